@@ -26,29 +26,57 @@ async function journey(tool, url) {
     throw new Error(`The journey went wrong:\n${shown}`);
 }
 
-/** The median for each tool. The first round warms up, and is left out. */
-async function inTurns(rounds, measure, names = Object.keys(tools)) {
-  const times = Object.fromEntries(names.map((name) => [name, []]));
-  for (let round = 0; round <= rounds; round++) {
-    for (const name of names) {
-      await sleep(PAUSE_MS);
-      // One that has given up is not waited for again.
-      times[name].push(
-        times[name].includes(Number.POSITIVE_INFINITY) ? Number.POSITIVE_INFINITY : await measure(tools[name]),
-      );
-    }
-  }
-  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, median(all.slice(1))]));
+/** What stands in a table for a peer's figure. A failure of Argus ends the benchmark. */
+function markOf(name, error) {
+  if (name.startsWith('Argus')) throw error;
+  console.error(`${name}: ${error.message.split('\n')[0]}`);
+  return /timed? ?out/i.test(error.message) ? 'timed out' : 'failed';
 }
 
-const best = (figures) => Math.min(...PEER_NAMES.map((name) => figures[name]));
+const isMark = (figure) => typeof figure === 'string';
+const cell = (figure) => (isMark(figure) ? figure : Math.round(figure));
+
+/** The median or the mark for each tool. The first round warms up, and is left out. */
+async function inTurns(rounds, measure, names = Object.keys(CONTESTANTS)) {
+  const times = Object.fromEntries(names.map((name) => [name, name in unstarted ? [unstarted[name]] : []]));
+  for (let round = 0; round <= rounds; round++) {
+    // One that has given up is not waited for again.
+    for (const name of names.filter((each) => !times[each].some(isMark))) {
+      await sleep(PAUSE_MS);
+      times[name].push(await measure(tools[name]).catch((error) => markOf(name, error)));
+    }
+  }
+  return Object.fromEntries(
+    Object.entries(times).map(([name, all]) => [name, all.find(isMark) ?? median(all.slice(1))]),
+  );
+}
+
+const finishers = (figures) => PEER_NAMES.filter((name) => !isMark(figures[name]));
+const best = (figures) => Math.min(...finishers(figures).map((name) => figures[name]));
+
+/** A target that is set by the peers is neither met nor missed if none of them finished. */
+function judgeBeside(figures, ...target) {
+  if (finishers(figures).length > 0) judge(...target);
+  else console.log('no peer finished, so a target was not judged');
+}
+
+/** A peer may give up waiting for a large page and still have loaded it, so only what is measured next counts. */
+async function openInAll(url) {
+  for (const [name, tool] of Object.entries(tools)) await tool.open(url).catch((error) => markOf(name, error));
+}
 
 console.log('Installing the peers into scripts/bench/peers.');
 run(['npm', 'install', '--prefix', PEERS, '--ignore-scripts', '--no-package-lock', '--loglevel=error']);
 const scratch = mkdtempSync(join(tmpdir(), 'argus-bench-'));
-const tools = {};
+const [tools, unstarted] = [{}, {}];
 try {
-  for (const [name, start] of Object.entries(CONTESTANTS)) tools[name] = await start(scratch);
+  for (const [name, start] of Object.entries(CONTESTANTS)) {
+    try {
+      tools[name] = await start(scratch);
+    } catch (error) {
+      unstarted[name] = markOf(name, error);
+    }
+  }
   const journeys = await inTurns(ROUNDS, async (tool) => {
     const site = await serveFolder(todoApp('backbone'));
     if (tool.cost) Object.assign(tool.cost, { calls: 0, bytes: 0 });
@@ -57,13 +85,11 @@ try {
   const ratio = (name) => journeys[name] / journeys['playwright-core'];
   printTable(
     ['Todo journey', 'ms', 'Against raw', 'Calls', 'Text bytes'],
-    Object.entries(tools).map(([name, { cost }]) => [
-      name,
-      Math.round(journeys[name]),
-      `${ratio(name).toFixed(1)}×`,
-      cost?.calls ?? '',
-      cost?.bytes ?? '',
-    ]),
+    Object.entries(journeys).map(([name, ms]) => {
+      if (isMark(ms)) return [name, ms, '', '', ''];
+      const { calls = '', bytes = '' } = tools[name].cost ?? {};
+      return [name, Math.round(ms), `${ratio(name).toFixed(1)}×`, calls, bytes];
+    }),
   );
   const { Argus: own } = journeys;
   judge(
@@ -72,12 +98,13 @@ try {
     ratio('Argus') <= 1.5,
   );
   const lead = best(journeys) / own;
-  judge(`it is ${lead.toFixed(1)}× faster than in the better peer`, 'at least 3×', lead >= 3);
+  judgeBeside(journeys, `it is ${lead.toFixed(1)}× faster than in the better peer`, 'at least 3×', lead >= 3);
   const [calls, bytes] = ['calls', 'bytes'].map((kind) =>
-    Math.min(...PEER_NAMES.map((name) => tools[name].cost[kind])),
+    Math.min(...finishers(journeys).map((name) => tools[name].cost[kind])),
   );
   const { cost } = tools.Argus;
-  judge(
+  judgeBeside(
+    journeys,
     `it takes ${cost.calls} calls and ${cost.bytes} bytes`,
     `under ${calls}, and at most ${bytes}`,
     cost.calls < calls && cost.bytes <= bytes,
@@ -89,33 +116,25 @@ try {
       index % 2 ? `<button>Open ${index}</button></p>` : `<p><label>Note ${index} <input></label>`,
     );
     const site = await serveFolder(scratch, { '/index.html': `<!doctype html>${controls.join('')}` });
-    // A peer that gives up waiting for so large a page has still loaded it. Its reading is checked below.
-    for (const [name, tool] of Object.entries(tools))
-      await tool.open(site.url).catch((error) => (PEER_NAMES.includes(name) ? undefined : Promise.reject(error)));
+    await openInAll(site.url);
     const read = async (tool) => {
       if (!(await tool.read()).includes('Open 1')) throw new Error('The page was not read.');
     };
-    reads.push(
-      await inTurns(size > 2000 ? 3 : ROUNDS, (tool) =>
-        timed(() => read(tool)).catch((error) =>
-          tool === tools.Argus ? Promise.reject(error) : Number.POSITIVE_INFINITY,
-        ),
-      ),
-    );
-    site.close();
+    reads.push(await inTurns(size > 2000 ? 3 : ROUNDS, (tool) => timed(() => read(tool))).finally(site.close));
   }
   printTable(
-    ['Controls observed, ms', ...Object.keys(tools)],
-    reads.map((times, index) => [SIZES[index], ...Object.values(times).map(Math.round)]),
+    ['Controls observed, ms', ...Object.keys(CONTESTANTS)],
+    reads.map((times, index) => [SIZES[index], ...Object.values(times).map(cell)]),
   );
   const shares = reads.map((times) => times.Argus / best(times));
-  judge(
+  judgeBeside(
+    reads[0],
     `observing takes ${shares.map((share) => share.toFixed(2)).join(', ')} of the faster peer's time`,
     'at most 1',
     Math.max(...shares) <= 1,
   );
 
-  await Promise.all(Object.values(tools).map((tool) => tool.open('about:blank')));
+  await openInAll('about:blank');
   const servers = ['Argus', ...PEER_NAMES];
   const idle = new Map();
   const starts = await inTurns(
@@ -125,26 +144,37 @@ try {
       const ms = await timed(async () => {
         server = await tool.start();
       });
-      await server.client.listTools();
-      await sleep(IDLE_MS);
-      idle.set(tool, [...(idle.get(tool) ?? []), residentMemory(server.pid)]);
-      await server.close();
+      try {
+        await server.client.listTools();
+        await sleep(IDLE_MS);
+        idle.set(tool, [...(idle.get(tool) ?? []), residentMemory(server.pid)]);
+      } finally {
+        await server.close();
+      }
       return ms;
     },
     servers,
   );
-  const sizes = Object.fromEntries(servers.map((name) => [name, median(idle.get(tools[name]))]));
+  const sizes = Object.fromEntries(
+    servers.map((name) => [name, isMark(starts[name]) ? starts[name] : median(idle.get(tools[name]))]),
+  );
   printTable(
     ['Server', 'Spawn to `initialize`, ms', 'Idle, MB'],
-    servers.map((name) => [name, Math.round(starts[name]), Math.round(sizes[name])]),
+    servers.map((name) => [name, cell(starts[name]), cell(sizes[name])]),
   );
-  judge(
+  judgeBeside(
+    starts,
     `starting takes ${(starts.Argus / best(starts)).toFixed(2)} of the better peer's time`,
     'at most 0.5',
     starts.Argus <= best(starts) / 2,
   );
-  judge(`idle, it holds ${Math.round(sizes.Argus)} MB`, `under ${Math.round(best(sizes))}`, sizes.Argus < best(sizes));
+  judgeBeside(
+    sizes,
+    `idle, it holds ${Math.round(sizes.Argus)} MB`,
+    `under ${Math.round(best(sizes))}`,
+    sizes.Argus < best(sizes),
+  );
 } finally {
-  await Promise.all(Object.values(tools).map((tool) => tool.close()));
+  await Promise.allSettled(Object.values(tools).map((tool) => tool.close()));
   rmSync(scratch, { recursive: true, force: true });
 }
