@@ -1,4 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+
+const checkout = process.env.ARGUS_BENCH_BASELINE;
+/** The server of another built checkout, to be measured in turns with this one. */
+export const BASELINE = checkout ? resolve(checkout, 'dist/cli/argus-mcp.js') : undefined;
+if (BASELINE && !existsSync(BASELINE))
+  throw new Error(`ARGUS_BENCH_BASELINE is no built checkout: ${BASELINE} is missing.`);
+/** The two builds may not be able to share a ledger. */
+export const BASELINE_FLAGS = ['--output-dir', 'baseline-reports'];
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 export const geometricMean = (values) =>
@@ -21,6 +30,14 @@ export const residentMemory = (pid) => megabytes(pid, 'VmRSS');
 export function printTable(heading, rows) {
   console.log(
     ['', ...[heading, heading.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`), ''].join('\n'),
+  );
+}
+
+/** Each row is a name, the baseline's figure and this build's. */
+export function printBesideBaseline(rows) {
+  printTable(
+    ['Beside the baseline', 'Baseline', 'This build', 'This build ÷ baseline'],
+    rows.map(([name, baseline, own]) => [name, Math.round(baseline), Math.round(own), (own / baseline).toFixed(2)]),
   );
 }
 

@@ -4,7 +4,17 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from '../lib/run.mjs';
 import { chromiumArgs, fixture, helperPid, openStage } from '../lib/stage.mjs';
-import { geometricMean, judge, median, peakMemory, printTable, timed } from './measure.mjs';
+import {
+  BASELINE,
+  BASELINE_FLAGS,
+  geometricMean,
+  judge,
+  median,
+  peakMemory,
+  printBesideBaseline,
+  printTable,
+  timed,
+} from './measure.mjs';
 
 const ROUNDS = 7;
 const ACTIONS = 30;
@@ -29,6 +39,8 @@ const APPS = {
   chromium: ({ home }) => [...chromiumArgs(home), `file://${fixture('form.html')}`],
 };
 
+const [baselines, besideBaseline] = [new WeakMap(), []];
+
 async function withApp(target, argsFor, work) {
   const stage = await openStage();
   try {
@@ -36,6 +48,11 @@ async function withApp(target, argsFor, work) {
     const { data } = await argus.must('screen_launch', { target, args: argsFor(stage), wait_s: 50 });
     await argus.must('start_screen_session', { target_app: String(data.pid) });
     await argus.must('screen_wait_for_stable', { stable_window_ms: 2000, timeout_s: 40 });
+    if (BASELINE) {
+      const baseline = await stage.argus(['--call-timeout', '55', ...BASELINE_FLAGS], {}, { server: BASELINE });
+      await baseline.must('start_screen_session', { target_app: String(data.pid) });
+      baselines.set(argus, baseline);
+    }
     return await work(stage, argus, data.name);
   } finally {
     await stage.close();
@@ -51,14 +68,23 @@ async function change(stage, key) {
   await sleep(300);
 }
 
-async function measureBigWindow(stage, argus, name) {
-  const [naive, own] = [[], []];
-  for (let round = 0; round < 3; round++) {
-    naive.push(naiveWalk(stage, name));
+/** The medians of `round`, which times a reference and then a server. A baseline takes turns on the same app. */
+async function inRounds(count, argus, row, round) {
+  const [own, baseline] = [[], []];
+  const turns = [[argus, own], ...(BASELINE ? [[baselines.get(argus), baseline]] : [])];
+  for (let done = 0; done < count; done++, turns.reverse())
+    for (const [server, times] of turns) times.push(await round(server));
+  const medians = (times) => [0, 1].map((column) => median(times.map((pair) => pair[column])));
+  if (BASELINE) besideBaseline.push([`${row}, ms`, medians(baseline)[1], medians(own)[1]]);
+  return medians(own);
+}
+
+function measureBigWindow(stage, argus, name, size) {
+  return inRounds(3, argus, `Observing ${size}`, async (server) => {
+    const naive = naiveWalk(stage, name);
     await change(stage, 'Down');
-    own.push(await observing(argus));
-  }
-  return [median(naive), median(own)];
+    return [naive, await observing(server)];
+  });
 }
 
 /** The same click by hand: a picture, the click, a picture and a walk. It does not even wait for the app to settle. */
@@ -67,28 +93,23 @@ async function measureClick(stage, argus, name, description) {
   const window = stage.run('xdotool', 'getactivewindow');
   const [, x, y] = /x:(\d+) y:(\d+)/.exec(stage.run('xdotool', 'getmouselocation'));
   const capture = () => stage.run('import', '-silent', '-window', window, join(stage.home, 'capture.png'));
-  const [manual, own] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
+  return inRounds(ROUNDS, argus, `A click in ${name}`, async (server) => {
     const clicking = await timed(() => [capture(), stage.run('xdotool', 'mousemove', x, y, 'click', 1), capture()]);
-    manual.push(clicking + naiveWalk(stage, name));
-    own.push(await timed(() => argus.must('screen_click_what', { description })));
-  }
-  return [median(manual), median(own)];
+    return [clicking + naiveWalk(stage, name), await timed(() => server.must('screen_click_what', { description }))];
+  });
 }
 
 async function measureApp(stage, argus, name) {
-  const [naive, own] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
+  const [naive, own] = await inRounds(ROUNDS, argus, `Observing ${name} after a change`, async (server) => {
     await change(stage, '7');
-    naive.push(naiveWalk(stage, name));
+    const walk = naiveWalk(stage, name);
     await change(stage, 'BackSpace');
-    own.push(await observing(argus));
-  }
-  const atRest = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
-    atRest[0].push(naiveWalk(stage, name));
-    atRest[1].push(await observing(argus));
-  }
+    return [walk, await observing(server)];
+  });
+  const atRest = await inRounds(ROUNDS, argus, `Observing ${name} at rest`, async (server) => [
+    naiveWalk(stage, name),
+    await observing(server),
+  ]);
   // Memory is read after the work that uses most: actions with their trail, pictures, and comparing frames.
   for (let action = 0; action < ACTIONS; action++) {
     await argus.must('screen_press_key', { key: action % 2 ? 'delete' : '7' });
@@ -96,9 +117,9 @@ async function measureApp(stage, argus, name) {
   }
   await argus.call('screen_wait_for_stable', { stable_window_ms: 2000, poll_ms: 50 });
   return {
-    naive: median(naive),
-    own: median(own),
-    restRatio: median(atRest[0]) / median(atRest[1]),
+    naive,
+    own,
+    restRatio: atRest[0] / atRest[1],
     server: peakMemory(argus.pid),
     helper: peakMemory(helperPid(argus)),
   };
@@ -128,8 +149,11 @@ for (const [app, argsFor] of Object.entries(APPS)) {
 const [clicks, bigWindows] = [[], []];
 for (const [app, description] of Object.entries(CLICKS))
   clicks.push([app, ...(await withApp(app, APPS[app], (...given) => measureClick(...given, description)))]);
-for (const args of BIG_WINDOWS)
-  bigWindows.push([args.join(' '), ...(await withApp(fixture('big_window.py'), () => args, measureBigWindow))]);
+for (const args of BIG_WINDOWS) {
+  const size = args.join(' ');
+  const measure = (...given) => measureBigWindow(...given, size);
+  bigWindows.push([size, ...(await withApp(fixture('big_window.py'), () => args, measure))]);
+}
 const delays = await withApp(fixture('workbench.py'), ({ logFile }) => ['--log', logFile], stopDelays);
 
 printTable(
@@ -150,6 +174,7 @@ const compared = ([name, baseline, own]) => [
 ];
 printTable(['Window', 'Naive walk, ms', '`screen_observe`, ms', 'Ratio'], bigWindows.map(compared));
 printTable(['A click in', 'By hand, ms', '`screen_click_what`, ms', 'Ratio'], clicks.map(compared));
+if (BASELINE) printBesideBaseline(besideBaseline);
 const [, longNaive, longOwn] = bigWindows[1];
 judge(
   `observing 20,000 rows is ${Math.round(longNaive / longOwn)}× faster`,

@@ -1,9 +1,10 @@
 // One way to do each step of the benchmark in each tool, as its own manual suggests.
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
 import { findBrowser } from '../../dist/surfaces/web/browser/executable.js';
-import { connect } from '../lib/client.mjs';
+import { connect, SERVER } from '../lib/client.mjs';
 import { ROOT } from '../lib/run.mjs';
+import { BASELINE, BASELINE_FLAGS } from './measure.mjs';
 
 export const PEERS = join(ROOT, 'scripts/bench/peers');
 const executablePath = findBrowser(process.env.ARGUS_BROWSER_PATH, chromium.executablePath());
@@ -16,7 +17,7 @@ async function counted(server, args, cwd) {
     CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1',
     CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1',
   };
-  const start = () => connect(args, { cwd, env, server: server && join(PEERS, 'node_modules/.bin', server) });
+  const start = () => connect(args, { cwd, env, server: resolve(PEERS, 'node_modules/.bin', server) });
   const connection = await start();
   const cost = { calls: 0, bytes: 0 };
   const call = async (name, input) => {
@@ -33,6 +34,22 @@ function referenceIn(snapshot, pattern, reference, above) {
   const lines = snapshot.split('\n');
   const searched = above ? lines.slice(0, lines.findIndex((line) => line.includes(above)) + 1) : lines;
   return reference.exec(searched.findLast((line) => pattern.test(line) && reference.test(line)))[1];
+}
+
+async function argus(server, flags, cwd) {
+  const { call, ...rest } = await counted(server, flags, cwd);
+  await call('start_session', { url: 'about:blank' });
+  const click = (description) => call('click_what', { description });
+  return {
+    ...rest,
+    open: (url) => call('navigate', { url }),
+    add: (text) => call('type_into', { description: NEW_TODO, text: `${text}\n` }),
+    tick: (text) => click(`checkbox near ${text}`),
+    follow: (name) => click(`${name} link`),
+    clear: () => click('Clear completed'),
+    reload: () => call('navigate', { url: '/' }),
+    read: () => call('observe'),
+  };
 }
 
 export const CONTESTANTS = {
@@ -55,21 +72,8 @@ export const CONTESTANTS = {
     };
   },
 
-  async Argus(cwd) {
-    const { call, ...rest } = await counted(undefined, [], cwd);
-    await call('start_session', { url: 'about:blank' });
-    const click = (description) => call('click_what', { description });
-    return {
-      ...rest,
-      open: (url) => call('navigate', { url }),
-      add: (text) => call('type_into', { description: NEW_TODO, text: `${text}\n` }),
-      tick: (text) => click(`checkbox near ${text}`),
-      follow: (name) => click(`${name} link`),
-      clear: () => click('Clear completed'),
-      reload: () => call('navigate', { url: '/' }),
-      read: () => call('observe'),
-    };
-  },
+  Argus: (cwd) => argus(SERVER, [], cwd),
+  ...(BASELINE && { 'Argus, baseline': (cwd) => argus(BASELINE, BASELINE_FLAGS, cwd) }),
 
   async '@playwright/mcp'(cwd) {
     const { call, ...rest } = await counted(

@@ -5,12 +5,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { serveFolder, todoApp } from '../lib/folder-server.mjs';
 import { run } from '../lib/run.mjs';
-import { judge, median, printTable, residentMemory, timed } from './measure.mjs';
+import { BASELINE, judge, median, printBesideBaseline, printTable, residentMemory, timed } from './measure.mjs';
 import { CONTESTANTS, PEERS } from './web-contestants.mjs';
 
 const ROUNDS = 7;
 const IDLE_MS = 1000;
 const PEER_NAMES = ['@playwright/mcp', 'chrome-devtools-mcp'];
+const OTHER_BUILD = { Argus: 'Argus, baseline', 'Argus, baseline': 'Argus' };
 const SIZES = [200, 2000, 20_000];
 // So that nobody pays for what the one before left running.
 const PAUSE_MS = 300;
@@ -40,8 +41,10 @@ const cell = (figure) => (isMark(figure) ? figure : Math.round(figure));
 async function inTurns(rounds, measure, names = Object.keys(CONTESTANTS)) {
   const times = Object.fromEntries(names.map((name) => [name, name in unstarted ? [unstarted[name]] : []]));
   for (let round = 0; round <= rounds; round++) {
+    // The two builds swap places, so that neither always follows the other.
+    const order = BASELINE && round % 2 ? names.map((name) => OTHER_BUILD[name] ?? name) : names;
     // One that has given up is not waited for again.
-    for (const name of names.filter((each) => !times[each].some(isMark))) {
+    for (const name of order.filter((each) => !times[each].some(isMark))) {
       await sleep(PAUSE_MS);
       times[name].push(await measure(tools[name]).catch((error) => markOf(name, error)));
     }
@@ -135,7 +138,7 @@ try {
   );
 
   await openInAll('about:blank');
-  const servers = ['Argus', ...PEER_NAMES];
+  const servers = Object.keys(CONTESTANTS).filter((name) => name !== 'playwright-core');
   const idle = new Map();
   const starts = await inTurns(
     ROUNDS,
@@ -174,6 +177,15 @@ try {
     `under ${Math.round(best(sizes))}`,
     sizes.Argus < best(sizes),
   );
+  if (BASELINE)
+    printBesideBaseline(
+      [
+        ['Todo journey, ms', journeys],
+        ...reads.map((times, index) => [`Observing ${SIZES[index]} controls, ms`, times]),
+        ['Spawn to `initialize`, ms', starts],
+        ['Idle, MB', sizes],
+      ].map(([name, figures]) => [name, figures[OTHER_BUILD.Argus], figures.Argus]),
+    );
 } finally {
   await Promise.allSettled(Object.values(tools).map((tool) => tool.close()));
   rmSync(scratch, { recursive: true, force: true });

@@ -37,8 +37,12 @@ export async function openStage() {
     /** Starts an app as a person would. It ends with the desktop. */
     start: (command, ...args) => spawn(command, args, { env, stdio: 'ignore' }),
 
-    async argus(flags = [], extraEnv = {}) {
-      const server = await connect(['--tool-profile', 'full', ...flags], { env: { ...env, ...extraEnv }, cwd: home });
+    async argus(flags = [], extraEnv = {}, options = {}) {
+      const server = await connect(['--tool-profile', 'full', ...flags], {
+        env: { ...env, ...extraEnv },
+        cwd: home,
+        ...options,
+      });
       servers.push(server);
       return server;
     },
