@@ -1,0 +1,21 @@
+target: { url: "{{origin}}/controls" }
+steps:
+  - click: Count
+  - click: Name
+  - press: F4
+  - hover: Tip
+  - text_visible: A hint
+  - element_exists: Undo
+  - element_absent: Redo
+  - click: Prices
+  - switch_tab: 0
+  - close_tab: 1
+  - scroll: down
+  - navigate: /price
+  - back: true
+  - navigate: /screen
+  - device: iPhone 15
+  - media: dark
+  - relaunch
+  - Text_Visible: dark moving phone
+  - wait: 0.1
