@@ -1,7 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
 // The rest need an X11 desktop or the simulated Mac. A real Mac has `argus selftest` in their place.
-const PORTABLE = ['tests/{ui,session}/*.test.ts', 'tests/surfaces/mac-helper.test.ts', 'tests/web/!(browser).test.ts'];
+const PORTABLE = [
+  'tests/{actions,assertions,locator,outline,runner,secrets,session}/*.test.ts',
+  'tests/drivers/desktop/{mac-helper,trees}.test.ts',
+  'tests/drivers/web/!(browser).test.ts',
+  'tests/tools/web/*.test.ts',
+];
 
 // Any other mode names the slow tests that have a command of their own.
 export default defineConfig(({ mode }) => ({

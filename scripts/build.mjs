@@ -10,14 +10,10 @@ npm leaves them out when it installs globally from git. Instead: npm install --g
 
 const manifest = JSON.parse(readFileSync(`${ROOT}package.json`, 'utf8'));
 const commands = [...new Set(Object.values(manifest.bin))];
-const PROCESSES = [
-  'linux-helper/main',
-  'images/worker',
-  'proxy/recorder',
-  'surfaces/screen/desktop/keeper',
-  'surfaces/screen/vm/guest',
-];
-const FOR_SCRIPTS = ['surfaces/screen/desktop/private', 'surfaces/web/browser/executable'];
+const PROCESSES = ['linux-helper/main', 'images/worker', 'proxy/recorder', 'drivers/desktop/display/keeper'];
+// Guest images that users have built start it by this path.
+const GUEST = { in: 'src/drivers/desktop/vm/guest.ts', out: 'surfaces/screen/vm/guest' };
+const FOR_SCRIPTS = ['drivers/desktop/display/private', 'drivers/web/browser/executable'];
 
 // The page script keeps the built-ins that it uses, as a page may reuse their names for things of its own.
 const BUILT_INS =
@@ -48,9 +44,12 @@ const { metafile } = await build({
   entryPoints: [
     ...commands.map((path) => path.replace(/^dist(.*)js$/, 'src$1ts')),
     ...[...PROCESSES, ...FOR_SCRIPTS].map((name) => `src/${name}.ts`),
+    GUEST,
   ],
   outbase: 'src',
   outdir: 'dist',
+  // src/system/paths.ts finds the package from there.
+  chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
   splitting: true,
   format: 'esm',
@@ -81,7 +80,7 @@ const page = buildSync({
 });
 writeFileSync(`${ROOT}dist/THIRD-PARTY-LICENCES.txt`, [metafile, page.metafile].flatMap(licencesOf).join('\n\n'));
 buildSync({
-  entryPoints: [`${ROOT}src/page-script/main.ts`],
+  entryPoints: [`${ROOT}src/drivers/web/page-script/main.ts`],
   outfile: `${ROOT}dist/page-script.js`,
   bundle: true,
   minify: true,

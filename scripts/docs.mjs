@@ -4,8 +4,8 @@ import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
 import { ROOT, run } from './lib/run.mjs';
 
-// Node 20 reads no TypeScript. The bundle lies one folder down, as src/paths.ts expects.
-const bundle = `${ROOT}dist/references.mjs`;
+// Node 20 reads no TypeScript. The bundle lies two folders down, as src/system/paths.ts expects.
+const bundle = `${ROOT}dist/chunks/references.mjs`;
 buildSync({
   entryPoints: [`${ROOT}scripts/docs/references.ts`],
   outfile: bundle,

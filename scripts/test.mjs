@@ -7,7 +7,7 @@ import { isInstalled, succeeds, succeedsMeanwhile } from './lib/run.mjs';
 const swift = (...args) => ['scripts/with-swift', 'swift', ...args];
 const CHECKS = {
   types: ['tsc'],
-  'types of the page script': ['tsc', '--project', 'src/page-script'],
+  'types of the page script': ['tsc', '--project', 'src/drivers/web/page-script'],
   'types of the monitor page': ['tsc', '--project', 'src/monitor-page'],
   'lint and format': ['biome', 'ci', '--error-on-warnings', '.'],
   'import boundaries': ['depcruise', 'src'],

@@ -9,7 +9,7 @@ import { judge, median, printTable, residentMemory, timed } from './measure.mjs'
 
 const ACTIONS = 2000;
 const BLOCK = 400;
-const MOST_GROWTH = 1.15;
+const MAX_GROWTH = 1.15;
 
 async function endure(surface, argus, act) {
   const [times, sizes] = [[], []];
@@ -29,8 +29,8 @@ async function endure(surface, argus, act) {
     const growth = values.at(-1) / values[1];
     judge(
       `${surface}, ${name}: the last block is ${growth.toFixed(2)}× the second`,
-      `at most ${MOST_GROWTH}×`,
-      growth <= MOST_GROWTH,
+      `at most ${MAX_GROWTH}×`,
+      growth <= MAX_GROWTH,
     );
   }
   console.log(`Its report took ${Math.round(await timed(() => argus.must('end_session')))} ms.`);

@@ -5,7 +5,7 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { findBrowser } from '../../dist/surfaces/web/browser/executable.js';
+import { findBrowser } from '../../dist/drivers/web/browser/executable.js';
 import { connect, SERVER } from '../lib/client.mjs';
 import { ROOT } from '../lib/run.mjs';
 import { judge, median, printTable, timed } from './measure.mjs';

@@ -1,7 +1,7 @@
 // One way to do each step of the benchmark in each tool, as its own manual suggests.
 import { join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
-import { findBrowser } from '../../dist/surfaces/web/browser/executable.js';
+import { findBrowser } from '../../dist/drivers/web/browser/executable.js';
 import { connect, SERVER } from '../lib/client.mjs';
 import { ROOT } from '../lib/run.mjs';
 import { BASELINE, BASELINE_FLAGS } from './measure.mjs';

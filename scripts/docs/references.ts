@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { inPackage } from '../../src/paths.js';
 import { scenarioSchema } from '../../src/scenarios/format/json-schema.js';
+import { inPackage } from '../../src/system/paths.js';
 import { settingTables } from './settings.js';
 import { toolTables } from './tools.js';
 

@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PrivateDesktop } from '../../dist/surfaces/screen/desktop/private.js';
+import { PrivateDesktop } from '../../dist/drivers/desktop/display/private.js';
 import { connect } from './client.mjs';
 import { ROOT } from './run.mjs';
 

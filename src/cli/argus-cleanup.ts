@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { existsSync, rmSync } from 'node:fs';
-import { ArgusError } from '../errors.js';
-import { storing } from '../files.js';
 import { chooseForRemoval, runFilesIn } from '../ledger/cleanup.js';
 import { Ledger } from '../ledger/ledger.js';
 import { outputFolderToRead } from '../ledger/output-folder.js';
 import { allRuns } from '../ledger/run.js';
-import { plural } from '../ui/text.js';
+import { ArgusError } from '../system/errors.js';
+import { storing } from '../system/files.js';
+import { plural } from '../tree/text.js';
 import { newProgram, numberIn, runProgram, settingsOf } from './program.js';
 
 const amount = numberIn(0, 1e9, false);

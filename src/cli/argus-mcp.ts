@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { keepHeapBounded, keepHeapSmall } from '../memory.js';
+import { keepHeapBounded, keepHeapSmall } from '../system/memory.js';
 import { isDesktopChosen, newProgram, reportFailure, settingsOf, VERSION, withSettings } from './program.js';
 
 const program = newProgram(

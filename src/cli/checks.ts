@@ -1,4 +1,4 @@
-import type { Check } from '../surfaces/screen/protocol/methods.js';
+import type { Check } from '../drivers/desktop/protocol/methods.js';
 export function checkInWords({ name, ok, required, detail, fix }: Check): string {
   const mark = ok ? 'ok  ' : required ? 'FAIL' : 'warn';
   return `${mark}  ${name}: ${detail}${fix ? `\n      Fix: ${fix}` : ''}`;

@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { ArgusError, messageOf } from '../errors.js';
-import { readText, storing } from '../files.js';
-import { decimal, whole, yesOrNo } from '../lenient.js';
-import { inArgusHome, withHome } from '../paths.js';
 import type { Launch } from '../proxy/launch.js';
-import { expand, secretVariablesIn, variablesIn } from '../variables.js';
+import { ArgusError, messageOf } from '../system/errors.js';
+import { readText, storing } from '../system/files.js';
+import { decimal, whole, yesOrNo } from '../system/lenient.js';
+import { inArgusHome, withHome } from '../system/paths.js';
+import { expand, secretVariablesIn, variablesIn } from '../system/variables.js';
 
 // argus.config.json: the settings of `argus wrap` and the dashboard.
 
 export const CONFIG_NAME = 'argus.config.json';
 const FORMAT_VERSION = 1;
-const LARGEST_MB = 1;
+const MAX_MB = 1;
 
 const server = z.strictObject({
   command: z.string().min(1),
@@ -78,7 +78,7 @@ const beside = (file: string | undefined, path: string): string => resolve(dirna
 
 function readJson(file: string): unknown {
   if (!existsSync(file)) throw new ArgusError('no_match', `There is no ${file}.`, '`argus setup --init` writes one.');
-  const text = storing(`${file} cannot be read`, () => readText(file, LARGEST_MB), 'name another with --config');
+  const text = storing(`${file} cannot be read`, () => readText(file, MAX_MB), 'name another with --config');
   try {
     return JSON.parse(text);
   } catch (error) {

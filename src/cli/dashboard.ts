@@ -2,12 +2,12 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { replaceFile, storing } from '../files.js';
+import { findBrowser } from '../drivers/web/browser/executable.js';
 import { outputFoldersToRead } from '../ledger/output-folder.js';
 import { Archive } from '../monitor/archive.js';
 import { Dashboard } from '../monitor/dashboard.js';
 import { tokenFile } from '../proxy/token-file.js';
-import { findBrowser } from '../surfaces/web/browser/executable.js';
+import { replaceFile, storing } from '../system/files.js';
 import { configuredLaunch, readProxyConfig } from './config.js';
 import type { Settings } from './settings.js';
 

@@ -1,12 +1,12 @@
-import { ArgusError } from '../errors.js';
+import { attempt } from '../drivers/desktop/protocol/attempt.js';
+import type { Check } from '../drivers/desktop/protocol/methods.js';
 import { CallLog } from '../ledger/call-log.js';
 import { tryHandshake } from '../mcp/client.js';
 import { listenOnLoopback, newApp } from '../monitor/loopback.js';
-import { print } from '../print.js';
 import type { Launch } from '../proxy/launch.js';
-import { attempt } from '../surfaces/screen/protocol/attempt.js';
-import type { Check } from '../surfaces/screen/protocol/methods.js';
-import { plural } from '../ui/text.js';
+import { ArgusError } from '../system/errors.js';
+import { print } from '../system/print.js';
+import { plural } from '../tree/text.js';
 import { checkInWords } from './checks.js';
 import { configuredLaunch, type ProxyConfig, readProxyConfig } from './config.js';
 

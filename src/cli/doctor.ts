@@ -1,21 +1,21 @@
-import { Deadline } from '../deadline.js';
-import { ArgusError } from '../errors.js';
+import { Desktop } from '../drivers/desktop/display/desktop.js';
+import { attempt } from '../drivers/desktop/protocol/attempt.js';
+import type { Check, Params } from '../drivers/desktop/protocol/methods.js';
+import { Browsers } from '../drivers/web/browser/browsers.js';
+import { Browsing } from '../drivers/web/browser/browsing.js';
+import { WebDriver } from '../drivers/web/driver.js';
 import { imageJob } from '../images/images.js';
 import { Ledger } from '../ledger/ledger.js';
 import { openOutputFolder } from '../ledger/output-folder.js';
 import { tryHandshake } from '../mcp/client.js';
-import { inPackage } from '../paths.js';
 import { PanicStop } from '../session/panic.js';
-import { Desktop } from '../surfaces/screen/desktop/desktop.js';
-import { attempt } from '../surfaces/screen/protocol/attempt.js';
-import type { Check, Params } from '../surfaces/screen/protocol/methods.js';
-import { Browsers } from '../surfaces/web/browser/browsers.js';
-import { Browsing } from '../surfaces/web/browser/browsing.js';
-import { WebSurface } from '../surfaces/web/web.js';
+import { Deadline } from '../system/deadline.js';
+import { ArgusError } from '../system/errors.js';
+import { inPackage } from '../system/paths.js';
 import { checkInWords } from './checks.js';
 import { SETTINGS, type Settings } from './settings.js';
 
-const START_LIMIT_MS = 45_000;
+const START_TIMEOUT_MS = 45_000;
 
 /** Prints the checks. Returns the exit code: 1 if the chosen profile cannot run. */
 export async function doctor(settings: Settings, { json, open }: { json: boolean; open: boolean }): Promise<number> {
@@ -69,10 +69,10 @@ function tryServer({ profile }: Settings): Promise<string> {
 async function tryBrowser(settings: Settings): Promise<string> {
   const browsers = new Browsers(settings);
   try {
-    return await Deadline.within(START_LIMIT_MS, async (deadline) => {
+    return await Deadline.within(START_TIMEOUT_MS, async (deadline) => {
       const browsing = new Browsing(browsers, true, {});
       await browsing.renew(deadline);
-      const surface = new WebSurface(browsing);
+      const surface = new WebDriver(browsing);
       await surface.observe(deadline);
       await surface.picture(deadline);
       return `${browsers.source}, version ${(await browsers.get(true)).version()}, opened a page and took its picture`;
@@ -87,7 +87,7 @@ async function desktopChecks(settings: Settings, params: Params<'check'>): Promi
   let checks: Check[] = [];
   const helper = await attempt(`${desktop.name} desktop`, async () => {
     await desktop.prepare();
-    ({ checks } = await Deadline.within(START_LIMIT_MS * desktop.slowdown, (deadline) =>
+    ({ checks } = await Deadline.within(START_TIMEOUT_MS * desktop.slowdown, (deadline) =>
       desktop.helper.call('check', params, deadline),
     ));
     const guest =

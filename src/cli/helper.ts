@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { Desktop } from '../surfaces/screen/desktop/desktop.js';
+import { Desktop } from '../drivers/desktop/display/desktop.js';
 import type { Settings } from './settings.js';
 
 /** Runs this machine's own helper on this process's streams. Returns its exit code. */

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { storing } from '../files.js';
 import { scenarioSchema } from '../scenarios/format/json-schema.js';
+import { storing } from '../system/files.js';
 
 const SCHEMA = '.argus/scenario.schema.json';
 const STARTERS = {

@@ -24,7 +24,7 @@ export function addIsolationCommands(program: Command): void {
     .option('--mirror <url>', 'the Debian mirror')
     .action(async ({ packages, mirror }, command) => {
       const { vmImage } = settingsOf(command);
-      await (await import('../surfaces/screen/vm/image.js')).buildImage(vmImage, packages, mirror, untilInterrupted());
+      await (await import('../drivers/desktop/vm/image.js')).buildImage(vmImage, packages, mirror, untilInterrupted());
       console.log(`The image is in ${vmImage}. Check it with: argus-mcp --tool-profile screen --desktop vm --doctor`);
     });
 }

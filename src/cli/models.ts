@@ -1,7 +1,7 @@
 import { CONFIG_FILE, PROVIDERS, readConfig } from '../scenarios/model/config.js';
 import { probe } from '../scenarios/model/probe.js';
 import { readUsage, usageFile } from '../scenarios/model/usage.js';
-import { plural } from '../ui/text.js';
+import { plural } from '../tree/text.js';
 import { table } from './table.js';
 
 /** Only the configured provider is contacted. Returns the exit code. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { ArgusError, toArgusError } from '../errors.js';
-import { inPackage } from '../paths.js';
+import { ArgusError, toArgusError } from '../system/errors.js';
+import { inPackage } from '../system/paths.js';
 import { readSettings, SETTINGS, SettingError, type Settings } from './settings.js';
 
 const USAGE_ERROR = 2;

@@ -1,24 +1,24 @@
 import { basename } from 'node:path';
-import { Deadline } from '../deadline.js';
-import { storing, writeWhole } from '../files.js';
+import { ScreenStage } from '../drivers/desktop/stage.js';
+import { addressOf, LOOKS_LIKE_URL } from '../drivers/web/access.js';
+import { WebStage } from '../drivers/web/stage.js';
+import type { PageState } from '../drivers/web/state.js';
 import { loadCapsule } from '../ledger/capsules.js';
 import { Ledger } from '../ledger/ledger.js';
 import { outputFolderToRead } from '../ledger/output-folder.js';
 import { junitOf, type TestCase } from '../reports/junit.js';
 import { claimName } from '../reports/write.js';
 import { Workspace } from '../session/workspace.js';
-import { ScreenStage } from '../surfaces/screen/stage.js';
-import { addressOf, LOOKS_LIKE_URL } from '../surfaces/web/access.js';
-import { WebStage } from '../surfaces/web/stage.js';
-import type { PageState } from '../surfaces/web/state.js';
-import { normalize, plural } from '../ui/text.js';
+import { Deadline } from '../system/deadline.js';
+import { storing, writeWhole } from '../system/files.js';
+import { normalize, plural } from '../tree/text.js';
 import { type Entry, journalOf, webJournal } from '../verify/journal.js';
 import type { Venue } from '../verify/receipt.js';
 import { type Regression, recheck } from '../verify/regression.js';
 import type { Settings } from './settings.js';
 
-const FINDING_LIMIT_MS = 180_000;
-const START_LIMIT_MS = 60_000;
+const FINDING_TIMEOUT_MS = 180_000;
+const START_TIMEOUT_MS = 60_000;
 const OUTCOMES: Record<Regression['result'], [word: string, outcome: TestCase['outcome']]> = {
   'STILL-PRESENT': ['STILL-PRESENT', 'failure'],
   'NO-LONGER-REPRODUCES': ['FIXED', 'passed'],
@@ -53,17 +53,17 @@ export async function regression(settings: Settings, target: string, options: Op
     if (name.startsWith('ARGUS_INPUT_') && value) workspace.vault.add(value);
   try {
     if (!url) await workspace.desktop.prepare();
-    const site = await guarded(START_LIMIT_MS, (deadline) =>
+    const site = await guarded(START_TIMEOUT_MS, (deadline) =>
       url ? onTheWeb(workspace, folder, url, options, deadline) : onTheDesktop(workspace, entries, options, deadline),
     );
     for (const entry of entries) {
       const found = workspace.vault.redact(
-        await guarded(FINDING_LIMIT_MS, (deadline) => recheck(entry, site.venueFor(entry), deadline)),
+        await guarded(FINDING_TIMEOUT_MS, (deadline) => recheck(entry, site.venueFor(entry), deadline)),
       );
       console.log(`${OUTCOMES[found.result][0]} ${JSON.stringify(found.title)}: ${found.reason}`);
       results.push(found);
     }
-    await guarded(START_LIMIT_MS, async (deadline) => site.leave?.(deadline)).catch(() =>
+    await guarded(START_TIMEOUT_MS, async (deadline) => site.leave?.(deadline)).catch(() =>
       console.error('argus: the app did not quit, and is still running.'),
     );
   } finally {

@@ -1,9 +1,9 @@
-import { ArgusError } from '../errors.js';
 import { Ledger } from '../ledger/ledger.js';
 import { outputFolderToRead } from '../ledger/output-folder.js';
 import { allRuns } from '../ledger/run.js';
 import { writeReports } from '../reports/write.js';
 import { LAST_RUN } from '../session/resume.js';
+import { ArgusError } from '../system/errors.js';
 import type { Settings } from './settings.js';
 import { table } from './table.js';
 

@@ -1,7 +1,7 @@
-import { ArgusError } from '../errors.js';
+import { LOOKS_LIKE_URL } from '../drivers/web/access.js';
 import { readConfig } from '../scenarios/model/config.js';
 import { type RoamOptions, roam } from '../scenarios/roam/roam.js';
-import { LOOKS_LIKE_URL } from '../surfaces/web/access.js';
+import { ArgusError } from '../system/errors.js';
 import type { Settings } from './settings.js';
 
 type Flags = Omit<RoamOptions, 'model'> & { model: boolean; config?: string; allowHostDesktop?: boolean };

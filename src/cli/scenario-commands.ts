@@ -15,9 +15,9 @@ const DRIVING: (keyof Settings)[] = [
   'screenInput',
   'outputDir',
   'abortFile',
-  'callLimitS',
-  'webCallLimitS',
-  'sessionLimitS',
+  'callTimeoutS',
+  'webCallTimeoutS',
+  'sessionTimeoutS',
   'browserPath',
   'browserEndpoint',
 ];

@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { release, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Deadline } from '../deadline.js';
-import { ArgusError, toArgusError } from '../errors.js';
+import { AppClient } from '../drivers/desktop/app-client.js';
+import { inFigures, survey } from '../drivers/desktop/survey.js';
 import { Workspace } from '../session/workspace.js';
-import { inFigures, survey } from '../surfaces/screen/survey.js';
-import { Target } from '../surfaces/screen/target.js';
+import { Deadline } from '../system/deadline.js';
+import { ArgusError, toArgusError } from '../system/errors.js';
 import { Pipeline } from '../tools/pipeline.js';
 import { VERSION } from './program.js';
 import type { Settings } from './settings.js';
@@ -14,8 +14,8 @@ import { table } from './table.js';
 
 // No word that autocorrection would change.
 const TEXT = '407 É € 日本語 😀';
-const LIMIT_S = 60;
-const SAVE_PATIENCE_MS = 5000;
+const TIMEOUT_S = 60;
+const SAVE_TIMEOUT_MS = 5000;
 
 /** A failure in the self-test's own words. Any other error may quote an app, so only its code is printed. */
 class Shortfall extends Error {}
@@ -28,7 +28,7 @@ export async function selftest(given: Settings): Promise<number> {
     profile: 'screen',
     desktop: 'host',
     responseMode: 'compatible',
-    callLimitS: LIMIT_S,
+    callTimeoutS: TIMEOUT_S,
     outputDir: join(scratch, 'reports'),
   };
   const workspace = new Workspace(settings);
@@ -64,7 +64,7 @@ class Trial {
 
   async checkMachine(): Promise<boolean> {
     const { helper } = this.workspace.desktop;
-    const { checks } = await Deadline.within(LIMIT_S * 1000, async (deadline) => {
+    const { checks } = await Deadline.within(TIMEOUT_S * 1000, async (deadline) => {
       if ((await helper.platform(deadline)) === 'macos') return helper.call('check', { thorough: true }, deadline);
       throw new ArgusError('unsupported', "The self-test drives a Mac's own apps.", 'Here, use `argus validate APP`.');
     });
@@ -90,8 +90,8 @@ class Trial {
       if (!typed) return;
       await this.row('TextEdit: File > Save', async () => {
         const { data } = await this.call('screen_click_what', { description: 'File > Save' });
-        const isSaved = await Deadline.within(LIMIT_S * 1000, (deadline) =>
-          deadline.poll(SAVE_PATIENCE_MS, 50, async () => readFileSync(file, 'utf8').includes(TEXT) || undefined),
+        const isSaved = await Deadline.within(TIMEOUT_S * 1000, (deadline) =>
+          deadline.poll(SAVE_TIMEOUT_MS, 50, async () => readFileSync(file, 'utf8').includes(TEXT) || undefined),
         );
         if (!isSaved) throw new Shortfall('The file on disk does not hold the text.');
         return `by ${data.method}; the file on disk holds the text`;
@@ -122,8 +122,8 @@ class Trial {
     const { apps } = this.workspace;
     return this.withApp(name, id, [], async () => {
       await this.row(`${name}: read`, async () => {
-        const found = await Deadline.within(LIMIT_S * 1000, async (deadline) =>
-          survey(new Target(apps.helper, await apps.find(id, deadline)), deadline),
+        const found = await Deadline.within(TIMEOUT_S * 1000, async (deadline) =>
+          survey(new AppClient(apps.helper, await apps.find(id, deadline)), deadline),
         );
         if (!found.ok) throw new Shortfall(inFigures(found));
         return inFigures(found);

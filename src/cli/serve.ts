@@ -1,7 +1,7 @@
-import { messageOf } from '../errors.js';
 import { serveOverStdio } from '../mcp/server.js';
 import type { Monitor } from '../monitor/monitor.js';
-import { whenOrphaned } from '../processes.js';
+import { messageOf } from '../system/errors.js';
+import { whenOrphaned } from '../system/processes.js';
 import type { Pipeline, Watcher } from '../tools/pipeline.js';
 import type { Settings } from './settings.js';
 
@@ -22,7 +22,7 @@ export async function serve(settings: Settings, version: string, isDesktopChosen
   await ended;
   if (monitor) monitor.isServing = false;
   // The helper, the desktop and the browser clean up by themselves when this process is gone.
-  setTimeout(() => process.exit(1), settings.cleanupLimitS * 1000);
+  setTimeout(() => process.exit(1), settings.cleanupTimeoutS * 1000);
   try {
     const report = await (await pipeline)?.close();
     if (report) console.error(`argus: a session was still open. Its report: ${report}`);
@@ -63,6 +63,6 @@ function untilClientIsGone(): Promise<void> {
 
 /** A server that could only refuse every call ends at once instead. */
 async function requireIsolation({ desktop, vmImage }: Settings): Promise<void> {
-  if (desktop === 'vm') (await import('../surfaces/screen/vm/image.js')).requireImage(vmImage);
-  if (desktop === 'private') (await import('../surfaces/screen/desktop/private.js')).requirePrivateDesktop();
+  if (desktop === 'vm') (await import('../drivers/desktop/vm/image.js')).requireImage(vmImage);
+  if (desktop === 'private') (await import('../drivers/desktop/display/private.js')).requirePrivateDesktop();
 }

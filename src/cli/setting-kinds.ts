@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from 'node:path';
-import { withHome } from '../paths.js';
-import { confined } from '../surfaces/screen/vm/settings.js';
+import { confined } from '../drivers/desktop/vm/settings.js';
+import { withHome } from '../system/paths.js';
 
 export interface Setting<Value> {
   /** As commander spells it. Those that are rarely changed have only a variable. */

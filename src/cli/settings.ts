@@ -1,7 +1,7 @@
+import { DESKTOP_KINDS } from '../drivers/desktop/display/settings.js';
 import type { MonitorSettings } from '../monitor/monitor.js';
-import { inArgusHome } from '../paths.js';
 import type { WorkspaceSettings } from '../session/workspace.js';
-import { DESKTOP_KINDS } from '../surfaces/screen/desktop/settings.js';
+import { inArgusHome } from '../system/paths.js';
 import type { PipelineSettings } from '../tools/pipeline.js';
 import { RESPONSE_MODES } from '../tools/result.js';
 import { PROFILES, type Profile } from '../tools/tool.js';
@@ -17,11 +17,11 @@ import {
   toggle,
 } from './setting-kinds.js';
 
-export type Settings = WorkspaceSettings & PipelineSettings & MonitorSettings & { cleanupLimitS: number };
+export type Settings = WorkspaceSettings & PipelineSettings & MonitorSettings & { cleanupTimeoutS: number };
 
 export class SettingError extends Error {}
 
-const LONGEST_LIMIT_S = 3000;
+const MAX_TIMEOUT_S = 3000;
 const PROFILE_ALIASES = new Map<string, Profile>([
   ['agent', 'web'],
   ['core', 'web'],
@@ -127,31 +127,31 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
     ...path,
     fallback: () => inArgusHome('abort'),
   },
-  callLimitS: {
+  callTimeoutS: {
     flag: '--call-timeout <seconds>',
     variable: 'ARGUS_SCREEN_PER_CALL_TIMEOUT_S',
     help: 'seconds for one screen call (default: 15)',
-    ...seconds(15, LONGEST_LIMIT_S),
+    ...seconds(15, MAX_TIMEOUT_S),
   },
-  sessionLimitS: {
+  sessionTimeoutS: {
     flag: '--session-timeout <seconds>',
     variable: 'ARGUS_SCREEN_SESSION_MAX_SECONDS',
     help: 'seconds for one screen session (default: 1800)',
     ...seconds(1800, 7 * 24 * 3600),
   },
-  queueLimitS: {
+  queueTimeoutS: {
     flag: '--queue-timeout <seconds>',
     variable: 'ARGUS_QUEUE_TIMEOUT_S',
     help: 'seconds that a call may wait behind others (default: 30)',
     more: 'It is longer than one call, because agents send calls in parallel.',
-    ...seconds(30, LONGEST_LIMIT_S),
+    ...seconds(30, MAX_TIMEOUT_S),
   },
-  webCallLimitS: {
+  webCallTimeoutS: {
     flag: '--operation-timeout <seconds>',
     variable: 'ARGUS_OPERATION_TIMEOUT_S',
     help: 'seconds for one browser call (default: 45)',
     more: 'Many clients give up at 60.',
-    ...seconds(45, LONGEST_LIMIT_S),
+    ...seconds(45, MAX_TIMEOUT_S),
   },
   monitorPort: {
     flag: '--monitor-port <port>',
@@ -173,10 +173,10 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
     help: 'put the pictures inside the HTML report',
     ...toggle(false),
   },
-  cleanupLimitS: {
+  cleanupTimeoutS: {
     variable: 'ARGUS_CLEANUP_TIMEOUT_S',
     help: 'seconds that the server may take to shut down',
-    ...seconds(10, LONGEST_LIMIT_S),
+    ...seconds(10, MAX_TIMEOUT_S),
   },
   browserPath: {
     flag: '--browser-path <file>',
@@ -222,37 +222,37 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
     topic: 'browser',
     ...toggle(false),
   },
-  mostRequests: {
+  maxRequests: {
     variable: 'ARGUS_MAX_NETWORK_EVENTS',
     help: 'how many requests are kept',
     topic: 'browser',
     ...amount(500),
   },
-  mostErrors: {
+  maxErrors: {
     variable: 'ARGUS_MAX_ERROR_EVENTS',
     help: 'how many leads are kept for get_errors',
     topic: 'browser',
     ...amount(200),
   },
-  mostDownloads: {
+  maxDownloads: {
     variable: 'ARGUS_MAX_DOWNLOAD_EVENTS',
     help: 'how many downloads are listed',
     topic: 'browser',
     ...amount(50),
   },
-  mostDialogs: {
+  maxDialogs: {
     variable: 'ARGUS_MAX_DIALOG_EVENTS',
     help: 'how many dialogs are told in one result',
     topic: 'browser',
     ...amount(10),
   },
-  longestBodyKept: {
+  maxBodyKept: {
     variable: 'ARGUS_MAX_RESPONSE_BODY_BYTES',
     help: 'how many bytes of a body are kept',
     topic: 'browser',
     ...amount(16_384),
   },
-  longestBodyRead: {
+  maxBodyRead: {
     variable: 'ARGUS_MAX_RESPONSE_READ_BYTES',
     help: 'the largest body that is read, in bytes',
     topic: 'browser',

@@ -1,7 +1,7 @@
-import { ArgusError } from '../errors.js';
 import { outputFoldersToRead } from '../ledger/output-folder.js';
 import { Archive } from '../monitor/archive.js';
-import { print } from '../print.js';
+import { ArgusError } from '../system/errors.js';
+import { print } from '../system/print.js';
 import { readProxyConfig } from './config.js';
 import type { Settings } from './settings.js';
 import { table } from './table.js';

@@ -1,14 +1,14 @@
 import { writeFileSync } from 'node:fs';
-import { Deadline } from '../deadline.js';
-import { toArgusError } from '../errors.js';
-import { storing } from '../files.js';
+import { AppClient } from '../drivers/desktop/app-client.js';
+import { inFigures, type Survey, survey } from '../drivers/desktop/survey.js';
 import { Workspace } from '../session/workspace.js';
-import { inFigures, type Survey, survey } from '../surfaces/screen/survey.js';
-import { Target } from '../surfaces/screen/target.js';
+import { Deadline } from '../system/deadline.js';
+import { toArgusError } from '../system/errors.js';
+import { storing } from '../system/files.js';
 import type { Settings } from './settings.js';
 import { table } from './table.js';
 
-const APP_LIMIT_MS = 60_000;
+const APP_TIMEOUT_MS = 60_000;
 
 type Outcome = { app: string } & (Survey | { ok: false; error_code: string; error: string });
 
@@ -20,10 +20,10 @@ export async function validate(settings: Settings, names: string[], jsonFile: st
   const outcomes: Outcome[] = [];
   try {
     await desktop.prepare();
-    await Deadline.within(APP_LIMIT_MS, (deadline) => desktop.requireUsable(deadline));
+    await Deadline.within(APP_TIMEOUT_MS, (deadline) => desktop.requireUsable(deadline));
     for (const app of names) {
-      const outcome = await Deadline.within(APP_LIMIT_MS, async (deadline) =>
-        survey(new Target(desktop.helper, await apps.find(app, deadline)), deadline),
+      const outcome = await Deadline.within(APP_TIMEOUT_MS, async (deadline) =>
+        survey(new AppClient(desktop.helper, await apps.find(app, deadline)), deadline),
       ).catch((error: unknown) => {
         const { code, message } = toArgusError(error);
         return { ok: false as const, error_code: code, error: message };

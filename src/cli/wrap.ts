@@ -1,5 +1,5 @@
-import { ArgusError } from '../errors.js';
 import { wrap } from '../proxy/wrap.js';
+import { ArgusError } from '../system/errors.js';
 import { CONFIG_NAME, configuredLaunch, readProxyConfig } from './config.js';
 
 interface Flags {

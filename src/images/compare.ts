@@ -1,6 +1,6 @@
 import pixelmatch from 'pixelmatch';
 import sharp from 'sharp';
-import type { Rect } from '../ui/geometry.js';
+import type { Rect } from '../tree/geometry.js';
 
 // Frames are compared a band at a time, so that only a small mask is needed and equal bands cost nothing.
 const BAND_ROWS = 64;

@@ -1,11 +1,11 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { ArgusError } from '../errors.js';
-import { inPackage } from '../paths.js';
+import { ArgusError } from '../system/errors.js';
+import { inPackage } from '../system/paths.js';
 import type { Jobs, Reply } from './worker.js';
 
 const WORKER = inPackage('dist/images/worker.js');
 const IDLE_MS = 10_000;
-const LONGEST_JOB_MS = 30_000;
+const MAX_JOB_MS = 30_000;
 
 let worker: ChildProcess | undefined;
 let idle: NodeJS.Timeout | undefined;
@@ -28,7 +28,7 @@ async function run(name: string, args: unknown[]): Promise<unknown> {
     worker.on('error', () => {}).unref();
   }
   const child = worker;
-  const stuck = setTimeout(() => child.kill('SIGKILL'), LONGEST_JOB_MS);
+  const stuck = setTimeout(() => child.kill('SIGKILL'), MAX_JOB_MS);
   const reply = await new Promise<Reply>((answered) => {
     const finish = (message: Reply): void => {
       child.off('message', finish).off('disconnect', lost);

@@ -3,7 +3,7 @@ import sharp from 'sharp';
 // Wide enough that no letter's stroke fills half of it.
 const BACKGROUND_SPAN = 31;
 const INK_GAIN = 1.6;
-const SHORTEST_RULE = 44;
+const MIN_RULE_LENGTH = 44;
 const FAINTEST_RULE = 90;
 
 /** Dark ink on one paper, as Tesseract wants it. A screen has light and dark labels, each on a button of its own colour. */
@@ -34,7 +34,7 @@ function eraseRules(ink: Uint8Array, width: number, height: number): void {
         run++;
         continue;
       }
-      if (run >= SHORTEST_RULE) for (let back = 1; back <= run; back++) ink[first + (at - back) * step] = 0;
+      if (run >= MIN_RULE_LENGTH) for (let back = 1; back <= run; back++) ink[first + (at - back) * step] = 0;
       run = 0;
     }
   };

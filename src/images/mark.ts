@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import type { Rect } from '../ui/geometry.js';
+import type { Rect } from '../tree/geometry.js';
 
 export interface Marked {
   bytes: Buffer;

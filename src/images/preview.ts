@@ -1,11 +1,11 @@
 import sharp from 'sharp';
 
-const WIDEST = 1000;
-const TALLEST = 4000;
+const MAX_WIDTH = 1000;
+const MAX_HEIGHT = 4000;
 
 export function preview(png: Buffer): Promise<Buffer> {
   return sharp(png)
-    .resize({ width: WIDEST, height: TALLEST, fit: 'inside', withoutEnlargement: true })
+    .resize({ width: MAX_WIDTH, height: MAX_HEIGHT, fit: 'inside', withoutEnlargement: true })
     .webp({ quality: 80, effort: 0 })
     .toBuffer();
 }

@@ -1,7 +1,7 @@
 // Runs as its own process, and is the only one that loads sharp.
 
 import sharp from 'sharp';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../system/errors.js';
 import { compare } from './compare.js';
 import { drawText } from './draw-text.js';
 import { fit } from './fit.js';

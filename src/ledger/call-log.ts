@@ -1,7 +1,7 @@
 // The database of `argus wrap`.
 
 import { z } from 'zod';
-import { parseJson } from '../lines.js';
+import { parseJson } from '../system/lines.js';
 import { Database, type Format } from './database.js';
 import { CALL_STATUSES, History } from './history.js';
 

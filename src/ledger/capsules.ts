@@ -3,13 +3,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ArgusError } from '../errors.js';
-import { makePrivateFolder, readText, replaceFile, storing } from '../files.js';
-import { parseJson } from '../lines.js';
-import { quote } from '../ui/text.js';
+import { ArgusError } from '../system/errors.js';
+import { makePrivateFolder, readText, replaceFile, storing } from '../system/files.js';
+import { parseJson } from '../system/lines.js';
+import { quote } from '../tree/text.js';
 
 const FORMAT_VERSION = 1;
-const LARGEST_MB = 50;
+const MAX_MB = 50;
 
 const entries = z
   .record(z.string(), z.string())
@@ -64,7 +64,7 @@ export function loadCapsule(output: string, name: string, currentUrl: string): C
       'Navigate to the one you mean first.',
     );
 
-  const text = storing('The capsule cannot be read', () => readText(pathIn(site), LARGEST_MB));
+  const text = storing('The capsule cannot be read', () => readText(pathIn(site), MAX_MB));
   // A parser's own message would quote the file, which holds cookies.
   const parsed = schema.safeParse(parseJson(text));
   if (parsed.success) return parsed.data;

@@ -1,8 +1,8 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type Libsql from 'libsql';
-import { ArgusError } from '../errors.js';
-import { storing } from '../files.js';
+import { ArgusError } from '../system/errors.js';
+import { storing } from '../system/files.js';
 
 export interface Format {
   /** What the file is called in messages. */
@@ -15,7 +15,7 @@ export interface Format {
   elsewhere?: string;
 }
 
-const LOCK_PATIENCE_MS = 5000;
+const LOCK_TIMEOUT_MS = 5000;
 
 type Value = string | number | null;
 
@@ -36,7 +36,7 @@ export class Database {
       throw new ArgusError('storage_failed', `The ${noun} ${path} ${cause}.`, next);
     };
     const prepare = (driver: Libsql.Database): void => {
-      driver.exec(`PRAGMA busy_timeout = ${LOCK_PATIENCE_MS}`);
+      driver.exec(`PRAGMA busy_timeout = ${LOCK_TIMEOUT_MS}`);
       const found = driver
         .prepare(
           `SELECT user_version AS version, application_id AS id, (SELECT count(*) FROM sqlite_schema) AS parts FROM pragma_user_version, pragma_application_id`,
@@ -71,7 +71,7 @@ export class Database {
     return storing(`The ${noun} ${path} cannot be opened`, open, elsewhere);
   }
 
-  waitForLocks(ms = LOCK_PATIENCE_MS): void {
+  waitForLocks(ms = LOCK_TIMEOUT_MS): void {
     this.driver.exec(`PRAGMA busy_timeout = ${ms}`);
   }
 

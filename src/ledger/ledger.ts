@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { makePrivateFolder, storing } from '../files.js';
+import { makePrivateFolder, storing } from '../system/files.js';
 import { Database, type Format } from './database.js';
 
 const FORMAT: Format = {

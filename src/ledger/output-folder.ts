@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, rmdirSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
-import { makePrivateFolder, storing } from '../files.js';
-import { inArgusHome } from '../paths.js';
+import { makePrivateFolder, storing } from '../system/files.js';
+import { inArgusHome } from '../system/paths.js';
 
 const OWN_ENTRY =
   /^(?:\.argus|\.gitignore|screenshots|downloads|attachments|report-assets|tests|vm|(?:report|regression|scenarios)_\d{8}_\d{6}\..*)$/;

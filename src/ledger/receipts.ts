@@ -1,7 +1,7 @@
 // What is stored of a claim, and of Argus's attempt to reproduce it.
-import type { Move } from '../ui/actions.js';
-import type { Touch } from '../ui/locator.js';
-import type { KnownView } from '../ui/sightings.js';
+import type { Move } from '../actions/index.js';
+import type { RecordedInput } from '../actions/shared/recorded-input.js';
+import type { KnownView } from '../assertions/shared/view-history.js';
 
 export const VERDICTS = ['verified', 'intermittent', 'observed', 'attested', 'inconclusive', 'not_reproduced'] as const;
 export type Verdict = (typeof VERDICTS)[number];
@@ -15,7 +15,7 @@ export type Symptom =
 
 export interface ScriptStep {
   move: Move;
-  touches?: Touch[];
+  touches?: RecordedInput[];
   /** The call that it came from, under which the session still knows any secret in it. */
   call?: number;
 }

@@ -1,6 +1,6 @@
-import type { Move } from '../ui/actions.js';
-import type { Rect } from '../ui/geometry.js';
-import type { Touch } from '../ui/locator.js';
+import type { Move } from '../actions/index.js';
+import type { RecordedInput } from '../actions/shared/recorded-input.js';
+import type { Rect } from '../tree/geometry.js';
 import type { Check, Receipt, Verdict } from './receipts.js';
 
 export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'info'] as const;
@@ -48,7 +48,7 @@ export interface Ownership {
   ended_at?: string;
 }
 
-export interface Screenshot {
+export interface StoredScreenshot {
   name: string;
   /** From the output folder. */
   path: string;
@@ -62,9 +62,9 @@ export interface Screenshot {
 }
 
 /** A picture that could not be taken says why, and is never listed as one. */
-export type Evidence = Screenshot | { missing: string };
+export type Evidence = StoredScreenshot | { missing: string };
 
-export const isScreenshot = (evidence: Evidence | undefined): evidence is Screenshot =>
+export const isScreenshot = (evidence: Evidence | undefined): evidence is StoredScreenshot =>
   !!evidence && 'path' in evidence;
 
 /** One tool call. It is stored as `started` before it runs, so a call that never ended is on record too. */
@@ -78,7 +78,7 @@ export interface Step {
   arguments: Record<string, unknown>;
   /** What a replay repeats, with `[secret]` for anything that may be one. */
   action?: Move;
-  touches?: Touch[];
+  touches?: RecordedInput[];
   /** It changed the app in a way that no replay can repeat. */
   isSetup?: boolean;
   duration_ms?: number;
@@ -192,7 +192,7 @@ export interface Records {
   result: { text: string };
   finding: Finding;
   observation: Observation;
-  screenshot: Screenshot;
+  screenshot: StoredScreenshot;
 }
 
 /** A refused action is no step towards anything. One that crashed the app is the last. */

@@ -2,11 +2,11 @@ import { createHash, randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import { makePrivateFolder, storing, writeWhole } from '../files.js';
-import { sendSignal } from '../processes.js';
-import type { Rect } from '../ui/geometry.js';
+import { makePrivateFolder, storing, writeWhole } from '../system/files.js';
+import { sendSignal } from '../system/processes.js';
+import type { Rect } from '../tree/geometry.js';
 import type { Ledger } from './ledger.js';
-import type { Records, RunRecord, Screenshot } from './records.js';
+import type { Records, RunRecord, StoredScreenshot } from './records.js';
 
 type Kind = keyof Records;
 
@@ -21,7 +21,7 @@ const KINDS: Kind[] = [
   'verification',
   'attachment',
 ];
-const LONGEST_SLUG = 40;
+const MAX_SLUG_LENGTH = 40;
 
 /** `20261225_093000`, in local time. */
 export function stamp(date: Date): string {
@@ -39,7 +39,7 @@ export const allRuns = (ledger: Ledger): Run[] => ledger.runIds().map((id) => ne
 /** One session's records and pictures. Everything passes through `redact` on its way to the disk. */
 export class Run {
   private readonly counts = new Map<Kind, number>();
-  private lastPicture: Screenshot | undefined;
+  private lastScreenshot: StoredScreenshot | undefined;
 
   constructor(
     readonly ledger: Ledger,
@@ -103,11 +103,11 @@ export class Run {
   }
 
   /** With `reuse`, a picture equal to the one before shares its file, as most "before" pictures do. */
-  savePicture(
+  saveScreenshot(
     name: string,
     picture: { bytes: Buffer; isJpeg?: boolean; width: number; height: number; frame: Rect },
     { reuse = false } = {},
-  ): Screenshot {
+  ): StoredScreenshot {
     const { bytes, isJpeg, width, height, frame } = picture;
     const facts = {
       sha256: sha256Of(bytes),
@@ -117,10 +117,10 @@ export class Run {
       frame,
       timestamp: new Date().toISOString(),
     };
-    if (reuse && this.lastPicture?.sha256 === facts.sha256) return { ...this.lastPicture, ...facts };
+    if (reuse && this.lastScreenshot?.sha256 === facts.sha256) return { ...this.lastScreenshot, ...facts };
     const slug = this.redact(name)
       .replace(/[^\p{L}\p{N}]+/gu, '_')
-      .slice(0, LONGEST_SLUG)
+      .slice(0, MAX_SLUG_LENGTH)
       .toWellFormed();
     const path = join(
       'screenshots',
@@ -128,12 +128,12 @@ export class Run {
       `${String(this.count('screenshot') + 1).padStart(3, '0')}_${slug}.${isJpeg ? 'jpg' : 'png'}`,
     );
     storing('The picture cannot be saved', () => {
-      if (!this.lastPicture)
+      if (!this.lastScreenshot)
         mkdirSync(join(makePrivateFolder(join(this.folder, 'screenshots')), this.id), { recursive: true, mode: 0o700 });
       writeWhole(join(this.folder, path), bytes);
     });
-    this.lastPicture = { name, path, ...facts };
-    this.put('screenshot', this.lastPicture);
-    return this.lastPicture;
+    this.lastScreenshot = { name, path, ...facts };
+    this.put('screenshot', this.lastScreenshot);
+    return this.lastScreenshot;
   }
 }

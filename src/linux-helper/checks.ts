@@ -1,6 +1,6 @@
-import { ArgusError } from '../errors.js';
-import { attempt } from '../surfaces/screen/protocol/attempt.js';
-import type { Check } from '../surfaces/screen/protocol/methods.js';
+import { attempt } from '../drivers/desktop/protocol/attempt.js';
+import type { Check } from '../drivers/desktop/protocol/methods.js';
+import { ArgusError } from '../system/errors.js';
 import { registeredApps } from './atspi/registry.js';
 import { requireTesseract } from './recognize.js';
 import { grabPixels } from './x11/capture.js';

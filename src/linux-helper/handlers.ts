@@ -1,5 +1,5 @@
-import { ArgusError } from '../errors.js';
-import { PROTOCOL_VERSION } from '../surfaces/screen/protocol/methods.js';
+import { PROTOCOL_VERSION } from '../drivers/desktop/protocol/methods.js';
+import { ArgusError } from '../system/errors.js';
 import { activate, front, quit } from './apps/control.js';
 import { forgetLaunches, launch, launched } from './apps/launch.js';
 import { listApps } from './apps/list.js';

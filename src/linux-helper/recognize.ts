@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { unlessAborted } from '../deadline.js';
-import { ArgusError } from '../errors.js';
+import type { Params, Result } from '../drivers/desktop/protocol/methods.js';
 import { imageJob } from '../images/images.js';
-import type { Params, Result } from '../surfaces/screen/protocol/methods.js';
-import { type Rect, right, union } from '../ui/geometry.js';
+import { unlessAborted } from '../system/deadline.js';
+import { ArgusError } from '../system/errors.js';
+import { type Rect, right, union } from '../tree/geometry.js';
 import { encodePng } from './png.js';
 import { grabPixels, type Pixels } from './x11/capture.js';
 import { windowsOf } from './x11/windows.js';
@@ -15,7 +15,7 @@ type Line = Result<'recognize'>['lines'][number];
 const ENLARGEMENT = 2;
 const DOUBTFUL = 0.6;
 // As a share of its height. A word of two letters is wider.
-const WIDEST_ICON = 1.3;
+const MAX_ICON_WIDTH = 1.3;
 
 let last: { hash: string; lines: Line[] } | undefined;
 
@@ -78,7 +78,7 @@ export function joinWords(tsv: string, origin: Rect): Line[] {
     if (width <= 0 || height <= 0) continue;
     const continues = line === previousLine;
     // An icon before a label reads as a doubtful letter or two, and would make the whole label doubtful.
-    if (!continues && word.confidence < DOUBTFUL && text.length <= 3 && width <= height * WIDEST_ICON) continue;
+    if (!continues && word.confidence < DOUBTFUL && text.length <= 3 && width <= height * MAX_ICON_WIDTH) continue;
     if (phrase && continues && word.frame.x - right(phrase.frame) < Math.max(height, phrase.frame.height)) {
       phrase.text += ` ${text}`;
       phrase.frame = union(phrase.frame, word.frame);

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { ArgusError, toArgusError } from '../errors.js';
-import { lineSplitter, parseJson } from '../lines.js';
-import { cancelSchema, type Request, type Response, requestSchema } from '../surfaces/screen/protocol/messages.js';
-import { METHODS, type Method, type Params, type Result } from '../surfaces/screen/protocol/methods.js';
+import { cancelSchema, type Request, type Response, requestSchema } from '../drivers/desktop/protocol/messages.js';
+import { METHODS, type Method, type Params, type Result } from '../drivers/desktop/protocol/methods.js';
+import { ArgusError, toArgusError } from '../system/errors.js';
+import { lineSplitter, parseJson } from '../system/lines.js';
 
 export type Handlers = { [M in Method]: (params: Params<M>, signal: AbortSignal) => Result<M> | Promise<Result<M>> };
 

@@ -3,12 +3,12 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ErrorCode, McpError, ResultSchema } from '@modelcontextprotocol/sdk/types.js';
-import { ArgusError, messageOf } from '../errors.js';
-import { LONGEST_LINE } from '../lines.js';
-import { plural, quote } from '../ui/text.js';
+import { ArgusError, messageOf } from '../system/errors.js';
+import { MAX_LINE_LENGTH } from '../system/lines.js';
+import { plural, quote } from '../tree/text.js';
 
-const HANDSHAKE_LIMIT_MS = 30_000;
-const CALL_LIMIT_MS = 120_000;
+const HANDSHAKE_TIMEOUT_MS = 30_000;
+const CALL_TIMEOUT_MS = 120_000;
 const STDERR_TAIL = 400;
 
 export class Connection {
@@ -29,7 +29,7 @@ export class Connection {
       cwd,
       env: { ...(process.env as Record<string, string>), ...env },
       stderr: 'pipe',
-      maxBufferSize: LONGEST_LINE,
+      maxBufferSize: MAX_LINE_LENGTH,
     });
     let said = '';
     transport.stderr?.on('data', (chunk: Buffer) => {
@@ -37,7 +37,7 @@ export class Connection {
     });
     const client = new Client({ name: 'argus', version: '1' });
     try {
-      await client.connect(transport, { timeout: HANDSHAKE_LIMIT_MS });
+      await client.connect(transport, { timeout: HANDSHAKE_TIMEOUT_MS });
       return new Connection(client);
     } catch (error) {
       await client.close();
@@ -66,7 +66,7 @@ export class Connection {
       return await this.client.request(
         { method: 'tools/call', params: { name, arguments: args as Record<string, unknown> } },
         ResultSchema,
-        { timeout: CALL_LIMIT_MS },
+        { timeout: CALL_TIMEOUT_MS },
       );
     } catch (error) {
       if (!(error instanceof McpError) || error.code === ErrorCode.RequestTimeout || !this.isOpen)

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { BUCKETS_MS, type ToolStatistics } from '../ledger/statistics.js';
-import { plural } from '../ui/text.js';
+import { plural } from '../tree/text.js';
 import { duration } from './parts.js';
 
 const BARS = [...BUCKETS_MS.map((ms) => (ms < 1000 ? `${ms} ms` : `${ms / 1000} s`)), 'more'];

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ToolStatistics } from '../ledger/statistics.js';
 import type { Pulse, RunList } from '../monitor/api.js';
-import { plural } from '../ui/text.js';
+import { plural } from '../tree/text.js';
 import { ToolCharts } from './charts.js';
 import { Problem, Tag } from './parts.js';
 import { ask, useAnswer, useTicks } from './requests.js';

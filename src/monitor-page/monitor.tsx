@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { MonitorEvent, MonitorStatus } from '../monitor/api.js';
-import { plural } from '../ui/text.js';
+import { plural } from '../tree/text.js';
 import { ToolCharts } from './charts.js';
 import { duration, Problem, Tag, timeOf } from './parts.js';
 import { useAnswer, useTicks } from './requests.js';
 
-const MOST_SHOWN = 50;
+const MAX_SHOWN = 50;
 
 export function MonitorPage(): JSX.Element {
   const [calls, setCalls] = useState<MonitorEvent[]>([]);
@@ -21,9 +21,7 @@ export function MonitorPage(): JSX.Element {
     events.onmessage = ({ data }) => {
       const event: MonitorEvent = JSON.parse(data);
       setCalls((known) =>
-        [event, ...known.filter(({ call }) => call !== event.call)]
-          .sort((a, b) => b.call - a.call)
-          .slice(0, MOST_SHOWN),
+        [event, ...known.filter(({ call }) => call !== event.call)].sort((a, b) => b.call - a.call).slice(0, MAX_SHOWN),
       );
     };
     return () => events.close();

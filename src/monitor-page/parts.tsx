@@ -29,7 +29,7 @@ export const Problem = ({ children }: { children: string | undefined }): JSX.Ele
   ) : null;
 
 /** An image cannot send the token, so it is fetched. */
-export function Picture({
+export function Screenshot({
   run,
   path,
   caption,
@@ -66,7 +66,7 @@ export function Picture({
 
 export const BeforeAndAfter = ({ run, frame }: { run: string; frame: Frame }): JSX.Element => (
   <div class="pair">
-    <Picture run={run} path={frame.before} caption="Before" />
-    <Picture run={run} path={frame.after} caption="After" />
+    <Screenshot run={run} path={frame.before} caption="Before" />
+    <Screenshot run={run} path={frame.after} caption="After" />
   </div>
 );

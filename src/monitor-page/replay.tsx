@@ -1,15 +1,15 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { JSON_PLACEHOLDER, PLACEHOLDER } from '../credentials.js';
 import type { CallDetail, Replayed } from '../monitor/api.js';
-import { plural } from '../ui/text.js';
+import { JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
+import { plural } from '../tree/text.js';
 import { duration, Problem, Tag } from './parts.js';
 import { type Answer, ask } from './requests.js';
 
 type Plan = Exclude<CallDetail['replay'], { refusal: string }>;
 
 const LINES_AROUND = 3;
-const MOST_LINES = 2000;
+const MAX_LINES = 2000;
 
 export function Replay({ path, call, plan }: { path: string; call: CallDetail; plan: Plan }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
@@ -88,13 +88,13 @@ function Difference({ replayed: { same, status, ms, diff } }: { replayed: Replay
       {lines.length > 0 && (
         <pre>
           {lines
-            .slice(0, MOST_LINES)
+            .slice(0, MAX_LINES)
             .map((line) =>
               line[0] === '+' ? <ins>{line}</ins> : line[0] === '-' ? <del>{line}</del> : <span>{line}</span>,
             )}
         </pre>
       )}
-      {lines.length > MOST_LINES && <p class="soft">{plural(lines.length - MOST_LINES, 'more line')} not shown.</p>}
+      {lines.length > MAX_LINES && <p class="soft">{plural(lines.length - MAX_LINES, 'more line')} not shown.</p>}
     </section>
   );
 }

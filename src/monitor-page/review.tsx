@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Filmstrip, Review } from '../monitor/api.js';
-import { BeforeAndAfter, Picture, Problem, Tag } from './parts.js';
+import { BeforeAndAfter, Problem, Screenshot, Tag } from './parts.js';
 import { useAnswer } from './requests.js';
 
 // The views that only Argus's own runs have.
@@ -44,7 +44,7 @@ export function Findings({ run, revision }: Shown): JSX.Element {
               Finding {id}. {receipt}
             </p>
           </div>
-          <Picture run={run} path={picture} caption="When it was recorded" />
+          <Screenshot run={run} path={picture} caption="When it was recorded" />
         </article>
       ))}
     </>

@@ -8,7 +8,7 @@ import type { MonitorEvent, MonitorStatus } from './api.js';
 export class Activity implements Watcher {
   readonly registry = new Registry();
   /** Emits `event`. */
-  readonly news = new EventEmitter().setMaxListeners(0);
+  readonly updates = new EventEmitter().setMaxListeners(0);
   readonly active = new Map<number, MonitorStatus['active'][number]>();
   events: MonitorEvent[] = [];
   sessionState = 'idle';
@@ -76,6 +76,6 @@ export class Activity implements Watcher {
   private emit(event: Omit<MonitorEvent, 'id' | 'time'>): void {
     this.events.push({ id: this.newestId + 1, time: new Date().toISOString(), ...event });
     if (this.events.length > this.capacity) this.events.shift();
-    this.news.emit('event');
+    this.updates.emit('event');
   }
 }

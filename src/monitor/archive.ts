@@ -1,12 +1,12 @@
 // Everything that was recorded: the wrappers' database, and the ledgers of Argus's own runs.
 
 import { existsSync } from 'node:fs';
-import { ArgusError, messageOf } from '../errors.js';
 import { type Batch, CallLog } from '../ledger/call-log.js';
 import { type History, historyOf } from '../ledger/history.js';
 import { Ledger } from '../ledger/ledger.js';
 import { statisticsOf, type ToolStatistics } from '../ledger/statistics.js';
-import { clip, quote } from '../ui/text.js';
+import { ArgusError, messageOf } from '../system/errors.js';
+import { clip, quote } from '../tree/text.js';
 import type { RunList } from './api.js';
 
 export interface Source {

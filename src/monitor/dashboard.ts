@@ -4,26 +4,26 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
-import { ArgusError } from '../errors.js';
-import { storing } from '../files.js';
 import { batchSchema } from '../ledger/call-log.js';
 import { PAGE_SIZE } from '../ledger/history.js';
 import { Run, sha256Of } from '../ledger/run.js';
-import { whole } from '../lenient.js';
-import { parseJson } from '../lines.js';
-import { shellLine } from '../processes.js';
 import { type RedactionSettings, Redactor } from '../proxy/redaction.js';
 import { resultInWords } from '../proxy/result-words.js';
 import { PanicStop } from '../session/panic.js';
+import { ArgusError } from '../system/errors.js';
+import { storing } from '../system/files.js';
+import { whole } from '../system/lenient.js';
+import { parseJson } from '../system/lines.js';
+import { shellLine } from '../system/processes.js';
 import type { CallDetail, CallPage, Pulse } from './api.js';
 import type { Archive } from './archive.js';
 import { type Listening, listenOnLoopback, newApp } from './loopback.js';
-import { filmstripOf, reviewOf, storedPicture } from './own-runs.js';
+import { filmstripOf, reviewOf, storedScreenshot } from './own-runs.js';
 import { type Configured, findCall, type RecordedCall } from './recorded-call.js';
 import { hiddenIn, Replayer } from './replay.js';
 
-const LARGEST_BODY_BYTES = 64_000_000;
-const PICTURE_TYPE = /^image\/(?:png|jpeg|gif|webp)$/;
+const MAX_BODY_BYTES = 64_000_000;
+const SCREENSHOT_TYPE = /^image\/(?:png|jpeg|gif|webp)$/;
 
 export interface DashboardSettings {
   abortFile: string;
@@ -97,7 +97,7 @@ export class Dashboard {
       .use(
         '/api/*',
         bodyLimit({
-          maxSize: LARGEST_BODY_BYTES,
+          maxSize: MAX_BODY_BYTES,
           onError: (context) => context.json({ error: 'The request is too large.' }, 413),
         }),
         (_, next) => archive.refresh().then(next),
@@ -147,7 +147,7 @@ export class Dashboard {
       )
       .get('/picture', (context) => {
         const path = context.req.query('path') ?? '';
-        return context.body(new Uint8Array(storedPicture(ownRun(context), path)), 200, {
+        return context.body(new Uint8Array(storedScreenshot(ownRun(context), path)), 200, {
           'content-type': path.endsWith('.jpg') ? 'image/jpeg' : 'image/png',
         });
       });
@@ -158,7 +158,7 @@ export class Dashboard {
     const pictures = parts.filter(
       ({ mimeType, data }) =>
         typeof mimeType === 'string' &&
-        PICTURE_TYPE.test(mimeType) &&
+        SCREENSHOT_TYPE.test(mimeType) &&
         typeof data === 'string' &&
         /^[\w+/=]+$/.test(data),
     );

@@ -7,8 +7,8 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
-import { ArgusError, toArgusError } from '../errors.js';
-import { inPackage } from '../paths.js';
+import { ArgusError, toArgusError } from '../system/errors.js';
+import { inPackage } from '../system/paths.js';
 
 const OWN_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/;
 

@@ -7,7 +7,7 @@ import { Activity } from './activity.js';
 import type { MonitorStatus } from './api.js';
 import { type Listening, listenOnLoopback, newApp } from './loopback.js';
 
-const MOST_SUBSCRIBERS = 32;
+const MAX_SUBSCRIBERS = 32;
 
 export interface MonitorSettings {
   monitorPort: number | undefined;
@@ -46,8 +46,8 @@ export class Monitor {
         if (!/^\d{1,15}$/.test(last)) return context.json({ error: "Last-Event-ID must be an event's id." }, 400);
         // Hono answers HEAD by dropping the body, which would never be read or closed.
         if (context.req.method === 'HEAD') return context.body(null, 200, { 'content-type': 'text/event-stream' });
-        if (this.subscribers >= MOST_SUBSCRIBERS)
-          return context.json({ error: `There are ${MOST_SUBSCRIBERS} subscribers already.` }, 503);
+        if (this.subscribers >= MAX_SUBSCRIBERS)
+          return context.json({ error: `There are ${MAX_SUBSCRIBERS} subscribers already.` }, 503);
         this.subscribers++;
         return streamSSE(context, (stream) => this.follow(stream, Number(last)).finally(() => this.subscribers--));
       });
@@ -89,7 +89,7 @@ export class Monitor {
       } else if (event) {
         last = event.id;
         await stream.writeSSE({ id: String(event.id), data: JSON.stringify(event) });
-      } else await once(activity.news, 'event', { signal: left.signal }).catch(() => {});
+      } else await once(activity.updates, 'event', { signal: left.signal }).catch(() => {});
     }
   }
 }

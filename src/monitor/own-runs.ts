@@ -2,11 +2,11 @@
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ArgusError } from '../errors.js';
 import { type Evidence, isScreenshot } from '../ledger/records.js';
 import { type Run, sha256Of } from '../ledger/run.js';
 import { receiptInWords } from '../reports/report.js';
 import { coverageView } from '../session/coverage.js';
+import { ArgusError } from '../system/errors.js';
 import type { Filmstrip, Frame, Review } from './api.js';
 
 const FRAMES_PER_PAGE = 20;
@@ -56,7 +56,7 @@ export function filmstripOf(run: Run, offset: number): Filmstrip {
 }
 
 /** Only a picture that the run took, and only as it took it. */
-export function storedPicture(run: Run, path: string): Buffer {
+export function storedScreenshot(run: Run, path: string): Buffer {
   const known =
     /^screenshots\/\w+\/[^/]+$/.test(path) && run.all('screenshot').find((picture) => picture.path === path);
   const bytes = known && existsSync(join(run.folder, path)) && readFileSync(join(run.folder, path));

@@ -1,16 +1,16 @@
 // One call, from either kind of source, with what it would take to make it again.
 
 import { isDeepStrictEqual } from 'node:util';
-import { JSON_PLACEHOLDER, PLACEHOLDER } from '../credentials.js';
-import { ArgusError, toArgusError } from '../errors.js';
+import { needsInput } from '../actions/shared/secrets.js';
 import type { CallLog, LoggedRun } from '../ledger/call-log.js';
 import type { CallSummary } from '../ledger/history.js';
 import { Run } from '../ledger/run.js';
-import { inPackage } from '../paths.js';
 import { type Launch, unsealed } from '../proxy/launch.js';
-import { needsInput } from '../session/secrets.js';
+import { JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
+import { ArgusError, toArgusError } from '../system/errors.js';
+import { inPackage } from '../system/paths.js';
 import { toolsOf } from '../tools/catalog.js';
-import { plural, quote } from '../ui/text.js';
+import { plural, quote } from '../tree/text.js';
 import type { Frame } from './api.js';
 import type { Archive } from './archive.js';
 import { framesOf } from './own-runs.js';

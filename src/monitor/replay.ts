@@ -1,19 +1,19 @@
 import { diffLines as compareLines } from 'diff';
-import { JSON_PLACEHOLDER, PLACEHOLDER } from '../credentials.js';
-import { ArgusError } from '../errors.js';
-import { parseJson } from '../lines.js';
 import { Connection } from '../mcp/client.js';
 import { cut } from '../proxy/cut.js';
 import type { Launch } from '../proxy/launch.js';
 import { type RedactionSettings, Redactor } from '../proxy/redaction.js';
 import { resultInWords } from '../proxy/result-words.js';
+import { JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
 import type { PanicStop } from '../session/panic.js';
-import { mapTexts } from '../variables.js';
+import { ArgusError } from '../system/errors.js';
+import { parseJson } from '../system/lines.js';
+import { mapTexts } from '../system/variables.js';
 import type { Hidden, Replayed } from './api.js';
 import type { RecordedCall } from './recorded-call.js';
 
 const IDLE_MS = 300_000;
-const DIFF_LIMIT_MS = 2000;
+const DIFF_TIMEOUT_MS = 2000;
 
 export function hiddenIn(value: unknown, path: string[] = []): Hidden[] {
   if (typeof value === 'string') return value.includes(PLACEHOLDER) ? [{ path, stored: value }] : [];
@@ -98,7 +98,7 @@ export class Replayer {
 }
 
 function differences(before: string, after: string): string[] {
-  const parts = compareLines(before, after, { timeout: DIFF_LIMIT_MS }) ?? [
+  const parts = compareLines(before, after, { timeout: DIFF_TIMEOUT_MS }) ?? [
     { value: before, added: false, removed: true },
     { value: after, added: true, removed: false },
   ];

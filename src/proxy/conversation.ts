@@ -3,10 +3,10 @@
 import { basename } from 'node:path';
 import type { Batch, LoggedCall } from '../ledger/call-log.js';
 import { newRunId } from '../ledger/run.js';
-import { parseJson } from '../lines.js';
+import { parseJson } from '../system/lines.js';
+import { mapTexts } from '../system/variables.js';
 import { toolsOf } from '../tools/catalog.js';
-import { clip, tidy } from '../ui/text.js';
-import { mapTexts } from '../variables.js';
+import { clip, tidy } from '../tree/text.js';
 import { cut } from './cut.js';
 import { type Launch, sealed } from './launch.js';
 import { type RedactionSettings, Redactor } from './redaction.js';
@@ -29,13 +29,13 @@ interface Pending {
   declared: unknown[];
 }
 
-const LONGEST_NAME = 200;
-const MOST_PENDING = 10_000;
+const MAX_NAME_LENGTH = 200;
+const MAX_PENDING = 10_000;
 const ARGUS_SECRETS = new Map(toolsOf('full').map(({ name, secrets = [] }) => [name, secrets]));
 
 const fieldsOf = (value: unknown): Message => (typeof value === 'object' && value !== null ? (value as Message) : {});
 const label = (value: unknown): string =>
-  clip(tidy(String(value).slice(0, 2 * LONGEST_NAME)), LONGEST_NAME)
+  clip(tidy(String(value).slice(0, 2 * MAX_NAME_LENGTH)), MAX_NAME_LENGTH)
     .replaceAll('\0', '')
     .toWellFormed();
 
@@ -115,7 +115,7 @@ export class Conversation {
       result_bytes: null,
     };
     this.pending.set(id, { call, sentAt: at, declared: secrets.map((key) => fieldsOf(value)[key]) });
-    if (this.pending.size > MOST_PENDING) this.pending.delete(this.pending.keys().next().value);
+    if (this.pending.size > MAX_PENDING) this.pending.delete(this.pending.keys().next().value);
     this.keep({ runs: [], calls: [call] });
   }
 

@@ -1,8 +1,8 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { parseJson } from '../lines.js';
-import { inArgusHome } from '../paths.js';
+import { parseJson } from '../system/lines.js';
+import { inArgusHome } from '../system/paths.js';
 
 // A database may come from anyone. A command in it is started again only if this user's key has sealed it.
 

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../errors.js';
 import type { Batch } from '../ledger/call-log.js';
+import { messageOf } from '../system/errors.js';
 
 const RETRY_MS = 250;
-const MOST_WAITING_CHARACTERS = 200_000_000;
-export const LARGEST_BATCH_CHARACTERS = 4_000_000;
+const MAX_WAITING_CHARACTERS = 200_000_000;
+export const MAX_BATCH_CHARACTERS = 4_000_000;
 
 const sizeOf = ({ calls }: Batch): number =>
   calls.reduce((sum, call) => sum + 300 + call.arguments.length + (call.result?.length ?? 0), 0);
@@ -23,15 +23,15 @@ export class Outbox {
   ) {}
 
   add(batch: Batch): void {
-    if (this.size > MOST_WAITING_CHARACTERS && batch.runs.length === 0) return;
+    if (this.size > MAX_WAITING_CHARACTERS && batch.runs.length === 0) return;
     this.waiting.push(batch);
     this.size += sizeOf(batch);
     this.delivery ??= this.deliverAll();
   }
 
   /** Goes on trying for at most `patienceMs`. */
-  async close(patienceMs: number): Promise<void> {
-    this.givesUpAt = performance.now() + patienceMs;
+  async close(timeoutMs: number): Promise<void> {
+    this.givesUpAt = performance.now() + timeoutMs;
     await this.delivery;
   }
 
@@ -40,8 +40,7 @@ export class Outbox {
     await sleep(0);
     while (this.waiting.length > 0) {
       let [count, size] = [0, 0];
-      while (count < this.waiting.length && size < LARGEST_BATCH_CHARACTERS)
-        size += sizeOf(this.waiting[count++] as Batch);
+      while (count < this.waiting.length && size < MAX_BATCH_CHARACTERS) size += sizeOf(this.waiting[count++] as Batch);
       const batches = this.waiting.slice(0, count);
       try {
         await this.deliver({ runs: batches.flatMap(({ runs }) => runs), calls: batches.flatMap(({ calls }) => calls) });

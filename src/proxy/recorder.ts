@@ -2,9 +2,9 @@
 
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { messageOf } from '../errors.js';
 import { CallLog } from '../ledger/call-log.js';
-import { lineSplitter, parseJson } from '../lines.js';
+import { messageOf } from '../system/errors.js';
+import { lineSplitter, parseJson } from '../system/lines.js';
 import { Conversation, type RecordingSettings, type Side } from './conversation.js';
 import { Outbox } from './outbox.js';
 import { tokenFile } from './token-file.js';
@@ -17,8 +17,8 @@ export interface RecorderSettings extends RecordingSettings {
 /** After the settings, each line of stdin is one of these. */
 export type Heard = [side: Side, at: number, base64: string];
 
-const LOCK_PATIENCE_MS = 60_000;
-const POST_LIMIT_MS = 15_000;
+const LOCK_TIMEOUT_MS = 60_000;
+const POST_TIMEOUT_MS = 15_000;
 
 function toDatabase(path: string): Outbox {
   let log: CallLog | undefined;
@@ -37,7 +37,7 @@ function toDashboard(address: string): Outbox {
       headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
       body: JSON.stringify({ runs: runs.map(({ launch: _, ...run }) => run), calls }),
       redirect: 'error',
-      signal: AbortSignal.timeout(POST_LIMIT_MS),
+      signal: AbortSignal.timeout(POST_TIMEOUT_MS),
     });
     const said = await response.text();
     if (!response.ok) throw new Error(`It answered HTTP ${response.status}: ${said.slice(0, 200)}`);
@@ -75,7 +75,7 @@ async function record(): Promise<void> {
     readers[heard[0]](Buffer.from(heard[2], 'base64'));
   }
   conversation.end();
-  await Promise.all(outboxes.map((outbox) => outbox.close(LOCK_PATIENCE_MS)));
+  await Promise.all(outboxes.map((outbox) => outbox.close(LOCK_TIMEOUT_MS)));
 }
 
 process.stderr.on('error', () => {});

@@ -1,9 +1,9 @@
 // What `argus wrap` hides before it stores a value.
 
-import { isSecretName, JSON_PLACEHOLDER, PLACEHOLDER } from '../credentials.js';
-import { parseJson } from '../lines.js';
-import { Vault } from '../session/vault.js';
-import { mapTexts } from '../variables.js';
+import { isSecretName, JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
+import { Vault } from '../secrets/vault.js';
+import { parseJson } from '../system/lines.js';
+import { mapTexts } from '../system/variables.js';
 import type { Launch } from './launch.js';
 
 export interface RedactionSettings {
@@ -13,10 +13,10 @@ export interface RedactionSettings {
 }
 
 // A shorter value, such as "yes", is in every other text.
-const SHORTEST_REMEMBERED = 4;
-const LONGEST_REMEMBERED = 4096;
-const MOST_REMEMBERED = 200;
-const DEEPEST_QUOTING = 5;
+const MIN_REMEMBERED_LENGTH = 4;
+const MAX_REMEMBERED_LENGTH = 4096;
+const MAX_REMEMBERED = 200;
+const MAX_QUOTING_DEPTH = 5;
 const KEY = /"((?:[^"\\]|\\.){1,200})"\s*:\s*(?=["[{\d-]|true|false)/g;
 const ASSIGNMENT = /(?<![\w.-])([\w.-]{1,100})=("[^"\n]*"|'[^'\n]*'|[^\s"'&\\]+)/g;
 // The closing quote is optional, because a text may have been cut.
@@ -74,22 +74,22 @@ export class Redactor {
   remember(secret: unknown): void {
     mapTexts(secret, (text) => {
       const isWorthIt =
-        text.length >= SHORTEST_REMEMBERED && text.length <= LONGEST_REMEMBERED && !text.includes(PLACEHOLDER);
+        text.length >= MIN_REMEMBERED_LENGTH && text.length <= MAX_REMEMBERED_LENGTH && !text.includes(PLACEHOLDER);
       if (isWorthIt) this.fresh.add(text);
       return text;
     });
   }
 
   private fillVault(): void {
-    for (const text of [...this.fresh].slice(-MOST_REMEMBERED)) {
+    for (const text of [...this.fresh].slice(-MAX_REMEMBERED)) {
       if (this.vault.add(text)) this.remembered.push(text);
-      if (this.remembered.length > MOST_REMEMBERED) this.forgetOlderHalf();
+      if (this.remembered.length > MAX_REMEMBERED) this.forgetOlderHalf();
     }
     this.fresh.clear();
   }
 
   private forgetOlderHalf(): void {
-    this.remembered = this.remembered.slice(MOST_REMEMBERED / 2);
+    this.remembered = this.remembered.slice(MAX_REMEMBERED / 2);
     this.vault = new Vault();
     for (const text of this.remembered) this.vault.add(text);
   }
@@ -140,7 +140,7 @@ export class Redactor {
       .replace(ASSIGNMENT, (whole, name, value) =>
         this.isSecret(name) && !/^[=>]/.test(value) ? `${name}=${PLACEHOLDER}` : whole,
       );
-    if (!plain.includes('\\"') || depth >= DEEPEST_QUOTING) return plain;
+    if (!plain.includes('\\"') || depth >= MAX_QUOTING_DEPTH) return plain;
     return plain.replace(BETWEEN_QUOTES, (stretch) => {
       if (!stretch.includes('\\"')) return stretch;
       const inner = unescaped(stretch);

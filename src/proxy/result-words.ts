@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { sha256Of } from '../ledger/run.js';
-import { parseJson } from '../lines.js';
+import { parseJson } from '../system/lines.js';
 
 /** Many servers give the same twice: as text, and as data that is its JSON or has it as the only field. */
 const repeats = (data: unknown, text: string): boolean =>

@@ -1,4 +1,4 @@
-import { inArgusHome } from '../paths.js';
+import { inArgusHome } from '../system/paths.js';
 
 /** Where a dashboard leaves its token for this user's wrappers. */
 export const tokenFile = (port: number | string): string => inArgusHome(`dashboard-${port}.token`);

@@ -4,16 +4,16 @@ import { constants } from 'node:os';
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { inPackage } from '../paths.js';
-import { whenOrphaned } from '../processes.js';
+import { inPackage } from '../system/paths.js';
+import { whenOrphaned } from '../system/processes.js';
 import type { Side } from './conversation.js';
 import type { Heard, RecorderSettings } from './recorder.js';
 
 // Passes bytes between a client and a server as they come, and gives the recorder a copy.
 
 const COPY_EVERY_MS = 20;
-const MOST_UNRECORDED_BYTES = 400_000_000;
-const RECORDER_PATIENCE_MS = 1500;
+const MAX_UNRECORDED_BYTES = 400_000_000;
+const RECORDER_TIMEOUT_MS = 1500;
 // A process that the server left behind may hold its output open.
 const LAST_OUTPUT_MS = 500;
 const FORWARDED = ['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT'] as const;
@@ -43,15 +43,15 @@ class Recorder {
     this.copy();
     await new Promise((flushed) => {
       this.child.stdin.end(() => flushed(0));
-      setTimeout(flushed, 10 * RECORDER_PATIENCE_MS);
+      setTimeout(flushed, 10 * RECORDER_TIMEOUT_MS);
     });
-    await Promise.race([this.ended, sleep(RECORDER_PATIENCE_MS)]);
+    await Promise.race([this.ended, sleep(RECORDER_TIMEOUT_MS)]);
   }
 
   private copy(): void {
     const { stdin } = this.child;
     const heard = this.heard.splice(0).map(([side, at, chunk]): Heard => [side, at, chunk.toString('base64')]);
-    if (stdin.writableLength > MOST_UNRECORDED_BYTES) this.child.kill('SIGKILL');
+    if (stdin.writableLength > MAX_UNRECORDED_BYTES) this.child.kill('SIGKILL');
     else if (stdin.writable) stdin.write(heard.map((each) => `${JSON.stringify(each)}\n`).join(''));
   }
 }

@@ -2,10 +2,10 @@
 
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { makePrivateFolder, writeWhole } from '../files.js';
 import { imageJob } from '../images/images.js';
-import { type Evidence, isScreenshot, type Screenshot, type Step } from '../ledger/records.js';
-import type { Rect } from '../ui/geometry.js';
+import { type Evidence, isScreenshot, type Step, type StoredScreenshot } from '../ledger/records.js';
+import { makePrivateFolder, writeWhole } from '../system/files.js';
+import type { Rect } from '../tree/geometry.js';
 import type { Report } from './report.js';
 
 // A long run has thousands. Those that there is no time for are shown from their originals.
@@ -32,7 +32,7 @@ export async function makeGallery(report: Report, name: string, isPortable: bool
   const gallery: Gallery = { isPortable, previews: new Map(), changes: new Map() };
   const end = performance.now() + BUDGET_MS;
   const isLate = (done: number): boolean => done >= ALWAYS_PREVIEWED && performance.now() > end;
-  const read = ({ path }: Screenshot): Buffer => readFileSync(join(report.folder, path));
+  const read = ({ path }: StoredScreenshot): Buffer => readFileSync(join(report.folder, path));
   const add = async (evidence: Evidence | undefined): Promise<void> => {
     if (!isScreenshot(evidence) || gallery.previews.has(evidence.path)) return;
     const webp = await imageJob('preview', read(evidence));

@@ -1,8 +1,8 @@
 import { VERDICTS } from '../ledger/receipts.js';
 import { type Attachment, type Evidence, type Finding, isScreenshot, type Step } from '../ledger/records.js';
 import { isUnfinished } from '../session/coverage.js';
-import type { Rect } from '../ui/geometry.js';
-import { plural } from '../ui/text.js';
+import type { Rect } from '../tree/geometry.js';
+import { plural } from '../tree/text.js';
 import { type Gallery, hrefOf, pictureBefore } from './gallery.js';
 import { html, type Markup } from './markup.js';
 import { attestedInWords, type Report, receiptInWords, tally, VERDICT_WORDS } from './report.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { needsInput } from '../actions/shared/secrets.js';
 import { type Evidence, isScreenshot, type Step } from '../ledger/records.js';
-import { needsInput } from '../session/secrets.js';
 import { type Report, summaryOf } from './report.js';
 
 const FORMAT_VERSION = 1;

@@ -8,9 +8,9 @@ import {
   isScreenshot,
   type Observation,
   type RunRecord,
-  type Screenshot,
   SEVERITIES,
   type Step,
+  type StoredScreenshot,
   type Verification,
 } from '../ledger/records.js';
 import { type Run, sha256Of } from '../ledger/run.js';
@@ -39,7 +39,7 @@ export interface Report {
   /** By verdict, then worst first. */
   findings: Finding[];
   observations: Observation[];
-  screenshots: Screenshot[];
+  screenshots: StoredScreenshot[];
   verifications: Verification[];
   attachments: Attachment[];
   coverage: CoverageView;

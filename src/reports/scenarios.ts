@@ -2,8 +2,8 @@
 
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { storing, writeWhole } from '../files.js';
-import { plural } from '../ui/text.js';
+import { storing, writeWhole } from '../system/files.js';
+import { plural } from '../tree/text.js';
 import { hrefOf } from './gallery.js';
 import { junitOf, type TestCase } from './junit.js';
 import { html, type Markup } from './markup.js';

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { storing, writeWhole } from '../files.js';
 import { type Run, stamp } from '../ledger/run.js';
+import { storing, writeWhole } from '../system/files.js';
 import { makeGallery } from './gallery.js';
 import { toHtml } from './html.js';
 import { toJson } from './json.js';

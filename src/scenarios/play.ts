@@ -1,24 +1,25 @@
 // One scenario, from its first step to its result.
-import { ArgusError, type ErrorCode, hasCode, toArgusError } from '../errors.js';
+
+import { type Move, mayHoldSecret } from '../actions/index.js';
+import { mapTyped, masked, typedIn } from '../actions/shared/secrets.js';
+import { TerminalDriver } from '../drivers/terminal/driver.js';
 import { isScreenshot } from '../ledger/records.js';
+import { outline } from '../outline/outline.js';
 import type { Outcome, ScenarioResult, StepResult } from '../reports/scenarios.js';
 import { writeReports } from '../reports/write.js';
-import { mapTyped, masked, typedIn } from '../session/secrets.js';
-import { TerminalSurface } from '../surfaces/terminal/terminal.js';
-import { type Move, mayHoldSecret } from '../ui/actions.js';
-import { outline } from '../ui/outline.js';
-import { expand, secretVariablesIn, variablesIn } from '../variables.js';
+import { ArgusError, type ErrorCode, hasCode, toArgusError } from '../system/errors.js';
+import { expand, secretVariablesIn, variablesIn } from '../system/variables.js';
 import { inWords } from '../verify/step-words.js';
+import { type AppSettings, ScenarioApp } from './app.js';
 import { assertionInWords, check } from './checks/check.js';
 import { type Judgement, PASSED, untold } from './checks/judgement.js';
-import { Driver, type DriverSettings } from './driver.js';
 import type { Assertion } from './format/assertions.js';
 import { isAssertion, type Meaning, type Scenario } from './format/scenario.js';
 import type { Model } from './model/model.js';
 import { Sentences } from './model/sentences.js';
 
 // On top of an assertion's own wait: late content, and scrolling through long lists.
-const SEARCH_LIMIT_S = 60;
+const SEARCH_TIMEOUT_S = 60;
 // For a program that prints its last words, and then fails.
 const LATE_EXIT_MS = 500;
 const SHOWN_BUDGET = 1500;
@@ -37,7 +38,7 @@ const OUTCOMES: Partial<Record<ErrorCode, Outcome>> = {
 };
 
 export interface PlayOptions {
-  settings: DriverSettings;
+  settings: AppSettings;
   signal: AbortSignal;
   update: boolean;
   relaunch: boolean;
@@ -58,7 +59,7 @@ export function judgementOf(error: unknown, outcome?: Outcome): Judgement {
 
 export async function play(scenario: Scenario, options: PlayOptions): Promise<ScenarioResult> {
   const { settings } = options;
-  const driver = new Driver(
+  const app = new ScenarioApp(
     { ...settings, stage: [...settings.stage, ...scenario.stage], collect: [...settings.collect, ...scenario.collect] },
     options.signal,
   );
@@ -72,20 +73,20 @@ export async function play(scenario: Scenario, options: PlayOptions): Promise<Sc
     notes: [],
   };
   try {
-    await new Player(scenario, driver, options, result).play();
+    await new Player(scenario, app, options, result).play();
   } catch (error) {
     Object.assign(result, judgementOf(error, 'error'));
   }
   result.seconds = Math.round(performance.now() - start) / 1000;
-  result.run_id = driver.workspace.session?.run.id;
-  driver.workspace.apps.mayKill = options.forceQuit;
+  result.run_id = app.workspace.session?.run.id;
+  app.workspace.apps.mayKill = options.forceQuit;
   result.notes.push(
-    ...(await driver
+    ...(await app
       .close({ keepDisk: options.keepFailed && result.outcome !== 'passed' })
       .catch((error: unknown) => [toArgusError(error).message])),
   );
   // Only prose: a password such as "pass" must not garble an outcome or a path. The steps are redacted again, for secrets found since.
-  const { redact } = driver.workspace.vault;
+  const { redact } = app.workspace.vault;
   const { name, message, shown, notes, steps } = result;
   return {
     ...result,
@@ -102,15 +103,15 @@ class Player {
 
   constructor(
     private readonly scenario: Scenario,
-    private readonly driver: Driver,
+    private readonly app: ScenarioApp,
     private readonly options: PlayOptions,
     private readonly result: ScenarioResult,
   ) {
-    this.sentences = new Sentences(scenario, driver, options.model, options.update);
+    this.sentences = new Sentences(scenario, app, options.model, options.update);
   }
 
   async play(): Promise<void> {
-    const { scenario, driver, result, options } = this;
+    const { scenario, app, result, options } = this;
     const { target, steps } = scenario;
     if (
       scenario.stage.length + scenario.collect.length > 0 &&
@@ -124,14 +125,14 @@ class Player {
     this.keepSecrets();
     // A shell line's variables are the shell's to expand, which keeps their values from being run.
     const isShellLine = target.platform === 'terminal' && !target.args;
-    await driver.start(isShellLine ? target : expand(target), options.relaunch);
+    await app.start(isShellLine ? target : expand(target), options.relaunch);
     for (const { line, meaning } of steps) {
       const start = performance.now();
       const judgement = await this.take(meaning).catch(judgementOf);
       const { outcome, message } = judgement;
       const step = {
         line,
-        ...driver.workspace.vault.redact({ words: this.wordsFor(meaning), message }),
+        ...app.workspace.vault.redact({ words: this.wordsFor(meaning), message }),
         outcome,
         seconds: Math.round(performance.now() - start) / 1000,
       };
@@ -146,7 +147,7 @@ class Player {
 
   /** Before anything runs, so that a variable that is missing costs nothing, and no secret is ever written. */
   private keepSecrets(): void {
-    const { vault } = this.driver.workspace;
+    const { vault } = this.app.workspace;
     for (const name of secretVariablesIn(this.scenario)) vault.add(process.env[name] ?? '');
     for (const { line, meaning } of this.scenario.steps) {
       this.result.line = line;
@@ -166,17 +167,17 @@ class Player {
       this.isEndExpected = false;
     }
     if (meaning.kind === 'wait')
-      await this.driver.obtain('wait', { reach: 'look', limitS: meaning.seconds + SEARCH_LIMIT_S }, (deadline) =>
+      await this.app.obtain('wait', { reach: 'look', timeoutS: meaning.seconds + SEARCH_TIMEOUT_S }, (deadline) =>
         deadline.sleep(meaning.seconds * 1000),
       );
-    else await this.driver.act(expand(meaning));
+    else await this.app.act(expand(meaning));
     return PASSED;
   }
 
   private async assert(assertion: Assertion): Promise<Judgement> {
-    const { session, stage, moves } = this.driver;
-    const traits = { reach: 'look', limitS: 2 * assertion.withinS + SEARCH_LIMIT_S } as const;
-    const judgement = await this.driver.obtain(assertion.kind, traits, (deadline) =>
+    const { session, stage, moves } = this.app;
+    const traits = { reach: 'look', timeoutS: 2 * assertion.withinS + SEARCH_TIMEOUT_S } as const;
+    const judgement = await this.app.obtain(assertion.kind, traits, (deadline) =>
       check(
         expand(assertion),
         { session, stage, moves, deadline, proven: this.proven },
@@ -194,11 +195,11 @@ class Player {
 
   /** A crash that no step ran into is still one, whether the scenario then ends or starts the app afresh. */
   private async requireNoCrash(): Promise<void> {
-    const { surface } = this.driver.session;
+    const { surface } = this.app.session;
     try {
-      await this.driver.obtain('observe', { reach: 'look' }, async (deadline) => {
+      await this.app.obtain('observe', { reach: 'look' }, async (deadline) => {
         await surface.observe(deadline);
-        if (!(surface instanceof TerminalSurface) || this.isEndExpected) return;
+        if (!(surface instanceof TerminalDriver) || this.isEndExpected) return;
         await deadline.poll(LATE_EXIT_MS, 10, async () => surface.program.exit);
         surface.requireRunning();
       });
@@ -224,20 +225,20 @@ class Player {
     if (meaning.kind === 'sentence') return meaning.text;
     if (meaning.kind === 'wait') return `wait ${meaning.seconds} s`;
     if (meaning.kind === 'relaunch' || !mayHoldSecret(meaning)) return inWords(meaning);
-    return inWords(this.driver.session.run.one('step')?.action ?? mapTyped(meaning, masked));
+    return inWords(this.app.session.run.one('step')?.action ?? mapTyped(meaning, masked));
   }
 
   private async stop({ outcome, message, code, picture }: Judgement, line: number | undefined): Promise<void> {
-    const { driver, result } = this;
-    const { session } = driver;
+    const { app, result } = this;
+    const { session } = app;
     Object.assign(result, { outcome, message, code, line });
-    const snapshot = await driver.observe().catch(() => undefined);
+    const snapshot = await app.observe().catch(() => undefined);
     if (snapshot)
       result.shown =
         session.surface.kind === 'terminal'
           ? snapshot.lines?.slice(-24)
           : outline(snapshot, { budget: SHOWN_BUDGET }).lines;
-    await session.unhurriedPicture;
+    await session.pendingScreenshot;
     // After a crash, the best evidence is how the app looked last.
     result.picture =
       picture?.path ?? [await session.evidence('failure'), session.run.one('screenshot')].find(isScreenshot)?.path;

@@ -2,10 +2,7 @@
 
 import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, normalize } from 'node:path';
-import { ArgusError, toArgusError } from '../errors.js';
-import { storing } from '../files.js';
 import { openOutputFolder } from '../ledger/output-folder.js';
-import { print } from '../print.js';
 import {
   causeOf,
   OUTCOMES,
@@ -14,8 +11,11 @@ import {
   summaryLine,
   writeScenarioReports,
 } from '../reports/scenarios.js';
-import { plural } from '../ui/text.js';
-import type { DriverSettings } from './driver.js';
+import { ArgusError, toArgusError } from '../system/errors.js';
+import { storing } from '../system/files.js';
+import { print } from '../system/print.js';
+import { plural } from '../tree/text.js';
+import type { AppSettings } from './app.js';
 import { readScenario, type Scenario } from './format/scenario.js';
 import { readConfig } from './model/config.js';
 import type { Model } from './model/model.js';
@@ -75,7 +75,7 @@ function tell(result: ScenarioResult, folder: string): void {
 /** Returns the exit code. */
 export async function runSuite(
   given: string[],
-  settings: DriverSettings,
+  settings: AppSettings,
   options: SuiteOptions,
   signal: AbortSignal,
 ): Promise<number> {

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { statSync, watch as watchPath } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ArgusError, toArgusError } from '../errors.js';
 import { openOutputFolder } from '../ledger/output-folder.js';
-import { print } from '../print.js';
-import type { DriverSettings } from './driver.js';
+import { ArgusError, toArgusError } from '../system/errors.js';
+import { print } from '../system/print.js';
+import type { AppSettings } from './app.js';
 import { DEFAULT_FOLDER, findScenarios, runSuite, type SuiteOptions } from './suite.js';
 
 // An editor saves in several moves.
@@ -17,7 +17,7 @@ const isFolder = (path: string): boolean => !!statSync(path, { throwIfNoEntry: f
 /** Runs all, then each scenario that changes, and all again for a change under `also`. Ends with the signal. */
 export async function watch(
   given: string[],
-  settings: DriverSettings,
+  settings: AppSettings,
   options: SuiteOptions & { also: string[] },
   signal: AbortSignal,
 ): Promise<void> {

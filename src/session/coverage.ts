@@ -1,8 +1,9 @@
 // Which of a run's goals have been tested, and what shows it.
-import { ArgusError } from '../errors.js';
+
 import { type Coverage, type Finding, type Goal, hadEffect } from '../ledger/records.js';
 import { allRuns, type Run } from '../ledger/run.js';
-import { normalize, quote } from '../ui/text.js';
+import { ArgusError } from '../system/errors.js';
+import { normalize, quote } from '../tree/text.js';
 
 export interface GoalUpdate {
   goal: string[];
@@ -10,8 +11,8 @@ export interface GoalUpdate {
   evidence?: string;
 }
 
-const MOST_REFERENCES = { urls: 20, actions: 25, screenshots: 10, verifications: 10, findings: 20, attachments: 20 };
-type References = Record<keyof typeof MOST_REFERENCES, string[]> & { omitted: number };
+const MAX_REFERENCES = { urls: 20, actions: 25, screenshots: 10, verifications: 10, findings: 20, attachments: 20 };
+type References = Record<keyof typeof MAX_REFERENCES, string[]> & { omitted: number };
 
 export interface GoalView extends Omit<Goal, 'windows'> {
   evidence_refs?: References;
@@ -166,7 +167,7 @@ function referencesOf(run: Run, goal: Goal): References {
       .map(({ description }) => description),
   };
   const kinds = Object.keys(all) as (keyof typeof all)[];
-  const kept = Object.fromEntries(kinds.map((kind) => [kind, all[kind].slice(-MOST_REFERENCES[kind])])) as typeof all;
+  const kept = Object.fromEntries(kinds.map((kind) => [kind, all[kind].slice(-MAX_REFERENCES[kind])])) as typeof all;
   return { ...kept, omitted: kinds.reduce((sum, kind) => sum + all[kind].length - kept[kind].length, 0) };
 }
 

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Deadline } from '../deadline.js';
-import { ArgusError } from '../errors.js';
+import type { Deadline } from '../system/deadline.js';
+import { ArgusError } from '../system/errors.js';
 
 const CHECK_EVERY_MS = 10;
 

@@ -1,8 +1,8 @@
-import { ArgusError } from '../errors.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { RunRecord } from '../ledger/records.js';
 import { allRuns, type Run } from '../ledger/run.js';
-import { quote } from '../ui/text.js';
+import { ArgusError } from '../system/errors.js';
+import { quote } from '../tree/text.js';
 
 export const LAST_RUN = 'last';
 

@@ -1,28 +1,28 @@
 import { join } from 'node:path';
-import { messageOf } from '../errors.js';
-import { makePrivateFolder } from '../files.js';
+import { Apps } from '../drivers/desktop/apps/apps.js';
+import { Desktop } from '../drivers/desktop/display/desktop.js';
+import type { DesktopSettings } from '../drivers/desktop/display/settings.js';
+import type { DesktopDriver } from '../drivers/desktop/driver.js';
+import type { Driver } from '../drivers/driver.js';
+import { Browsers } from '../drivers/web/browser/browsers.js';
+import type { WebSettings } from '../drivers/web/settings.js';
 import { Ledger } from '../ledger/ledger.js';
 import { openOutputFolder } from '../ledger/output-folder.js';
 import type { RunRecord } from '../ledger/records.js';
 import { Run } from '../ledger/run.js';
-import { Apps } from '../surfaces/screen/apps/apps.js';
-import { Desktop } from '../surfaces/screen/desktop/desktop.js';
-import type { DesktopSettings } from '../surfaces/screen/desktop/settings.js';
-import type { ScreenSurface } from '../surfaces/screen/screen.js';
-import type { Surface } from '../surfaces/surface.js';
-import { Browsers } from '../surfaces/web/browser/browsers.js';
-import type { WebSettings } from '../surfaces/web/settings.js';
+import { Vault } from '../secrets/vault.js';
+import { messageOf } from '../system/errors.js';
+import { makePrivateFolder } from '../system/files.js';
 import { PanicStop } from './panic.js';
 import { runToResume } from './resume.js';
 import { Session } from './session.js';
-import { Vault } from './vault.js';
 
 export interface WorkspaceSettings extends DesktopSettings, WebSettings {
   outputDir: string | undefined;
 
   allowHostApp: boolean;
   abortFile: string;
-  sessionLimitS: number;
+  sessionTimeoutS: number;
   portableReport: boolean;
 }
 
@@ -50,8 +50,8 @@ export class Workspace {
     this.apps = new Apps(this.desktop.helper, settings.allowHostApp);
   }
 
-  get screenSession(): Session<ScreenSurface> | undefined {
-    return this.session?.surface.kind === 'screen' ? (this.session as Session<ScreenSurface>) : undefined;
+  get screenSession(): Session<DesktopDriver> | undefined {
+    return this.session?.surface.kind === 'screen' ? (this.session as Session<DesktopDriver>) : undefined;
   }
 
   /** The browser stays only for a web session that follows at once. */
@@ -71,7 +71,7 @@ export class Workspace {
   }
 
   /** A session that is not yet the current one. The caller installs it once nothing more can fail. */
-  async createSession<Kind extends Surface>(
+  async createSession<Kind extends Driver>(
     surface: Kind,
     { resume, ...brief }: Brief,
     subject = surface.subject,
@@ -98,7 +98,7 @@ export class Workspace {
       run,
       run.contract,
       this.vault,
-      kind === 'screen' ? this.settings.sessionLimitS * 1000 : undefined,
+      kind === 'screen' ? this.settings.sessionTimeoutS * 1000 : undefined,
     );
   }
 

@@ -1,19 +1,19 @@
 import { z } from 'zod';
-import type { Deadline } from '../deadline.js';
-import { ArgusError } from '../errors.js';
-import { choice } from '../lenient.js';
+import { BUTTONS } from '../actions/index.js';
+import { MAX_DESCRIPTION_LENGTH } from '../locator/grammar.js';
 import { LAST_RUN } from '../session/resume.js';
-import { BUTTONS } from '../ui/actions.js';
-import { LONGEST_DESCRIPTION } from '../ui/grammar.js';
-import { clip, quote } from '../ui/text.js';
+import type { Deadline } from '../system/deadline.js';
+import { ArgusError } from '../system/errors.js';
+import { choice } from '../system/lenient.js';
+import { clip, quote } from '../tree/text.js';
 import type { Tool } from './tool.js';
 
-const MOST_PROBLEMS = 5;
-const DEEPEST_ARGUMENT = 12;
-const LONGEST_FREE_FORM = 500_000;
+const MAX_PROBLEMS = 5;
+const MAX_ARGUMENT_DEPTH = 12;
+const MAX_FREE_FORM_LENGTH = 500_000;
 
 export const text = (longest: number): z.ZodString => z.string().trim().min(1, 'must not be empty').max(longest);
-export const description = text(LONGEST_DESCRIPTION);
+export const description = text(MAX_DESCRIPTION_LENGTH);
 export const coordinate = z.int().min(-100_000).max(100_000);
 
 /** A choice where an empty string means "not given". */
@@ -26,8 +26,8 @@ export function optionalChoice<const Values extends readonly [string, ...string[
 /** For an object whose keys are read later, or only kept. */
 export const bounded = <Schema extends z.ZodType>(schema: Schema): Schema =>
   schema.refine(
-    (value) => JSON.stringify(value).length <= LONGEST_FREE_FORM,
-    `must be at most ${LONGEST_FREE_FORM} characters as JSON`,
+    (value) => JSON.stringify(value).length <= MAX_FREE_FORM_LENGTH,
+    `must be at most ${MAX_FREE_FORM_LENGTH} characters as JSON`,
   );
 
 export const button = choice(BUTTONS).default('left');
@@ -68,10 +68,10 @@ export const cappedWaitMs = (seconds: number, deadline: Deadline): number =>
   Math.min(seconds * 1000, Math.max(deadline.remainingMs - ANSWER_RESERVE_MS, deadline.remainingMs / 2));
 
 export function parseArguments(tool: Tool, given: unknown): Record<string, unknown> {
-  if (isDeeperThan(given, DEEPEST_ARGUMENT))
+  if (isDeeperThan(given, MAX_ARGUMENT_DEPTH))
     throw new ArgusError(
       'invalid_argument',
-      `${tool.name}: the arguments are nested over ${DEEPEST_ARGUMENT} deep.`,
+      `${tool.name}: the arguments are nested over ${MAX_ARGUMENT_DEPTH} deep.`,
       'Correct the call.',
     );
   const stated = withoutNulls(given ?? {}) as Record<string, unknown>;
@@ -80,7 +80,7 @@ export function parseArguments(tool: Tool, given: unknown): Record<string, unkno
     .strict()
     .safeParse(args, { error: ({ input }) => (input === undefined ? 'is required' : undefined) });
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.slice(0, MOST_PROBLEMS).map((issue) => {
+  const problems = parsed.error.issues.slice(0, MAX_PROBLEMS).map((issue) => {
     if (issue.code === 'unrecognized_keys')
       return `there is no argument ${clip(issue.keys.map(quote).join(', '), 200)}`;
     return `${issue.path.join('.') || 'arguments'}: ${issue.message}`;

@@ -1,14 +1,14 @@
 import { checkTools } from './checks.js';
+import { actionTools } from './desktop/actions.js';
+import { appTools } from './desktop/apps.js';
+import { coordinateTools } from './desktop/coordinates.js';
+import { lookingTools } from './desktop/observing.js';
+import { screenSessionTools } from './desktop/sessions.js';
 import { exportTools } from './export.js';
 import { externalTools } from './external.js';
 import { findingTools } from './findings.js';
 import { observationTools } from './observations.js';
 import { regressionTools } from './regression.js';
-import { actionTools } from './screen/actions.js';
-import { appTools } from './screen/apps.js';
-import { coordinateTools } from './screen/coordinates.js';
-import { lookingTools } from './screen/looking.js';
-import { screenSessionTools } from './screen/sessions.js';
 import { sessionTools } from './sessions.js';
 import type { Profile, Tool } from './tool.js';
 import { webActionTools } from './web/actions.js';
@@ -18,12 +18,12 @@ import { webCoordinateTools } from './web/coordinates.js';
 import { inspectingTools } from './web/inspecting.js';
 import { linkTools } from './web/links.js';
 import { networkTools } from './web/network.js';
-import { pictureTools } from './web/pictures.js';
+import { screenshotTools } from './web/screenshots.js';
 import { webSessionTools } from './web/sessions.js';
 import { storageTools } from './web/storage.js';
 
 const TOOLS: Tool[] = [
-  [webSessionTools, webActionTools, pictureTools, inspectingTools, browserTools, capsuleTools],
+  [webSessionTools, webActionTools, screenshotTools, inspectingTools, browserTools, capsuleTools],
   [webCoordinateTools, networkTools, storageTools, linkTools],
   [screenSessionTools, appTools, lookingTools, actionTools, coordinateTools],
   [checkTools, findingTools, observationTools, regressionTools, exportTools, externalTools, sessionTools],

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { choice } from '../lenient.js';
-import { quote } from '../ui/text.js';
+import { parseClause } from '../compat/clause.js';
+import { compareExpectations } from '../compat/expect.js';
+import { choice } from '../system/lenient.js';
+import { quote } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
-import { parseClause } from '../verify/clause.js';
-import { compareExpectations } from '../verify/expectations.js';
 import { bounded, description } from './arguments.js';
 import { defineTool, PROFILES } from './tool.js';
 import { actedView, observationView } from './views.js';

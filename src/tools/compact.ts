@@ -5,7 +5,7 @@ import type { Envelope, ToolResult } from './result.js';
 type Observation = Record<string, unknown> & { page?: { url?: string }; targets?: string[] };
 
 const POINTER = 'See structuredContent.';
-const MOST_DELTAS = 16;
+const MAX_DELTAS = 16;
 const USUAL_SECTION = 5;
 
 const isDefault = (value: unknown): boolean =>
@@ -56,7 +56,7 @@ export class Compactor {
     const id = ++this.lastId;
     const full = { observation, snapshot: { id, mode: 'full' } };
     this.base = { id, observation, deltas: 0 };
-    if (!base || isRefresh || base.deltas >= MOST_DELTAS || base.observation.page?.url !== observation.page?.url)
+    if (!base || isRefresh || base.deltas >= MAX_DELTAS || base.observation.page?.url !== observation.page?.url)
       return full;
     const changed = Object.entries(observation).filter(
       ([field, value]) => JSON.stringify(value) !== JSON.stringify(base.observation[field]),

@@ -6,7 +6,7 @@ import type { Session } from '../session/session.js';
 export const screenshot = z.string().max(4096).default('auto').describe("auto, skip, or a picture's name or path.");
 
 /** Only pictures that this session took count as evidence, never any other file. */
-export async function pictureFor(session: Session, choice: string): Promise<Evidence | undefined> {
+export async function screenshotFor(session: Session, choice: string): Promise<Evidence | undefined> {
   if (choice.toLowerCase() === 'skip' || session.surface.kind === 'external') return undefined;
   const { run } = session;
   if (/\/|\.(?:png|jpg)$/.test(choice)) {
@@ -25,7 +25,7 @@ export async function pictureFor(session: Session, choice: string): Promise<Evid
         .findLast(isScreenshot) ?? fresh);
 }
 
-export function pictureNote({ run }: Session, picture: Evidence | undefined): string[] {
+export function screenshotNote({ run }: Session, picture: Evidence | undefined): string[] {
   if (!picture) return [];
   return [isScreenshot(picture) ? `Picture: ${join(run.folder, picture.path)}` : `No picture: ${picture.missing}`];
 }

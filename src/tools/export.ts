@@ -1,19 +1,19 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ArgusError } from '../errors.js';
-import { makePrivateFolder, storing, writeWhole } from '../files.js';
+import { ScreenStage } from '../drivers/desktop/stage.js';
+import { playwrightTest, SYMPTOM_MARK } from '../export/playwright-test.js';
+import { runExport, runScenario, type TestRun } from '../export/run.js';
+import type { Replay } from '../export/scenario-file.js';
 import { safeName } from '../ledger/capsules.js';
 import type { Check } from '../ledger/receipts.js';
 import type { Finding } from '../ledger/records.js';
-import { playwrightTest, SYMPTOM_MARK } from '../reports/playwright-test.js';
-import type { Replay } from '../reports/scenario-file.js';
-import { setMark } from '../session/marks.js';
-import { ScreenStage } from '../surfaces/screen/stage.js';
-import { quote } from '../ui/text.js';
+import { setMark } from '../session/checkpoints.js';
+import { ArgusError } from '../system/errors.js';
+import { makePrivateFolder, storing, writeWhole } from '../system/files.js';
+import { quote } from '../tree/text.js';
 import { isFreshlyTyped } from '../verify/attempt.js';
 import { requireAllowed } from '../verify/checker.js';
 import { planOf } from '../verify/regression.js';
-import { runExport, runScenario, type TestRun } from '../verify/run-export.js';
 import { secretsOf } from '../verify/script.js';
 import { text } from './arguments.js';
 import { checking } from './regression.js';
@@ -23,7 +23,7 @@ import { type Context, defineTool } from './tool.js';
 const RESERVE_MS = { host: 8000, apart: 2000 };
 
 async function asScenario(finding: Finding, check: Check): Promise<ReturnType<typeof playwrightTest>> {
-  const { scenarioFile } = await import('../reports/scenario-file.js');
+  const { scenarioFile } = await import('../export/scenario-file.js');
   const { symptom, script } = check;
   const { moves } = planOf(check, script?.steps.map(({ move }) => move) ?? []);
   const isTyped = 'text' in symptom && isFreshlyTyped(symptom.text, moves);

@@ -1,22 +1,22 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { ArgusError } from '../errors.js';
-import { makePrivateFolder, storing, writeWhole } from '../files.js';
+import { ExternalDriver } from '../drivers/external.js';
+import { approvedFile } from '../drivers/web/access.js';
 import { safeName } from '../ledger/capsules.js';
 import { ATTACHMENT_KINDS, type Attachment } from '../ledger/records.js';
 import { type Run, sha256Of } from '../ledger/run.js';
-import { choice } from '../lenient.js';
 import { attestedInWords } from '../reports/report.js';
-import { ExternalSurface } from '../surfaces/external.js';
-import { approvedFile } from '../surfaces/web/access.js';
-import { quote } from '../ui/text.js';
+import { ArgusError } from '../system/errors.js';
+import { makePrivateFolder, storing, writeWhole } from '../system/files.js';
+import { choice } from '../system/lenient.js';
+import { quote } from '../tree/text.js';
 import { brief, text } from './arguments.js';
 import { takeOver } from './sessions.js';
 import { defineTool } from './tool.js';
 import { path } from './web/shapes.js';
 
-const LARGEST_FILE_BYTES = 100_000_000;
+const MAX_FILE_BYTES = 100_000_000;
 const count = z.int().min(0).max(10_000);
 
 const start = defineTool({
@@ -33,7 +33,7 @@ const start = defineTool({
   async handler({ target, ...about }, { workspace, deadline }) {
     const { data, told } = await takeOver(
       workspace,
-      await workspace.createSession(new ExternalSurface(target), about),
+      await workspace.createSession(new ExternalDriver(target), about),
       deadline,
     );
     return {
@@ -100,10 +100,10 @@ const attach = defineTool({
 });
 
 function keep(run: Run, source: string): Attachment['file'] {
-  if (statSync(source).size > LARGEST_FILE_BYTES)
+  if (statSync(source).size > MAX_FILE_BYTES)
     throw new ArgusError(
       'invalid_argument',
-      `An attached file may have ${LARGEST_FILE_BYTES / 1e6} MB.`,
+      `An attached file may have ${MAX_FILE_BYTES / 1e6} MB.`,
       'Attach the part that matters.',
     );
   const [content, name] = [readFileSync(source), basename(source)];

@@ -1,22 +1,22 @@
 import { z } from 'zod';
-import { ArgusError, hasCode, toArgusError } from '../errors.js';
+import { needsInput } from '../actions/shared/secrets.js';
+import { clauseInside, parseClause } from '../compat/clause.js';
+import { WebDriver } from '../drivers/web/driver.js';
 import { BUG_TYPES, type Finding, hadEffect, SEVERITIES, type Step } from '../ledger/records.js';
-import { choice } from '../lenient.js';
 import { receiptInWords } from '../reports/report.js';
 import { coverageOf, findGoal } from '../session/coverage.js';
-import { needsInput } from '../session/secrets.js';
 import type { Session } from '../session/session.js';
-import { WebSurface } from '../surfaces/web/web.js';
-import { clip, normalize, quote, words } from '../ui/text.js';
+import { ArgusError, hasCode, toArgusError } from '../system/errors.js';
+import { choice } from '../system/lenient.js';
+import { clip, normalize, quote, words } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
-import { clauseInside, parseClause } from '../verify/clause.js';
 import { bounded, text } from './arguments.js';
-import { pictureFor, pictureNote, screenshot } from './evidence.js';
+import { screenshot, screenshotFor, screenshotNote } from './evidence.js';
 import { type Answer, type Context, defineTool, PROFILES } from './tool.js';
 
-const MOST_RECHECKS = 2;
-const LEAST_OVERLAP = 0.8;
-const MOST_LOG_LINES = 10;
+const MAX_RECHECKS = 2;
+const MIN_OVERLAP = 0.8;
+const MAX_LOG_LINES = 10;
 // The Python Argus's words, which agents' prompts look for.
 const HEADLINES = {
   verified: 'CONFIRMED',
@@ -125,18 +125,18 @@ finding_id checks an unverified finding again.`,
       call: session.run.count('step'),
       goals,
       ...logsOf(session),
-      screenshot: await pictureFor(session, given?.screenshot ?? 'auto'),
+      screenshot: await screenshotFor(session, given?.screenshot ?? 'auto'),
       timestamp: new Date().toISOString(),
     };
     // Before the check, so that nothing that happens during it can lose the finding.
     session.run.put('finding', finding);
     const checked = clause ? await check(finding, clause, context) : [];
-    return told(finding, [...notes, ...checked, ...pictureNote(session, finding.screenshot)], 'Recorded ');
+    return told(finding, [...notes, ...checked, ...screenshotNote(session, finding.screenshot)], 'Recorded ');
   },
 });
 
 const mayRecheck = ({ verdict, verification_history = [] }: Finding): boolean =>
-  verdict !== 'verified' && verification_history.filter(({ attempted }) => attempted).length < MOST_RECHECKS;
+  verdict !== 'verified' && verification_history.filter(({ attempted }) => attempted).length < MAX_RECHECKS;
 
 async function recheck(
   finding: Finding,
@@ -222,7 +222,7 @@ function isSame(
     ({ title, description }) => new Set(words(`${title} ${description}`).filter((word) => /[\p{L}\p{N}]/u.test(word))),
   ) as [Set<string>, Set<string>];
   const shared = [...a].filter((word) => b.has(word)).length;
-  return shared / (a.size + b.size - shared) >= LEAST_OVERLAP;
+  return shared / (a.size + b.size - shared) >= MIN_OVERLAP;
 }
 
 /** A misnamed goal is no reason to lose a finding. */
@@ -239,11 +239,11 @@ function goalsOf({ run }: Session, names: string[]): { goals: string[]; notes: s
 }
 
 function logsOf({ surface }: Session): Pick<Finding, 'console_logs' | 'network_logs'> {
-  const leads = surface instanceof WebSurface ? surface.browsing.leads.log.entries : [];
+  const errors = surface instanceof WebDriver ? surface.browsing.errors.log.entries : [];
   const texts = (isConsole: boolean): string[] =>
-    leads
+    errors
       .filter(({ kind }) => (kind === 'console' || kind === 'exception') === isConsole)
-      .slice(-MOST_LOG_LINES)
+      .slice(-MAX_LOG_LINES)
       .map(({ text }) => text);
   return { console_logs: texts(true), network_logs: texts(false) };
 }

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { CATEGORIES } from '../ledger/records.js';
-import { choice } from '../lenient.js';
-import { normalize, quote } from '../ui/text.js';
+import { choice } from '../system/lenient.js';
+import { normalize, quote } from '../tree/text.js';
 import { text } from './arguments.js';
-import { pictureFor, pictureNote, screenshot } from './evidence.js';
+import { screenshot, screenshotFor, screenshotNote } from './evidence.js';
 import { defineTool, PROFILES } from './tool.js';
 
 const recordObservation = defineTool({
@@ -29,7 +29,7 @@ const recordObservation = defineTool({
     ) {
       return { message: 'Not recorded again: an observation has the same title.', data: { duplicate: true } };
     }
-    const picture = await pictureFor(session, screenshot);
+    const picture = await screenshotFor(session, screenshot);
     const number = session.run.put('observation', {
       ...said,
       url: session.surface.subject.url,
@@ -37,7 +37,9 @@ const recordObservation = defineTool({
       timestamp: new Date().toISOString(),
     });
     return {
-      message: [`Recorded observation ${number}: ${quote(said.title)}.`, ...pictureNote(session, picture)].join('\n'),
+      message: [`Recorded observation ${number}: ${quote(said.title)}.`, ...screenshotNote(session, picture)].join(
+        '\n',
+      ),
       data: { number },
     };
   },

@@ -1,12 +1,12 @@
-import { Deadline } from '../deadline.js';
-import { ArgusError, type ErrorCode, toArgusError } from '../errors.js';
 import type { Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
-import { setMark } from '../session/marks.js';
+import { setMark } from '../session/checkpoints.js';
 import { Queue } from '../session/queue.js';
 import { isSpending, type Session } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
-import { clip, quote } from '../ui/text.js';
+import { Deadline } from '../system/deadline.js';
+import { ArgusError, type ErrorCode, toArgusError } from '../system/errors.js';
+import { clip, quote } from '../tree/text.js';
 import { parseArguments } from './arguments.js';
 import { toolsOf } from './catalog.js';
 import { Compactor } from './compact.js';
@@ -17,9 +17,9 @@ import type { Answer, Context, Profile, Tool } from './tool.js';
 export interface PipelineSettings {
   profile: Profile;
   responseMode: ResponseMode;
-  callLimitS: number;
-  webCallLimitS: number;
-  queueLimitS: number;
+  callTimeoutS: number;
+  webCallTimeoutS: number;
+  queueTimeoutS: number;
 }
 
 export interface CallOptions {
@@ -44,14 +44,14 @@ interface Call {
 }
 
 // Two fresh starts take long, and many clients give up at 60 s.
-const RESTART_LIMIT_S = 50;
-const LONGEST_RESULT_KEPT = 10_000;
+const RESTART_TIMEOUT_S = 50;
+const MAX_RESULT_KEPT_LENGTH = 10_000;
 
 const cancelled = (): ArgusError => new ArgusError('cancelled', 'The call was cancelled.', 'Observe before you go on.');
 
 /** Dialogs, new tabs and errors are told with whichever result comes next. */
-function withNews(outcome: Answer | Failure, news: string[]): Answer | Failure {
-  return news.length > 0 ? { ...outcome, message: [outcome.message, ...news].filter(Boolean).join('\n') } : outcome;
+function withEvents(outcome: Answer | Failure, events: string[]): Answer | Failure {
+  return events.length > 0 ? { ...outcome, message: [outcome.message, ...events].filter(Boolean).join('\n') } : outcome;
 }
 
 /** The one way in for every caller: validate, queue, guard, record, run, record, redact, render. */
@@ -67,7 +67,7 @@ export class Pipeline {
     private readonly watcher?: Watcher,
   ) {
     this.tools = toolsOf(settings.profile);
-    this.queue = new Queue(settings.queueLimitS * 1000);
+    this.queue = new Queue(settings.queueTimeoutS * 1000);
   }
 
   /** By name for a tool of the profile. Scenarios bring tools of their own. */
@@ -103,7 +103,7 @@ export class Pipeline {
       signal?.removeEventListener('abort', cancel);
     }
     const { session, vault } = this.workspace;
-    outcome = withNews(outcome, stages.includes('running') ? (session?.surface.news?.() ?? []) : []);
+    outcome = withEvents(outcome, stages.includes('running') ? (session?.surface.events?.() ?? []) : []);
     const { responseMode } = this.settings;
     const { image, code, observe, ...said } = outcome as Partial<Answer & Failure>;
     const isCompact = responseMode === 'compact' || responseMode === 'delta';
@@ -159,7 +159,7 @@ export class Pipeline {
       arguments: Object.fromEntries(Object.entries(args).filter(([name]) => !tool.secrets?.includes(name))),
     };
     // An action waits for it too, but only just before its input.
-    if (tool.reach !== 'status' && tool.reach !== 'input') await session?.unhurriedPicture;
+    if (tool.reach !== 'status' && tool.reach !== 'input') await session?.pendingScreenshot;
     if (tool.reach === 'input') session?.requireBudget();
     // A status call may come in the middle of another, whose number must stay the newest.
     const number = tool.reach === 'status' ? undefined : session?.run.put('step', step);
@@ -180,9 +180,9 @@ export class Pipeline {
       if (session && isSpending(step)) session.actionsUsed++;
       if (tool.reach !== 'status') this.recordOutcome((session ?? this.workspace.session)?.run, step, number, said);
       if (session?.surface.kind === 'web' && step.acts)
-        session.unhurriedPicture = Promise.all([
-          session.unhurriedPicture,
-          this.pictureAfter(session, step, number),
+        session.pendingScreenshot = Promise.all([
+          session.pendingScreenshot,
+          this.screenshotAfter(session, step, number),
         ]).then(() => {});
     }
   }
@@ -201,7 +201,7 @@ export class Pipeline {
   }
 
   /** A picture takes as long as a click, so on the web it is taken while the agent thinks. */
-  private async pictureAfter(session: Session, step: Step, number: number | undefined): Promise<void> {
+  private async screenshotAfter(session: Session, step: Step, number: number | undefined): Promise<void> {
     if (step.status !== 'completed' && !step.delivered) return;
     step.after = await session.evidence(step.tool, { reuse: true });
     try {
@@ -217,7 +217,7 @@ export class Pipeline {
     const mayKeepResult = !isSetup && !this.workspace.settings.allowSensitiveReads;
     try {
       const stored = run?.put('step', step, number);
-      if (mayKeepResult) run?.put('result', { text: clip(said, LONGEST_RESULT_KEPT) }, stored);
+      if (mayKeepResult) run?.put('result', { text: clip(said, MAX_RESULT_KEPT_LENGTH) }, stored);
     } catch (error) {
       throw toArgusError(error).adding(
         `The call itself ${status === 'completed' ? 'did run' : 'had failed'}: ${summary}`,
@@ -232,9 +232,9 @@ export class Pipeline {
       tool.needs === 'session'
         ? session?.surface.kind === 'web'
         : !tool.profiles.includes('screen') && tool.needs !== 'screen';
-    const ownLimitS = isWeb ? this.settings.webCallLimitS : this.settings.callLimitS;
+    const ownLimitS = isWeb ? this.settings.webCallTimeoutS : this.settings.callTimeoutS;
     return Deadline.within(
-      Math.max(ownLimitS, tool.limitS ?? (tool.restarts ? RESTART_LIMIT_S : 0)) *
+      Math.max(ownLimitS, tool.timeoutS ?? (tool.restarts ? RESTART_TIMEOUT_S : 0)) *
         1000 *
         (isWeb ? 1 : workspace.desktop.slowdown),
       (deadline) => {

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-
-import { presentMark, setMark } from '../session/marks.js';
-import { ScreenStage } from '../surfaces/screen/stage.js';
-import { WebStage } from '../surfaces/web/stage.js';
-import { plural, quote } from '../ui/text.js';
+import { ScreenStage } from '../drivers/desktop/stage.js';
+import { WebStage } from '../drivers/web/stage.js';
+import { presentMark, setMark } from '../session/checkpoints.js';
+import { plural, quote } from '../tree/text.js';
 import { requireAllowed } from '../verify/checker.js';
 import { type Entry, journalOf, webJournal } from '../verify/journal.js';
 import type { Venue } from '../verify/receipt.js';

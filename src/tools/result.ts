@@ -1,5 +1,5 @@
-import type { ArgusError } from '../errors.js';
-import { clip } from '../ui/text.js';
+import type { ArgusError } from '../system/errors.js';
+import { clip } from '../tree/text.js';
 import type { Answer, InlineImage } from './tool.js';
 
 export const RESPONSE_MODES = ['compatible', 'compact', 'delta', 'text'] as const;
@@ -7,7 +7,7 @@ export type ResponseMode = (typeof RESPONSE_MODES)[number];
 
 /** Text and envelope each carry a listing, and together they must stay under 20,000 characters. */
 export const LISTING_BUDGET = 7500;
-const LONGEST_RESULT = 19_500;
+const MAX_RESULT_LENGTH = 19_500;
 
 export interface Envelope {
   schema_version: 1;
@@ -32,11 +32,11 @@ export type Circumstances = Pick<Envelope, 'operation' | 'session_state' | 'run_
 export type Failure = Pick<ArgusError, 'code' | 'message' | 'next' | 'data'>;
 
 export function render(outcome: Answer | Failure, circumstances: Circumstances, mode: ResponseMode): ToolResult {
-  for (let longestString = LONGEST_RESULT; ; longestString = Math.floor(longestString * 0.7)) {
-    const result = assemble(outcome, circumstances, mode, longestString);
+  for (let maxLength = MAX_RESULT_LENGTH; ; maxLength = Math.floor(maxLength * 0.7)) {
+    const result = assemble(outcome, circumstances, mode, maxLength);
     // Where the text shrinks to a pointer, it does not count.
     const textLength = mode === 'compatible' || result.isError || !result.envelope ? result.text.length : 100;
-    if (textLength + JSON.stringify(result.envelope ?? '').length <= LONGEST_RESULT || longestString < 100)
+    if (textLength + JSON.stringify(result.envelope ?? '').length <= MAX_RESULT_LENGTH || maxLength < 100)
       return result;
   }
 }
@@ -46,12 +46,12 @@ function assemble(
   outcome: Answer | Failure,
   circumstances: Circumstances,
   mode: ResponseMode,
-  longestString: number,
+  maxLength: number,
 ): ToolResult {
   // One lone surrogate makes every later request to some models fail.
   const fit = (text: string): string =>
-    (text.length > longestString
-      ? `${clip(text, longestString)} [${text.length - longestString} characters left out]`
+    (text.length > maxLength
+      ? `${clip(text, maxLength)} [${text.length - maxLength} characters left out]`
       : text
     ).toWellFormed();
   const failure = 'code' in outcome ? outcome : undefined;

@@ -1,20 +1,20 @@
 import { z } from 'zod';
-import type { Deadline } from '../deadline.js';
 import { GOAL_STATUSES, hasUnknownOutcome } from '../ledger/records.js';
-import { choice } from '../lenient.js';
 import { summaryOf, tally, VERDICT_WORDS } from '../reports/report.js';
 import { type Written, writeReports } from '../reports/write.js';
+import { setMark } from '../session/checkpoints.js';
 import { coverageOf, coverageView, isUnfinished, updateCoverage } from '../session/coverage.js';
-import { setMark } from '../session/marks.js';
 import type { Session } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
-import { clip, plural, quote } from '../ui/text.js';
+import type { Deadline } from '../system/deadline.js';
+import { choice } from '../system/lenient.js';
+import { clip, plural, quote } from '../tree/text.js';
 import { inWords } from '../verify/step-words.js';
 import { text } from './arguments.js';
 import { PROTOCOL } from './protocol.js';
 import { defineTool, PROFILES } from './tool.js';
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
 const linkedPages = ({ run, surface }: Session): string[] => [
   ...new Set([...coverageOf(run).discovered, ...surface.seen.linked]),
@@ -26,7 +26,7 @@ export async function report(
   { ending }: { ending: boolean },
 ): Promise<Written | undefined> {
   if (!session) return undefined;
-  await session.unhurriedPicture;
+  await session.pendingScreenshot;
   updateCoverage(session.run, [], linkedPages(session));
   return writeReports(session.run, { isPortable: settings.portableReport, ending });
 }
@@ -52,12 +52,12 @@ export async function takeOver(
     `Resumed the run ${run.id}, with ${plural(run.count('finding'), 'finding')} and ${plural(session.actionsUsed, 'action')} so far.`,
     ...run
       .all('finding')
-      .slice(-MOST_LISTED)
+      .slice(-MAX_LISTED)
       .map(({ id, verdict, title }) => `  ${id} ${verdict}: ${quote(clip(title, 100))}`),
     ...(unknown.length > 0
       ? [
           'It is not known whether these took effect. They were not repeated:',
-          ...unknown.slice(-MOST_LISTED).map((action) => `  ${action}`),
+          ...unknown.slice(-MAX_LISTED).map((action) => `  ${action}`),
         ]
       : []),
     ...(open.length > 0 ? [`Unfinished goals: ${open.map(({ goal }) => quote(clip(goal, 80))).join(', ')}`] : []),
@@ -69,7 +69,7 @@ export async function takeOver(
   ];
   workspace.hasToldProtocol = true;
   return {
-    data: { previous_report: previous, ...(steps.length > 0 && { unknown_outcomes: unknown.slice(-MOST_LISTED) }) },
+    data: { previous_report: previous, ...(steps.length > 0 && { unknown_outcomes: unknown.slice(-MAX_LISTED) }) },
     told,
   };
 }

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
-import type { Deadline } from '../deadline.js';
+import type { DesktopDriver } from '../drivers/desktop/driver.js';
+import type { WebDriver } from '../drivers/web/driver.js';
 import type { Step } from '../ledger/records.js';
 import type { Session } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
-import type { ScreenSurface } from '../surfaces/screen/screen.js';
-import type { WebSurface } from '../surfaces/web/web.js';
+import type { Deadline } from '../system/deadline.js';
 
 export const PROFILES = ['web', 'advanced', 'screen', 'full'] as const;
 export type Profile = (typeof PROFILES)[number];
@@ -28,8 +28,8 @@ export interface Answer {
 interface Sessions {
   nothing: Session | undefined;
   session: Session;
-  screen: Session<ScreenSurface>;
-  web: Session<WebSurface>;
+  screen: Session<DesktopDriver>;
+  web: Session<WebDriver>;
 }
 export type Need = keyof Sessions;
 
@@ -67,7 +67,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Needs extends Nee
   /** It starts the app afresh, which takes longer than a call otherwise may. */
   restarts?: boolean;
   /** A limit of its own, for callers that are no MCP client and can wait. */
-  limitS?: number;
+  timeoutS?: number;
   /** It changes the app's state in a way that no replay can repeat, so replays begin after it. */
   isSetup?: boolean;
   input: Input;

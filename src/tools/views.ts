@@ -1,22 +1,22 @@
 import { join } from 'node:path';
+import type { Action } from '../actions/index.js';
+import type { ActionResult, Screenshot } from '../drivers/driver.js';
 import { imageJob } from '../images/images.js';
 import type { Step } from '../ledger/records.js';
+import { title } from '../locator/describe.js';
+import { diff, diffLines } from '../outline/diff.js';
+import { outline, withinBudget } from '../outline/outline.js';
 import type { Session } from '../session/session.js';
-import type { Acted, Picture } from '../surfaces/surface.js';
-import type { Action } from '../ui/actions.js';
-import { title } from '../ui/describe.js';
-import { diff, diffLines } from '../ui/diff.js';
-import { isReachable, type Snapshot } from '../ui/element.js';
-import { outline, withinBudget } from '../ui/outline.js';
-import { clip, plural, quote } from '../ui/text.js';
+import { isReachable, type Snapshot } from '../tree/element.js';
+import { clip, plural, quote } from '../tree/text.js';
 import { LISTING_BUDGET } from './result.js';
 import type { Answer, Context, InlineImage } from './tool.js';
 
-const LONGEST_SIDE = 1568;
-const MOST_PIXELS = 1_150_000;
+const MAX_SIDE_PX = 1568;
+const MAX_PIXELS = 1_150_000;
 // With base64's third on top and the text beside it, this stays under 1 MB.
-const MOST_IMAGE_BYTES = 700_000;
-const MOST_TRAIL_CHANGES = 30;
+const MAX_IMAGE_BYTES = 700_000;
+const MAX_TRAIL_CHANGES = 30;
 
 /** An observation: the outline, and what it leaves out with the way to reach it. */
 export function observationView(
@@ -34,8 +34,8 @@ export function observationView(
     omitted > 0 &&
       `${plural(omitted, 'more line')}: observe with offset ${offset + lines.length}, or with a query. They can be targeted as they are.`,
 
-    snapshot.elements.some(({ shaded }) => shaded) && 'The controls under a shade are not listed.',
-    snapshot.elements.some((element) => !isReachable(element) && !element.shaded) &&
+    snapshot.elements.some(({ underOverlay }) => underOverlay) && 'The controls under a shade are not listed.',
+    snapshot.elements.some((element) => !isReachable(element) && !element.underOverlay) &&
       `What lies behind the open dialog or menu is not listed${blocked[0] ? `, such as the ${clip(title(blocked[0]), 100)}` : ''}.`,
     !query && lines.some((line) => / characters[,\]]/.test(line)) && 'Observe with a query to read a long value whole.',
   ].filter((note) => typeof note === 'string' && note !== '') as string[];
@@ -56,7 +56,7 @@ export async function performed(
   return actedView(await session.perform(action, step, deadline), step);
 }
 
-export function actedView({ summary, method, notes: given, before, after }: Acted, step: Step): Answer {
+export function actedView({ summary, method, notes: given, before, after }: ActionResult, step: Step): Answer {
   step.url = after.url;
   // Where another document has come, everything has changed.
   if (after.url && before.windows[0]?.id !== after.windows[0]?.id) {
@@ -86,7 +86,7 @@ export function actedView({ summary, method, notes: given, before, after }: Acte
 }
 
 function noteInTrail(step: Step, summary: string, method: string, lines: string[], total: number): void {
-  const kept = lines.slice(0, MOST_TRAIL_CHANGES);
+  const kept = lines.slice(0, MAX_TRAIL_CHANGES);
   Object.assign(step, {
     summary,
     method,
@@ -95,12 +95,12 @@ function noteInTrail(step: Step, summary: string, method: string, lines: string[
 }
 
 /** Saves a picture, and makes the copy that goes to the agent with the words that place it on the screen. */
-export async function pictureView(
+export async function screenshotView(
   session: Session,
   name: string,
-  picture: Picture,
+  picture: Screenshot,
 ): Promise<{ image: InlineImage; caption: string }> {
-  const { path } = session.run.savePicture(name, picture);
+  const { path } = session.run.saveScreenshot(name, picture);
   const { image, width, height } = await fitted(picture);
   const { frame, covered } = picture;
   const scale = Number((width / frame.width).toFixed(4));
@@ -116,19 +116,19 @@ export async function fitted({
   isJpeg,
   width,
   height,
-}: Pick<Picture, 'bytes' | 'isJpeg' | 'width' | 'height'>): Promise<{
+}: Pick<Screenshot, 'bytes' | 'isJpeg' | 'width' | 'height'>): Promise<{
   image: InlineImage;
   width: number;
   height: number;
 }> {
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(width, height), Math.sqrt(MOST_PIXELS / (width * height)));
-  if (scale === 1 && bytes.length <= MOST_IMAGE_BYTES)
+  const scale = Math.min(1, MAX_SIDE_PX / Math.max(width, height), Math.sqrt(MAX_PIXELS / (width * height)));
+  if (scale === 1 && bytes.length <= MAX_IMAGE_BYTES)
     return { image: { data: bytes.toString('base64'), mimeType: isJpeg ? 'image/jpeg' : 'image/png' }, width, height };
   const { jpeg, ...size } = await imageJob(
     'fit',
     bytes,
     { width: width * scale, height: height * scale },
-    MOST_IMAGE_BYTES,
+    MAX_IMAGE_BYTES,
   );
   return { image: { data: jpeg.toString('base64'), mimeType: 'image/jpeg' }, ...size };
 }

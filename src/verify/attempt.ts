@@ -1,14 +1,14 @@
 // One fresh start, and whether the symptom shows after it.
 
-import type { Deadline } from '../deadline.js';
-import { hasCode, toArgusError } from '../errors.js';
+import type { Move } from '../actions/index.js';
+import { typedIn } from '../actions/shared/secrets.js';
+import type { Stage, Start } from '../drivers/stage.js';
 import type { Check } from '../ledger/receipts.js';
-import { typedIn } from '../session/secrets.js';
-import type { Stage, Start } from '../surfaces/stage.js';
-import type { Move } from '../ui/actions.js';
-import { descendants, type Snapshot } from '../ui/element.js';
-import { quote } from '../ui/text.js';
-import { occurrences } from '../ui/visible-text.js';
+import type { Deadline } from '../system/deadline.js';
+import { hasCode, toArgusError } from '../system/errors.js';
+import { descendants, type Snapshot } from '../tree/element.js';
+import { quote } from '../tree/text.js';
+import { occurrences } from '../tree/visible-text.js';
 import { lookFor, type Search, timesIn } from './presence.js';
 import { inWords } from './step-words.js';
 

@@ -1,19 +1,20 @@
 // The one way in which a session's claims are checked, for `record_bug` and `verify_persistence` alike.
-import type { Deadline } from '../deadline.js';
-import { ArgusError, hasCode, toArgusError } from '../errors.js';
+
+import type { Move } from '../actions/index.js';
+import type { Clause } from '../compat/clause.js';
+import { ScreenStage } from '../drivers/desktop/stage.js';
+import type { Stage } from '../drivers/stage.js';
+import { addressOf } from '../drivers/web/access.js';
+import { WebDriver } from '../drivers/web/driver.js';
+import { WebStage } from '../drivers/web/stage.js';
 import type { Check } from '../ledger/receipts.js';
-import { presentMark, setMark } from '../session/marks.js';
-import type { Mark, Session } from '../session/session.js';
+import { presentMark, setMark } from '../session/checkpoints.js';
+import type { Checkpoint, Session } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
-import { ScreenStage } from '../surfaces/screen/stage.js';
-import type { Stage } from '../surfaces/stage.js';
-import { addressOf } from '../surfaces/web/access.js';
-import { WebStage } from '../surfaces/web/stage.js';
-import { WebSurface } from '../surfaces/web/web.js';
-import type { Move } from '../ui/actions.js';
-import { plural } from '../ui/text.js';
+import type { Deadline } from '../system/deadline.js';
+import { ArgusError, hasCode, toArgusError } from '../system/errors.js';
+import { plural } from '../tree/text.js';
 import type { Plan } from './attempt.js';
-import type { Clause } from './clause.js';
 import { minimize, type Outcome, type Rehearsal, reproduce, type Venue } from './receipt.js';
 import { markFor, movesOf, scriptFrom, selfContained } from './script.js';
 
@@ -74,7 +75,7 @@ export async function checkClause(
   const steps = run.all('step');
   const mark = markFor(session, steps, span);
   const url =
-    surface instanceof WebSurface
+    surface instanceof WebDriver
       ? addressOf(clause.url ?? foundAt ?? surface.subject.url, surface.subject.url, surface.browsing.settings)
       : undefined;
   // Steps that are given for a replay stand in for the session's own.
@@ -114,7 +115,7 @@ export async function checkClause(
 
   // A check acts, so what stops the agent's actions stops it too.
   await workspace.panic.guard(deadline, () => session.guard(deadline, async () => {}));
-  const place = await (surface instanceof WebSurface
+  const place = await (surface instanceof WebDriver
     ? onTheWeb(inquiry, surface, clause, mark)
     : onTheDesktop(inquiry, clause));
   const rehearsal: Rehearsal = {
@@ -168,7 +169,7 @@ export async function checkClause(
 async function keepPicture({ run }: Session, stage: Stage, deadline: Deadline): Promise<string | undefined> {
   return deadline
     .atMost(3000, stage.picture(deadline))
-    .then((picture) => picture && run.savePicture('checked', picture).path)
+    .then((picture) => picture && run.saveScreenshot('checked', picture).path)
     .catch((error: unknown) => {
       if (hasCode(error, 'cancelled')) throw error;
       return undefined;
@@ -186,16 +187,16 @@ interface Place {
 
 async function onTheWeb(
   { session, workspace, deadline }: Inquiry,
-  surface: WebSurface,
+  surface: WebDriver,
   clause: Clause,
-  mark: Mark,
+  mark: Checkpoint,
 ): Promise<Place> {
   const { browsing } = surface;
   const mocks = [...browsing.mocks];
   const stage = new WebStage(surface);
   if (clause.replay || clause.clearStorage) {
     if (!clause.replay) await stage.letSavesLand(deadline);
-    const { setup } = (clause.replay ? mark : await presentMark(session, deadline)) as Required<Mark>;
+    const { setup } = (clause.replay ? mark : await presentMark(session, deadline)) as Required<Checkpoint>;
     const state = setup.state && clause.clearStorage ? { ...setup.state, local: {}, session: {} } : setup.state;
     return {
       venue: (inner, work) => WebStage.apart(workspace.browsers, { ...setup, state }, inner, work),

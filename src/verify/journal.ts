@@ -3,19 +3,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ArgusError, messageOf } from '../errors.js';
-import { readText } from '../files.js';
+import { parseClause } from '../compat/clause.js';
 import { siteName } from '../ledger/capsules.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Check } from '../ledger/receipts.js';
 import type { RunRecord } from '../ledger/records.js';
 import { allRuns } from '../ledger/run.js';
-import { normalize } from '../ui/text.js';
-import { parseClause } from './clause.js';
+import { ArgusError, messageOf } from '../system/errors.js';
+import { readText } from '../system/files.js';
+import { normalize } from '../tree/text.js';
 
 // The Python Argus cut a text here, perhaps in the middle of a word.
 const PYTHON_CUT = 120;
-const LARGEST_MB = 50;
+const MAX_MB = 50;
 
 export interface Entry {
   fingerprint: string;
@@ -80,7 +80,7 @@ function readPythonJournal(folder: string, base: string): Entry[] {
   const path = join(folder, '.argus', 'journal', `${siteName(base)}.json`);
   if (!existsSync(path)) return [];
   try {
-    return pythonJournal.parse(JSON.parse(readText(path, LARGEST_MB))).map(({ title, severity, type, verify }) => {
+    return pythonJournal.parse(JSON.parse(readText(path, MAX_MB))).map(({ title, severity, type, verify }) => {
       const { expect, target_text, target, expect_status, at_url, after_url, clear_storage } = verify;
       const given = expect_status ? { expect_status } : { expect, target_text, target };
       const { symptom, url = base, clearStorage } = parseClause({ ...given, at_url, after_url, clear_storage }, true);

@@ -1,13 +1,13 @@
 // Whether a text shows. That it does is easy to see. That it does not has to be earned.
 
-import type { Deadline } from '../deadline.js';
+import { differenceFrom, warningSigns } from '../assertions/shared/view-history.js';
+import type { Stage } from '../drivers/stage.js';
 import type { Check } from '../ledger/receipts.js';
-import type { Stage } from '../surfaces/stage.js';
-import { title } from '../ui/describe.js';
-import { isReachable, type Snapshot } from '../ui/element.js';
-import { differenceFrom, warningSigns } from '../ui/sightings.js';
-import { clip, quote } from '../ui/text.js';
-import { occurrences, visibleLines } from '../ui/visible-text.js';
+import { title } from '../locator/describe.js';
+import type { Deadline } from '../system/deadline.js';
+import { isReachable, type Snapshot } from '../tree/element.js';
+import { clip, quote } from '../tree/text.js';
+import { occurrences, visibleLines } from '../tree/visible-text.js';
 
 const LATE_CONTENT_MS = 5000;
 const LOOK_EVERY_MS = 200;

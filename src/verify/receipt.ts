@@ -1,11 +1,12 @@
 // Two fresh starts, and the verdict on them.
-import type { Deadline } from '../deadline.js';
+
+import type { Stage } from '../drivers/stage.js';
 import type { Receipt, Verdict } from '../ledger/receipts.js';
-import type { Stage } from '../surfaces/stage.js';
+import type { Deadline } from '../system/deadline.js';
 import { type Attempt, attempt, type Plan } from './attempt.js';
 import { inWords } from './step-words.js';
 
-const MOST_TRIALS = 40;
+const MAX_TRIALS = 40;
 // Left for confirming the shortest steps in full.
 const CONFIRMATION_MS = 15_000;
 
@@ -97,7 +98,7 @@ export async function minimize(plan: Plan, venue: Venue, deadline: Deadline): Pr
     let index = moves.length - size;
     for (
       ;
-      index >= 0 && moves.length > size && trials < MOST_TRIALS && deadline.remainingMs > CONFIRMATION_MS;
+      index >= 0 && moves.length > size && trials < MAX_TRIALS && deadline.remainingMs > CONFIRMATION_MS;
       trials++
     ) {
       const fewer = moves.toSpliced(index, size);

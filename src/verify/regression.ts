@@ -1,10 +1,11 @@
 // Whether an earlier finding is still there.
-import type { Deadline } from '../deadline.js';
-import { hasCode, toArgusError } from '../errors.js';
+
+import type { Action, Move } from '../actions/index.js';
+import { needsInput } from '../actions/shared/secrets.js';
 import type { Check } from '../ledger/receipts.js';
 import type { Verification } from '../ledger/records.js';
-import { needsInput } from '../session/secrets.js';
-import type { Action, Move } from '../ui/actions.js';
+import type { Deadline } from '../system/deadline.js';
+import { hasCode, toArgusError } from '../system/errors.js';
 import type { Plan } from './attempt.js';
 import type { Entry } from './journal.js';
 import { reproduce, type Venue } from './receipt.js';

@@ -1,13 +1,13 @@
 // The steps that led to a finding, taken from the ledger.
 
-import { PLACEHOLDER } from '../credentials.js';
-import { ArgusError } from '../errors.js';
+import type { Action, Move } from '../actions/index.js';
+import { inputName, mapTyped, typedIn } from '../actions/shared/secrets.js';
 import type { Script, ScriptStep } from '../ledger/receipts.js';
 import { hadEffect, hasUnknownOutcome, type Step } from '../ledger/records.js';
-import { inputName, mapTyped, typedIn } from '../session/secrets.js';
-import type { Mark, Session } from '../session/session.js';
-import type { Action, Move } from '../ui/actions.js';
-import { escapeForPattern } from '../ui/text.js';
+import { PLACEHOLDER } from '../secrets/redaction.js';
+import type { Checkpoint, Session } from '../session/session.js';
+import { ArgusError } from '../system/errors.js';
+import { escapeForPattern } from '../tree/text.js';
 
 interface Span {
   /** The call that recorded the finding before, and the one that recorded this. */
@@ -16,7 +16,7 @@ interface Span {
 }
 
 /** The latest fresh start before the finding's own first action, or after whatever no replay can repeat. */
-export function markFor({ marks }: Session, steps: Step[], { after, until }: Span): Mark {
+export function markFor({ marks }: Session, steps: Step[], { after, until }: Span): Checkpoint {
   const calls = steps
     .map((step, index) => ({ step, call: index + 1 }))
     .filter(({ call }) => call > after && call < until);
@@ -25,10 +25,10 @@ export function markFor({ marks }: Session, steps: Step[], { after, until }: Spa
     calls.find(
       ({ step, call }) => call > lastSetup && step.action && step.action.kind !== 'relaunch' && hadEffect(step),
     )?.call ?? until;
-  return marks.findLast(({ afterCall }) => afterCall < first) ?? (marks[0] as Mark);
+  return marks.findLast(({ afterCall }) => afterCall < first) ?? (marks[0] as Checkpoint);
 }
 
-export function scriptFrom({ afterCall, start, setup }: Mark, steps: Step[], until: number): Script {
+export function scriptFrom({ afterCall, start, setup }: Checkpoint, steps: Step[], until: number): Script {
   const between = steps
     .map((step, index) => ({ step, call: index + 1 }))
     .filter(({ call }) => call > afterCall && call < until);
@@ -41,9 +41,9 @@ export function scriptFrom({ afterCall, start, setup }: Mark, steps: Step[], unt
 }
 
 /** A script for later runs has no cookies to begin with, so it goes back to where the session had none. */
-export function selfContained(session: Session, mark: Mark): Mark {
+export function selfContained(session: Session, mark: Checkpoint): Checkpoint {
   const { cookies = [], local = {}, session: temporary = {} } = mark.setup?.state ?? {};
-  return cookies.length + Object.keys({ ...local, ...temporary }).length > 0 ? (session.marks[0] as Mark) : mark;
+  return cookies.length + Object.keys({ ...local, ...temporary }).length > 0 ? (session.marks[0] as Checkpoint) : mark;
 }
 
 /** The moves with their secrets: from the session that typed them, or else from the environment, in order. */

@@ -1,6 +1,6 @@
-import type { Move } from '../ui/actions.js';
-import { formatChord } from '../ui/keys.js';
-import { clip, quote } from '../ui/text.js';
+import type { Move } from '../actions/index.js';
+import { formatChord } from '../actions/shared/chords.js';
+import { clip, quote } from '../tree/text.js';
 
 /** `type "Ada" into "Name"` */
 export function inWords(move: Move): string {

@@ -1,10 +1,8 @@
 // Actions as a person writes them: `{click: "File > Save"}`, `{type: {into: "Name", text: "Ada"}}`.
 import { z } from 'zod';
-import { ArgusError } from '../errors.js';
-import { asText, choice, listOf, whole, yesOrNo } from '../lenient.js';
-import { parseWebKey } from '../surfaces/web/keys.js';
-import { BUTTONS, DIRECTIONS, type Move, TYPING_MODES } from '../ui/actions.js';
-import { parseChords } from '../ui/keys.js';
+import { BUTTONS, DIRECTIONS, type Move, TYPING_MODES } from '../actions/index.js';
+import { parseChords } from '../actions/shared/chords.js';
+import { parseWebKey } from '../drivers/web/keys.js';
 import {
   isMapping,
   kindsOf,
@@ -15,7 +13,9 @@ import {
   type StepKind,
   typedText,
   unknownKey,
-} from './step-kind.js';
+} from '../steps/syntax.js';
+import { ArgusError } from '../system/errors.js';
+import { asText, choice, listOf, whole, yesOrNo } from '../system/lenient.js';
 
 const action = kindsOf<Move>();
 export const ANYWHERE = ['screen', 'web', 'terminal'] as const;

@@ -4,8 +4,8 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { SERVER } from '../../scripts/lib/client.mjs';
-import { ERROR_CODES } from '../../src/errors.js';
-import { METHODS } from '../../src/surfaces/screen/protocol/methods.js';
+import { METHODS } from '../../src/drivers/desktop/protocol/methods.js';
+import { ERROR_CODES } from '../../src/system/errors.js';
 import { scratchFolder } from '../support/stage.js';
 
 function argusMcp(args, env = {}) {

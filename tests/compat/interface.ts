@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { connect } from '../../scripts/lib/client.mjs';
-import { METHODS } from '../../src/surfaces/screen/protocol/methods.js';
+import { METHODS } from '../../src/drivers/desktop/protocol/methods.js';
 
 export const PROFILES = ['web', 'advanced', 'screen', 'full'];
 export const PROGRAMS = ['argus', 'argus-mcp', 'argus-regression', 'argus-cleanup'];

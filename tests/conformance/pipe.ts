@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { expect } from 'vitest';
-import { responseSchema } from '../../src/surfaces/screen/protocol/messages.js';
-import { METHODS } from '../../src/surfaces/screen/protocol/methods.js';
+import { responseSchema } from '../../src/drivers/desktop/protocol/messages.js';
+import { METHODS } from '../../src/drivers/desktop/protocol/methods.js';
 
 /** The bare pipe, with none of the server's patience: every line must be a valid answer. */
 export function openPipe([command, ...args], env) {

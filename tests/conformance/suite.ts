@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
-import { centre, contains } from '../../src/ui/geometry.js';
+import { centre, contains } from '../../src/tree/geometry.js';
 import { openPipe } from './pipe.js';
 
 /**

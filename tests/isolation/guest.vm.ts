@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { connect } from '../../scripts/lib/client.mjs';
 import { TOOLS } from '../../scripts/lib/run.mjs';
-import { allProcesses, readProc } from '../../src/proc.js';
+import { allProcesses, readProc } from '../../src/system/proc.js';
 import { newProject, scenario } from '../support/project.js';
 import { filesUnder } from '../support/stage.js';
 

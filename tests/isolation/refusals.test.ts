@@ -2,7 +2,7 @@ import { existsSync, linkSync, mkdirSync, readFileSync, symlinkSync, writeFileSy
 import { join, relative } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { unpackCollected } from '../../src/surfaces/screen/vm/transfer.js';
+import { unpackCollected } from '../../src/drivers/desktop/vm/transfer.js';
 import { runCommand } from '../support/commands.js';
 import { newProject, scenario } from '../support/project.js';
 import { filesUnder, scratchFolder } from '../support/stage.js';

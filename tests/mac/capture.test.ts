@@ -1,7 +1,7 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { centre, contains } from '../../src/ui/geometry.js';
-import { colourOf } from './simulator/pictures.js';
+import { centre, contains } from '../../src/tree/geometry.js';
+import { colourOf } from './simulator/screenshots.js';
 import { macPipe, macSession } from './support.js';
 
 /** The colour of a screen point, found through the frame that the picture claims to show. */

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { centre } from '../../src/ui/geometry.js';
-import { parseChord } from '../../src/ui/keys.js';
+import { parseChord } from '../../src/actions/shared/chords.js';
+import { centre } from '../../src/tree/geometry.js';
 import { Window } from './simulator/window.js';
 import { macPipe, macSession } from './support.js';
 

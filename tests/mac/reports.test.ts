@@ -1,6 +1,6 @@
 // Faults that people have reported in other tools that call the same APIs. Each test names its report.
 import { expect, test } from 'vitest';
-import { centre } from '../../src/ui/geometry.js';
+import { centre } from '../../src/tree/geometry.js';
 import { macPipe, macSession, newMac } from './support.js';
 
 const valueWrites = (mac) =>

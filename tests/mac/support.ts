@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { connect } from '../../scripts/lib/client.mjs';
-import { centre } from '../../src/ui/geometry.js';
+import { centre } from '../../src/tree/geometry.js';
 import { openPipe } from '../conformance/pipe.js';
 import { verbs } from '../support/stage.js';
 import { calculator } from './simulator/apps/calculator.js';

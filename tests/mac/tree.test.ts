@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { centre } from '../../src/ui/geometry.js';
+import { centre } from '../../src/tree/geometry.js';
 import { filesUnder } from '../support/stage.js';
 import { group, text } from './simulator/controls.js';
 import { Window } from './simulator/window.js';

@@ -5,8 +5,8 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { SERVER } from '../../scripts/lib/client.mjs';
 import { loadCapsule } from '../../src/ledger/capsules.js';
-import { LONGEST_LINE } from '../../src/lines.js';
-import { LONGEST_DESCRIPTION, parseDescription, parseMenuPath } from '../../src/ui/grammar.js';
+import { MAX_DESCRIPTION_LENGTH, parseDescription, parseMenuPath } from '../../src/locator/grammar.js';
+import { MAX_LINE_LENGTH } from '../../src/system/lines.js';
 import { newProject } from '../support/project.js';
 import { scratchFolder } from '../support/stage.js';
 
@@ -24,7 +24,7 @@ test('what is too long or too deep is refused with its bound, and the server liv
   const typing = (length) => `{"description":"Name","text":"${'x'.repeat(length)}"}`;
   const claim = (verify) => `{"title":"A","severity":"low","verify":{"steps":${verify}}}`;
 
-  expect(await answerTo('type_into', typing(LONGEST_LINE))).toContain('may have 96 MB');
+  expect(await answerTo('type_into', typing(MAX_LINE_LENGTH))).toContain('may have 96 MB');
   expect(await answerTo('type_into', typing(12_000_000))).toMatch(/^\[invalid_argument\].*at most 20000 characters/);
   expect(await answerTo('click_what', `{"description":"${'x'.repeat(1001)}"}`)).toMatch(/^\[invalid_argument\].*1000/);
   expect(await answerTo('record_bug', claim(`${'['.repeat(20_000)}${']'.repeat(20_000)}`))).toContain(
@@ -47,7 +47,7 @@ test('any description has a bounded number of readings, the most literal first',
   );
   const description = fc
     .array(word, { maxLength: 300, size: 'max' })
-    .map((words) => words.join(' ').slice(0, LONGEST_DESCRIPTION));
+    .map((words) => words.join(' ').slice(0, MAX_DESCRIPTION_LENGTH));
   fc.assert(
     fc.property(description, (text) => {
       const costs = parseDescription(text).map(({ cost }) => cost);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { findBrowser } from '../../dist/surfaces/web/browser/executable.js';
+import { findBrowser } from '../../dist/drivers/web/browser/executable.js';
 
 export async function startDashboard(home, args = [], whenDone = onTestFinished) {
   const server = home.start(['dashboard', '--port', '0', ...args]);

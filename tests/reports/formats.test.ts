@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
-import { findBrowser } from '../../src/surfaces/web/browser/executable.js';
+import { findBrowser } from '../../src/drivers/web/browser/executable.js';
 import { ownServer } from '../support/site.js';
 
 const NASTY = '<img src=x onerror=alert(1)> ]]> [link](http://evil.invalid) {0} & "\u0001';

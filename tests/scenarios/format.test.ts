@@ -3,10 +3,10 @@ import Ajv from 'ajv';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { scenarioFile } from '../../src/reports/scenario-file.js';
+import { scenarioFile } from '../../src/export/scenario-file.js';
 import { scenarioSchema } from '../../src/scenarios/format/json-schema.js';
 import { readScenario, STEPS } from '../../src/scenarios/format/scenario.js';
-import { expand } from '../../src/variables.js';
+import { expand } from '../../src/system/variables.js';
 import { newProject } from '../support/project.js';
 
 const read = (content) => readScenario(newProject().write('a.test.yaml', content));

@@ -83,7 +83,7 @@ describe.concurrent('argus run', () => {
         value: here('type: { into: New, text: 10.5 }', 'value: { of: New, is: 10, within: 0 }'),
         late: here('navigate: /late', 'text_absent: Ghost'),
         'other-view': here('click: Next', 'text_absent: Old note'),
-        shaded: here('navigate: /shaded', 'element_absent: Undo button'),
+        underOverlay: here('navigate: /shaded', 'element_absent: Undo button'),
         'error-page': here('navigate: /down', 'element_absent: Undo'),
       }),
       onTestFinished,
@@ -96,7 +96,7 @@ describe.concurrent('argus run', () => {
       value: 'failed',
       late: 'failed',
       'other-view': 'inconclusive',
-      shaded: 'inconclusive',
+      underOverlay: 'inconclusive',
       'error-page': 'inconclusive',
     });
     expect([exitCode, stdout]).toEqual([1, expect.stringContaining('1 passed, 4 failed, 3 could not tell')]);

@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { ROOT } from '../../scripts/lib/run.mjs';
-import { shellLine } from '../../src/processes.js';
+import { shellLine } from '../../src/system/processes.js';
 import { scratchFolder } from './stage.js';
 
 const SESSION =

@@ -1,4 +1,4 @@
-import { createSnapshot } from '../../src/ui/element.js';
+import { createSnapshot } from '../../src/tree/element.js';
 
 let lastId = 0;
 

@@ -1,6 +1,6 @@
 // Claims that look true to a careless checker, and true claims that a timid one would not confirm.
 import { describe, test } from 'vitest';
-import { playwrightTest } from '../../src/reports/playwright-test.js';
+import { playwrightTest } from '../../src/export/playwright-test.js';
 import { ownServer, page } from '../support/site.js';
 
 const FRAME = '<h1>Inbox</h1><p>Your letters</p>';

@@ -4,9 +4,9 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { ArgusError } from '../../errors.js';
-import { readBounded, storing } from '../../files.js';
-import { isMapping } from '../../verify/step-kind.js';
+import { isMapping } from '../../steps/syntax.js';
+import { ArgusError } from '../../system/errors.js';
+import { readBounded, storing } from '../../system/files.js';
 import type { Client } from './clients.js';
 import { type Choices, ENTRY_NAME, earlierEntry, entryFor } from './entry.js';
 import { rewrite } from './foreign-file.js';
@@ -16,7 +16,7 @@ import { toml } from './toml.js';
 
 const SYNTAXES: Record<Client['syntax'], Syntax> = { json, toml };
 // Claude Code keeps its history in the same file.
-const LARGEST_MB = 100;
+const MAX_MB = 100;
 const BYTE_ORDER_MARK = '\ufeff';
 const BY_HAND = 'leave out --write and paste the entry in yourself';
 
@@ -30,7 +30,7 @@ export function writeEntry(client: Client, choices: Choices): { isChanged: boole
   const file = client.file();
   const bytes = storing(
     `${file} cannot be read`,
-    () => (existsSync(file) ? readBounded(file, LARGEST_MB) : Buffer.of()),
+    () => (existsSync(file) ? readBounded(file, MAX_MB) : Buffer.of()),
     BY_HAND,
   );
   if (!isUtf8(bytes)) throw refusal(file, 'it is not UTF-8');

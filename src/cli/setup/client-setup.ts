@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ArgusError } from '../../errors.js';
-import { withHome } from '../../paths.js';
+import { ArgusError } from '../../system/errors.js';
+import { withHome } from '../../system/paths.js';
 import type { Profile } from '../../tools/tool.js';
 import { entryAsText, writeEntry } from './client-file.js';
 import type { Client } from './clients.js';

@@ -1,7 +1,7 @@
 // The flags of `argus setup`. What it does is loaded when it is called.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { ArgusError } from '../../errors.js';
+import { ArgusError } from '../../system/errors.js';
 import type { Profile } from '../../tools/tool.js';
 import { SETTINGS } from '../settings.js';
 import type { ClientFlags } from './client-setup.js';

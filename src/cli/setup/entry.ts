@@ -1,7 +1,7 @@
 // Argus's entry in a client's configuration.
 
 import { z } from 'zod';
-import { inPackage } from '../../paths.js';
+import { inPackage } from '../../system/paths.js';
 import type { Profile } from '../../tools/tool.js';
 import { SETTINGS } from '../settings.js';
 import type { Client } from './clients.js';

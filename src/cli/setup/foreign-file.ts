@@ -13,7 +13,7 @@ import {
   statSync,
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { replaceFile } from '../../files.js';
+import { replaceFile } from '../../system/files.js';
 
 // Such files hold other servers' keys.
 const OWNER_ONLY = 0o600;

@@ -2,10 +2,10 @@
 
 import { lstatSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { ArgusError } from '../../errors.js';
-import { storing, writeWhole } from '../../files.js';
-import { inPackage } from '../../paths.js';
-import { variablesIn } from '../../variables.js';
+import { ArgusError } from '../../system/errors.js';
+import { storing, writeWhole } from '../../system/files.js';
+import { inPackage } from '../../system/paths.js';
+import { variablesIn } from '../../system/variables.js';
 import { CONFIG_NAME, readProxyConfig, starterConfig } from '../config.js';
 
 export function writeStarterConfig(chosen: string | undefined): void {

@@ -1,13 +1,13 @@
-import { ArgusError } from '../../errors.js';
-import { SLOWDOWN } from '../../slowdown.js';
-import type { Params, Result } from '../../surfaces/screen/protocol/methods.js';
+import type { Params, Result } from '../../drivers/desktop/protocol/methods.js';
+import { ArgusError } from '../../system/errors.js';
+import { SLOWDOWN } from '../../system/slowdown.js';
 import { atom, numbersOf, rootWindow, waylandError, x11 } from '../x11/display.js';
 import { keyboardIdleMs, nextEvents } from '../x11/events.js';
 import { focusOf } from '../x11/guard.js';
 import { clientsOf, hasType, isDialog, isRolledUp, outerOf, stack } from '../x11/windows.js';
 import { processState, requireRunning } from './process.js';
 
-const LONGEST_ACTIVATION_MS = 2000 * SLOWDOWN;
+const MAX_ACTIVATION_MS = 2000 * SLOWDOWN;
 // Window managers obey a pager at once, where they may hold an app back from stealing the focus.
 const FROM_PAGER = 2;
 
@@ -29,7 +29,7 @@ export async function activate({ app, window }: Params<'activate'>, signal: Abor
   const isActive = (): boolean =>
     isInFront(app.pid) && (window === undefined || outerOf(x11().focusWindow()) === outerOf(client));
   for (const start = performance.now(); !isActive(); await nextEvents(signal)) {
-    if (performance.now() - start < LONGEST_ACTIVATION_MS) continue;
+    if (performance.now() - start < MAX_ACTIVATION_MS) continue;
     throw new ArgusError(
       'not_actionable',
       'The window manager did not bring the app to the front.',

@@ -4,10 +4,10 @@ import { realpathSync } from 'node:fs';
 import { mkdtemp, open, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { constants as osConstants, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { ArgusError } from '../../errors.js';
-import { allProcesses, readProc } from '../../proc.js';
-import { findProgram } from '../../programs.js';
-import type { Params, Result } from '../../surfaces/screen/protocol/methods.js';
+import type { Params, Result } from '../../drivers/desktop/protocol/methods.js';
+import { ArgusError } from '../../system/errors.js';
+import { allProcesses, readProc } from '../../system/proc.js';
+import { findProgram } from '../../system/programs.js';
 import { desktopEntries } from './desktop-entries.js';
 
 const FOLDER_PREFIX = 'argus-launch-';
@@ -15,7 +15,7 @@ const FOLDER_PREFIX = 'argus-launch-';
 const RECENT_KEPT = 4;
 const ABANDONED_MS = 3_600_000;
 const STDERR_TAIL_BYTES = 2000;
-const LARGEST_STDERR_BYTES = 1_000_000;
+const MAX_STDERR_BYTES = 1_000_000;
 // A shell waits for the app and keeps its status in a file, so both outlive a helper that is killed.
 // The inner shell is replaced by the app; the outer one's "Segmentation fault" stays out of its stderr.
 const SUPERVISOR = `sh -c 'exec "$@" 2>>"$ARGUS_LAUNCH/stderr"' sh "$@"; echo $? >"$ARGUS_LAUNCH/status"`;
@@ -121,7 +121,7 @@ async function tailOf(path: string): Promise<string> {
     const { size } = await file.stat();
     const start = Math.max(0, size - STDERR_TAIL_BYTES);
     const { buffer, bytesRead } = await file.read(Buffer.alloc(STDERR_TAIL_BYTES), 0, STDERR_TAIL_BYTES, start);
-    if (size > LARGEST_STDERR_BYTES) {
+    if (size > MAX_STDERR_BYTES) {
       await file.truncate(0);
       await file.write(buffer, 0, bytesRead, 0);
     }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { readProc, statOf } from '../../proc.js';
-import type { App } from '../../surfaces/screen/protocol/methods.js';
+import type { App } from '../../drivers/desktop/protocol/methods.js';
+import { readProc, statOf } from '../../system/proc.js';
 import { accessibleName, registeredApps } from '../atspi/registry.js';
 import { textOf } from '../x11/display.js';
 import { hasType, managedClients, pidOf } from '../x11/windows.js';

@@ -1,7 +1,7 @@
 import { readlinkSync } from 'node:fs';
-import { ArgusError } from '../../errors.js';
-import { statOf } from '../../proc.js';
-import type { ProcessRef, Result } from '../../surfaces/screen/protocol/methods.js';
+import type { ProcessRef, Result } from '../../drivers/desktop/protocol/methods.js';
+import { ArgusError } from '../../system/errors.js';
+import { statOf } from '../../system/proc.js';
 
 export function processState(app: ProcessRef): Result<'process'>['state'] {
   const stat = statOf(app.pid);

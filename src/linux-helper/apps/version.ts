@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { promisify } from 'node:util';
-import type { ProcessRef } from '../../surfaces/screen/protocol/methods.js';
+import type { ProcessRef } from '../../drivers/desktop/protocol/methods.js';
 import { programOf } from './list.js';
 
 /** The version of the package that owns the program, or else when its file was last written. */

@@ -6,7 +6,7 @@ import { loadAddon } from '../x11/addon.js';
 const METHOD_CALL = 1;
 const ERROR = 3;
 const SERIAL_OFFSET = 8;
-const MOST_ENCODED = 6000;
+const MAX_ENCODED = 6000;
 const messages: { marshall(message: Message): Buffer } = createRequire(import.meta.url)('dbus-native/lib/message');
 
 export interface Call {
@@ -81,7 +81,7 @@ export class Bus {
   /** Each read asks what the last one did, and encoding is a seventh of its work, so the bytes are kept. */
   private send(call: Call, serial: number): void {
     const key = `${call.destination} ${call.path} ${call.interface} ${call.member} ${call.body}`;
-    if (this.encoded.size > MOST_ENCODED) this.encoded.clear();
+    if (this.encoded.size > MAX_ENCODED) this.encoded.clear();
     const bytes = this.encoded.get(key) ?? messages.marshall({ ...call, type: METHOD_CALL, serial }).toString('latin1');
     this.encoded.set(key, bytes);
     if (!this.outgoing)

@@ -1,5 +1,5 @@
-import type { RawNode } from '../../surfaces/screen/protocol/methods.js';
-import type { Rect } from '../../ui/geometry.js';
+import type { RawNode } from '../../drivers/desktop/protocol/methods.js';
+import type { Rect } from '../../tree/geometry.js';
 import type { Identity, Peer } from './peer.js';
 import { has, ROLE_NAMES, type StateSet } from './vocabulary.js';
 
@@ -10,7 +10,7 @@ export type Facts = Pick<
 >;
 
 const LABELLED_BY = 2;
-const LONGEST_VALUE = 100_000;
+const MAX_VALUE_LENGTH = 100_000;
 // GTK 3 puts what is scrolled out of view at the smallest 32-bit integer.
 const FARTHEST_COORDINATE = 1_000_000;
 
@@ -77,7 +77,7 @@ async function readValue(peer: Peer, path: string, { role, interfaces }: Identit
   if (interfaces.includes('Text') && (WITH_TEXT.has(role) || has(states, 'editable'))) {
     // GTK 4 takes no -1 for "to the end".
     const count = (await peer.property<number>(path, 'Text.CharacterCount')) ?? 0;
-    const end = Math.min(count, LONGEST_VALUE);
+    const end = Math.min(count, MAX_VALUE_LENGTH);
     const value = count > 0 ? await peer.ask<string>(path, 'Text.GetText', 'ii', [0, end]) : '';
     return { value, value_cut: count > end || undefined };
   }

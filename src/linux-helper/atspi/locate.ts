@@ -1,11 +1,11 @@
-import { ArgusError } from '../../errors.js';
-import type { Params, Result } from '../../surfaces/screen/protocol/methods.js';
+import type { Params, Result } from '../../drivers/desktop/protocol/methods.js';
+import { ArgusError } from '../../system/errors.js';
 import { childrenOf, extentsOf, identify, type Reference } from './facts.js';
 import { Peer } from './peer.js';
 import { fromScreen } from './placement.js';
 import { placements } from './tree.js';
 
-const DEEPEST = 120;
+const MAX_DEPTH = 120;
 const SCROLL_ANYWHERE = 6;
 
 /** What the toolkit finds at a point of one window, deepest first. Each level only knows the next. */
@@ -18,7 +18,7 @@ export async function elementAt(
   const handles = await Peer.talk(app, signal, async (peer) => {
     const found: string[] = [];
     let placement = window;
-    for (let path: string | undefined = within; path && !found.includes(path) && found.length < DEEPEST; ) {
+    for (let path: string | undefined = within; path && !found.includes(path) && found.length < MAX_DEPTH; ) {
       found.unshift(path);
       placement = placements.get(path) ?? placement;
       const { x, y } = fromScreen(at, placement);

@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { unlessAborted } from '../../deadline.js';
-import { ArgusError } from '../../errors.js';
-import type { ProcessRef } from '../../surfaces/screen/protocol/methods.js';
-import { Patience } from '../apps/patience.js';
+import type { ProcessRef } from '../../drivers/desktop/protocol/methods.js';
+import { unlessAborted } from '../../system/deadline.js';
+import { ArgusError } from '../../system/errors.js';
 import { processState, requireRunning } from '../apps/process.js';
+import { AutoWait } from '../apps/timeout.js';
 import { Bus, Disconnected, Refusal } from './bus.js';
 import { accessibilityBus, ROOT_PATH, registeredApps } from './registry.js';
 
 const WATCH_EVERY_MS = 100;
 // More calls in flight gain nothing, and a cancelled read leaves all of them in the app's queue.
-const MOST_IN_FLIGHT = 256;
-const MOST_REMEMBERED = 20_000;
+const MAX_IN_FLIGHT = 256;
+const MAX_REMEMBERED = 20_000;
 
 /** What is remembered of an element. Its role and interfaces never change, so they are asked once. */
 export interface Identity {
@@ -41,26 +41,26 @@ export class Peer {
 
   private constructor(
     private readonly link: Link,
-    private readonly patience: Patience,
+    private readonly autoWait: AutoWait,
     private readonly signal: AbortSignal,
   ) {}
 
   /** Undefined if the app is not on the accessibility bus. */
   static async talk<T>(app: ProcessRef, signal: AbortSignal, work: (peer: Peer) => Promise<T>): Promise<T | undefined> {
     requireRunning(app);
-    const patience = new Patience(app);
+    const autoWait = new AutoWait(app);
     const ended = new AbortController();
     const either = AbortSignal.any([signal, ended.signal]);
     const watch = setInterval(() => {
       try {
-        patience.check();
+        autoWait.check();
       } catch (error) {
         ended.abort(error);
       }
     }, WATCH_EVERY_MS);
     try {
       const link = await unlessAborted(either, linkTo(app, either));
-      return link && (await unlessAborted(either, work(new Peer(link, patience, either))));
+      return link && (await unlessAborted(either, work(new Peer(link, autoWait, either))));
     } catch (error) {
       throw error instanceof Disconnected ? await explainLoss(app) : error;
     } finally {
@@ -83,13 +83,13 @@ export class Peer {
   }
 
   get identities(): Map<string, Identity> {
-    if (this.link.identities.size > MOST_REMEMBERED) this.link.identities.clear();
+    if (this.link.identities.size > MAX_REMEMBERED) this.link.identities.clear();
     return this.link.identities;
   }
 
   /** The first value of the answer. Undefined if the element is gone or does not offer this. */
   async ask<T>(path: string, method: string, signature?: string, body?: unknown[]): Promise<T | undefined> {
-    if (this.inFlight >= MOST_IN_FLIGHT) await new Promise<void>((turn) => this.waiting.push(turn));
+    if (this.inFlight >= MAX_IN_FLIGHT) await new Promise<void>((turn) => this.waiting.push(turn));
     this.signal.throwIfAborted();
     const [group, member = ''] = method.split('.');
     const { bus, isDirect, busName } = this.link;
@@ -102,7 +102,7 @@ export class Peer {
       if (error instanceof Refusal) return undefined;
       throw error;
     } finally {
-      this.patience.heard();
+      this.autoWait.heard();
       this.inFlight--;
       this.waiting.pop()?.();
     }

@@ -1,9 +1,9 @@
-import { bottom, type Point, type Rect } from '../../ui/geometry.js';
+import { bottom, type Point, type Rect } from '../../tree/geometry.js';
 import type { AppWindow } from '../x11/windows.js';
 import type { Toolkit } from './peer.js';
 
 // The widest border that a toolkit draws around its content without declaring it.
-const WIDEST_OWN_BORDER = 130;
+const MAX_OWN_BORDER_WIDTH = 130;
 const TOLERANCE = 3;
 // A dropdown's popover has this much room above it, inside its window.
 const POPOVER_MARGIN = 6;
@@ -79,7 +79,7 @@ function byPosition(frame: Rect, window: AppWindow): Placement[] {
 function bySize(frame: Rect, window: AppWindow): Placement[] {
   for (const scale of [1, 2, 3]) {
     const [spareX, spareY] = [window.frame.width - frame.width * scale, window.frame.height - frame.height * scale];
-    if (spareX < 0 || spareX > WIDEST_OWN_BORDER || Math.abs(spareX - spareY) > TOLERANCE) continue;
+    if (spareX < 0 || spareX > MAX_OWN_BORDER_WIDTH || Math.abs(spareX - spareY) > TOLERANCE) continue;
     const offset = {
       x: window.frame.x + spareX / 2 - frame.x * scale,
       y: window.frame.y + spareY / 2 - frame.y * scale,

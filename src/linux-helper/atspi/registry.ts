@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { unlessAborted } from '../../deadline.js';
-import { ArgusError, messageOf } from '../../errors.js';
+import { unlessAborted } from '../../system/deadline.js';
+import { ArgusError, messageOf } from '../../system/errors.js';
 import { rootWindow, textOf } from '../x11/display.js';
 import { Bus } from './bus.js';
 
 export const ROOT_PATH = '/org/a11y/atspi/accessible/root';
 // One app that is hung or busy must not hold up the list of the others.
-const NAME_PATIENCE_MS = 300;
+const NAME_TIMEOUT_MS = 300;
 
 /** An app as the accessibility registry knows it. */
 export interface Registered {
@@ -49,7 +49,7 @@ export async function accessibleName({ busName }: Registered, signal: AbortSigna
         body: ['org.a11y.atspi.Accessible', 'Name'],
       })
       .then(([name]) => name && names.set(busName, name));
-    await Promise.race([asked.catch(() => {}), sleep(NAME_PATIENCE_MS, 0, { signal, ref: false })]);
+    await Promise.race([asked.catch(() => {}), sleep(NAME_TIMEOUT_MS, 0, { signal, ref: false })]);
   }
   return names.get(busName);
 }

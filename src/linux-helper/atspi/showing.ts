@@ -1,11 +1,11 @@
 // Where a toolkit's word on what shows is wrong, geometry decides.
 
-import { bottom, intersection, type Rect, right, union } from '../../ui/geometry.js';
+import { bottom, intersection, type Rect, right, union } from '../../tree/geometry.js';
 import { childrenOf, extentsOf, identify } from './facts.js';
 import type { Peer } from './peer.js';
 import { has, type StateSet } from './vocabulary.js';
 
-const WIDEST_MENU_BORDER = 8;
+const MAX_MENU_BORDER_WIDTH = 8;
 
 /** Whether Qt has hidden something that it still calls showing. No scrolling brings it into view. */
 export function isPutAway(
@@ -42,7 +42,7 @@ export function fills(items: Rect[], popup: Rect): boolean {
   if (items.length === 0) return false;
   const all = items.reduce(union);
   const margins = [all.x - popup.x, all.y - popup.y, right(popup) - right(all), bottom(popup) - bottom(all)];
-  return margins.every((margin) => margin >= 0 && margin <= WIDEST_MENU_BORDER);
+  return margins.every((margin) => margin >= 0 && margin <= MAX_MENU_BORDER_WIDTH);
 }
 
 /** An icon that joins a GTK 2 icon view is judged before it is laid out, and not again. */

@@ -1,11 +1,11 @@
-import { bottom, type Point, type Rect, right } from '../../ui/geometry.js';
+import { bottom, type Point, type Rect, right } from '../../tree/geometry.js';
 import type { Reference } from './facts.js';
 import type { Peer } from './peer.js';
 
-const MOST_ROWS = 150;
-const MOST_COLUMNS = 60;
+const MAX_ROWS = 150;
+const MAX_COLUMNS = 60;
 // Frozen rows and columns keep the first few in view, however far the rest has scrolled.
-const MOST_FROZEN = 10;
+const MAX_FROZEN = 10;
 // The first row lies below any header, so several heights are tried.
 const TOP_INSETS = [2, 16, 32, 48];
 
@@ -50,8 +50,8 @@ export async function readViewport(
   const first = highest[found] ?? { row: 0, column: 0 };
   const rightmost = await positionAt({ x: right(view) - 2, y: top + (TOP_INSETS[found] ?? 0) });
   // With a header, GTK 3 answers for a point one row further down, so one row more is read at each end.
-  const rows = span(Math.max(0, first.row - 1), lowest && lowest.row + 1, rowCount, MOST_ROWS);
-  const columns = span(first.column, rightmost?.column, columnCount, MOST_COLUMNS);
+  const rows = span(Math.max(0, first.row - 1), lowest && lowest.row + 1, rowCount, MAX_ROWS);
+  const columns = span(first.column, rightmost?.column, columnCount, MAX_COLUMNS);
 
   const paths = async (method: string, signature: string, places: number[][]): Promise<string[]> => {
     const answers = await Promise.all(places.map((place) => peer.ask<Reference>(table, method, signature, place)));
@@ -97,5 +97,5 @@ function span(first: number, last: number | undefined, count: number, most: numb
     Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index);
   return end - first <= most
     ? range(first, end)
-    : [...range(first, first + MOST_FROZEN), ...range(end - most + MOST_FROZEN, end)];
+    : [...range(first, first + MAX_FROZEN), ...range(end - most + MAX_FROZEN, end)];
 }

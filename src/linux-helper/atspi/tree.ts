@@ -1,5 +1,5 @@
-import type { Params, RawNode, RawWindow, Result } from '../../surfaces/screen/protocol/methods.js';
-import type { Rect } from '../../ui/geometry.js';
+import type { Params, RawNode, RawWindow, Result } from '../../drivers/desktop/protocol/methods.js';
+import type { Rect } from '../../tree/geometry.js';
 import { requireRunning } from '../apps/process.js';
 import { watchingActivity } from '../x11/activity.js';
 import { caughtUp } from '../x11/ping.js';

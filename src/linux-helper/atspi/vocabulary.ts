@@ -1,4 +1,4 @@
-import type { NodeState } from '../../surfaces/screen/protocol/methods.js';
+import type { NodeState } from '../../drivers/desktop/protocol/methods.js';
 import type { Toolkit } from './peer.js';
 
 /** AtspiRole by number. The names that toolkits give for these differ, and are translated. */

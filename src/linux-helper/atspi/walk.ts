@@ -1,14 +1,14 @@
-import type { RawNode } from '../../surfaces/screen/protocol/methods.js';
-import { area, intersection, type Rect } from '../../ui/geometry.js';
+import type { RawNode } from '../../drivers/desktop/protocol/methods.js';
+import { area, intersection, type Rect } from '../../tree/geometry.js';
 import { childrenOf, extentsOf, identify, readFacts } from './facts.js';
 import type { Identity, Peer, Toolkit } from './peer.js';
 import { hasPage, isIconInView, isMenuOpen, isPutAway, isUnderHeader } from './showing.js';
 import { readViewport } from './table.js';
 import { has, isShowing, protocolStates, type StateSet } from './vocabulary.js';
 
-const DEEPEST = 120;
-const MOST_NODES = 20_000;
-const MOST_CHILDREN = 25_000;
+const MAX_DEPTH = 120;
+const MAX_NODES = 20_000;
+const MAX_CHILDREN = 25_000;
 const SCROLLERS = new Set(['scroll pane', 'viewport', 'document web']);
 // These hold nothing that a person reads or uses.
 const LEAVES = new Set(['separator', 'scroll bar', 'password text']);
@@ -57,7 +57,7 @@ export class Walk {
   private async branch(path: string, place: Place): Promise<Branch | undefined> {
     if (this.seen.has(path)) return undefined;
     this.seen.add(path);
-    if (place.depth > 0 && (place.depth > DEEPEST || this.count >= MOST_NODES || performance.now() > this.stopAt)) {
+    if (place.depth > 0 && (place.depth > MAX_DEPTH || this.count >= MAX_NODES || performance.now() > this.stopAt)) {
       this.truncated = true;
       return undefined;
     }
@@ -119,12 +119,12 @@ export class Walk {
     const count = known?.length ?? (await peer.property<number>(branch.handle, 'Accessible.ChildCount')) ?? 0;
     const isTable = identity.interfaces.includes('Table');
     const isVirtual = has(states, 'managesDescendants');
-    identity.wasPlain = !isTable && !isVirtual && count >= 0 && count <= MOST_CHILDREN;
+    identity.wasPlain = !isTable && !isVirtual && count >= 0 && count <= MAX_CHILDREN;
     if (count === 0) return [];
     // Qt tells of a closed submenu only by a child that does not show.
     if (branch.role === 'menu item' && !branch.states.includes('has_popup') && peer.toolkit === 'qt')
       branch.states.push('has_popup');
-    const isEndless = count < 0 || count > MOST_CHILDREN;
+    const isEndless = count < 0 || count > MAX_CHILDREN;
     const view = branch.frame && intersection(branch.frame, place.view ?? branch.frame);
     if (isTable && (isVirtual || isEndless)) return view ? this.table(branch, view, place, isEndless) : [];
     if (isEndless) {

@@ -1,5 +1,5 @@
-import type { ProcessRef } from '../../surfaces/screen/protocol/methods.js';
-import { intersection, isCaretSized } from '../../ui/geometry.js';
+import type { ProcessRef } from '../../drivers/desktop/protocol/methods.js';
+import { intersection, isCaretSized } from '../../tree/geometry.js';
 import type { Events } from './addon.js';
 import { x11 } from './display.js';
 import { catchUpOnEvents, whileListening } from './events.js';

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
-import { ArgusError, messageOf } from '../../errors.js';
-import { inPackage } from '../../paths.js';
-import type { Point, Rect } from '../../ui/geometry.js';
+import { ArgusError, messageOf } from '../../system/errors.js';
+import { inPackage } from '../../system/paths.js';
+import type { Point, Rect } from '../../tree/geometry.js';
 
 export interface Events {
   painted: Rect[];

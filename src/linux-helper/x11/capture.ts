@@ -1,6 +1,6 @@
-import { ArgusError } from '../../errors.js';
-import type { Params, Result } from '../../surfaces/screen/protocol/methods.js';
-import { intersection, type Rect, subtract, union } from '../../ui/geometry.js';
+import type { Params, Result } from '../../drivers/desktop/protocol/methods.js';
+import { ArgusError } from '../../system/errors.js';
+import { intersection, type Rect, subtract, union } from '../../tree/geometry.js';
 import { processState, requireRunning } from '../apps/process.js';
 import { encodePng } from '../png.js';
 import { exclusively, waylandError, x11 } from './display.js';

@@ -1,4 +1,4 @@
-import { ArgusError } from '../../errors.js';
+import { ArgusError } from '../../system/errors.js';
 import { type Addon, loadAddon } from './addon.js';
 
 const NEEDED_EXTENSIONS = ['XTEST', 'XKEYBOARD', 'XInputExtension', 'DAMAGE', 'X-Resource'];

@@ -1,5 +1,5 @@
-import { ArgusError } from '../../errors.js';
-import type { Point } from '../../ui/geometry.js';
+import { ArgusError } from '../../system/errors.js';
+import type { Point } from '../../tree/geometry.js';
 import { rootWindow, x11 } from './display.js';
 import { hasType, pidOf, stack } from './windows.js';
 

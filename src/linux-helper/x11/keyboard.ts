@@ -1,5 +1,5 @@
-import { ArgusError } from '../../errors.js';
-import type { Params, ProcessRef, Result } from '../../surfaces/screen/protocol/methods.js';
+import type { Params, ProcessRef, Result } from '../../drivers/desktop/protocol/methods.js';
+import { ArgusError } from '../../system/errors.js';
 import { requireRunning } from '../apps/process.js';
 import { type Activity, watchingActivity } from './activity.js';
 import { exclusively, x11 } from './display.js';
@@ -13,9 +13,9 @@ import { settle } from './settle.js';
 // A batch grows while the app keeps up and shrinks when it does not, so that a stop leaves little
 // in the app's queue.
 const BATCH_BUDGET_MS = 25;
-const LARGEST_BATCH = 32;
-const SHORTEST_ECHO_MS = 10;
-const LONGEST_ECHO_MS = 100;
+const MAX_BATCH = 32;
+const MIN_ECHO_MS = 10;
+const MAX_ECHO_MS = 100;
 const RETURN = 0xff0d;
 const TAB = 0xff09;
 
@@ -45,7 +45,7 @@ export async function typeText({ app, text }: Params<'type'>, signal: AbortSigna
           continue;
         }
         const fitting = Math.floor((BATCH_BUDGET_MS * batch.length) / (performance.now() - start));
-        size = Math.max(1, Math.min(fitting, size * 2, LARGEST_BATCH));
+        size = Math.max(1, Math.min(fitting, size * 2, MAX_BATCH));
       }
     });
   await (window === undefined ? watchingActivity(app, typeAll) : typeAll());
@@ -68,8 +68,8 @@ async function bindAhead(app: ProcessRef, keymap: Keymap, keysyms: number[], sig
 /** An app that answers no pings shows that it has taken a key by drawing it. */
 async function untilEchoed(activity: Activity | undefined, signal: AbortSignal): Promise<void> {
   const start = performance.now();
-  for (let waited = 0; waited < LONGEST_ECHO_MS; waited = performance.now() - start) {
-    if (waited >= SHORTEST_ECHO_MS && (activity?.lastPaint ?? 0) > start) return;
+  for (let waited = 0; waited < MAX_ECHO_MS; waited = performance.now() - start) {
+    if (waited >= MIN_ECHO_MS && (activity?.lastPaint ?? 0) > start) return;
     await nextEvents(signal);
   }
 }

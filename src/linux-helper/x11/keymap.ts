@@ -1,4 +1,4 @@
-import { ArgusError } from '../../errors.js';
+import { ArgusError } from '../../system/errors.js';
 import { atom, numbersOf, rootWindow, x11 } from './display.js';
 
 export interface Stroke {

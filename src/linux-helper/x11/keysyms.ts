@@ -1,4 +1,4 @@
-import type { Params } from '../../surfaces/screen/protocol/methods.js';
+import type { Params } from '../../drivers/desktop/protocol/methods.js';
 
 type Modifier = Params<'keys'>['chords'][number]['modifiers'][number];
 

@@ -1,5 +1,5 @@
-import type { ProcessRef } from '../../surfaces/screen/protocol/methods.js';
-import { Patience } from '../apps/patience.js';
+import type { ProcessRef } from '../../drivers/desktop/protocol/methods.js';
+import { AutoWait } from '../apps/timeout.js';
 import { atom, numbersOf, x11 } from './display.js';
 import { nextEvents, whileListening } from './events.js';
 import { clientsOf } from './windows.js';
@@ -27,7 +27,7 @@ export async function caughtUp(
   first = pingableWindow(app.pid),
 ): Promise<boolean> {
   const token = nextStamp();
-  const patience = new Patience(app);
+  const autoWait = new AutoWait(app);
   let answered = false;
   return whileListening(
     ({ pongs }) => {
@@ -40,7 +40,7 @@ export async function caughtUp(
           await nextEvents(signal);
           if (answered) return true;
         }
-        patience.check();
+        autoWait.check();
       }
       return false;
     },

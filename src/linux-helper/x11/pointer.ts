@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Params, ProcessRef, Result } from '../../surfaces/screen/protocol/methods.js';
-import type { Point } from '../../ui/geometry.js';
+import type { Params, ProcessRef, Result } from '../../drivers/desktop/protocol/methods.js';
+import type { Point } from '../../tree/geometry.js';
 import { requireRunning } from '../apps/process.js';
 import { exclusively, x11 } from './display.js';
 import { counting, focusOf, interrupted, requireKeyboard, requirePoint } from './guard.js';
@@ -11,7 +11,7 @@ const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
 // GTK 4 loses clicks that follow each other with no gap.
 const CLICK_GAP_MS = 30;
 const DRAG_STEP_MS = 12;
-const FEWEST_DRAG_STEPS = 8;
+const MIN_DRAG_STEPS = 8;
 
 export async function move({ app, at }: Params<'move'>, signal: AbortSignal): Promise<Result<'move'>> {
   await approach(app, at, signal);
@@ -42,7 +42,7 @@ export async function drag({ app, at, to, duration_ms }: Params<'drag'>, signal:
   await counting(signal, async (progress) => {
     press(app, at, BUTTONS.left, { release: false });
     progress.sent++;
-    await whileHeld(app, BUTTONS.left, Math.max(duration_ms, FEWEST_DRAG_STEPS * DRAG_STEP_MS), signal, (done) =>
+    await whileHeld(app, BUTTONS.left, Math.max(duration_ms, MIN_DRAG_STEPS * DRAG_STEP_MS), signal, (done) =>
       x11().movePointer(Math.round(at.x + (to.x - at.x) * done), Math.round(at.y + (to.y - at.y) * done)),
     );
   });
@@ -109,7 +109,7 @@ async function whileHeld(
     for (let done = 0, steps = 1; done < 1; steps++) {
       await sleep(DRAG_STEP_MS, 0, { signal });
       if (focusOf(app.pid) === undefined) throw interrupted('The app lost the focus while the button was down.');
-      done = Math.min(1, (performance.now() - start) / durationMs, step ? steps / FEWEST_DRAG_STEPS : 1);
+      done = Math.min(1, (performance.now() - start) / durationMs, step ? steps / MIN_DRAG_STEPS : 1);
       step?.(done);
       x11().sync();
     }

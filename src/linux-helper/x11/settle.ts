@@ -1,4 +1,4 @@
-import type { Params, Result } from '../../surfaces/screen/protocol/methods.js';
+import type { Params, Result } from '../../drivers/desktop/protocol/methods.js';
 import { isWorking, requireRunning } from '../apps/process.js';
 import { watchingActivity } from './activity.js';
 import { nextEvents } from './events.js';

@@ -1,5 +1,5 @@
-import type { RawWindow } from '../../surfaces/screen/protocol/methods.js';
-import { area, intersection, type Rect } from '../../ui/geometry.js';
+import type { RawWindow } from '../../drivers/desktop/protocol/methods.js';
+import { area, intersection, type Rect } from '../../tree/geometry.js';
 import { atom, numbersOf, rootWindow, textOf, x11 } from './display.js';
 
 /** A window on the screen, as the X server knows it. */
@@ -21,7 +21,7 @@ export interface AppWindow extends TopLevel, RawWindow {
 }
 
 // Toolkits keep 1 px windows mapped for grabs and timestamps.
-const SMALLEST_AREA = 16;
+const MIN_AREA = 16;
 
 export const screenRect = (): Rect => x11().shown(rootWindow())?.rect ?? { x: 0, y: 0, width: 1, height: 1 };
 export const managedClients = (): number[] => numbersOf(rootWindow(), '_NET_CLIENT_LIST_STACKING').toReversed();
@@ -42,7 +42,7 @@ export function stack(): TopLevel[] {
   const clients = new Map(managedClients().map((client) => [outerOf(client), client]));
   return (x11().family(rootWindow())?.children ?? []).toReversed().flatMap((outer) => {
     const shown = x11().shown(outer);
-    if (!shown || area(shown.rect) < SMALLEST_AREA || !intersection(shown.rect, screen)) return [];
+    if (!shown || area(shown.rect) < MIN_AREA || !intersection(shown.rect, screen)) return [];
     const client = clients.get(outer) ?? outer;
     // Some window managers make their frames override-redirect.
     const unmanaged = shown.unmanaged && !clients.has(outer);

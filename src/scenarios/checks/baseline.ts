@@ -1,21 +1,21 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ArgusError } from '../../errors.js';
-import { readBounded, storing } from '../../files.js';
+import { DesktopDriver } from '../../drivers/desktop/driver.js';
+import type { Screenshot } from '../../drivers/driver.js';
+import { WebDriver } from '../../drivers/web/driver.js';
+import { screenshotOf } from '../../drivers/web/screenshots.js';
 import { imageJob } from '../../images/images.js';
-import { ScreenSurface } from '../../surfaces/screen/screen.js';
-import type { Picture } from '../../surfaces/surface.js';
-import { pictureOf } from '../../surfaces/web/pictures.js';
-import { WebSurface } from '../../surfaces/web/web.js';
-import { plural } from '../../ui/text.js';
+import { ArgusError } from '../../system/errors.js';
+import { readBounded, storing } from '../../system/files.js';
+import { plural } from '../../tree/text.js';
 import type { AssertionOf } from '../format/assertions.js';
 import { stemOf } from '../format/scenario.js';
 import { failed, type Judgement, PASSED, type Scene, untold } from './judgement.js';
 
 const PNG_START = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
 const MARKED_DIFFERENCE = 12;
-const LARGEST_MB = 100;
-const MOST_PIXELS = 100_000_000;
+const MAX_MB = 100;
+const MAX_PIXELS = 100_000_000;
 
 /** Fonts differ between systems, so each has baselines of its own. */
 const pathOf = (file: string, name: string, platform: string): string =>
@@ -28,16 +28,16 @@ export async function checkBaseline(
   mayUpdate: boolean,
 ): Promise<Judgement> {
   const { surface, run } = session;
-  const system = surface instanceof ScreenSurface ? await surface.target.helper.platform(deadline) : process.platform;
+  const system = surface instanceof DesktopDriver ? await surface.target.helper.platform(deadline) : process.platform;
   const path = pathOf(file, name, system === 'macos' ? 'darwin' : system);
-  const take = (): Promise<Picture> =>
-    surface instanceof WebSurface ? pictureOf(surface.browsing.tab, deadline) : surface.picture(deadline);
-  const stored = existsSync(path) ? storing(`${path} cannot be read`, () => readBounded(path, LARGEST_MB)) : undefined;
+  const take = (): Promise<Screenshot> =>
+    surface instanceof WebDriver ? screenshotOf(surface.browsing.tab, deadline) : surface.picture(deadline);
+  const stored = existsSync(path) ? storing(`${path} cannot be read`, () => readBounded(path, MAX_MB)) : undefined;
   const baseline = stored && stored.length > 24 && stored.subarray(0, 16).equals(PNG_START) ? stored : undefined;
-  if (baseline && baseline.readUInt32BE(16) * baseline.readUInt32BE(20) > MOST_PIXELS)
+  if (baseline && baseline.readUInt32BE(16) * baseline.readUInt32BE(20) > MAX_PIXELS)
     throw new ArgusError(
       'invalid_argument',
-      `${path} has over ${MOST_PIXELS / 1e6} million pixels.`,
+      `${path} has over ${MAX_PIXELS / 1e6} million pixels.`,
       'Delete it, and run with --update.',
     );
   if (!baseline && !mayUpdate)
@@ -71,10 +71,10 @@ export async function checkBaseline(
     });
     return { ...PASSED, message: `Wrote ${path}` };
   }
-  run.savePicture(name, picture);
+  run.saveScreenshot(name, picture);
   const marked = await imageJob('markDifferences', baseline as Buffer, picture.bytes, MARKED_DIFFERENCE);
   return {
     ...failed(`${difference}: ${path}. If that is meant, run with --update.`),
-    picture: run.savePicture('difference', { ...picture, ...marked }),
+    picture: run.saveScreenshot('difference', { ...picture, ...marked }),
   };
 }

@@ -1,10 +1,10 @@
-import { codeOf, endingOf, TerminalSurface } from '../../surfaces/terminal/terminal.js';
-import { title } from '../../ui/describe.js';
-import type { Snapshot } from '../../ui/element.js';
-import { resolve } from '../../ui/resolve.js';
-import { natureOf } from '../../ui/roles.js';
-import { findTarget } from '../../ui/target.js';
-import { clip, quote } from '../../ui/text.js';
+import { codeOf, endingOf, TerminalDriver } from '../../drivers/terminal/driver.js';
+import { title } from '../../locator/describe.js';
+import { resolve } from '../../locator/resolve.js';
+import { findTarget } from '../../locator/target.js';
+import type { Snapshot } from '../../tree/element.js';
+import { natureOf } from '../../tree/roles.js';
+import { clip, quote } from '../../tree/text.js';
 import type { Assertion, AssertionOf } from '../format/assertions.js';
 import { checkBaseline } from './baseline.js';
 import { failed, type Judgement, lookUntil, PASSED, type Scene, untold } from './judgement.js';
@@ -18,7 +18,7 @@ export async function check(assertion: Assertion, scene: Scene, file: string, ma
     case 'screenshot':
       return checkBaseline(assertion, scene, file, mayUpdate);
     case 'exit_code': {
-      const { program } = surface as TerminalSurface;
+      const { program } = surface as TerminalDriver;
       const exit = await scene.deadline.poll(assertion.withinS * 1000, 10, async () => program.exit);
       return exit && codeOf(exit) === assertion.code
         ? PASSED
@@ -27,7 +27,7 @@ export async function check(assertion: Assertion, scene: Scene, file: string, ma
     case 'still_running':
       // A look at an app that has ended or hangs throws.
       await lookUntil(scene, assertion.withinS, () => false);
-      if (surface instanceof TerminalSurface) surface.requireRunning();
+      if (surface instanceof TerminalDriver) surface.requireRunning();
       return PASSED;
     default:
       return checkPresence(assertion, scene);

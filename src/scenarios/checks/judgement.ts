@@ -1,17 +1,17 @@
-import type { Deadline } from '../../deadline.js';
-import type { Screenshot } from '../../ledger/records.js';
+import type { Move } from '../../actions/index.js';
+import type { Stage } from '../../drivers/stage.js';
+import type { StoredScreenshot } from '../../ledger/records.js';
 import type { Outcome } from '../../reports/scenarios.js';
 import type { Session } from '../../session/session.js';
-import type { Stage } from '../../surfaces/stage.js';
-import type { Move } from '../../ui/actions.js';
-import type { Snapshot } from '../../ui/element.js';
+import type { Deadline } from '../../system/deadline.js';
+import type { Snapshot } from '../../tree/element.js';
 
 export interface Judgement {
   outcome: Outcome;
   message?: string;
   /** The code of the error behind it. */
   code?: string;
-  picture?: Screenshot;
+  picture?: StoredScreenshot;
 }
 
 export interface Scene {

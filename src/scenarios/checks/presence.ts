@@ -1,12 +1,13 @@
 // Whether a text or an element is there, by the rules of receipts.
-import { TerminalSurface } from '../../surfaces/terminal/terminal.js';
-import { WebStage } from '../../surfaces/web/stage.js';
-import { isReachable, type Snapshot, type UiElement } from '../../ui/element.js';
-import { line } from '../../ui/outline.js';
-import { resolve } from '../../ui/resolve.js';
-import { warningSigns } from '../../ui/sightings.js';
-import { clip, quote } from '../../ui/text.js';
-import { occurrences } from '../../ui/visible-text.js';
+
+import { warningSigns } from '../../assertions/shared/view-history.js';
+import { TerminalDriver } from '../../drivers/terminal/driver.js';
+import { WebStage } from '../../drivers/web/stage.js';
+import { resolve } from '../../locator/resolve.js';
+import { line } from '../../outline/outline.js';
+import { isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
+import { clip, quote } from '../../tree/text.js';
+import { occurrences } from '../../tree/visible-text.js';
 import { isFreshlyTyped } from '../../verify/attempt.js';
 import { lookFor, type Search, timesIn } from '../../verify/presence.js';
 import type { AssertionOf } from '../format/assertions.js';
@@ -81,7 +82,7 @@ function controlFor(
   const { surface } = session;
   const signs = warningSigns(snapshot);
   // A terminal has one view, whatever it prints, and one whose program has ended gets no late content.
-  if (surface instanceof TerminalSurface) {
+  if (surface instanceof TerminalDriver) {
     const hasEnded = !!surface.program.exit;
     return { anchor, views: [], harmless: signs, needsControl: false, hurry: hasEnded, mayBeEmpty: hasEnded };
   }

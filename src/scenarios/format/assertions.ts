@@ -1,10 +1,10 @@
 // The steps that decide whether a scenario passes.
 import { z } from 'zod';
-import { asText, choice, decimal, whole, yesOrNo } from '../../lenient.js';
-import { STATES, type State } from '../../ui/element.js';
-import { KINDS, type Role } from '../../ui/roles.js';
-import { fold } from '../../ui/text.js';
-import { kindsOf, Malformed, phrase, type StepKind } from '../../verify/step-kind.js';
+import { kindsOf, Malformed, phrase, type StepKind } from '../../steps/syntax.js';
+import { asText, choice, decimal, whole, yesOrNo } from '../../system/lenient.js';
+import { STATES, type State } from '../../tree/element.js';
+import { KINDS, type Role } from '../../tree/roles.js';
+import { fold } from '../../tree/text.js';
 import { ANYWHERE, WITH_ELEMENTS } from '../../verify/steps.js';
 import { plainKey } from './yaml-file.js';
 

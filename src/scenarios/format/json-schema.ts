@@ -1,6 +1,6 @@
 // The scenario format for editors, from the declarations that read it.
 import { z } from 'zod';
-import type { StepKind } from '../../verify/step-kind.js';
+import type { StepKind } from '../../steps/syntax.js';
 import { HEADER, STEPS, TARGETS } from './scenario.js';
 
 export function schemaOfFields(fields: z.ZodRawShape): Record<string, unknown> {

@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
-import { asText, decimal, listOf, whole } from '../../lenient.js';
-import { confined } from '../../surfaces/screen/vm/settings.js';
-import type { Command } from '../../surfaces/terminal/program.js';
-import type { Move } from '../../ui/actions.js';
+import type { Move } from '../../actions/index.js';
+import { confined } from '../../drivers/desktop/vm/settings.js';
+import type { Command } from '../../drivers/terminal/program.js';
 import {
   closest,
   isMapping,
@@ -14,13 +13,14 @@ import {
   phrase,
   type StepKind,
   unknownKey,
-} from '../../verify/step-kind.js';
+} from '../../steps/syntax.js';
+import { asText, decimal, listOf, whole } from '../../system/lenient.js';
 import { ACTIONS, ANYWHERE, parseStep } from '../../verify/steps.js';
 import { ASSERTIONS, type Assertion } from './assertions.js';
 import { plainKey, YamlFile } from './yaml-file.js';
 
 export const FORMAT_VERSION = 1;
-const LONGEST_SENTENCE = 2000;
+const MAX_SENTENCE_LENGTH = 2000;
 
 export type Target =
   | { platform: 'screen'; app: string; args: string[] }
@@ -107,7 +107,7 @@ function parseText(text: string, platform: Platform): Meaning {
     throw new Malformed(
       `this looks like a step. Write "${meant}: " with a colon and a space, and without quotes around it`,
     );
-  if (text.length > LONGEST_SENTENCE) throw new Malformed(`a sentence may have ${LONGEST_SENTENCE} characters`);
+  if (text.length > MAX_SENTENCE_LENGTH) throw new Malformed(`a sentence may have ${MAX_SENTENCE_LENGTH} characters`);
   return { kind: 'sentence', text };
 }
 

@@ -1,14 +1,14 @@
 // Reads YAML as people save it. Every scalar stays text, so `007` and `no` are what they look like.
 import { readFileSync, statSync } from 'node:fs';
 import { isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
-import { ArgusError, messageOf } from '../../errors.js';
-import { clip, quote } from '../../ui/text.js';
-import { Malformed, type Path } from '../../verify/step-kind.js';
+import { Malformed, type Path } from '../../steps/syntax.js';
+import { ArgusError, messageOf } from '../../system/errors.js';
+import { clip, quote } from '../../tree/text.js';
 
-const MOST_BYTES = 256 * 1024;
-const MOST_VALUES = 20_000;
-const MOST_ALIASES = 200;
-const DEEPEST = 12;
+const MAX_BYTES = 256 * 1024;
+const MAX_VALUES = 20_000;
+const MAX_ALIASES = 200;
+const MAX_DEPTH = 12;
 // Under this key, the keys are a page's labels and no words of the format.
 const VERBATIM = 'fields';
 // It looks like a space, so no other message would lead to it.
@@ -34,7 +34,7 @@ function decode(file: string): string {
   try {
     const facts = statSync(file);
     if (!facts.isFile()) throw new Error('it is no file');
-    if (facts.size > MOST_BYTES) throw new Error(`it is larger than ${MOST_BYTES / 1024} KB. Split it`);
+    if (facts.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 1024} KB. Split it`);
     bytes = readFileSync(file);
   } catch (error) {
     throw badFile(
@@ -122,10 +122,10 @@ export class YamlFile {
       throw badFile(this.file, at, cause);
     };
     this.lines.set(JSON.stringify(path), line);
-    if (this.lines.size > MOST_VALUES || path.length > DEEPEST)
+    if (this.lines.size > MAX_VALUES || path.length > MAX_DEPTH)
       refuse('it expands to too many values, or is nested too deeply');
     if (isAlias(node)) {
-      if (++this.aliases > MOST_ALIASES) refuse(`it expands over ${MOST_ALIASES} aliases`);
+      if (++this.aliases > MAX_ALIASES) refuse(`it expands over ${MAX_ALIASES} aliases`);
       return this.convert(
         node.resolve(this.document) ?? refuse('a value begins with *, and names no anchor. Put it in quotes'),
         path,

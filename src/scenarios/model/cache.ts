@@ -2,11 +2,11 @@
 
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { ArgusError } from '../../errors.js';
-import { readText, replaceFile, storing } from '../../files.js';
+import { ArgusError } from '../../system/errors.js';
+import { readText, replaceFile, storing } from '../../system/files.js';
 import { stemOf } from '../format/scenario.js';
 
-const LARGEST_MB = 10;
+const MAX_MB = 10;
 
 const cache = z.object({
   format_version: z.literal(1),
@@ -19,11 +19,11 @@ export const cacheFileOf = (scenario: string): string => `${stemOf(scenario)}.ca
 export function readCache(file: string): Cached {
   if (!existsSync(file)) return [];
   try {
-    return cache.parse(JSON.parse(readText(file, LARGEST_MB))).sentences;
+    return cache.parse(JSON.parse(readText(file, MAX_MB))).sentences;
   } catch {
     throw new ArgusError(
       'storage_failed',
-      `${file} is damaged, over ${LARGEST_MB} MB, or from a newer Argus.`,
+      `${file} is damaged, over ${MAX_MB} MB, or from a newer Argus.`,
       'Restore it, or run with --update to ask the model again.',
     );
   }

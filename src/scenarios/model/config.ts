@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { choice, decimal, whole, yesOrNo } from '../../lenient.js';
-import { Malformed, parseFields, phrase } from '../../verify/step-kind.js';
+import { Malformed, parseFields, phrase } from '../../steps/syntax.js';
+import { choice, decimal, whole, yesOrNo } from '../../system/lenient.js';
 import { version } from '../format/scenario.js';
 import { YamlFile } from '../format/yaml-file.js';
 

@@ -3,16 +3,16 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { APICallError, generateText, jsonSchema, type LanguageModel, RetryError } from 'ai';
-import { PLACEHOLDER } from '../../credentials.js';
-import { ArgusError, messageOf } from '../../errors.js';
+import { PLACEHOLDER } from '../../secrets/redaction.js';
+import { ArgusError, messageOf } from '../../system/errors.js';
 import type { InlineImage } from '../../tools/tool.js';
-import { clip, plural, quote } from '../../ui/text.js';
+import { clip, plural, quote } from '../../tree/text.js';
 import { CONFIG_FILE, type Config } from './config.js';
 import { keyOf, probe } from './probe.js';
 import { noteUsage } from './usage.js';
 
 // Room for a model that thinks before it answers.
-const LONGEST_ANSWER = 4096;
+const MAX_ANSWER_TOKENS = 4096;
 const CHARACTERS_PER_TOKEN = 4;
 
 export interface Question {
@@ -80,7 +80,7 @@ export class Model {
           { description, inputSchema: jsonSchema(schema) },
         ]),
       ),
-      maxOutputTokens: Math.min(LONGEST_ANSWER, room),
+      maxOutputTokens: Math.min(MAX_ANSWER_TOKENS, room),
       abortSignal: signal,
     }).catch((error: unknown) => {
       signal.throwIfAborted();

@@ -1,9 +1,9 @@
 // Whether a provider can be reached and has the model, at the cost of no token.
-import { PLACEHOLDER } from '../../credentials.js';
-import { messageOf } from '../../errors.js';
+import { PLACEHOLDER } from '../../secrets/redaction.js';
+import { messageOf } from '../../system/errors.js';
 import { CONFIG_FILE, type Provider } from './config.js';
 
-const LIMIT_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 export interface Probe {
   problem?: string;
@@ -33,7 +33,7 @@ export async function probe(model: Provider): Promise<Probe> {
         : [`${baseUrl}/models`, { headers: bearer }];
   let response: Response;
   try {
-    response = await fetch(url, { ...request, redirect: 'error', signal: AbortSignal.timeout(LIMIT_MS) });
+    response = await fetch(url, { ...request, redirect: 'error', signal: AbortSignal.timeout(TIMEOUT_MS) });
   } catch (error) {
     const cause = messageOf((error as Error).cause ?? error).replaceAll(key ?? '\0', PLACEHOLDER);
     return {

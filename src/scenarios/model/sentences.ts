@@ -1,14 +1,14 @@
 // Steps in plain sentences: from the cache while that fits, and otherwise by a model, one action at a time.
 import { z } from 'zod';
-import { Deadline } from '../../deadline.js';
-import { ArgusError, hasCode, messageOf, toArgusError } from '../../errors.js';
-import { needsInput } from '../../session/secrets.js';
-import { clip, plural, quote } from '../../ui/text.js';
-import { expand, variablesIn } from '../../variables.js';
-import { isMapping, Malformed } from '../../verify/step-kind.js';
+import { needsInput } from '../../actions/shared/secrets.js';
+import { isMapping, Malformed } from '../../steps/syntax.js';
+import { Deadline } from '../../system/deadline.js';
+import { ArgusError, hasCode, messageOf, toArgusError } from '../../system/errors.js';
+import { expand, variablesIn } from '../../system/variables.js';
+import { clip, plural, quote } from '../../tree/text.js';
 import { ACTIONS, parseStep } from '../../verify/steps.js';
+import { type ScenarioApp, wasRefused } from '../app.js';
 import { type Judgement, PASSED, untold } from '../checks/judgement.js';
-import { type Driver, wasRefused } from '../driver.js';
 import { schemaOfFields } from '../format/json-schema.js';
 import type { Scenario } from '../format/scenario.js';
 import { type Cached, cacheFileOf, readCache, writeCache } from './cache.js';
@@ -31,7 +31,7 @@ export class Sentences {
 
   constructor(
     private readonly scenario: Scenario,
-    private readonly driver: Driver,
+    private readonly app: ScenarioApp,
     private readonly openModel: () => Promise<Model>,
     private readonly asksAnew: boolean,
   ) {
@@ -68,7 +68,7 @@ export class Sentences {
     if (!this.cached || JSON.stringify(this.cached) === JSON.stringify(this.followed)) return [];
     const file = cacheFileOf(this.scenario.file);
     const secret = 'The actions were not cached, as they hold a password. Write it as a variable in the sentence.';
-    if (needsInput(this.driver.workspace.vault.redact(this.followed))) return [secret];
+    if (needsInput(this.app.workspace.vault.redact(this.followed))) return [secret];
     try {
       writeCache(file, this.followed);
       return [`Wrote ${file}`];
@@ -81,7 +81,7 @@ export class Sentences {
   private async attempt(step: unknown, own: Cached[number], history: string[]): Promise<string | undefined> {
     try {
       const move = parseStep(this.actions, step, this.scenario.target.platform);
-      const { text } = await this.driver.act(expand(move, variablesIn(own.sentence)));
+      const { text } = await this.app.act(expand(move, variablesIn(own.sentence)));
       own.steps.push(step);
       history.push(`${JSON.stringify(step)}\n${clip(text, 600)}`);
       return undefined;
@@ -103,15 +103,15 @@ export class Sentences {
         `Split the sentence, or raise budgets.${budget} in ${CONFIG_FILE}.`,
       );
     return Deadline.within(seconds * 1000, async (deadline) => {
-      const signal = AbortSignal.any([deadline.signal, this.driver.signal]);
+      const signal = AbortSignal.any([deadline.signal, this.app.signal]);
       for (let turn = 0; ; turn++) {
-        const { text, image } = await viewFor(this.driver, model.hasVision);
+        const { text, image } = await viewFor(this.app, model.hasVision);
         const parts = [
           `Instruction: ${own.sentence}`,
           `Done so far:\n${history.join('\n') || 'Nothing.'}`,
           `The app now:\n${text}`,
         ];
-        const answer = await this.driver.workspace.panic
+        const answer = await this.app.workspace.panic
           .guard(deadline, () =>
             model.choose({ system: SYSTEM, text: parts.join('\n\n'), image, tools: this.tools() }, signal),
           )

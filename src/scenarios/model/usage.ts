@@ -3,8 +3,8 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import { messageOf } from '../../errors.js';
-import { inArgusHome } from '../../paths.js';
+import { messageOf } from '../../system/errors.js';
+import { inArgusHome } from '../../system/paths.js';
 
 const usage = z.object({
   time: z.string(),

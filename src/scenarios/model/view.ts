@@ -1,22 +1,22 @@
-import { PLACEHOLDER } from '../../credentials.js';
+import { PLACEHOLDER } from '../../secrets/redaction.js';
 import { fitted, observationView } from '../../tools/views.js';
-import type { Driver } from '../driver.js';
+import type { ScenarioApp } from '../app.js';
 import type { Question } from './model.js';
 
-const MOST_TERMINAL_LINES = 60;
+const MAX_TERMINAL_LINES = 60;
 
 /** What a model is shown of the app. Its text is redacted, like any result. */
-export async function viewFor(driver: Driver, hasVision: boolean): Promise<Pick<Question, 'text' | 'image'>> {
-  const { surface } = driver.session;
-  const { text } = await driver.perform('observe', { reach: 'look' }, async ({ deadline }) => {
+export async function viewFor(app: ScenarioApp, hasVision: boolean): Promise<Pick<Question, 'text' | 'image'>> {
+  const { surface } = app.session;
+  const { text } = await app.perform('observe', { reach: 'look' }, async ({ deadline }) => {
     const snapshot = await surface.observe(deadline);
     if (surface.kind !== 'terminal') return observationView(snapshot);
-    return { message: '', listing: snapshot.lines?.slice(-MOST_TERMINAL_LINES), data: {} };
+    return { message: '', listing: snapshot.lines?.slice(-MAX_TERMINAL_LINES), data: {} };
   });
   // A terminal's picture adds nothing to its text. Elsewhere, one that shows a secret cannot be redacted.
   if (!hasVision || surface.kind === 'terminal' || text.includes(PLACEHOLDER)) return { text };
   const { image } = await fitted(
-    await driver.obtain('screenshot', { reach: 'look' }, (deadline) => surface.picture(deadline)),
+    await app.obtain('screenshot', { reach: 'look' }, (deadline) => surface.picture(deadline)),
   );
   return { text, image };
 }

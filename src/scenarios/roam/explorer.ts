@@ -1,16 +1,16 @@
 // Chooses the next action without a model: by a seed, preferring what has not been tried.
-import type { Move } from '../../ui/actions.js';
-import { describe, title } from '../../ui/describe.js';
-import { ancestors, descendants, isReachable, type Snapshot, type UiElement } from '../../ui/element.js';
-import { isControl, natureOf } from '../../ui/roles.js';
-import { placesOf } from '../../ui/sightings.js';
+import type { Move } from '../../actions/index.js';
+import { placesOf } from '../../assertions/shared/view-history.js';
+import { describe, title } from '../../locator/describe.js';
+import { ancestors, descendants, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
+import { isControl, natureOf } from '../../tree/roles.js';
 
 const DESTRUCTIVE =
   /\b(?:delete|remove|destroy|erase|wipe|trash|discard|clear|empty|reset|revert|replace|overwrite|format disk|uninstall|deactivate|revoke|drop|purge|quit|exit|shut ?down|restart|sleep|lock|(?:log|sign) ?(?:out|off)|pay|buy|purchase|order|check ?out|(?:un)?subscribe|send|publish|share|transfer|print|install|force|don.t save|close (?:(?:my|this) )?(?:account|window)|cancel (?:\w+ )?(?:account|subscription|plan|booking|membership)|archive|disable|disconnect|unlink|ban|block|suspend|leave|terminate|kill|reboot|power ?off|factory|move to bin|refund|withdraw|donate|deploy)\b|🗑|^[x×✕✖]$/iu;
 // What the file choosers of GTK, Qt and macOS call their parts.
 const IN_FILE_CHOOSER = /^(?:file chooser widget|look in:|save as:|where:)$/i;
 const SAMPLES = ['Argus', 'Héllo 日本語 😀', '0', '-1', '99999999999', '1.5', `<b>"it's"</b>`, 'a'.repeat(200), ''];
-const MOST_CONTROLS = 300;
+const MAX_CONTROLS = 300;
 
 /** A button that only says "OK" means what its dialog says. */
 function isDestructive(element: UiElement): boolean {
@@ -73,7 +73,7 @@ export class Explorer {
     const avoided = inFileChoosers(snapshot);
     const controls = snapshot.elements
       .filter((element) => isWorthTrying(element) && !avoided.has(element))
-      .slice(0, MOST_CONTROLS);
+      .slice(0, MAX_CONTROLS);
     const keyOf = (element: UiElement): string =>
       `${snapshot.url ? placesOf(snapshot)[0]?.replace(/\d+/g, '#') : ''} ${title(element).replace(/\d+/g, '#')}`;
     const keys = new Set(controls.map(keyOf));

@@ -1,28 +1,28 @@
 // `argus roam`: short walks from a fresh start, so that whatever one finds is quick to replay.
 
-import { ArgusError, hasCode, messageOf } from '../../errors.js';
+import type { Move } from '../../actions/index.js';
+import { parseChord } from '../../actions/shared/chords.js';
+import { ScreenStage } from '../../drivers/desktop/stage.js';
+import { WebDriver } from '../../drivers/web/driver.js';
+import type { LoggedError } from '../../drivers/web/logs/errors.js';
 import type { Verdict } from '../../ledger/receipts.js';
-import { print } from '../../print.js';
+import { title } from '../../locator/describe.js';
 import { writeReports } from '../../reports/write.js';
-import { ScreenStage } from '../../surfaces/screen/stage.js';
-import type { Lead } from '../../surfaces/web/logs/leads.js';
-import { WebSurface } from '../../surfaces/web/web.js';
+import { ArgusError, hasCode, messageOf } from '../../system/errors.js';
+import { print } from '../../system/print.js';
 import { recordBug } from '../../tools/findings.js';
-import type { Move } from '../../ui/actions.js';
-import { title } from '../../ui/describe.js';
-import type { Snapshot } from '../../ui/element.js';
-import { parseChord } from '../../ui/keys.js';
-import { isListed } from '../../ui/outline.js';
-import { clip, plural } from '../../ui/text.js';
+import type { Snapshot } from '../../tree/element.js';
+import { isListed } from '../../tree/listed.js';
+import { clip, plural } from '../../tree/text.js';
 import { inWords } from '../../verify/step-words.js';
-import { Driver, type DriverSettings, wasRefused } from '../driver.js';
+import { type AppSettings, ScenarioApp, wasRefused } from '../app.js';
 import type { Target } from '../format/scenario.js';
 import type { Model } from '../model/model.js';
 import { Explorer } from './explorer.js';
 import { fromFailure, fromLead, fromModel, fromText, type Suspicion } from './suspicions.js';
 
-const LONGEST_WALK = 12;
-const RECEIPT_LIMIT_S = 180;
+const MAX_WALK_STEPS = 12;
+const RECEIPT_TIMEOUT_S = 180;
 const ESCAPE: Move = { kind: 'keys', chords: [parseChord('esc')] };
 
 export interface RoamOptions {
@@ -38,23 +38,23 @@ export interface RoamOptions {
 /** Returns the exit code. */
 export async function roam(
   target: Target,
-  settings: DriverSettings,
+  settings: AppSettings,
   options: RoamOptions,
   signal: AbortSignal,
 ): Promise<number> {
-  const driver = new Driver({ ...settings, sessionLimitS: Number.POSITIVE_INFINITY }, signal);
+  const app = new ScenarioApp({ ...settings, sessionTimeoutS: Number.POSITIVE_INFINITY }, signal);
   // Everything on a private desktop is this command's own.
-  driver.workspace.apps.mayKill = settings.desktop !== 'host';
+  app.workspace.apps.mayKill = settings.desktop !== 'host';
   let isClean = false;
   try {
-    await driver.start(target, options.relaunch);
-    const roamer = new Roamer(driver, options);
+    await app.start(target, options.relaunch);
+    const roamer = new Roamer(app, options);
     print(`Roaming for up to ${options.minutes} min with seed ${options.seed}. To stop: touch ${settings.abortFile}`);
     const failure = await roamer.roam().then(
       () => undefined,
       (error: unknown) => error as ArgusError,
     );
-    const { paths } = await writeReports(driver.session.run, { isPortable: settings.portableReport, ending: true });
+    const { paths } = await writeReports(app.session.run, { isPortable: settings.portableReport, ending: true });
     const { verdicts, explorer, actions } = roamer;
     const reproduced = verdicts.filter((verdict) => verdict === 'verified' || verdict === 'intermittent').length;
     isClean = reproduced === 0 && !failure;
@@ -70,7 +70,7 @@ export async function roam(
           ? 3
           : 0;
   } finally {
-    for (const note of await driver.close({ keepDisk: options.keepFailed && !isClean })) print(note);
+    for (const note of await app.close({ keepDisk: options.keepFailed && !isClean })) print(note);
   }
 }
 
@@ -81,16 +81,16 @@ class Roamer {
   private readonly end: number;
   private readonly home: string;
   /** Symptoms that were recorded, leads and views that were judged. */
-  private readonly known = new Set<string | Lead>();
+  private readonly known = new Set<string | LoggedError>();
   private model: Model | undefined;
 
   constructor(
-    private readonly driver: Driver,
+    private readonly app: ScenarioApp,
     private readonly options: RoamOptions,
   ) {
     this.explorer = new Explorer(options.seed);
     this.end = performance.now() + options.minutes * 60_000;
-    this.home = driver.session.surface.subject.url;
+    this.home = app.session.surface.subject.url;
     this.model = options.model;
   }
 
@@ -108,10 +108,10 @@ class Roamer {
   }
 
   private async startAfresh(): Promise<void> {
-    const { stage, workspace } = this.driver;
-    await this.driver.perform(
+    const { stage, workspace } = this.app;
+    await this.app.perform(
       'fresh_start',
-      { reach: 'lifecycle', isSetup: true, limitS: RECEIPT_LIMIT_S },
+      { reach: 'lifecycle', isSetup: true, timeoutS: RECEIPT_TIMEOUT_S },
       async ({ deadline }) => {
         if (stage instanceof ScreenStage && workspace.apps.mayKill)
           stage.whileDown = () => workspace.desktop.clearHome();
@@ -124,25 +124,25 @@ class Roamer {
 
   /** Ends at a finding, a dead end or its length. On the host it goes on, as a restart would meet "Save changes?". */
   private async walk(): Promise<void> {
-    const { driver } = this;
-    const isEndless = driver.session.surface.kind === 'screen' && !driver.workspace.apps.mayKill;
+    const { app } = this;
+    const isEndless = app.session.surface.kind === 'screen' && !app.workspace.apps.mayKill;
     const taken: Move[] = [];
     let before: Snapshot | undefined;
     while (true) {
       const last = taken.at(-1);
       try {
-        const now = await driver.observe();
+        const now = await app.observe();
         if (now.url && new URL(now.url).origin !== new URL(this.home).origin) return;
         const suspicions = await this.suspect(before, now, last ? inWords(last) : 'start');
         // What shows from the start does not end a walk, or there would be none.
         if ((await this.record(suspicions, taken)) && last) return;
-        if (this.isOver || (taken.length >= LONGEST_WALK && !isEndless)) return;
+        if (this.isOver || (taken.length >= MAX_WALK_STEPS && !isEndless)) return;
         const move = this.explorer.next(now) ?? (now.url || last === ESCAPE || !last ? undefined : ESCAPE);
         if (!move) return;
         before = now;
         this.actions++;
         taken.push(move);
-        await driver.act(move, { atOnce: true });
+        await app.act(move, { atOnce: true });
         print(`  ${inWords(move)}`);
       } catch (error) {
         if (wasRefused(error)) taken.pop();
@@ -169,12 +169,12 @@ class Roamer {
   }
 
   private async suspect(before: Snapshot | undefined, now: Snapshot, after: string): Promise<Suspicion[]> {
-    const { surface } = this.driver.session;
-    const isNew = (thing: string | Lead): boolean => !this.known.has(thing) && !!this.known.add(thing);
-    const leads = surface instanceof WebSurface ? surface.browsing.leads.log.entries.filter(isNew) : [];
-    const found = [...leads.flatMap((lead) => fromLead(lead, now.url)), ...fromText(before, now)];
+    const { surface } = this.app.session;
+    const isNew = (thing: string | LoggedError): boolean => !this.known.has(thing) && !!this.known.add(thing);
+    const errors = surface instanceof WebDriver ? surface.browsing.errors.log.entries.filter(isNew) : [];
+    const found = [...errors.flatMap((lead) => fromLead(lead, now.url)), ...fromText(before, now)];
     if (!this.model || found.length > 0 || !isNew(now.elements.filter(isListed).map(title).join())) return found;
-    return fromModel(this.model, this.driver, after).catch((error: unknown) => {
+    return fromModel(this.model, this.app, after).catch((error: unknown) => {
       if (error instanceof ArgusError && !hasCode(error, 'budget_exhausted', 'model_unavailable')) throw error;
       print(`Going on without the model. ${messageOf(error)}`);
       this.model = undefined;
@@ -184,13 +184,13 @@ class Roamer {
 
   /** Whether any was new. */
   private async record(suspicions: Suspicion[], taken: Move[]): Promise<boolean> {
-    const { workspace, session } = this.driver;
+    const { workspace, session } = this.app;
     const fresh = suspicions.filter(({ title: said }) => !this.known.has(said) && this.known.add(said));
     const isOwnDesktop = session.surface.kind === 'screen' && workspace.apps.mayKill;
     for (const { title: said, severity, type, description, verify } of fresh) {
       const replay = taken.length > 0;
-      const { text, data } = await this.driver.call(
-        { ...recordBug, limitS: RECEIPT_LIMIT_S },
+      const { text, data } = await this.app.call(
+        { ...recordBug, timeoutS: RECEIPT_TIMEOUT_S },
         {
           title: clip(said, 300),
           severity,

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { ArgusError } from '../../errors.js';
-import { asText } from '../../lenient.js';
-import { parseWebKey } from '../../surfaces/web/keys.js';
-import { typedText } from '../../verify/step-kind.js';
+import { parseWebKey } from '../../drivers/web/keys.js';
+import { typedText } from '../../steps/syntax.js';
+import { ArgusError } from '../../system/errors.js';
+import { asText } from '../../system/lenient.js';
 import { button, count, description, key, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { acting, advanced, dialog, path, performing, url } from './shapes.js';
 
-const MOST_FIELDS = 100;
+const MAX_FIELDS = 100;
 // About as much as a viewport shows, less a little that stays in view.
 const STEPS_PER_PAGE = 6;
 
@@ -166,10 +166,10 @@ const testForm = defineTool({
   secrets: ['form_fields'],
   handler: performing(({ form_fields, submit }) => {
     const fields = Object.entries(form_fields);
-    if (fields.length > 0 && fields.length <= MOST_FIELDS) return { kind: 'form', fields, submit };
+    if (fields.length > 0 && fields.length <= MAX_FIELDS) return { kind: 'form', fields, submit };
     throw new ArgusError(
       'invalid_argument',
-      `form_fields must have 1 to ${MOST_FIELDS} entries.`,
+      `form_fields must have 1 to ${MAX_FIELDS} entries.`,
       'Give one such as {"Email": "ada@example.com"}.',
     );
   }),

@@ -1,16 +1,16 @@
 // The browser around the page: its size and device, its tabs, dialogs and downloads.
 import { closeSync, openSync, readSync } from 'node:fs';
 import { z } from 'zod';
-import { withoutBodyCredentials } from '../../credentials.js';
-import { ArgusError } from '../../errors.js';
-import { choice } from '../../lenient.js';
-import { clip, plural, quote } from '../../ui/text.js';
+import { withoutBodyCredentials } from '../../secrets/redaction.js';
+import { ArgusError } from '../../system/errors.js';
+import { choice } from '../../system/lenient.js';
+import { clip, plural, quote } from '../../tree/text.js';
 import { optionalChoice, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { listView } from '../views.js';
 import { acting, advanced, looking, performing, side } from './shapes.js';
 
-const DOWNLOAD_PATIENCE_MS = 10_000;
+const DOWNLOAD_TIMEOUT_MS = 10_000;
 const PREVIEW_BYTES = 500;
 const index = z.int().min(0).max(1000);
 const adjusting = { ...acting, effect: 'additive' } as const;
@@ -126,7 +126,7 @@ const getDownloads = defineTool({
   input: z.object({}),
   async handler(_, { session, deadline }) {
     const { log } = session.surface.browsing.downloads;
-    await deadline.atMost(DOWNLOAD_PATIENCE_MS, Promise.all(log.entries.map(({ done }) => done)));
+    await deadline.atMost(DOWNLOAD_TIMEOUT_MS, Promise.all(log.entries.map(({ done }) => done)));
     const lines = log.entries.toReversed().map(({ name, path, bytes = 0, failure }) => {
       if (!path) return `${quote(name)}: ${failure ? `failed (${failure})` : 'still downloading'}`;
       return `${quote(name)}: ${plural(bytes, 'byte')}, saved at ${path}${previewOf(path)}`;

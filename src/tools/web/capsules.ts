@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { ArgusError } from '../../errors.js';
+import { captureState, type PageState, restoreState } from '../../drivers/web/state.js';
 import { loadCapsule, saveCapsule } from '../../ledger/capsules.js';
-import { captureState, type PageState, restoreState } from '../../surfaces/web/state.js';
-import { plural, quote } from '../../ui/text.js';
-import { occurrences, visibleLines } from '../../ui/visible-text.js';
+import { ArgusError } from '../../system/errors.js';
+import { plural, quote } from '../../tree/text.js';
+import { occurrences, visibleLines } from '../../tree/visible-text.js';
 import { text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { observationView } from '../views.js';
 import { acting, looking } from './shapes.js';
 
-const MARKER_PATIENCE_MS = 3000;
+const MARKER_TIMEOUT_MS = 3000;
 const name = text(100);
 
 const save = defineTool({
@@ -55,7 +55,7 @@ const restore = defineTool({
     await restoreState(surface.browsing, deadline, state as unknown as PageState);
     const shows = async (): Promise<true | undefined> =>
       occurrences(visibleLines(await surface.observe(deadline)), marker ?? '') > 0 || undefined;
-    const live = marker ? !!(await deadline.poll(MARKER_PATIENCE_MS, 100, shows)) : null;
+    const live = marker ? !!(await deadline.poll(MARKER_TIMEOUT_MS, 100, shows)) : null;
     const verdict = !marker
       ? 'It has no marker, so it cannot be told whether its sign-in still holds.'
       : live

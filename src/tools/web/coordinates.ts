@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { typedText } from '../../verify/step-kind.js';
+import { typedText } from '../../steps/syntax.js';
 import { coordinate } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { acting, advanced, dialog, performing } from './shapes.js';

@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import { ArgusError } from '../../errors.js';
-import { firstLine } from '../../surfaces/web/failures.js';
-import type { Host } from '../../surfaces/web/snapshot.js';
-import { line } from '../../ui/outline.js';
-import { findTarget } from '../../ui/target.js';
-import { clip, plural, quote } from '../../ui/text.js';
-import { occurrences, visibleLines } from '../../ui/visible-text.js';
+import { firstLine } from '../../drivers/web/failures.js';
+import type { Host } from '../../drivers/web/snapshot.js';
+import { findTarget } from '../../locator/target.js';
+import { line } from '../../outline/outline.js';
+import { ArgusError } from '../../system/errors.js';
+import { clip, plural, quote } from '../../tree/text.js';
+import { occurrences, visibleLines } from '../../tree/visible-text.js';
 import { cappedWaitMs, description, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { listView } from '../views.js';
 import { acting, advanced, looking } from './shapes.js';
 
-const LONGEST_EVALUATED = 8000;
+const MAX_EVALUATED_LENGTH = 8000;
 
 const inspectElement = defineTool({
   ...looking,
@@ -78,8 +78,8 @@ const getErrors = defineTool({
   description: 'Exceptions, console errors and failed requests since the last call, merged by cause. Leads, not bugs.',
   input: z.object({}),
   async handler(_, { session }) {
-    const { leads } = session.surface.browsing;
-    const { entries, loss } = leads.log;
+    const { errors } = session.surface.browsing;
+    const { entries, loss } = errors.log;
     const lines = entries.map(
       ({ kind, text, source, count }) =>
         `${kind}${count > 1 ? ` ×${count}` : ''}: ${quote(text)}${source && ` at ${quote(source)}`}`,
@@ -89,9 +89,9 @@ const getErrors = defineTool({
         ? `${plural(lines.length, 'lead')}. Record one as a bug only if a person would notice its effect.`
         : 'No errors.';
     const view = listView([heading, ...loss], lines, 'leads', 'Call again for them.');
-    leads.takeFresh();
-    leads.log.clear();
-    leads.log.entries = entries.slice(view.listing?.length);
+    errors.takeFresh();
+    errors.log.clear();
+    errors.log.entries = entries.slice(view.listing?.length);
     return view;
   },
 });
@@ -104,13 +104,13 @@ const waitForText = defineTool({
   description: 'Waits until whole words show anywhere on the page.',
   input: z.object({ text: text(2000), timeout_s: z.number().min(0).max(3600).default(10) }),
   async handler({ text, timeout_s }, { session, deadline }) {
-    const [start, limitMs] = [performance.now(), cappedWaitMs(timeout_s, deadline)];
+    const [start, timeoutMs] = [performance.now(), cappedWaitMs(timeout_s, deadline)];
     const shows = async (): Promise<true | undefined> =>
       occurrences(visibleLines(await session.surface.observe(deadline)), text) > 0 || undefined;
-    const found = await deadline.poll(limitMs, 50, shows);
+    const found = await deadline.poll(timeoutMs, 50, shows);
     const elapsed_ms = Math.round(performance.now() - start);
     if (found) return { message: `${quote(text)} shows, after ${elapsed_ms} ms.`, data: { elapsed_ms } };
-    const cap = limitMs < timeout_s * 1000 ? " (the call's own limit cut the wait short)" : '';
+    const cap = timeoutMs < timeout_s * 1000 ? " (the call's own limit cut the wait short)" : '';
     throw new ArgusError(
       'timeout',
       `${quote(text)} did not show within ${elapsed_ms} ms${cap}.`,
@@ -151,7 +151,7 @@ const evalJs = defineTool({
     step.summary = 'Ran a script.';
     const json = asJson(value);
     return {
-      message: `It returned ${clip(json, LONGEST_EVALUATED)}${json.length > LONGEST_EVALUATED ? ` [${json.length} characters in all]` : ''}`,
+      message: `It returned ${clip(json, MAX_EVALUATED_LENGTH)}${json.length > MAX_EVALUATED_LENGTH ? ` [${json.length} characters in all]` : ''}`,
       data: {},
     };
   },

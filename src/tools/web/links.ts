@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { checkLinks, crawl, linksOn } from '../../surfaces/web/links.js';
-import { clip, plural, quote } from '../../ui/text.js';
+import { checkLinks, crawl, linksOn } from '../../drivers/web/links.js';
+import { clip, plural, quote } from '../../tree/text.js';
 import { defineTool } from '../tool.js';
 import { listView } from '../views.js';
 import { advanced, looking } from './shapes.js';

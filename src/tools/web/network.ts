@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { withoutBodyCredentials, withoutHeaderCredentials } from '../../credentials.js';
-import { ArgusError } from '../../errors.js';
-import { rejectedAs } from '../../surfaces/web/failures.js';
-import type { Exchange } from '../../surfaces/web/logs/network.js';
-import { clip, plural, quote } from '../../ui/text.js';
+import { rejectedAs } from '../../drivers/web/failures.js';
+import type { Exchange } from '../../drivers/web/logs/network.js';
+import { withoutBodyCredentials, withoutHeaderCredentials } from '../../secrets/redaction.js';
+import { ArgusError } from '../../system/errors.js';
+import { clip, plural, quote } from '../../tree/text.js';
 import { cappedWaitMs, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { listView } from '../views.js';
 import { advanced, looking } from './shapes.js';
 
-const LONGEST_BODY_SHOWN = 3000;
+const MAX_BODY_SHOWN_LENGTH = 3000;
 const reading = { ...looking, ...advanced, reach: 'record' } as const;
 const changing = { ...looking, ...advanced, effect: 'destructive', world: 'closed' } as const;
 const method = z.string().trim().max(20).default('');
@@ -71,7 +71,7 @@ const request = defineTool({
           .map(([name, value]) => [name, clip(value, 150)]),
       );
     const body = (given: string): string =>
-      clip(settings.allowSensitiveReads ? given : withoutBodyCredentials(given), LONGEST_BODY_SHOWN);
+      clip(settings.allowSensitiveReads ? given : withoutBodyCredentials(given), MAX_BODY_SHOWN_LENGTH);
     const answer = (await deadline.atMost(2000, Promise.resolve(exchange.responseBody))) ?? {
       missing: 'Bodies are kept only for pages and data requests that have ended.',
     };
@@ -99,16 +99,16 @@ const waitForRequest = defineTool({
   input: z.object({ url_substring: text(2000), method, timeout_s: z.number().min(0).max(3600).default(10) }),
   async handler({ url_substring, method, timeout_s }, { session, deadline }) {
     const { network } = session.surface.browsing;
-    const limitMs = cappedWaitMs(timeout_s, deadline);
+    const timeoutMs = cappedWaitMs(timeout_s, deadline);
     const recent = (): Exchange[] =>
       network.log.entries.filter(({ number }) => number > network.beforeLastAction).filter(fits(url_substring, method));
-    const found = await deadline.poll(limitMs, 20, async () =>
+    const found = await deadline.poll(timeoutMs, 20, async () =>
       recent().findLast(({ status, failure }) => status ?? failure),
     );
     if (found) return { message: inOneLine(found), data: { status: found.status ?? null } };
     throw new ArgusError(
       'timeout',
-      `No request that fits ${quote(url_substring)} was ${recent().length > 0 ? 'answered' : 'made'} within ${Math.round(limitMs)} ms.`,
+      `No request that fits ${quote(url_substring)} was ${recent().length > 0 ? 'answered' : 'made'} within ${Math.round(timeoutMs)} ms.`,
       'See network_requests.',
     );
   },

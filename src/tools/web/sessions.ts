@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { makePrivateFolder } from '../../files.js';
-import { choice } from '../../lenient.js';
-import { addressOf } from '../../surfaces/web/access.js';
-import { open } from '../../surfaces/web/acting/navigation.js';
-import { Browsing } from '../../surfaces/web/browser/browsing.js';
-import { subjectAt, WebSurface } from '../../surfaces/web/web.js';
+import { addressOf } from '../../drivers/web/access.js';
+import { Browsing } from '../../drivers/web/browser/browsing.js';
+import { subjectAt, WebDriver } from '../../drivers/web/driver.js';
+import { open } from '../../drivers/web/input/navigation.js';
+import { makePrivateFolder } from '../../system/files.js';
+import { choice } from '../../system/lenient.js';
 import { brief, paging } from '../arguments.js';
 import { takeOver } from '../sessions.js';
 import { defineTool } from '../tool.js';
@@ -37,7 +37,7 @@ const start = defineTool({
     const { browsers } = workspace;
     const address = addressOf(url, undefined, browsers.settings);
     const browsing = new Browsing(browsers, headless, { viewport: { width, height } });
-    const surface = new WebSurface(browsing);
+    const surface = new WebDriver(browsing);
     try {
       await open(browsing, address, deadline);
       const view = observationView(await surface.observe(deadline));

@@ -1,6 +1,6 @@
 // What the browser tools' declarations have in common.
 import { z } from 'zod';
-import type { WebAction } from '../../ui/actions.js';
+import type { WebAction } from '../../actions/index.js';
 import { text } from '../arguments.js';
 import type { Answer, Context } from '../tool.js';
 import { performed } from '../views.js';

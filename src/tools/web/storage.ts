@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { ArgusError } from '../../errors.js';
-import { choice } from '../../lenient.js';
-import { addressOf } from '../../surfaces/web/access.js';
-import { rejectedAs } from '../../surfaces/web/failures.js';
-import type { WebSettings } from '../../surfaces/web/settings.js';
-import { storageOf } from '../../surfaces/web/state.js';
-import { clip, plural, quote } from '../../ui/text.js';
+import { addressOf } from '../../drivers/web/access.js';
+import { rejectedAs } from '../../drivers/web/failures.js';
+import type { WebSettings } from '../../drivers/web/settings.js';
+import { storageOf } from '../../drivers/web/state.js';
+import { ArgusError } from '../../system/errors.js';
+import { choice } from '../../system/lenient.js';
+import { clip, plural, quote } from '../../tree/text.js';
 import { text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { listView } from '../views.js';

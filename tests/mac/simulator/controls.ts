@@ -1,4 +1,4 @@
-import type { Point } from '../../../src/ui/geometry.js';
+import type { Point } from '../../../src/tree/geometry.js';
 import { type Box, type Key, type Traits, View } from './view.js';
 
 export const button = (title: string, box: Box, press = () => {}, traits: Traits = {}) =>

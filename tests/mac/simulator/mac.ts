@@ -1,4 +1,4 @@
-import { contains, type Point, type Rect } from '../../../src/ui/geometry.js';
+import { contains, type Point, type Rect } from '../../../src/tree/geometry.js';
 import { App, type Program } from './app.js';
 import { install } from './bundles.js';
 import type { Event } from './events.js';

@@ -1,4 +1,4 @@
-import type { Point, Rect } from '../../../src/ui/geometry.js';
+import type { Point, Rect } from '../../../src/tree/geometry.js';
 import { View } from './view.js';
 
 export const MENU_BAR_HEIGHT = 24;

@@ -6,7 +6,7 @@ import { post } from './events.js';
 import { layoutData } from './layouts.js';
 import type { Mac } from './mac.js';
 import { MENU_BAR_HEIGHT } from './menus.js';
-import { Pictures } from './pictures.js';
+import { Pictures } from './screenshots.js';
 import type { Caller, Calls } from './socket.js';
 import { open, screencapture } from './tools.js';
 

@@ -1,8 +1,8 @@
 // The system's own command-line tools.
 import { existsSync, writeFileSync } from 'node:fs';
-import { centre, contains } from '../../../src/ui/geometry.js';
+import { centre, contains } from '../../../src/tree/geometry.js';
 import type { Mac } from './mac.js';
-import type { Pictures } from './pictures.js';
+import type { Pictures } from './screenshots.js';
 
 export function open(mac: Mac, args: string[]) {
   const own = args.includes('--args') ? args.slice(0, args.indexOf('--args')) : [...args];

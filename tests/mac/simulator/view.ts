@@ -1,4 +1,4 @@
-import { contains, intersection, type Point, type Rect } from '../../../src/ui/geometry.js';
+import { contains, intersection, type Point, type Rect } from '../../../src/tree/geometry.js';
 import type { App } from './app.js';
 
 /** x, y, width and height, from the top left of the parent. */

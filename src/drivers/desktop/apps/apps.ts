@@ -1,0 +1,68 @@
+import type { Deadline } from '../../../system/deadline.js';
+import { ArgusError } from '../../../system/errors.js';
+import type { Helper } from '../helper/helper.js';
+import type { App, ProcessRef } from '../protocol/methods.js';
+import type { KnownApp } from './exit-status.js';
+import { isSameProcess, nameWithPid, onlyMatch } from './match.js';
+
+export const refOf = ({ pid, started }: ProcessRef): ProcessRef => ({ pid, started });
+
+/** The apps of one desktop, and which of them Argus may touch. */
+export class Apps {
+  /** What Argus launched holds nobody's work, so a restart may kill it. No tool ever sets this. */
+  mayKill = false;
+  private launched: KnownApp[] = [];
+
+  constructor(
+    readonly helper: Helper,
+    private readonly allowHostApp: boolean,
+  ) {}
+
+  /** Front to back. A launched app counts for as long as its process lives, window or not. */
+  async running(deadline: Deadline): Promise<KnownApp[]> {
+    const { apps } = await this.helper.call('apps', {}, deadline);
+    const alive = await Promise.all(this.launched.map((app) => this.isAlive(app, deadline)));
+    this.launched = this.launched.filter((_, index) => alive[index]);
+    const listed = apps.map((app) => {
+      const known = this.launched.find((other) => isSameProcess(app, other));
+      return {
+        ...app,
+        launch: known?.launch,
+        command: known?.command,
+        aliases: [...new Set([...app.aliases, ...(known?.aliases ?? [])])],
+      };
+    });
+    const unlisted = this.launched.filter((known) => !apps.some((app) => isSameProcess(app, known)));
+    return [...listed, ...unlisted.map((app) => ({ ...app, has_window: false }))];
+  }
+
+  async isAlive(app: ProcessRef, deadline: Deadline): Promise<boolean> {
+    return (await this.helper.call('process', { app: refOf(app) }, deadline)).state !== 'exited';
+  }
+
+  /** The app that a name means. An empty name means the topmost one that Argus may touch. */
+  async find(target: string, deadline: Deadline): Promise<KnownApp> {
+    const apps = await this.running(deadline);
+    if (target.trim()) return this.permitted(onlyMatch(apps, target));
+    const topmost = apps.find(({ has_window, ancestor }) => has_window && (this.allowHostApp || !ancestor));
+    if (topmost) return topmost;
+    throw new ArgusError(
+      'app_not_found',
+      'No app has a window, apart from any that runs Argus.',
+      'Start one with screen_launch.',
+    );
+  }
+
+  permitted<Found extends App>(app: Found): Found {
+    if (!app.ancestor || this.allowHostApp) return app;
+    throw new ArgusError(
+      'permission_denied',
+      `${nameWithPid(app)} is the app that runs Argus, so input would go to your own terminal or editor.`,
+      'Name another app. To test this one, a person must start the server with --allow-host-app.',
+    );
+  }
+
+  remember(app: KnownApp): void {
+    this.launched.push(app);
+  }
+}

@@ -1,0 +1,140 @@
+import { execa, type ResultPromise } from 'execa';
+import { z } from 'zod';
+import type { Deadline } from '../../../system/deadline.js';
+import { ArgusError } from '../../../system/errors.js';
+import { lineSplitter, parseJson } from '../../../system/lines.js';
+import { sendSignal } from '../../../system/processes.js';
+import { clip, quote } from '../../../tree/text.js';
+import { type Response, responseSchema } from '../protocol/messages.js';
+import { EFFECTS, METHODS, type Method, type Params, type Result } from '../protocol/methods.js';
+
+const CANCEL_GRACE_MS = 500;
+const EXIT_GRACE_MS = 1000;
+const STDERR_TAIL = 600;
+// The helper's own timer is only a backstop: the server's must fire first, as it knows the reason.
+const BACKSTOP_MS = 250;
+
+export interface HelperCommand {
+  argv: [string, ...string[]];
+  env: NodeJS.ProcessEnv;
+}
+
+/** One run of a helper, and the requests that wait on it. */
+export class HelperProcess {
+  /** Why it is no longer usable. */
+  lost: string | undefined;
+  readonly ended: Promise<void>;
+  private readonly child: ResultPromise<{ stdin: 'pipe'; buffer: false; reject: false }>;
+  private readonly pending = new Map<number, (response: Response | undefined) => void>();
+  private lastId = 0;
+  private stderr = '';
+
+  constructor(
+    { argv: [file, ...args], env }: HelperCommand,
+    private readonly slowdown: number,
+  ) {
+    // Detached and not killed with the server: it must live to see EOF and let go of held buttons.
+    this.child = execa(file, args, {
+      env,
+      extendEnv: false,
+      stdin: 'pipe',
+      buffer: false,
+      reject: false,
+      detached: true,
+    });
+    this.child.stdin.on('error', () => {});
+    this.child.stderr.on('data', (chunk: Buffer) => {
+      this.stderr = (this.stderr + chunk.toString()).slice(-STDERR_TAIL);
+    });
+    const overflow = (): void => this.kill('sent a line that is too long');
+    this.child.stdout.on(
+      'data',
+      lineSplitter((line) => this.receive(line), overflow),
+    );
+    this.ended = this.child.then(({ signal, exitCode, code }) => {
+      const how = signal ? `was killed by ${signal}` : `exited with code ${exitCode}`;
+      this.lose(code ? `could not be started (${code})` : how);
+    });
+  }
+
+  async call<M extends Method>(method: M, params: Params<M>, deadline: Deadline): Promise<Result<M>> {
+    deadline.signal.throwIfAborted();
+    const response = await this.exchange(method, params, deadline);
+    const stopped: ArgusError | undefined = deadline.signal.reason;
+    if (response?.error) {
+      const { code, message, next } = stopped ?? response.error;
+      throw new ArgusError(code, message, next, response.error.sent ? { sent: response.error.sent } : {});
+    }
+    const parsed = response && METHODS[method].result.safeParse(response.result);
+    if (parsed?.success) return parsed.data as Result<M>;
+    if (parsed) this.kill(`broke the protocol in its answer to ${method}: ${z.prettifyError(parsed.error)}`);
+    throw this.failure(method, stopped);
+  }
+
+  async close(): Promise<void> {
+    this.child.stdin.end();
+    const timer = setTimeout(() => this.kill('did not exit'), EXIT_GRACE_MS);
+    await this.ended;
+    clearTimeout(timer);
+  }
+
+  /** Undefined if the helper was lost before it answered. */
+  private async exchange(method: Method, params: unknown, deadline: Deadline): Promise<Response | undefined> {
+    if (this.lost) return undefined;
+    const id = ++this.lastId;
+    let grace: NodeJS.Timeout | undefined;
+    const cancel = (): void => {
+      this.send({ cancel: id });
+      grace = setTimeout(() => this.kill('was stuck and has been killed'), CANCEL_GRACE_MS * this.slowdown);
+    };
+    deadline.signal.addEventListener('abort', cancel);
+    try {
+      return await new Promise((answered) => {
+        this.pending.set(id, answered);
+        this.send({ id, method, params, deadline_ms: Math.ceil(deadline.remainingMs) + BACKSTOP_MS });
+      });
+    } finally {
+      this.pending.delete(id);
+      deadline.signal.removeEventListener('abort', cancel);
+      clearTimeout(grace);
+    }
+  }
+
+  private failure(method: Method, stopped: ArgusError | undefined): ArgusError {
+    const said = this.stderr.trim() ? ` It said: ${quote(this.stderr.trim())}.` : '';
+    const cause = `${stopped ? `${stopped.message} ` : ''}The helper ${this.lost}.${said}`;
+    const isPanic = stopped?.code === 'aborted';
+    if (EFFECTS.has(method)) {
+      const next = isPanic ? stopped.next : 'Observe to see whether it did. Do not repeat it blindly.';
+      const unknown = `${cause} It is not known whether the ${method} request took effect.`;
+      return new ArgusError(isPanic ? 'aborted' : 'outcome_unknown', unknown, next, { outcome_unknown: true });
+    }
+    const next = 'A new helper starts with the next call. If this keeps happening, run `argus-mcp --doctor`.';
+    return new ArgusError(stopped?.code ?? 'helper_failed', cause, isPanic ? stopped.next : next);
+  }
+
+  private send(message: object): void {
+    this.child.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  private receive(line: string): void {
+    const response = responseSchema.safeParse(parseJson(line)).data;
+    if (response?.id == null)
+      this.kill(
+        `sent a line that is no answer${this.lastId === 1 ? `, as a login script may: ${quote(clip(line, 100))}` : ''}`,
+      );
+    else this.pending.get(response.id)?.(response);
+  }
+
+  private kill(reason: string): void {
+    const { pid, exitCode, signalCode } = this.child;
+    // Its whole group, as a helper command's shell may stand in front of it.
+    if (pid && exitCode === null && signalCode === null) sendSignal(-pid, 'SIGKILL');
+    this.lose(reason);
+  }
+
+  private lose(reason: string): void {
+    this.lost ??= reason;
+    for (const answered of this.pending.values()) answered(undefined);
+  }
+}

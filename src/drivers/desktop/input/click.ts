@@ -1,0 +1,123 @@
+import { type ActionOf, type Button, clickVerb } from '../../../actions/index.js';
+import { describe, title } from '../../../locator/describe.js';
+import { parseMenuPath } from '../../../locator/grammar.js';
+import { resolve } from '../../../locator/resolve.js';
+import { findTarget } from '../../../locator/target.js';
+import { ArgusError, hasCode } from '../../../system/errors.js';
+import { isInside, type UiElement } from '../../../tree/element.js';
+import { quote } from '../../../tree/text.js';
+import { narrowedToWords } from '../tree/pixels.js';
+import type { ScreenSnapshot } from '../tree/snapshot.js';
+import { aim } from './aim.js';
+import type { ActionContext } from './context.js';
+import { inView, locate } from './locate.js';
+
+const MENU_TIMEOUT_MS = 1500;
+const MAX_MENU_DEPTH = 6;
+
+export async function click(context: ActionContext, { target, button, count }: ActionOf<'click'>): Promise<string> {
+  const isLabel = resolve(context.now, target, { exactOnly: true }).length > 0;
+  const path = isLabel ? undefined : parseMenuPath(target);
+  if (path) return `Chose ${await followMenuPath(context, path)}`;
+
+  const element = await locate(context, target);
+  if (element.role === 'window' || element.role === 'dialog') {
+    throw new ArgusError('not_actionable', `That is the whole ${title(element)}.`, 'Describe something inside it.');
+  }
+  const aimed = narrowedToWords(element, target);
+  const description = aimed.name === element.name ? describe(context.now, element) : title(aimed);
+  if (element.states.has('read from pixels'))
+    context.notes.push('The target was read from pixels, not from the accessibility tree.');
+  await press(context, aimed, button, count);
+  await context.settle();
+  return `${clickVerb(button, count)} ${description}`;
+}
+
+export async function press(
+  context: ActionContext,
+  element: UiElement,
+  button: Button = 'left',
+  count = 1,
+): Promise<void> {
+  const place = await aim(context, element);
+  const words = `clicked the ${title(element)}`;
+  if (button === 'left' && count === 1 && context.now.nodes.get(element.id)?.states.includes('pressable')) {
+    try {
+      return await context.send('perform', { handle: element.id, action: 'press' }, words);
+    } catch (error) {
+      // Only this code means that nothing was sent. After any other, a click could act twice.
+      if (!hasCode(error, 'unsupported')) throw error;
+    }
+  }
+  await context.send('click', { ...place, button, count, hold_ms: 0 }, words);
+}
+
+/** Opens one menu after another, as a person does. If a step is refused, they are closed again. */
+async function followMenuPath(context: ActionContext, [first = '', ...rest]: string[]): Promise<string> {
+  await closeMenus(context);
+  const isMenu = ({ role }: UiElement): boolean => role === 'menu' || role === 'menu button';
+  const startsAtMenu = resolve(context.now, first, { accept: isMenu, exactOnly: true }).length > 0;
+  let element = await locate(context, first, {
+    accept: (candidate) => isMenu(candidate) || (!startsAtMenu && candidate.role === 'dropdown'),
+  }).catch((error: unknown) => {
+    throw hasCode(error, 'no_match')
+      ? error.adding('A path starts at a menu or dropdown. Click anything else with a call of its own.')
+      : error;
+  });
+  const names = [element.name];
+  try {
+    for (const [index, step] of rest.entries()) {
+      const known = new Set([...context.now.openItems].map(({ id }) => id));
+      const newItems = (snapshot: ScreenSnapshot): UiElement[] =>
+        [...snapshot.openItems].filter(({ id, role }) => role !== 'popup menu' && !known.has(id));
+      // A Mac app may not answer a press while its menu is open. Whether it opened is seen next.
+      const unconfirmed = await press(context, element).catch((error: unknown) => {
+        if (!hasCode(error, 'outcome_unknown')) throw error;
+        return error;
+      });
+      const items = newItems(await context.settle((snapshot) => newItems(snapshot).length > 0, MENU_TIMEOUT_MS));
+      if (items.length === 0) throw unconfirmed ?? noItems(context.now, element);
+      element = await inView(
+        context,
+        findTarget(context.now, step, { accept: (candidate) => items.includes(candidate) }),
+      );
+      names.push(element.name);
+      if (index < rest.length - 1 && !hasSubmenu(context.now, element)) {
+        throw new ArgusError('no_match', `The ${title(element)} has no submenu.`, 'End the path with it.');
+      }
+    }
+    await press(context, element);
+  } catch (error) {
+    const isRefusal = error instanceof ArgusError && ['no_match', 'ambiguous', 'not_actionable'].includes(error.code);
+    if (!isRefusal || context.now.openItems.size === 0) throw error;
+    await closeMenus(context);
+    // Opening and closing a menu leaves nothing that the caller must not repeat.
+    context.done.length = 0;
+    throw error.adding('The menu was opened to look, and closed again.');
+  }
+  await context.settle();
+  return names.map(quote).join(' > ');
+}
+
+function noItems({ openItems }: ScreenSnapshot, opener: UiElement): ArgusError {
+  const isUnread = [...openItems].some(({ children }) => children.some(({ states }) => states.has('read from pixels')));
+  return isUnread
+    ? new ArgusError(
+        'not_actionable',
+        `The items of the ${title(opener)} can only be read from pixels.`,
+        'Click it, and then the item, with a call each.',
+      )
+    : new ArgusError('not_actionable', `The ${title(opener)} opened no menu.`, 'Observe to see what it did.');
+}
+
+function hasSubmenu({ elements }: ScreenSnapshot, item: UiElement): boolean {
+  return item.states.has('submenu') || elements.some((other) => other.role === 'popup menu' && isInside(other, item));
+}
+
+async function closeMenus(context: ActionContext): Promise<void> {
+  for (let level = 0; level < MAX_MENU_DEPTH && context.now.openItems.size > 0; level++) {
+    const open = context.now.openItems.size;
+    await context.send('keys', { chords: [{ modifiers: [], key: 'esc' }] }, 'closed a menu');
+    await context.settle(({ openItems }) => openItems.size < open);
+  }
+}

@@ -1,0 +1,109 @@
+import { diff, isUnchanged } from '../../../outline/diff.js';
+import type { Deadline } from '../../../system/deadline.js';
+import { ArgusError } from '../../../system/errors.js';
+import type { ActionObserver } from '../../driver.js';
+import type { AppClient } from '../app-client.js';
+import type { Params } from '../protocol/methods.js';
+import type { ScreenSnapshot } from '../tree/snapshot.js';
+
+type InputMethod = 'perform' | 'click' | 'move' | 'drag' | 'scroll' | 'keys' | 'type';
+
+const QUIET_MS = 40;
+const SETTLE_TIMEOUT_MS = 1500;
+// How long an app gets to show a first sign of life before "nothing changed" is said.
+const LATE_CHANGE_MS = 350;
+
+/** One action under way: what the app looks like now, and what input it has had so far. */
+export class ActionContext {
+  /** The input that was delivered, in words. After a failure, this is what must not be repeated. */
+  readonly done: string[] = [];
+  readonly notes: string[] = [];
+  readonly methods = new Set<string>();
+  now: ScreenSnapshot;
+  /** Characters that went out in earlier pieces of the text. */
+  private typed = 0;
+
+  constructor(
+    readonly target: AppClient,
+    readonly deadline: Deadline,
+    readonly observer: ActionObserver,
+    readonly before: ScreenSnapshot,
+  ) {
+    this.now = before;
+  }
+
+  async send<M extends InputMethod>(method: M, params: Omit<Params<M>, 'app'>, words: string): Promise<void> {
+    try {
+      this.methods.add((await this.target.call(method, params, this.deadline)).method);
+      if (this.done.at(-1) !== words || method !== 'scroll') this.done.push(words);
+    } catch (error) {
+      const sent = error instanceof ArgusError ? error.data.sent : undefined;
+      if (sent)
+        this.done.push(
+          method === 'type' ? `typed the first ${this.typed + Number(sent)} characters` : `in part, ${words}`,
+        );
+      throw error;
+    }
+  }
+
+  /** Types a piece of a text that may go on. */
+  async type(text: string, isLast: boolean): Promise<void> {
+    const before = this.done.length - (this.typed > 0 ? 1 : 0);
+    const total = this.typed + [...text].length;
+    try {
+      await this.send('type', { text }, isLast ? 'typed the text' : `typed the first ${total} characters`);
+    } finally {
+      // Each account covers the pieces before it.
+      this.done.splice(before, Math.max(0, this.done.length - before - 1));
+    }
+    this.typed = total;
+  }
+
+  /** Waits for the app to come to rest and reads it again. Until `isDone`, it gives a late change more time. */
+  async settle(isDone?: (snapshot: ScreenSnapshot) => boolean, timeoutMs = LATE_CHANGE_MS): Promise<ScreenSnapshot> {
+    const earlier = this.now;
+    const hasLanded = isDone ?? ((snapshot: ScreenSnapshot): boolean => showsChange(earlier, snapshot));
+    let { settled } = await this.rest(0);
+    const end = performance.now() + timeoutMs * this.target.helper.slowdown();
+    while (!hasLanded(this.now) && performance.now() < end) ({ settled } = await this.rest(end - performance.now()));
+    const note = 'The app was still drawing when it was read, so more may change.';
+    if (!settled && !this.notes.includes(note)) this.notes.push(note);
+    return this.now;
+  }
+
+  async read(options?: { thorough: boolean }): Promise<ScreenSnapshot> {
+    this.now = await this.target.read(this.deadline, options);
+    return this.now;
+  }
+
+  private async rest(firstMs: number): Promise<{ settled: boolean }> {
+    const end =
+      performance.now() + Math.min(SETTLE_TIMEOUT_MS * this.target.helper.slowdown(), this.deadline.remainingMs / 4);
+    for (let first_ms = Math.max(0, firstMs); ; first_ms = 0) {
+      const limit_ms = Math.max(0, end - performance.now());
+      const { settled } = await this.target.call('settle', { quiet_ms: QUIET_MS, first_ms, limit_ms }, this.deadline);
+      const { disturbed } = await this.read();
+      if (!settled || !disturbed || performance.now() >= end) return { settled: settled && !disturbed };
+    }
+  }
+}
+
+/** A click moves the focus or closes a menu at once. What it was for may come later. */
+function showsChange(before: ScreenSnapshot, after: ScreenSnapshot): boolean {
+  const changes = diff(before, after);
+  const stateKey = ({ states }: { states: Set<string> }): string =>
+    [...states]
+      .filter((state) => state !== 'focused' && state !== 'blocked' && state !== 'selected')
+      .sort()
+      .join();
+  const changed = changes.changed.filter(
+    (pair) =>
+      pair.before.name !== pair.after.name ||
+      pair.before.value !== pair.after.value ||
+      stateKey(pair.before) !== stateKey(pair.after),
+  );
+  const gone = changes.gone.filter(
+    (element) => !before.openItems.has(element) && element.role !== 'popup menu' && element.role !== 'popover',
+  );
+  return !isUnchanged({ ...changes, changed, gone });
+}

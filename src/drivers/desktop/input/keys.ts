@@ -1,0 +1,52 @@
+import type { ActionOf } from '../../../actions/index.js';
+import { type Chord, formatChord, typedCharacter } from '../../../actions/shared/chords.js';
+import { title } from '../../../locator/describe.js';
+import { focusedIn, type UiElement } from '../../../tree/element.js';
+import { contains } from '../../../tree/geometry.js';
+import { plural } from '../../../tree/text.js';
+import type { KeyedSecret } from '../../keyed-secret.js';
+import type { ActionContext } from './context.js';
+
+const isSecure = ({ role }: UiElement): boolean => role === 'password field';
+export async function pressKeys(
+  context: ActionContext,
+  { chords }: ActionOf<'keys'>,
+  keyed: KeyedSecret,
+): Promise<string> {
+  const isCharacter = (chord: Chord): boolean => typedCharacter(chord) !== undefined;
+  // A key such as Tab may lead the characters after it into a secure field, even one not yet shown.
+  const mayMove = chords.some((chord, index) => !isCharacter(chord) && chords.slice(index).some(isCharacter));
+  const focused = focusedIn(context.now);
+  const isInSecure = focused ? isSecure(focused) : context.now.elements.some(isSecure);
+  const isHidden = chords.some(isCharacter) && (isInSecure || mayMove);
+  if (!isHidden) context.observer.harmless();
+  const [first = '', ...later] = chords
+    .map((chord) => typedCharacter(chord) ?? '\n')
+    .join('')
+    .split('\n');
+  if (isInSecure) for (const text of [first, keyed.add(focused?.id, first)]) context.observer.secret(text);
+  if (!isInSecure || later.length > 0) keyed.forget();
+  if (context.now.elements.some(isSecure)) for (const text of later) context.observer.secret(text);
+  const keys = chords.map((chord) => (isHidden && isCharacter(chord) ? '•' : formatChord(chord))).join(' ');
+  await context.send('keys', { chords }, `pressed ${keys}`);
+  await context.settle();
+  return `Pressed ${keys}`;
+}
+
+/** Clicks a point and types there. What lies there may not be known, and then the text is not recorded. */
+export async function typeAt(context: ActionContext, { at, text }: ActionOf<'type_at'>): Promise<string> {
+  const isAimedAtSecure = context.now.elements.some(
+    (element) => isSecure(element) && element.frame && contains(element.frame, at),
+  );
+  await context.send('click', { at, button: 'left', count: 1, hold_ms: 0 }, `clicked at (${at.x}, ${at.y})`);
+  const focused = focusedIn(await context.settle(() => true));
+  const [first = '', ...later] = text.split(/[\t\r\n]/);
+  const mayMove = later.join('') !== '' && focused?.role !== 'text area';
+  if (isAimedAtSecure || (focused && isSecure(focused))) context.observer.secret(first);
+  else if (focused && !mayMove) context.observer.harmless();
+  if (mayMove && context.now.elements.some(isSecure)) for (const part of later) context.observer.secret(part);
+  await context.send('type', { text }, 'typed the text');
+  await context.settle();
+  const amount = isAimedAtSecure ? 'the secret text' : plural([...text].length, 'character');
+  return `Typed ${amount} at (${at.x}, ${at.y})${focused ? `, into the ${title(focused)}` : ''}`;
+}

@@ -1,0 +1,113 @@
+import type { ActionOf, Direction } from '../../../actions/index.js';
+import { title } from '../../../locator/describe.js';
+import { resolve } from '../../../locator/resolve.js';
+import { findTarget } from '../../../locator/target.js';
+import { ArgusError } from '../../../system/errors.js';
+import { ancestors, descendants, isReachable, type Snapshot, type UiElement, windowOf } from '../../../tree/element.js';
+import { area, bottom, centre, type Point, right } from '../../../tree/geometry.js';
+import type { Role } from '../../../tree/roles.js';
+import { plural } from '../../../tree/text.js';
+import type { ScreenSnapshot } from '../tree/snapshot.js';
+import { visiblePart } from './aim.js';
+import type { ActionContext } from './context.js';
+
+const SCROLLING: Role[] = ['scroll area', 'document', 'table', 'list', 'text area', 'canvas', 'popup menu'];
+// Under the wheel these change their value, where a person meant to scroll.
+const WHEEL_SENSITIVE: Role[] = ['spin button', 'slider', 'dropdown', 'tab'];
+// The most pixels that one step of the wheel moves a view.
+const MAX_WHEEL_STEP_PX = 100;
+const LANES = 16;
+const EDGE = 4;
+
+export async function scroll(
+  context: ActionContext,
+  { target, direction, amount }: ActionOf<'scroll'>,
+): Promise<string> {
+  const { now } = context;
+  const element = target ? scrolledBy(now, target) : largest(now);
+  if (!element) throw new ArgusError('not_actionable', 'The app has no window on the screen.', 'Open one first.');
+  await turnWheel(context, element, direction, amount);
+  return `Scrolled the ${title(element)} ${direction} by ${plural(amount, 'step')}`;
+}
+
+/** What scrolls around the element described. If nothing does, "table" means a table before a dropdown "Table:". */
+export function scrolledBy(snapshot: Snapshot, description: string): UiElement {
+  const scrolls = ({ role }: UiElement): boolean => SCROLLING.includes(role);
+  const named = findTarget(snapshot, description);
+  const around = [named, ...ancestors(named)].find(scrolls);
+  if (around) return around;
+  const options = { accept: scrolls, exactOnly: true };
+  return resolve(snapshot, description, options).length > 0
+    ? findTarget(snapshot, description, options)
+    : windowOf(named);
+}
+
+/** In stages where the wheel could change a value, so that nothing unseen can slide under the pointer. */
+export async function turnWheel(
+  context: ActionContext,
+  element: UiElement,
+  direction: Direction,
+  amount: number,
+): Promise<void> {
+  let current: UiElement | undefined = element;
+  for (let left = amount; current && left > 0; ) {
+    const earlier = context.now;
+    const { at, maxSteps = left } = wheelPlan(earlier, current, direction);
+    await context.send('scroll', { at, direction, amount: Math.min(left, maxSteps) }, `scrolled ${direction}`);
+    left -= maxSteps;
+    const later = await context.settle((snapshot) => layoutOf(snapshot) !== layoutOf(earlier));
+    current = layoutOf(later) === layoutOf(earlier) ? undefined : later.elements.find(({ id }) => id === element.id);
+  }
+}
+
+const layoutOf = ({ elements }: ScreenSnapshot): string =>
+  JSON.stringify(
+    elements.filter(({ states }) => !states.has('out of view')).map(({ name, value, frame }) => [name, value, frame]),
+  );
+
+/** The largest thing that scrolls in the front window, or else that window. */
+function largest(snapshot: ScreenSnapshot): UiElement | undefined {
+  const window = snapshot.windows.find((candidate) => isReachable(candidate) && candidate.frame);
+  const sizeOf = (element: UiElement): number =>
+    area(visiblePart(snapshot, element) ?? { x: 0, y: 0, width: 0, height: 0 });
+  const candidates = (window ? descendants(window) : []).filter(
+    (element) => SCROLLING.includes(element.role) && isReachable(element),
+  );
+  return candidates.sort((a, b) => sizeOf(b) - sizeOf(a))[0] ?? window;
+}
+
+function wheelPlan(
+  snapshot: ScreenSnapshot,
+  element: UiElement,
+  direction: Direction,
+): { at: Point; maxSteps?: number } {
+  const part = visiblePart(snapshot, element);
+  if (!part)
+    throw new ArgusError(
+      'not_actionable',
+      `The ${title(element)} has no place on the screen.`,
+      'Name another element.',
+    );
+  const inside = descendants(element);
+  const isRisky = element.unread || inside.some(({ role }) => WHEEL_SENSITIVE.includes(role));
+  if (element.role !== 'scroll area' || !isRisky) return { at: centre(part) };
+
+  const isVertical = direction === 'up' || direction === 'down';
+  const takers = inside
+    .filter(({ role }) => [...WHEEL_SENSITIVE, 'scroll area', 'scroll bar'].includes(role))
+    .flatMap(({ frame }) => frame ?? []);
+  const lanes = Array.from({ length: LANES }, (_, lane) =>
+    Math.floor(part.x + EDGE + (lane * (part.width - 2 * EDGE)) / LANES),
+  );
+  const x = lanes.find((lane) => takers.every((frame) => lane < frame.x - 1 || lane > right(frame)));
+  if (isVertical && x !== undefined && part.height > MAX_WHEEL_STEP_PX + EDGE) {
+    // At the edge that content leaves by, so that what comes into view has farthest to go.
+    const y = Math.floor(direction === 'down' ? part.y + EDGE : bottom(part) - EDGE);
+    return { at: { x, y }, maxSteps: Math.floor((part.height - EDGE) / MAX_WHEEL_STEP_PX) };
+  }
+  // The scroll bar stays put, but GTK glides there and loses steps that come during a glide.
+  const bar = element.children.find(
+    ({ role, frame }) => role === 'scroll bar' && frame && frame.height > frame.width === isVertical,
+  );
+  return { at: bar?.frame ? centre(bar.frame) : { x: right(part) - 2, y: centre(part).y } };
+}

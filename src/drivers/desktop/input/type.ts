@@ -1,0 +1,137 @@
+import { createHash } from 'node:crypto';
+import type { ActionOf } from '../../../actions/index.js';
+import { parseChord } from '../../../actions/shared/chords.js';
+import { describe, title } from '../../../locator/describe.js';
+import { ArgusError } from '../../../system/errors.js';
+import type { UiElement } from '../../../tree/element.js';
+import { holdsLines } from '../../../tree/naming.js';
+import { natureOf } from '../../../tree/roles.js';
+import { plural } from '../../../tree/text.js';
+import type { ScreenSnapshot } from '../tree/snapshot.js';
+import { press } from './click.js';
+import type { ActionContext } from './context.js';
+import { isSameElement, locate } from './locate.js';
+import { fieldIn, readBack } from './read-back.js';
+
+const FOCUS_TIMEOUT_MS = 1000;
+
+const EDITING_KEYS = {
+  linux: { selectAll: 'ctrl-a', toEnd: 'ctrl-end' },
+  macos: { selectAll: 'cmd-a', toEnd: 'cmd-arrow-down' },
+};
+
+/** The texts that this session wrote whole, and may therefore overwrite unasked. */
+export class OwnTexts {
+  private readonly hashes = new Set<string>();
+
+  add(text: string): void {
+    this.hashes.add(hashOf(text));
+  }
+
+  has(text: string): boolean {
+    return text.trim() === '' || this.hashes.has(hashOf(text));
+  }
+}
+
+// Editors add a final newline when they save.
+const hashOf = (text: string): string => createHash('sha256').update(text.trimEnd()).digest('hex');
+
+/** Focuses a field, types real keystrokes, and reads back what it then holds. */
+export async function typeInto(context: ActionContext, action: ActionOf<'type'>, ownTexts: OwnTexts): Promise<string> {
+  const isTypable = ({ id, role }: UiElement): boolean =>
+    natureOf(role) === 'edit' || (role === 'cell' && context.now.nodes.get(id)?.states.includes('editable') === true);
+  const field = await locate(context, action.target, { accept: isTypable });
+  const isSecret = field.role === 'password field';
+  const whole = action.text.replace(/\r\n?/g, '\n');
+  // A final line break submits a one-line field, so it waits until the text has been read back.
+  const text = holdsLines(field) ? whole : whole.replace(/\n$/, '');
+  if (isSecret) context.observer.secret(text);
+  else context.observer.harmless();
+  refuseHarm(field, text, action, ownTexts);
+
+  const description = describe(context.now, field);
+  const isAppending = action.mode === 'append';
+  const expected = isAppending ? `${field.value ?? ''}${text}` : text;
+  const hit = (key: string, words: string): Promise<void> => context.send('keys', { chords: [parseChord(key)] }, words);
+  const { selectAll, toEnd } = EDITING_KEYS[await context.target.helper.platform(context.deadline)];
+  await focus(context, field);
+  if (field.role === 'cell') {
+    // In a sheet, typing replaces the cell, F2 edits it, and select-all would take every cell.
+    if (isAppending || !text)
+      await hit(isAppending ? 'f2' : 'fwd-delete', isAppending ? 'began to edit the cell' : 'cleared the cell');
+  } else if (isAppending) {
+    await hit(toEnd, 'moved to the end of its text');
+  } else if (field.value !== '') {
+    await hit(selectAll, 'selected its text');
+    // A Tab over a selection indents it, and empty text has no key that would replace it.
+    if (!text || text.startsWith('\t')) await hit('delete', 'deleted its text');
+  }
+  if (text) await typeWithCare(context, field, text);
+  if (field.role === 'cell' && text) await hit('return', 'confirmed the cell');
+
+  const held = await readBack(context, field, isSecret ? undefined : expected, text);
+  if (held !== undefined && (!isAppending || ownTexts.has(field.value ?? ''))) ownTexts.add(held);
+  if (whole !== text && field.role !== 'cell') {
+    await hit('return', 'pressed return');
+    await context.settle();
+  }
+  const what = isSecret ? 'the secret text' : `${plural([...text].length, 'character')}`;
+  return `${isAppending ? 'Appended' : 'Typed'} ${what} ${isAppending ? 'to' : 'into'} ${description}${whole === text ? '' : ' and pressed return'}`;
+}
+
+function refuseHarm(field: UiElement, text: string, { mode }: ActionOf<'type'>, ownTexts: OwnTexts): void {
+  if (field.states.has('read-only'))
+    throw new ArgusError('not_actionable', `The ${title(field)} is read-only.`, 'Describe a field that can be edited.');
+  if (!holdsLines(field) && /[\n\t]/.test(text)) {
+    throw new ArgusError(
+      'invalid_argument',
+      `The ${title(field)} holds one line. A line break or tab inside the text would send the rest somewhere else.`,
+      'Type into each field with a call of its own.',
+    );
+  }
+  const losesNothing =
+    field.value !== undefined && (ownTexts.has(field.value) || field.value.trimEnd() === text.trimEnd());
+  if (holdsLines(field) && !mode && !losesNothing) {
+    throw new ArgusError(
+      'not_actionable',
+      `The ${title(field)} holds text that this session did not write, and it may be someone's work.`,
+      'Repeat the call with mode "append" to keep it, or "replace" to overwrite it.',
+    );
+  }
+}
+
+/** Nothing is typed until the app itself says that this field has the keyboard. */
+async function focus(context: ActionContext, field: UiElement): Promise<void> {
+  const hasFocus = ({ elements }: ScreenSnapshot): boolean =>
+    elements.some((other) => other.states.has('focused') && isSameElement(other, field));
+  if (hasFocus(context.now) && field.role !== 'cell') {
+    if (field.frame) context.observer.aimed(field.frame);
+    return;
+  }
+  await press(context, field);
+  if (hasFocus(await context.settle(hasFocus, FOCUS_TIMEOUT_MS))) return;
+  throw new ArgusError(
+    'not_actionable',
+    `The ${title(field)} did not take the focus, so nothing was typed.`,
+    'Observe to see what has it.',
+  );
+}
+
+/** In a page Tab leaves a text area, and in a chat Return sends it. The first of each is tried before the rest follows. */
+async function typeWithCare(context: ActionContext, field: UiElement, text: string): Promise<void> {
+  const stops = [text.indexOf('\t') + 1, text.indexOf('\n') + 1].filter((end) => end > 0 && end < text.length);
+  let start = 0;
+  for (const end of stops.sort((a, b) => a - b)) {
+    await context.type(text.slice(start, end), false);
+    start = end;
+    const current = fieldIn(await context.settle(() => true), field);
+    const wasSent = current?.value?.trim() === '' && text.slice(0, end).trim() !== '';
+    if (current?.states.has('focused') && !wasSent) continue;
+    throw new ArgusError(
+      'interrupted',
+      `${text[end - 1] === '\t' ? 'A tab' : 'A line break'} ${wasSent ? 'emptied' : 'took the focus from'} the ${title(field)}, so the rest was not typed.`,
+      'Observe. This field does not take that key as text.',
+    );
+  }
+  await context.type(text.slice(start), true);
+}

@@ -1,0 +1,212 @@
+// The pipe's vocabulary. docs/pipe.md says what each part means, and tests/conformance holds helpers to it.
+import { z } from 'zod';
+import { ERROR_CODES } from '../../../system/errors.js';
+
+export const PROTOCOL_VERSION = 1;
+export const MAX_TYPED_TEXT_LENGTH = 20_000;
+
+const coordinate = z.number().min(-1_000_000).max(1_000_000);
+const duration = z.number().min(0).max(600_000);
+const point = z.object({ x: coordinate, y: coordinate });
+const rect = z.object({ x: z.number(), y: z.number(), width: z.number().positive(), height: z.number().positive() });
+const nothing = z.object({});
+
+/** A pid alone may be reused. With its start time it names one process for ever. */
+const process = z.object({ pid: z.int().positive(), started: z.string() });
+
+const app = process.extend({
+  id: z.string(),
+  name: z.string(),
+  aliases: z.array(z.string()),
+  /** The helper descends from it. */
+  ancestor: z.boolean(),
+  has_window: z.boolean(),
+});
+
+const window = z.object({
+  id: z.string(),
+  title: z.string(),
+  kind: z.enum(['normal', 'popup', 'tooltip', 'menubar']),
+  /** Absent while minimized. */
+  frame: rect.optional(),
+  /** It belongs to another window. */
+  dialog: z.boolean(),
+  /** It takes all input. For a pop-up: it holds the keyboard. */
+  modal: z.boolean(),
+  focused: z.boolean(),
+});
+
+const NODE_STATES = [
+  'checked',
+  'collapsed',
+  'disabled',
+  'editable',
+  'expanded',
+  'focused',
+  'has_popup',
+  'invalid',
+  'mixed',
+  'modal',
+  'multiline',
+  'offscreen',
+  'pressable',
+  'secure',
+  'selected',
+] as const;
+
+const node = z.object({
+  handle: z.string(),
+  /** The index of an earlier node, or -1. */
+  parent: z.int().min(-1),
+  role: z.string(),
+  subrole: z.string().optional(),
+  name: z.string().optional(),
+  description: z.string().optional(),
+  help: z.string().optional(),
+  placeholder: z.string().optional(),
+  value: z.string().optional(),
+  value_cut: z.boolean().optional(),
+  /** The number of characters in a secure field, which has no `value`. */
+  length: z.int().optional(),
+  /** The text of the element that labels this one. */
+  label: z.string().optional(),
+  states: z.array(z.enum(NODE_STATES)),
+  frame: rect.optional(),
+  /** For a node that is a whole window: that window's id. */
+  window: z.string().optional(),
+  unread: z.int().positive().optional(),
+  /** Cells of a sheet that show, but were left out because they hold nothing. */
+  empty_cells: z.int().positive().optional(),
+});
+
+const check = z.object({
+  name: z.string(),
+  ok: z.boolean(),
+  required: z.boolean(),
+  detail: z.string(),
+  fix: z.string().optional(),
+  code: z.enum(ERROR_CODES).optional(),
+});
+
+const chord = z.object({
+  modifiers: z.array(z.enum(['cmd', 'ctrl', 'alt', 'shift', 'fn', 'super'])),
+  key: z.string().min(1),
+});
+
+const word = z.object({ text: z.string(), frame: rect });
+const phrase = word.extend({ confidence: z.number(), words: z.array(word).optional() });
+
+const aboutApp = z.object({ app: process });
+const atPoint = aboutApp.extend({ at: point });
+const sent = z.object({ method: z.string() });
+
+export const METHODS = {
+  hello: {
+    params: z.object({ protocol: z.int() }),
+    result: z.object({ protocol: z.int(), platform: z.enum(['linux', 'macos']) }),
+  },
+  check: {
+    params: z.object({ thorough: z.boolean(), prompt: z.boolean().optional() }),
+    result: z.object({ checks: z.array(check) }),
+  },
+  apps: { params: nothing, result: z.object({ apps: z.array(app) }) },
+  version: { params: aboutApp, result: z.object({ version: z.string().optional() }) },
+  process: { params: aboutApp, result: z.object({ state: z.enum(['running', 'stopped', 'exited']) }) },
+  launch: {
+    params: z.object({ target: z.string().min(1), args: z.array(z.string()) }),
+    result: z.object({ launch: z.string(), id: z.string() }),
+  },
+  launched: {
+    params: z.object({ launch: z.string() }),
+    result: z.object({
+      pids: z.array(z.int()),
+      /** Empty if it has ended, but the system does not say how. */
+      exit: z.object({ code: z.int().optional(), signal: z.string().optional() }).optional(),
+      stderr: z.string(),
+    }),
+  },
+  quit: { params: aboutApp.extend({ force: z.boolean() }), result: nothing },
+  front: { params: aboutApp, result: z.object({ front: z.boolean(), keyboard_idle_ms: z.number() }) },
+  activate: { params: aboutApp.extend({ window: z.string().optional() }), result: nothing },
+  tree: {
+    params: aboutApp.extend({ budget_ms: duration, thorough: z.boolean() }),
+    result: z.object({
+      windows: z.array(window),
+      nodes: z.array(node),
+      truncated: z.boolean(),
+      /** The app drew while it was read, so the tree may mix two moments. */
+      disturbed: z.boolean(),
+      toolkit: z.string().optional(),
+    }),
+  },
+  element_at: {
+    params: atPoint.extend({ within: z.string() }),
+    result: z.object({ handles: z.array(z.string()) }),
+  },
+  perform: {
+    params: aboutApp.extend({ handle: z.string(), action: z.enum(['press', 'reveal']) }),
+    result: sent,
+  },
+  click: {
+    params: atPoint.extend({
+      window: z.string().optional(),
+      button: z.enum(['left', 'right', 'middle']),
+      count: z.int().min(1).max(3),
+      hold_ms: duration,
+    }),
+    result: sent,
+  },
+  move: { params: atPoint, result: sent },
+  drag: { params: atPoint.extend({ to: point, duration_ms: duration }), result: sent },
+  scroll: {
+    params: atPoint.extend({ direction: z.enum(['up', 'down', 'left', 'right']), amount: z.int().min(1).max(100) }),
+    result: sent,
+  },
+  keys: { params: aboutApp.extend({ chords: z.array(chord).min(1) }), result: sent },
+  type: {
+    params: aboutApp.extend({
+      text: z
+        .string()
+        .min(1)
+        .max(MAX_TYPED_TEXT_LENGTH * 2),
+    }),
+    result: sent,
+  },
+  release: { params: nothing, result: nothing },
+  settle: {
+    params: aboutApp.extend({ quiet_ms: duration, first_ms: duration, limit_ms: duration }),
+    result: z.object({ settled: z.boolean(), changed: z.boolean() }),
+  },
+  capture: {
+    params: z.object({ app: process.optional(), region: rect.optional() }),
+    result: z.object({ png: z.string(), frame: rect, width: z.int(), height: z.int(), covered: z.boolean() }),
+  },
+  recognize: {
+    params: aboutApp,
+    result: z.object({ lines: z.array(phrase) }),
+  },
+} as const;
+
+export type Method = keyof typeof METHODS;
+export type Params<M extends Method> = z.infer<(typeof METHODS)[M]['params']>;
+export type Result<M extends Method> = z.infer<(typeof METHODS)[M]['result']>;
+
+export type ProcessRef = z.infer<typeof process>;
+export type App = z.infer<typeof app>;
+export type RawWindow = z.infer<typeof window>;
+export type RawNode = z.infer<typeof node>;
+export type NodeState = (typeof NODE_STATES)[number];
+export type Check = z.infer<typeof check>;
+
+/** Methods that change something, so that a lost answer leaves their outcome unknown. */
+export const EFFECTS: ReadonlySet<Method> = new Set([
+  'launch',
+  'quit',
+  'perform',
+  'click',
+  'move',
+  'drag',
+  'scroll',
+  'keys',
+  'type',
+]);

@@ -1,0 +1,80 @@
+import { describe } from '../../locator/describe.js';
+import { resolve } from '../../locator/resolve.js';
+import type { Deadline } from '../../system/deadline.js';
+import { windowOf } from '../../tree/element.js';
+import { centre } from '../../tree/geometry.js';
+import { isListed } from '../../tree/listed.js';
+import { isControl } from '../../tree/roles.js';
+import type { AppClient } from './app-client.js';
+import { screenWindowOf, visiblePart } from './input/aim.js';
+
+const MAX_PROBES = 500;
+const MAX_HIT_TESTS = 25;
+
+/** How well Argus can read an app, in figures that hold none of its content. */
+export interface Survey {
+  ok: boolean;
+  read_ms: number;
+  nodes: number;
+  elements: number;
+  truncated: boolean;
+  controls: number;
+  unnamed_controls: number;
+  /** Descriptions that were printed and then resolved. */
+  probes: number;
+  probes_passed: number;
+  /** Controls at whose centre the app was asked what lies there. Some toolkits cannot say, so a miss is no failure. */
+  hit_tests: number;
+  hit_tests_passed: number;
+  roles: Record<string, number>;
+}
+
+const spread = <T>(items: T[], most: number): T[] =>
+  items.filter((_, index) => index % Math.ceil(items.length / most) === 0);
+
+/** It only reads: nothing is raised, pressed or typed. */
+export async function survey(target: AppClient, deadline: Deadline): Promise<Survey> {
+  const start = performance.now();
+  const snapshot = await target.read(deadline);
+  const read_ms = Math.round(performance.now() - start);
+  const listed = snapshot.elements.filter(isListed);
+  const controls = listed.filter(({ role }) => isControl(role));
+
+  const probes = spread(listed, MAX_PROBES).map((element) => {
+    const found = resolve(snapshot, describe(snapshot, element));
+    return found.length === 1 && found[0] === element;
+  });
+  const hits: boolean[] = [];
+  const inWindows = controls.filter((control) => screenWindowOf(snapshot, control)?.kind === 'normal');
+  for (const control of spread(inWindows, MAX_HIT_TESTS)) {
+    const part = visiblePart(snapshot, control);
+    if (!part) continue;
+    const { handles } = await target.call('element_at', { at: centre(part), within: windowOf(control).id }, deadline);
+    hits.push(handles.includes(control.id));
+  }
+  const roles: Record<string, number> = {};
+  for (const { role } of listed) roles[role] = (roles[role] ?? 0) + 1;
+  return {
+    ok: inWindows.length > 0 && probes.every(Boolean),
+    read_ms,
+    nodes: snapshot.nodes.size,
+    elements: listed.length,
+    truncated: snapshot.gaps.length > 0,
+    controls: controls.length,
+    unnamed_controls: controls.filter(({ name }) => !name).length,
+    probes: probes.length,
+    probes_passed: probes.filter(Boolean).length,
+    hit_tests: hits.length,
+    hit_tests_passed: hits.filter(Boolean).length,
+    roles,
+  };
+}
+
+export function inFigures(found: Survey): string {
+  return [
+    `${found.elements} elements in ${found.read_ms} ms${found.truncated ? ' (cut short)' : ''}`,
+    `${found.unnamed_controls} of ${found.controls} controls unnamed`,
+    `${found.probes_passed}/${found.probes} descriptions resolve back`,
+    `${found.hit_tests_passed}/${found.hit_tests} hit tests agree`,
+  ].join(', ');
+}

@@ -1,0 +1,195 @@
+import { byPosition, descendants, type State, type UiElement } from '../../../tree/element.js';
+import { isControl, natureOf, type Role } from '../../../tree/roles.js';
+import { tidy } from '../../../tree/text.js';
+import type { NodeState, RawNode, Result } from '../protocol/methods.js';
+import { atspiRole, isExpander } from './atspi-roles.js';
+import { axRole, inCommonTerms } from './ax-roles.js';
+import { namesOf } from './names.js';
+
+const STATE_NAMES: Partial<Record<NodeState, State>> = {
+  checked: 'checked',
+  collapsed: 'collapsed',
+  disabled: 'disabled',
+  expanded: 'expanded',
+  focused: 'focused',
+  invalid: 'invalid',
+  mixed: 'mixed',
+  modal: 'modal',
+  offscreen: 'out of view',
+  selected: 'selected',
+};
+
+const CHECKABLE: Role[] = ['checkbox', 'radio', 'switch', 'toggle button'];
+
+/** Turns a helper's flat list of raw nodes into the trees that a person sees, one for each window. */
+export function toElements({ nodes: given, toolkit }: Result<'tree'>): UiElement[] {
+  const nodes = toolkit === 'ax' ? inCommonTerms(given) : given;
+  const children = nodes.map((): UiElement[] => []);
+  const roots: UiElement[] = [];
+  // Backwards, so that each node's children are finished before it, without recursion.
+  for (let index = nodes.length - 1; index >= 0; index--) {
+    const node = nodes[index] as RawNode;
+    const element = toElement(node, nodes[node.parent], byPosition(children[index]?.reverse() ?? []), toolkit);
+    (children[node.parent] ?? roots).push(...simplified(element, node).reverse());
+  }
+  return roots.reverse();
+}
+
+function toElement(node: RawNode, parent: RawNode | undefined, children: UiElement[], toolkit?: string): UiElement {
+  const role = roleOf(node, parent, children, toolkit);
+  const states = new Set(node.states.flatMap((state) => STATE_NAMES[state] ?? []));
+  const isCheckable = CHECKABLE.includes(role) || /^(?:check|radio|toggle)/.test(node.role);
+  if (isCheckable && !states.has('checked') && !states.has('mixed')) states.add('unchecked');
+  if (natureOf(role) === 'edit' && !node.states.includes('editable') && role !== 'password field')
+    states.add('read-only');
+  // A disabled container does not disable what it holds, so there it would only mislead.
+  if (natureOf(role) === 'container') states.delete('disabled');
+  if (role === 'menu item' && (node.role === 'menu' || node.states.includes('has_popup'))) states.add('submenu');
+  // Qt 5 calls the current tab of every tab bar focused, wherever the keyboard is.
+  if (toolkit === 'qt' && role === 'tab' && states.delete('focused')) states.add('selected');
+  const { handle: id, value, value_cut: valueCut, frame, unread, empty_cells: emptyCells } = node;
+  return {
+    id,
+    role,
+    ...namesOf(withoutBorrowedName(node, parent, toolkit), role, children, toolkit),
+    value,
+    valueCut,
+    states,
+    frame,
+    unread,
+    emptyCells,
+    children,
+  };
+}
+
+/** Qt names a control that has no label after the group box around it. */
+function withoutBorrowedName(node: RawNode, parent: RawNode | undefined, toolkit?: string): RawNode {
+  return toolkit === 'qt' && parent?.role === 'panel' && parent.name === node.name
+    ? { ...node, name: undefined }
+    : node;
+}
+
+function roleOf(node: RawNode, parent: RawNode | undefined, children: UiElement[], toolkit: string | undefined): Role {
+  const nativeRole = toolkit === 'ax' ? axRole : atspiRole;
+  const role = node.states.includes('secure') ? 'password field' : nativeRole(node);
+  if (!parent)
+    return role === 'dialog' || role === 'alert'
+      ? 'dialog'
+      : role === 'popup menu' || role === 'menu bar'
+        ? role
+        : 'window';
+  if (node.window && role === 'group') return 'popover';
+  // Qt has no role for a scrolling area, and wraps each scroll bar in a box of its own.
+  if (role === 'group' && children.length > 1 && children.some((child) => child.role === 'scroll bar'))
+    return 'scroll area';
+  if (node.role.endsWith('chooser')) return 'group';
+  // Qt goes by the class, also where a dialog is built into a window as a mere panel.
+  if (toolkit === 'qt' && role === 'dialog' && !node.window && !node.states.includes('modal')) return 'group';
+  if (role === 'group' && parent.role === 'AXList') return 'list item';
+  if (role === 'menu' || role === 'menu item') {
+    if (nativeRole(parent) === 'menu bar') return 'menu';
+    // GTK 3 has one node for a submenu's item and its list. Elsewhere the list is a node of its own.
+    return role === 'menu' && !(node.name && nativeRole(parent) === 'menu') ? 'popup menu' : 'menu item';
+  }
+  if (role !== 'button' && role !== 'toggle button') return role;
+  if (isExpander(node)) return role;
+  const opensMenu = node.states.includes('has_popup') || children.some((child) => child.role === 'button');
+  return opensMenu ? 'menu button' : role;
+}
+
+/** Drops what toolkits use for drawing only: a button's own label, a field's inner parts, bare wrappers. */
+function simplified(element: UiElement, node: RawNode): UiElement[] {
+  const { role, children } = element;
+  // An off-screen or unsized tab is only the wrapper of its page.
+  if (role === 'tab' && !element.frame && !element.states.has('out of view')) return children;
+  if (role === 'group' && !element.name && !element.states.has('modal') && !element.unread && children.length < 2)
+    return children;
+  if (natureOf(role) === 'edit') return [asField(element)];
+  if (role === 'text') return asText(element);
+  if (role === 'scroll area') gatherUnread(element);
+  if (role === 'cell') asCell(element);
+  // An icon view's item has its caption as its text.
+  if (node.role === 'icon' && element.value)
+    return [{ ...element, role: 'list item', name: tidy(element.value), value: undefined }];
+  if (role === 'dropdown') asDropdown(element);
+  // What is left of an item's texts is its shortcut.
+  if (role === 'menu item') element.children = children.filter((child) => !isDecoration(child));
+  if (role === 'menu button') {
+    const inner = children.find((child) => child.role === 'button' || child.role === 'toggle button');
+    if (inner?.states.has('focused')) element.states.add('focused');
+    element.children = children.flatMap((child) => (child === inner ? child.children : [child]));
+  }
+  if (role === 'tab list' || role === 'status bar') element.name = children.length > 0 ? '' : element.name;
+  if (role === 'tab' && node.states.includes('selected')) element.states.delete('focused');
+  if (isControl(role) || role === 'heading' || role === 'list item' || role === 'cell') {
+    // GTK 3 puts a tab's whole page inside the tab, and what an expander reveals inside the expander.
+    if (role === 'tab' || isExpander(node))
+      return [{ ...element, children: [] }, ...element.children.filter((child) => !repeats(child, element))];
+    element.children = element.children.filter((child) => !repeats(child, element));
+  }
+  if (element.value === element.name || (role === 'status bar' && !element.value)) element.value = undefined;
+  return [element];
+}
+
+const isDecoration = (element: UiElement): boolean =>
+  [element, ...descendants(element)].every(({ role }) => ['text', 'image', 'group'].includes(role));
+
+/** Whether a child adds nothing to its parent's name. */
+function repeats(child: UiElement, parent: UiElement): boolean {
+  const isKnown = ({ role, name }: UiElement): boolean => role === 'image' || parent.name.includes(name);
+  return isDecoration(child) && [child, ...descendants(child)].every(isKnown);
+}
+
+/** In GTK 4 the option chosen is the label of an inner button. */
+function asDropdown(dropdown: UiElement): void {
+  const face = descendants(dropdown).find(({ role }) => role === 'button' || role === 'toggle button');
+  dropdown.value ||= face?.name || undefined;
+  dropdown.children = dropdown.children
+    .flatMap((child) => (child.role === 'group' ? child.children : [child]))
+    .filter((child) => child !== face);
+  for (const item of descendants(dropdown)) {
+    if (item.role !== 'list item' && item.role !== 'menu item') continue;
+    item.role = 'option';
+    item.name ||= descendants(item).find(({ role }) => role === 'text')?.name ?? '';
+    item.children = item.children.filter((child) => !repeats(child, item));
+  }
+}
+
+/** Qt counts what is out of view on the widget that is scrolled, not on the area that scrolls it. */
+function gatherUnread(area: UiElement): void {
+  for (const inner of descendants(area)) {
+    if (inner.role !== 'group' || !inner.unread) continue;
+    area.unread = (area.unread ?? 0) + inner.unread;
+    inner.unread = undefined;
+  }
+}
+
+/** Rich text keeps its words in its children, and only a placeholder mark for each in its own value. */
+function asField(field: UiElement): UiElement {
+  const inner = descendants(field);
+  if (field.role === 'password field') field.value = undefined;
+  else if (field.value === undefined || field.value.includes('\ufffc')) {
+    field.value = field.children.map((child) => child.value ?? child.name).join('\n');
+  }
+  if (inner.some(({ states }) => states.has('focused'))) field.states.add('focused');
+  field.children = inner
+    .filter(({ role }) => natureOf(role) === 'press')
+    .map((button) => ({ ...button, children: [] }));
+  return field;
+}
+
+function asText(text: UiElement): UiElement[] {
+  const wording = text.name || tidy((text.value ?? '').replaceAll('\ufffc', ''));
+  // A paragraph with children has said it all through them.
+  if (text.children.length > 0 && !text.name) return [{ ...text, role: 'group', value: undefined }];
+  return wording || text.children.length > 0 ? [{ ...text, name: wording, value: undefined }] : [];
+}
+
+/** A list's cell may be a box of smaller cells: an icon, then a name. */
+function asCell(cell: UiElement): void {
+  const parts = cell.children.filter(({ role }) => role === 'cell');
+  cell.name = tidy([...new Set(parts.map(({ name }) => name))].join(' ')) || cell.name;
+  cell.children = cell.children.filter(({ role }) => role !== 'cell');
+  if (cell.value?.includes('\ufffc')) cell.value = undefined;
+  if (!cell.name && cell.value) [cell.name, cell.value] = [tidy(cell.value), undefined];
+}

@@ -1,0 +1,82 @@
+// Files on their way into a guest and out of it. Nothing that comes out is trusted.
+
+import { existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, relative } from 'node:path';
+import { create, extract, type ReadEntry } from 'tar';
+import { ArgusError } from '../../../system/errors.js';
+import { inPackage } from '../../../system/paths.js';
+import { quote } from '../../../tree/text.js';
+import { confined } from './settings.js';
+
+export const MAX_COLLECTION_BYTES = 1024 ** 3;
+const MAX_COLLECTED = 10_000;
+const SECTOR = 512;
+
+/** What the helper needs of this installation. */
+export async function packArgus(archive: string): Promise<void> {
+  const links = `${archive}.links`;
+  const link = (target: string, name: string): void => {
+    mkdirSync(dirname(join(links, name)), { recursive: true });
+    symlinkSync(target, join(links, name));
+  };
+  const linkPackage = (name: string, from: string): void => {
+    const folder = createRequire(join(from, 'package.json'))
+      .resolve.paths(name)
+      ?.map((place) => join(place, name))
+      .find(existsSync);
+    if (!folder || existsSync(join(links, 'node_modules', name))) return;
+    link(folder, join('node_modules', name));
+    const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    for (const inner of Object.keys({ ...dependencies, ...optionalDependencies }))
+      linkPackage(inner, realpathSync(folder));
+  };
+  const addon = 'build/Release/argus_x11.node';
+  if (!existsSync(inPackage(addon)))
+    throw new ArgusError(
+      'desktop_unavailable',
+      'The guest needs the X11 addon, which is not built.',
+      '`argus-mcp --tool-profile screen --desktop private --doctor` gives the fix.',
+    );
+  for (const name of ['package.json', 'dist', addon]) link(inPackage(name), name);
+  for (const name of ['dbus-native', 'sharp', 'pixelmatch']) linkPackage(name, inPackage(''));
+  await create({ file: archive, cwd: links, follow: true, portable: true }, ['.']);
+}
+
+/** A link inside a staged folder crosses as a link, so it leads to nothing of the host's. */
+export async function packStaged(archive: string, paths: string[]): Promise<void> {
+  const cwd = realpathSync('.');
+  for (const path of paths) {
+    if (!existsSync(path))
+      throw new ArgusError('invalid_argument', `There is no ${quote(path)} to stage in ${cwd}.`, 'Check the path.');
+    if (!confined(relative(cwd, realpathSync(path)) || '.'))
+      throw new ArgusError(
+        'permission_denied',
+        `${quote(path)} is a link that leads out of ${cwd}.`,
+        'Copy what it leads to into the folder.',
+      );
+  }
+  // Without the dot, a name that begins with @ would be read as an archive to include.
+  if (paths.length > 0)
+    await create(
+      { file: archive, cwd, portable: true },
+      paths.map((path) => `./${path}`),
+    );
+  else writeFileSync(archive, Buffer.alloc(2 * SECTOR));
+}
+
+/** Takes plain files under the paths that were asked for, and nothing else. Returns their names. */
+export async function unpackCollected(archive: string, paths: string[], folder: string): Promise<string[]> {
+  const taken: string[] = [];
+  const filter = (given: string, entry: unknown): boolean => {
+    const name = confined(given);
+    const isAsked = name && paths.some((path) => path === '.' || name === path || name.startsWith(`${path}/`));
+    if (!isAsked || (entry as ReadEntry).type !== 'File' || taken.length >= MAX_COLLECTED) return false;
+    (entry as ReadEntry).mode = 0o600;
+    taken.push(name);
+    return true;
+  };
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  await extract({ file: archive, cwd: folder, filter, preserveOwner: false, maxDecompressionRatio: 1 });
+  return taken;
+}

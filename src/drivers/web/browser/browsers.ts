@@ -1,0 +1,114 @@
+import type { Browser, BrowserContextOptions } from 'playwright-core';
+import { ArgusError } from '../../../system/errors.js';
+import { firstLine } from '../failures.js';
+import type { WebSettings } from '../settings.js';
+import { findBrowser } from './executable.js';
+
+const START_TIMEOUT_MS = 30_000;
+
+/** The one browser of a server, started on first use and again whenever it was lost. */
+export class Browsers {
+  private current: { headless: boolean; browser: Promise<Browser> } | undefined;
+  private readonly started = new Set<Promise<Browser>>();
+  /** Where it came from, for the doctor. */
+  source = '';
+
+  constructor(readonly settings: WebSettings) {}
+
+  async get(headless: boolean): Promise<Browser> {
+    const known = this.current?.headless === headless ? await this.current.browser.catch(() => undefined) : undefined;
+    if (known?.isConnected()) return known;
+    const { browserEndpoint } = this.settings;
+    this.current = { headless, browser: browserEndpoint ? this.attach(browserEndpoint) : this.launch(headless) };
+    this.started.add(this.current.browser);
+    return this.current.browser;
+  }
+
+  async device(name: string): Promise<BrowserContextOptions> {
+    const { devices } = await import('playwright-core');
+    const names = Object.keys(devices);
+    const known = names.find((candidate) => candidate.toLowerCase() === name.toLowerCase());
+    if (known) return devices[known] as BrowserContextOptions;
+    const similar = names.filter(
+      (candidate) =>
+        candidate.toLowerCase().startsWith(name.toLowerCase().slice(0, 4)) && !candidate.endsWith('landscape'),
+    );
+    throw new ArgusError(
+      'invalid_argument',
+      `There is no device ${JSON.stringify(name)}.`,
+      `Give one of Playwright's, such as ${(similar.length > 0 ? similar.slice(-12) : ['iPhone 15', 'Pixel 7', 'iPad Mini', 'Desktop Chrome']).join(', ')}.`,
+    );
+  }
+
+  /** Ends the browsers that were started, or with `keepCurrent` only those that were replaced. One that was attached to is only left. */
+  async close({ keepCurrent = false } = {}): Promise<void> {
+    if (!keepCurrent) this.current = undefined;
+    const ending = [...this.started].filter((browser) => browser !== this.current?.browser);
+    for (const browser of ending) this.started.delete(browser);
+    await Promise.allSettled(ending.map(async (browser) => (await browser).close()));
+  }
+
+  private async launch(headless: boolean): Promise<Browser> {
+    const { DISPLAY, WAYLAND_DISPLAY } = process.env;
+    if (!headless && process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) {
+      throw new ArgusError(
+        'browser_unavailable',
+        'A browser with a window needs a display, and DISPLAY is not set.',
+        "Leave headless on, or pass DISPLAY to the server in your MCP client's configuration.",
+      );
+    }
+    const { chromium } = await import('playwright-core');
+    const executablePath = findBrowser(this.settings.browserPath, chromium.executablePath(), headless);
+    this.source = executablePath;
+    // The server has one way out of its own. The browser ends with its pipe if the server is killed.
+    const options = {
+      executablePath,
+      headless,
+      timeout: START_TIMEOUT_MS,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    };
+    const sandboxed =
+      process.getuid?.() === 0
+        ? undefined
+        : await chromium.launch({ ...options, chromiumSandbox: true }).catch((error: unknown) => {
+            if (!/sandbox/i.test(String(error))) throw unavailable(`${executablePath} did not start`, error);
+            console.error("argus: this system does not allow the browser's sandbox, so it runs without one.");
+          });
+    return (
+      sandboxed ??
+      chromium
+        .launch(options)
+        .catch((error: unknown) => Promise.reject(unavailable(`${executablePath} did not start`, error)))
+    );
+  }
+
+  private async attach(endpoint: string): Promise<Browser> {
+    const { chromium } = await import('playwright-core');
+    // Its path and query may be the only thing that guards it.
+    this.source = new URL(endpoint).host;
+    const options = { timeout: START_TIMEOUT_MS };
+    const isCdp = /^http|\/devtools\//.test(endpoint);
+    const connected = isCdp
+      ? chromium.connectOverCDP(endpoint, options)
+      : chromium
+          .connect(endpoint, { ...options, timeout: START_TIMEOUT_MS / 3 })
+          .catch(() => chromium.connectOverCDP(endpoint, options));
+    return connected.catch((error: unknown) => {
+      throw unavailable(
+        `The browser at ${this.source} could not be reached`,
+        String(error).replaceAll(endpoint, this.source),
+      );
+    });
+  }
+}
+
+function unavailable(what: string, error: unknown): ArgusError {
+  const missing = /error while loading shared libraries[^\n]*/.exec(String(error))?.[0];
+  return new ArgusError(
+    'browser_unavailable',
+    `${what}: ${missing ?? firstLine(error)}`,
+    'Run `argus-mcp --doctor`. ARGUS_BROWSER_PATH and ARGUS_BROWSER_ENDPOINT choose another browser.',
+  );
+}

@@ -1,0 +1,207 @@
+import { fileURLToPath } from 'node:url';
+import type { BrowserContext, BrowserContextOptions, Page, Route } from 'playwright-core';
+import type { Deadline } from '../../../system/deadline.js';
+import { ArgusError } from '../../../system/errors.js';
+import { clip, plural, quote } from '../../../tree/text.js';
+import { approvedFile, originFence } from '../access.js';
+import { Dialogs } from '../logs/dialogs.js';
+import { Downloads } from '../logs/downloads.js';
+import { ErrorLog } from '../logs/errors.js';
+import { NetworkLog } from '../logs/network.js';
+import type { WebSettings } from '../settings.js';
+import type { Browsers } from './browsers.js';
+import { PAGE_SCRIPT, Tab } from './tab.js';
+
+export interface Mock {
+  status: number;
+  body: string;
+  contentType: string;
+}
+
+const MAX_EVENTS = 20;
+const MAX_ERRORS_SHOWN = 2;
+
+/** One session's share of the browser: its tabs, its logs, and what a new context must have to carry on. */
+export class Browsing {
+  readonly settings: WebSettings;
+  readonly errors: ErrorLog;
+  readonly network: NetworkLog;
+  readonly dialogs: Dialogs;
+  readonly downloads: Downloads;
+  readonly mocks = new Map<string, Mock>();
+
+  tabs: Tab[] = [];
+  /** Set by the session, once it has a folder. */
+  downloadFolder: () => string = () => '';
+  private active: Tab | undefined;
+  private current: BrowserContext | undefined;
+  private readonly opening = new WeakMap<Page, Promise<Tab>>();
+  private events: string[] = [];
+  private isOpeningOwnTab = false;
+  private isFenced = false;
+
+  constructor(
+    readonly browsers: Browsers,
+    readonly headless: boolean,
+    public options: BrowserContextOptions,
+  ) {
+    this.settings = browsers.settings;
+    this.errors = new ErrorLog(this.settings);
+    this.network = new NetworkLog(this.settings);
+    this.dialogs = new Dialogs(this.settings.maxDialogs);
+    this.downloads = new Downloads(this.settings.maxDownloads, () => this.downloadFolder());
+  }
+
+  get tab(): Tab {
+    this.active?.requireAlive();
+    if (this.active && !this.active.page.isClosed()) return this.active;
+    throw new ArgusError('app_exited', 'The last tab was closed.', 'Call navigate, which opens a new one.');
+  }
+
+  get context(): BrowserContext {
+    this.active?.requireAlive();
+    return this.current as BrowserContext;
+  }
+
+  /** It stays known after the tab or the browser is gone. */
+  get url(): string | undefined {
+    return this.active?.failure?.url ?? this.active?.page.url();
+  }
+
+  /** Moves to a new context with the present options, and one blank tab. */
+  async renew(deadline: Deadline, storageState?: BrowserContextOptions['storageState']): Promise<void> {
+    const browser = await deadline.wait(this.browsers.get(this.headless));
+    const context = await browser.newContext({ ...this.options, storageState, proxy: originFence(this.settings) });
+    const old = this.current;
+    [this.current, this.tabs, this.isFenced] = [context, [], false];
+    void old?.close().catch(() => {});
+    this.errors.watch(context);
+    this.network.watch(context);
+    context.on('dialog', (dialog) => this.dialogs.answer(dialog));
+    context.on('page', (page) => void this.adopt(page).catch(() => {}));
+    await context.addInitScript({ content: PAGE_SCRIPT() });
+    await this.applyMocks();
+    await this.newTab(deadline);
+  }
+
+  /** Leaves a tab that can load a page, whatever became of the last one. */
+  async recover(deadline: Deadline): Promise<void> {
+    const { active } = this;
+    if (!active || !this.current?.browser()?.isConnected()) {
+      await this.renew(deadline);
+      if (active) this.tell('The browser had ended. This is a new one, without its cookies and storage.');
+    } else if (active.page.isClosed() || active.hasCrashed || (await this.isFrozen(active, deadline))) {
+      await this.newTab(deadline);
+      if (!active.page.isClosed())
+        this.tell(`The ${active.hasCrashed ? 'crashed' : 'frozen'} tab was replaced by a new one.`);
+      this.tabs = this.tabs.filter((tab) => tab !== active);
+      void active.page.close().catch(() => {});
+    }
+  }
+
+  async newTab(deadline: Deadline): Promise<Tab> {
+    this.isOpeningOwnTab = true;
+    try {
+      return await deadline.wait((this.current as BrowserContext).newPage().then((page) => this.adopt(page)));
+    } finally {
+      this.isOpeningOwnTab = false;
+    }
+  }
+
+  isActive(tab: Tab): boolean {
+    return tab === this.active;
+  }
+
+  activate(tab: Tab): void {
+    this.active = tab;
+  }
+
+  /** A page from a file may link to any other file, so from then on each one is checked. */
+  async fenceFiles(): Promise<void> {
+    if (this.isFenced) return;
+    this.isFenced = true;
+    await this.applyMocks();
+  }
+
+  async applyMocks(): Promise<void> {
+    const context = this.current as BrowserContext;
+    await context.unrouteAll({ behavior: 'ignoreErrors' });
+    if (this.isFenced)
+      await context.route(
+        ({ protocol }) => protocol === 'file:',
+        (route) => this.passApproved(route),
+      );
+    for (const [pattern, mock] of this.mocks) {
+      await context.route(pattern, (route) => {
+        this.network.update(route.request(), { isMocked: true });
+        return route.fulfill(mock);
+      });
+    }
+  }
+
+  tell(sentence: string): void {
+    if (this.events.length < MAX_EVENTS) this.events.push(sentence);
+  }
+
+  /** What has happened since the last result, apart from changes to the page. */
+  takeEvents(): string[] {
+    const errors = this.errors.takeFresh();
+    const told = errors.slice(0, MAX_ERRORS_SHOWN).map(({ text }) => quote(clip(text, 160)));
+    const more = errors.length > told.length ? ', …' : '';
+    return [
+      ...this.dialogs.takeReports(),
+      ...this.events.splice(0),
+      ...(errors.length > 0 ? [`${plural(errors.length, 'new lead')} in get_errors: ${told.join(', ')}${more}`] : []),
+    ];
+  }
+
+  async close(): Promise<void> {
+    this.tabs = [];
+    await this.current?.close().catch(() => {});
+  }
+
+  private async isFrozen(tab: Tab, deadline: Deadline): Promise<boolean> {
+    if (tab.destination) tab.stopLoading();
+    await tab.withTimeout(deadline, () => tab.page.evaluate('0')).catch(() => deadline.signal.throwIfAborted());
+    return tab.isFrozen;
+  }
+
+  private passApproved(route: Route): Promise<void> {
+    try {
+      approvedFile(fileURLToPath(route.request().url()), this.settings);
+      return route.fallback();
+    } catch {
+      return route.abort('accessdenied');
+    }
+  }
+
+  private adopt(page: Page): Promise<Tab> {
+    const opening = this.opening.get(page) ?? this.register(page, !this.isOpeningOwnTab);
+    this.opening.set(page, opening);
+    return opening;
+  }
+
+  /** A person's eyes follow a tab that opens, and return when it closes. */
+  private async register(page: Page, isPopup: boolean): Promise<Tab> {
+    const opener = this.active;
+    page.on('download', (download) => {
+      this.downloads.add(download);
+      this.tell(`The page began to download ${quote(clip(download.suggestedFilename(), 200))}.`);
+      for (const tab of this.tabs) tab.expect(0);
+    });
+    const tab = await Tab.open(page);
+    page.on('close', () => {
+      if (!this.tabs.includes(tab)) return;
+      this.tabs = this.tabs.filter((other) => other !== tab);
+      const heir = opener && this.tabs.includes(opener) ? opener : this.tabs.at(-1);
+      if (this.active !== tab || !heir || !this.current?.browser()?.isConnected()) return;
+      this.active = heir;
+      this.tell(`The tab closed. The session is back on tab ${this.tabs.indexOf(heir)}.`);
+    });
+    this.tabs.push(tab);
+    this.active = tab;
+    opener?.expect(0);
+    if (isPopup) this.tell(`The page opened tab ${this.tabs.length - 1}, and the session follows it. go_back returns.`);
+    return tab;
+  }
+}

@@ -1,0 +1,42 @@
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { ArgusError } from '../../../system/errors.js';
+import { isExecutable } from '../../../system/programs.js';
+
+const COMMANDS = ['google-chrome', 'google-chrome-stable', 'microsoft-edge', 'chromium', 'chromium-browser'];
+// The same engine without a browser's own interface, which for each new context takes four times the work.
+const HEADLESS_SHELLS = ['chromium-headless-shell', 'chrome-headless-shell'];
+const MAC_APPS = ['Google Chrome', 'Microsoft Edge', 'Chromium'];
+const WINDOWS_APPS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
+
+const within = (folders: (string | undefined)[], names: string[]): string[] =>
+  names.flatMap((name) => folders.flatMap((folder) => (folder ? join(folder, name) : [])));
+
+/** The usual places come before PATH, which a desktop client may not pass on. */
+const commandPaths = (names: string[]): string[] =>
+  within(['/usr/bin', '/snap/bin', ...(process.env.PATH ?? '').split(delimiter)], names);
+
+function usualPaths(): string[] {
+  const { PROGRAMFILES, LOCALAPPDATA, 'PROGRAMFILES(X86)': programs32 } = process.env;
+  return [
+    ...within(
+      ['/Applications', join(homedir(), 'Applications')],
+      MAC_APPS.map((name) => `${name}.app/Contents/MacOS/${name}`),
+    ),
+    ...within([PROGRAMFILES, programs32, LOCALAPPDATA], WINDOWS_APPS),
+    ...commandPaths(COMMANDS),
+  ];
+}
+
+/** A browser that is already there. Argus downloads none. */
+export function findBrowser(chosen: string | undefined, playwrights: string, headless = true): string {
+  // Debian's command is a script that does not pass signals on, so the program behind it comes first.
+  const shells = headless ? [...within(['/usr/lib/chromium'], HEADLESS_SHELLS), ...commandPaths(HEADLESS_SHELLS)] : [];
+  const found = (chosen ? [chosen] : [...shells, playwrights, ...usualPaths()]).find(isExecutable);
+  if (found) return found;
+  throw new ArgusError(
+    'browser_unavailable',
+    chosen ? `ARGUS_BROWSER_PATH is ${chosen}, which is no executable file.` : 'No Chrome, Edge or Chromium was found.',
+    'Install one (`sudo apt-get install chromium`, or `npx playwright-core install chromium`), or set ARGUS_BROWSER_PATH to its executable.',
+  );
+}

@@ -1,0 +1,196 @@
+import { readFileSync } from 'node:fs';
+import type { CDPSession, FileChooser, Frame, Page, Request } from 'playwright-core';
+import type { Deadline } from '../../../system/deadline.js';
+import { ArgusError } from '../../../system/errors.js';
+import { inPackage } from '../../../system/paths.js';
+import { clip, quote } from '../../../tree/text.js';
+import { PAGE_API_KEY, type PageApi } from '../page-api.js';
+
+export const PAGE_SCRIPT = (): string => readFileSync(inPackage('dist/page-script.js'), 'utf8');
+export const API = `globalThis[Symbol.for(${JSON.stringify(PAGE_API_KEY)})]`;
+
+const MAX_SILENCE_MS = 6000;
+// A large app's scripts may keep a slow machine busy for longer than that while they start.
+const MAX_START_MS = 20_000;
+const MAX_READ_MS = 30_000;
+// Once a page is known to be frozen, each further call need not wait as long to say so.
+const MAX_FROZEN_SILENCE_MS = 1000;
+// A page may ask to navigate and then not do so, as for a mailto: link.
+const NAVIGATION_GRACE_MS = 300;
+const RENDERING = ['document', 'script', 'stylesheet'];
+
+/** One tab, and every question to it. A page that is frozen, crashed or gone comes back as such. */
+export class Tab {
+  /** Of the document that shows. */
+  status: number | undefined;
+  hasCrashed = false;
+  isFrozen = false;
+  /** The newest navigation that failed. */
+  failure: { url: string; cause: string } | undefined;
+  chooser: FileChooser | undefined;
+  /** A picture that is being taken. The page may be read meanwhile, but not changed. */
+  capturing: Promise<unknown> | undefined;
+  /** What the page needs before it can show itself, with when each was asked for. */
+  private readonly loading = new Map<Request, number>();
+  private expectedUntil = 0;
+  /** The document has not been read yet. */
+  private isStarting = false;
+
+  private constructor(
+    readonly page: Page,
+    readonly cdp: CDPSession,
+  ) {}
+
+  static async open(page: Page): Promise<Tab> {
+    const tab = new Tab(page, await page.context().newCDPSession(page));
+    await tab.watch();
+    return tab;
+  }
+
+  /** The address that the tab is on its way to. */
+  get destination(): string | undefined {
+    return [...this.loading.keys()].find((request) => this.isMainDocument(request))?.url();
+  }
+
+  private get timeoutMs(): number {
+    return this.isFrozen ? MAX_FROZEN_SILENCE_MS : this.isStarting ? MAX_START_MS : MAX_SILENCE_MS;
+  }
+
+  isLoading(since: number): boolean {
+    return performance.now() < this.expectedUntil || [...this.loading.values()].some((askedAt) => askedAt >= since);
+  }
+
+  expect(ms: number): void {
+    this.expectedUntil = performance.now() + ms;
+  }
+
+  async ask<M extends keyof PageApi>(
+    frame: Frame,
+    deadline: Deadline,
+    method: M,
+    ...args: Parameters<PageApi[M]>
+  ): Promise<Awaited<ReturnType<PageApi[M]>>> {
+    const expression = `${API}?.call(${JSON.stringify(method)}, ${JSON.stringify(args)})`;
+    const evaluate = async (): Promise<string> => {
+      // A frame that may run no scripts got none at its start.
+      const first = await frame.evaluate<string | undefined>(expression);
+      return first ?? frame.evaluate<string>(`${PAGE_SCRIPT()};${expression}`);
+    };
+    if (method !== 'read') return JSON.parse(await this.withTimeout(deadline, evaluate)).result;
+    // Reading a huge page takes seconds too. One that answered just before that was not frozen.
+    const [, answer] = await Promise.all([
+      this.withTimeout(deadline, () => this.cdp.send('Runtime.evaluate', { expression: '0' }).catch(() => {})),
+      this.withTimeout(deadline, evaluate, MAX_READ_MS),
+    ]);
+    this.isStarting = false;
+    return JSON.parse(answer).result;
+  }
+
+  /** Asks without waiting, for clearing up after a call that was stopped. */
+  tell(frame: Frame, method: keyof PageApi): void {
+    frame.evaluate(`${API}?.call(${JSON.stringify(method)}, [])`).catch(() => {});
+  }
+
+  /** Starts work that needs the page's own thread, unless the call has been stopped. */
+  async withTimeout<T>(deadline: Deadline, work: () => Promise<T>, timeoutMs = this.timeoutMs): Promise<T> {
+    deadline.signal.throwIfAborted();
+    this.requireAlive();
+    let timer: NodeJS.Timeout | undefined;
+    const silence = new Promise<never>((_, fail) => {
+      timer = setTimeout(() => fail(this.silence()), timeoutMs);
+    });
+    try {
+      const result = await deadline.wait(Promise.race([work(), silence]));
+      this.isFrozen = false;
+      return result;
+    } catch (error) {
+      if (!(error instanceof ArgusError)) this.requireAlive();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  requireAlive(): void {
+    if (!this.page.context().browser()?.isConnected()) {
+      throw new ArgusError(
+        'app_exited',
+        'The browser has ended or was killed.',
+        'Call navigate, which starts a new one without the cookies and storage of the old.',
+      );
+    }
+    if (this.hasCrashed)
+      throw new ArgusError(
+        'app_exited',
+        'The page has crashed.',
+        'If the app caused that, record a bug. navigate opens it afresh.',
+      );
+  }
+
+  stopLoading(): void {
+    this.cdp.send('Page.stopLoading').catch(() => {});
+  }
+
+  /** The browser holds back every question while it waits for a new document. */
+  private silence(): ArgusError {
+    const { destination } = this;
+    if (destination)
+      return new ArgusError(
+        'timeout',
+        `The page is still waiting for ${quote(clip(destination, 200))} to answer.`,
+        'Observe again in a moment, or navigate elsewhere.',
+      );
+    this.isFrozen = true;
+    return new ArgusError(
+      'app_not_responding',
+      'The page is frozen: a script has kept it from answering for seconds.',
+      'If the app caused that, record a bug. navigate replaces the frozen tab, and keeps cookies and local storage.',
+    );
+  }
+
+  private isMainDocument(request: Request): boolean {
+    return request.isNavigationRequest() && request.frame() === this.page.mainFrame();
+  }
+
+  private async watch(): Promise<void> {
+    const { page, cdp, loading } = this;
+    page.on('request', (request) => {
+      if (RENDERING.includes(request.resourceType())) loading.set(request, performance.now());
+      if (!request.isNavigationRequest()) return;
+      this.expectedUntil = 0;
+      if (this.isMainDocument(request)) this.failure = undefined;
+    });
+    page.on('response', (response) => {
+      const request = response.request();
+      if (this.isMainDocument(request)) [this.status, this.isStarting] = [response.status(), true];
+    });
+    page.on('requestfinished', (request) => loading.delete(request));
+    page.on('requestfailed', (request) => {
+      loading.delete(request);
+      if (!this.isMainDocument(request)) return;
+      const cause = request.failure()?.errorText ?? '';
+      // What follows is the browser's error page, or a download.
+      this.expect(NAVIGATION_GRACE_MS);
+      if (cause !== 'net::ERR_ABORTED') this.failure = { url: request.url(), cause };
+    });
+    page.on('framenavigated', (frame) => {
+      this.expectedUntil = 0;
+      for (const request of loading.keys())
+        if (request.frame() === frame && request.isNavigationRequest() && request.timing().responseStart >= 0)
+          loading.delete(request);
+    });
+    page.on('domcontentloaded', () => {
+      for (const request of loading.keys()) if (request.frame().isDetached()) loading.delete(request);
+    });
+    page.on('crash', () => {
+      this.hasCrashed = true;
+    });
+    // Listening keeps the system's own file panel from opening.
+    page.on('filechooser', (chooser) => {
+      this.chooser = chooser;
+    });
+    cdp.on('Page.frameRequestedNavigation', () => this.expect(NAVIGATION_GRACE_MS));
+    cdp.on('Page.windowOpen', () => this.expect(MAX_SILENCE_MS / 2));
+    await cdp.send('Page.enable');
+  }
+}

@@ -1,0 +1,113 @@
+import type { ActionOf } from '../../../actions/index.js';
+import { describe, title } from '../../../locator/describe.js';
+import { resolve } from '../../../locator/resolve.js';
+import { ArgusError } from '../../../system/errors.js';
+import type { UiElement } from '../../../tree/element.js';
+import { holdsLines } from '../../../tree/naming.js';
+import { normalize, plural, quote } from '../../../tree/text.js';
+import type { ActionContext } from './context.js';
+import { locate } from './locate.js';
+import { press } from './pointer.js';
+import { offersChoices, select } from './select.js';
+import { isTypable, typeInto } from './typing.js';
+
+const ON = /^(?:true|yes|y|on|1|checked)$/i;
+const OFF = /^(?:false|no|n|off|0|unchecked|)$/i;
+
+const isCheckable = ({ role }: UiElement): boolean => role === 'checkbox' || role === 'switch' || role === 'radio';
+const isField = (element: UiElement): boolean =>
+  isTypable(element) || isCheckable(element) || (offersChoices(element) && element.role !== 'button');
+
+/** Fills fields in order and submits. The first that fails stops it, so that half a form is never sent. */
+export async function fillForm(context: ActionContext, { fields, submit }: ActionOf<'form'>): Promise<string> {
+  const { observer } = context;
+  let hasSecret = false;
+  // No single field can vouch for the whole form.
+  context.observer = {
+    ...observer,
+    harmless: () => {},
+    secret: (text) => {
+      hasSecret = true;
+      observer.secret(text);
+    },
+  };
+  let last: UiElement | undefined;
+  for (const [target, value] of fields) last = await fill(context, target, value);
+  if (!hasSecret) observer.harmless();
+  // The typing's own notes would repeat for each field.
+  const problems = context.notes.filter((note) => !/exactly that|is not read back\.|browser objects/.test(note));
+  context.notes.splice(0, context.notes.length, ...problems);
+
+  const field = context.now.elements.find(({ id }) => id === last?.id);
+  const invalid = field ? await context.ask(context.hostOf(field), 'invalidFields', field.id) : [];
+  for (const { id, problem } of invalid) {
+    const element = context.now.elements.find((other) => other.id === id);
+    context.notes.push(
+      `The browser's own check objects to ${element ? describe(context.now, element) : 'a hidden field'}: ${quote(problem)}`,
+    );
+  }
+  const how = await send(context, field, submit);
+  await context.settle();
+  return `Filled ${plural(fields.length, 'field')} and ${how}`;
+}
+
+async function fill(context: ActionContext, given: string, value: string): Promise<UiElement> {
+  // A group of radio buttons is named as one field, and its value names the button.
+  const inGroup = `radio ${quote(value)} in ${given}`;
+  const isGroup = !ON.test(value) || resolve(context.now, given, { accept: isField }).length === 0;
+  const target = isGroup && resolve(context.now, inGroup, { exactOnly: true }).length === 1 ? inGroup : given;
+  const field = await locate(context, target, { accept: await takersOf(context, target, value) });
+  if (isCheckable(field)) await setChecked(context, field, target, target === inGroup ? 'on' : value);
+  else if (isTypable(field)) await typeInto(context, { kind: 'type', target, text: value });
+  else await select(context, { kind: 'select', target, value });
+  return field;
+}
+
+/** One label may serve a text field and a list beside it, such as its unit. A list without the value is not meant. */
+async function takersOf(context: ActionContext, target: string, value: string): Promise<(field: UiElement) => boolean> {
+  const twins = resolve(context.now, target, { accept: isField, exactOnly: true });
+  if (twins.length < 2 || twins.filter(isTypable).length !== 1) return isField;
+  for (const list of twins.filter((twin) => !isTypable(twin))) {
+    const options = await context.ask(context.hostOf(list), 'optionsOf', list.id);
+    const offered = options?.flatMap((option) => [option.label, option.value].map(normalize));
+    if (!offered || offered.includes(normalize(value))) return isField;
+  }
+  return isTypable;
+}
+
+async function setChecked(context: ActionContext, box: UiElement, target: string, value: string): Promise<void> {
+  if (!ON.test(value) && !OFF.test(value))
+    throw new ArgusError('invalid_argument', `The ${title(box)} takes true or false.`, 'Correct its value.');
+  if (box.states.has('checked') === ON.test(value)) return;
+  await press(context, target, { accept: isCheckable });
+  const after = (await context.settle()).elements.find(({ id }) => id === box.id);
+  if (after && after.states.has('checked') !== ON.test(value)) {
+    throw new ArgusError(
+      'not_actionable',
+      `The ${title(box)} did not change when it was clicked, so the form was not sent.`,
+      'Observe to see why.',
+    );
+  }
+}
+
+async function send(context: ActionContext, field: UiElement | undefined, submit: string): Promise<string> {
+  if (!/^(?:auto|enter)$/i.test(submit)) return `clicked ${await press(context, submit)}`;
+  const host = field && context.hostOf(field);
+  const id = host && /^auto$/i.test(submit) ? await context.ask(host, 'submitterOf', field.id) : undefined;
+  const button = context.now.elements.find((element) => element.id === id);
+  if (button) return `clicked ${await press(context, describe(context.now, button))}`;
+  if (
+    !host ||
+    (holdsLines(field) && /^auto$/i.test(submit)) ||
+    (await context.ask(host, 'focus', field.id, 'keep')) === 'unfocused'
+  ) {
+    throw new ArgusError(
+      'no_match',
+      'The fields are filled, but it cannot be told how to send them.',
+      'Click the button that does.',
+    );
+  }
+  await context.send('keystrokes', 'pressed Enter', ({ keyboard }) => keyboard.press('Enter'));
+  context.observer.touched?.({ verb: 'press', value: 'Enter' });
+  return 'pressed Enter';
+}

@@ -1,0 +1,214 @@
+import type { Locator } from '../../../actions/shared/recorded-input.js';
+import { title } from '../../../locator/describe.js';
+import { contextLabels, parseDescription } from '../../../locator/grammar.js';
+import { type ResolveOptions, resolve } from '../../../locator/resolve.js';
+import { findTarget } from '../../../locator/target.js';
+import { ArgusError, hasCode } from '../../../system/errors.js';
+import type { UiElement } from '../../../tree/element.js';
+import type { Point } from '../../../tree/geometry.js';
+import { normalize, quote } from '../../../tree/text.js';
+import { isContextLost } from '../failures.js';
+import type { Alignment, PageAim } from '../page-api.js';
+import type { Host } from '../snapshot.js';
+import type { ActionContext } from './context.js';
+
+// How long a target gets to appear, to be enabled or to come free: on a page that is at work, and on one at rest.
+const BUSY_TIMEOUT_MS = 5000;
+const IDLE_TIMEOUT_MS = 300;
+const POLL_MS = 50;
+// A sticky header or footer covers one edge, and a pane's own scrolling may not reach the middle.
+const ALIGNMENTS: Alignment[] = ['stay', 'center', 'end', 'start'];
+const MAX_HOVER_DEPTH = 4;
+
+export interface Aimed {
+  element: UiElement;
+  /** The element's, or that of the part of its text that was named. */
+  id: string;
+  host: Host;
+  /** In the top frame's viewport. */
+  at: Point;
+  locator?: Locator;
+}
+
+export interface LocateOptions extends ResolveOptions {
+  typing?: boolean;
+}
+
+/** Waits while the page is at work that could still bring what was asked for. */
+class AutoWait {
+  private readonly startedAt = performance.now();
+  private busyAt = this.startedAt;
+
+  constructor(private readonly context: ActionContext) {}
+
+  async isBusy(): Promise<boolean> {
+    const { tab, deadline } = this.context;
+    const { requests, timers, busy } = await tab.ask(tab.page.mainFrame(), deadline, 'pending', BUSY_TIMEOUT_MS);
+    return busy || requests + timers > 0 || tab.isLoading(0);
+  }
+
+  /** False once there is no point in looking again. */
+  async wait(): Promise<boolean> {
+    if (await this.isBusy().catch(() => true)) this.busyAt = performance.now();
+    const now = performance.now();
+    if (now - this.busyAt > IDLE_TIMEOUT_MS || now - this.startedAt > BUSY_TIMEOUT_MS) return false;
+    await this.context.deadline.sleep(POLL_MS);
+    await this.context.read();
+    return true;
+  }
+}
+
+/** Resolves a description in the page as it is, or as it becomes in a moment. */
+export async function locate(
+  context: ActionContext,
+  description: string,
+  options: ResolveOptions = {},
+  autoWait = new AutoWait(context),
+): Promise<UiElement> {
+  for (let hasHovered = false; ; ) {
+    try {
+      const element = findTarget(context.now, description, options);
+      // "Save" may be about to appear beside the "Save draft" that is already there.
+      const isWhole = resolve(context.now, description, { ...options, exactOnly: true }).length > 0;
+      if (isWhole || !context.now.elements.some(({ name }) => /^loading\b/i.test(name)) || !(await autoWait.wait()))
+        return element;
+    } catch (error) {
+      if (!hasCode(error, 'no_match', 'not_actionable')) throw error;
+      if (!hasHovered && error.code === 'no_match') {
+        hasHovered = true;
+        if (await hoverOverContext(context, description)) continue;
+      }
+      if (!(await autoWait.wait())) throw error;
+    }
+  }
+}
+
+/** Some rows make their controls only when the pointer comes. */
+async function hoverOverContext(context: ActionContext, description: string): Promise<boolean> {
+  const labels = contextLabels(description);
+  const anchor = labels.map((label) => resolve(context.now, quote(label))).find((found) => found.length === 1)?.[0];
+  const aim = anchor && (await aimAt(context, anchor.id, context.hostOf(anchor), false));
+  if (aim?.status !== 'ready') return false;
+  await context.send('pointer move', undefined, ({ mouse }) => mouse.move(aim.at.x, aim.at.y));
+  await context.settle();
+  return true;
+}
+
+/** Finds the element, brings it into view, and makes sure that a press at the point returned would reach it. */
+export async function reach(context: ActionContext, description: string, options: LocateOptions = {}): Promise<Aimed> {
+  const autoWait = new AutoWait(context);
+  for (;;) {
+    const element = await locate(context, description, options, autoWait);
+    const [id, host] = [partNamed(context, element, description), context.hostOf(element)];
+    const aim = await aimAt(context, id, host, !!options.typing);
+    if (aim.status === 'ready') {
+      // Scrolling or pointing may have given this node another row's data.
+      const isCurrent = aim.version === host.version || (await stillMeans(context, description, element, options));
+      if (isCurrent) {
+        context.observer.aimed(aim.frame);
+        return {
+          element: context.now.elements.find((other) => other.id === element.id) ?? element,
+          id,
+          host,
+          at: aim.at,
+          locator: aim.locator,
+        };
+      }
+    }
+    if (await autoWait.wait()) continue;
+    const why =
+      aim.status === 'covered'
+        ? `is covered by ${aim.by}`
+        : aim.status === 'hidden'
+          ? 'cannot be brought into view'
+          : 'keeps being redrawn';
+    throw new ArgusError(
+      'not_actionable',
+      `The ${title(element)} ${why}, so nothing was done.`,
+      'Close or move what is in the way, or record a bug if nothing should be.',
+    );
+  }
+}
+
+async function stillMeans(
+  context: ActionContext,
+  description: string,
+  element: UiElement,
+  options: ResolveOptions,
+): Promise<boolean> {
+  const [found, ...others] = resolve(await context.read(), description, options);
+  return found?.id === element.id && others.length === 0 && !found.states.has('disabled');
+}
+
+function partNamed({ now }: ActionContext, element: UiElement, description: string): string {
+  const labels = parseDescription(description).map(({ label = '' }) => normalize(label));
+  const parts = now.parts.get(element) ?? [];
+  if (parts.length < 2 || labels.includes(normalize(element.name))) return element.id;
+  const fits = (test: (text: string, label: string) => boolean): typeof parts =>
+    parts.filter(({ text }) => labels.some((label) => label && test(normalize(text), label)));
+  const exact = fits((text, label) => text === label);
+  const [part, ...others] = exact.length > 0 ? exact : fits((text, label) => text.includes(label));
+  if (others.length === 0) return part?.id ?? element.id;
+  throw new ArgusError(
+    'ambiguous',
+    `${quote(description)} fits ${others.length + 1} parts of the ${title(element)}.`,
+    'Name one part more fully, or click by coordinates.',
+  );
+}
+
+export async function aimAt(
+  context: ActionContext,
+  id: string,
+  host: Host,
+  typing: boolean,
+  alignments = ALIGNMENTS,
+): Promise<PageAim> {
+  let aim: PageAim = { status: 'gone' };
+  let cover: PageAim | undefined;
+  let hovers = 0;
+  for (let index = 0; index < alignments.length; index++) {
+    aim = await context.ask(host, 'aim', id, alignments[index] as Alignment, typing).catch(goneIfLost);
+    if (aim.status === 'gone') return aim;
+    const point = aim.status === 'ready' ? aim.at : aim.status === 'hidden' ? aim.hoverAt : undefined;
+    const top = point && (await throughFrames(context, host, point));
+    if (aim.status === 'ready' && top?.status === 'ready') {
+      return {
+        ...aim,
+        at: top.at,
+        locator: aim.locator && { ...aim.locator, frames: top.locator?.frames },
+        frame: { ...aim.frame, x: aim.frame.x + top.at.x - aim.at.x, y: aim.frame.y + top.at.y - aim.at.y },
+      };
+    }
+    if (top?.status === 'ready' && hovers++ < MAX_HOVER_DEPTH) {
+      await context.send('pointer move', undefined, ({ mouse }) => mouse.move(top.at.x, top.at.y));
+      index = -1;
+    }
+    cover = [top, aim].find((outcome) => outcome?.status === 'covered') ?? cover;
+  }
+  return cover ?? { status: 'hidden' };
+}
+
+async function throughFrames(
+  context: ActionContext,
+  { outer }: Host,
+  at: Point,
+  frames: string[] = [],
+): Promise<PageAim> {
+  if (!outer)
+    return {
+      status: 'ready',
+      at,
+      frame: { ...at, width: 1, height: 1 },
+      version: 0,
+      locator: { by: 'css', value: ':root', frames },
+    };
+  const aim = await context.ask(outer.host, 'aimThrough', outer.iframeId, at).catch(goneIfLost);
+  return aim.status === 'ready'
+    ? throughFrames(context, outer.host, aim.at, [aim.locator?.value ?? '', ...frames])
+    : aim;
+}
+
+function goneIfLost(error: unknown): PageAim {
+  if (isContextLost(error)) return { status: 'gone' };
+  throw error;
+}

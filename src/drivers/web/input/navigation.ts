@@ -1,0 +1,133 @@
+import type { ActionOf } from '../../../actions/index.js';
+import type { Deadline } from '../../../system/deadline.js';
+import { ArgusError } from '../../../system/errors.js';
+import { clip, quote } from '../../../tree/text.js';
+import { addressOf, isAllowed, outsideOrigins } from '../access.js';
+import type { Browsing } from '../browser/browsing.js';
+import type { Tab } from '../browser/tab.js';
+import { firstLine } from '../failures.js';
+import { type ActionContext, rest } from './context.js';
+
+// Requests that begin with the page may be polls that never end, so they get less than an action's.
+const LOAD_SETTLE_MS = 2000;
+const ANSWER_RESERVE_MS = 8000;
+
+/** Opens an address, whatever state the tab or the browser is in, and waits for the page to come to rest. */
+export async function open(browsing: Browsing, given: string, deadline: Deadline): Promise<void> {
+  const url = addressOf(given, browsing.url, browsing.settings);
+  await browsing.recover(deadline);
+  if (url.startsWith('file:')) await browsing.fenceFiles();
+  const { page } = browsing.tab;
+  // To the browser, the address that it is on with a fragment is a jump, not a load.
+  const isReload = url === page.url() && url.includes('#');
+  await load(browsing, deadline, url, (options) => (isReload ? page.reload(options) : page.goto(url, options)));
+}
+
+export async function load(
+  browsing: Browsing,
+  deadline: Deadline,
+  url: string,
+  start: (options: { waitUntil: 'commit'; timeout: number }) => Promise<unknown>,
+): Promise<void> {
+  const { tab, dialogs } = browsing;
+  const since = performance.now();
+  const timeout = Math.max(deadline.remainingMs - ANSWER_RESERVE_MS, deadline.remainingMs / 2);
+  dialogs.hasKeptPage = false;
+  await tab.capturing;
+  deadline.signal.throwIfAborted();
+  try {
+    await deadline.wait(start({ waitUntil: 'commit', timeout }));
+    await deadline.poll(
+      timeout - (performance.now() - since),
+      0,
+      async () => (await tab.ask(tab.page.mainFrame(), deadline, 'hasParsed').catch(unlessFatal)) || undefined,
+    );
+  } catch (error) {
+    // A call may be stopped before word of its own request has come.
+    if (tab.destination || deadline.signal.aborted) tab.stopLoading();
+    if (error instanceof ArgusError) throw error;
+    tab.requireAlive();
+    if (!/Download is starting|interrupted by another navigation/.test(String(error)))
+      throw loadFailure(browsing, tab, url, error, timeout);
+  }
+  const { requests, timers, busy } = await rest(browsing, deadline, { since, timeoutMs: LOAD_SETTLE_MS });
+  if (requests + timers > 0 || busy) browsing.tell('The page was still loading when it was read, so more may appear.');
+}
+
+function unlessFatal(error: unknown): false {
+  if (error instanceof ArgusError) throw error;
+  return false;
+}
+
+function loadFailure(
+  { dialogs, settings }: Browsing,
+  tab: Tab,
+  url: string,
+  error: unknown,
+  timeout: number,
+): ArgusError {
+  const address = quote(clip(tab.failure?.url ?? url, 300));
+  if (dialogs.hasKeptPage)
+    return new ArgusError(
+      'not_actionable',
+      'The page asked to stay, so it was not left.',
+      'Repeat the call with accept_dialog to leave it.',
+    );
+  if (tab.failure && !isAllowed(tab.failure.url, settings)) return outsideOrigins(tab.failure.url);
+  if (error instanceof Error && error.name === 'TimeoutError')
+    return new ArgusError(
+      'timeout',
+      `${address} did not answer within ${Math.round(timeout / 1000)} s.`,
+      'Check that its server is not stuck, then try again.',
+    );
+  const cause = /net::\w+/.exec(String(error))?.[0] ?? firstLine(error);
+  return new ArgusError(
+    'navigation_failed',
+    `${address} could not be loaded: ${cause}.`,
+    /REFUSED/.test(cause) ? 'Nothing listens there. Start the app, or check the port.' : 'Check the address.',
+  );
+}
+
+export async function back(context: ActionContext): Promise<string> {
+  const { browsing, deadline, tab } = context;
+  const { currentIndex, entries } = await tab.cdp.send('Page.getNavigationHistory');
+  const previous = entries[currentIndex - 1];
+  context.methods.add('history');
+  if (previous && previous.url !== 'about:blank') {
+    await load(browsing, deadline, previous.url, (options) => tab.page.goBack(options));
+    await context.read();
+    return 'Went back';
+  }
+  if (browsing.tabs.length < 2)
+    throw new ArgusError('not_actionable', 'This is the first page of the session.', 'Use navigate.');
+  return closeTab(context, { kind: 'close_tab', index: browsing.tabs.indexOf(tab) });
+}
+
+function tabAt({ tabs }: Browsing, index: number): Tab {
+  const tab = tabs[index];
+  if (tab) return tab;
+  throw new ArgusError(
+    'invalid_argument',
+    `There is no tab ${index}. They are numbered 0 to ${tabs.length - 1}.`,
+    'See tabs_list.',
+  );
+}
+
+export async function switchTab(context: ActionContext, { index }: ActionOf<'switch_tab'>): Promise<string> {
+  const tab = tabAt(context.browsing, index);
+  context.browsing.activate(tab);
+  await context.send('tab', undefined, (page) => page.bringToFront());
+  await context.settle();
+  return `Switched to tab ${index}`;
+}
+
+export async function closeTab(context: ActionContext, { index }: ActionOf<'close_tab'>): Promise<string> {
+  const tab = tabAt(context.browsing, index);
+  if (context.browsing.tabs.length === 1)
+    throw new ArgusError('not_actionable', 'That is the only tab.', 'Use navigate, or end_session.');
+  context.deadline.signal.throwIfAborted();
+  await context.deadline.wait(tab.page.close());
+  context.methods.add('tab');
+  await context.settle();
+  return `Closed tab ${index}`;
+}

@@ -1,0 +1,227 @@
+import type { ActionOf } from '../../../actions/index.js';
+import { describe, title } from '../../../locator/describe.js';
+import { ArgusError } from '../../../system/errors.js';
+import { focusedIn, type UiElement } from '../../../tree/element.js';
+import { holdsLines } from '../../../tree/naming.js';
+import { natureOf } from '../../../tree/roles.js';
+import { clip, plural, quote } from '../../../tree/text.js';
+import type { KeyedSecret } from '../../keyed-secret.js';
+import { isContextLost } from '../failures.js';
+import type { Host } from '../snapshot.js';
+import type { ActionContext } from './context.js';
+import { guarded } from './guarded.js';
+import { type Aimed, aimAt, locate, reach } from './locate.js';
+
+// Masks and autocompletion need each key. Past this length they are not what is being tested.
+const MAX_KEYED_TEXT_LENGTH = 300;
+const MAX_ECHO_LENGTH = 200;
+// A shorter line, such as a brace, would be hidden all over the page.
+const MIN_SECRET_LINE_LENGTH = 12;
+
+/** A page may show a key line by line. */
+function piecesOf(secret: string): Set<string> {
+  return new Set([secret, ...secret.split('\n').filter((line) => line.trim().length >= MIN_SECRET_LINE_LENGTH)]);
+}
+
+export const isTypable = ({ role }: UiElement): boolean => natureOf(role) === 'edit' || role === 'slider';
+
+/** Replaces a field's text, by keys or by a paste, and reads it back. */
+export async function typeInto(
+  context: ActionContext,
+  { kind, target, text: given, ...rest }: ActionOf<'type' | 'paste'>,
+): Promise<string> {
+  const aimed = await reach(context, target, { accept: isTypable, typing: true });
+  const { element: field } = aimed;
+  const isSecret = field.role === 'password field';
+  const whole = given.replace(/\r\n?/g, '\n');
+  // A final line break submits a one-line field, so it waits until the text has been read back.
+  const text = holdsLines(field) || kind === 'paste' ? whole : whole.replace(/\n$/, '');
+  if (isSecret) for (const piece of piecesOf(text)) context.observer.secret(piece);
+  else context.observer.harmless();
+  if (field.states.has('read-only'))
+    throw new ArgusError('not_actionable', `The ${title(field)} is read-only.`, 'Describe a field that can be edited.');
+  if (kind === 'type' && !holdsLines(field) && text.includes('\n')) {
+    throw new ArgusError(
+      'invalid_argument',
+      `The ${title(field)} holds one line, and the text has several.`,
+      'Type one line, or use paste_into to see how the field takes several.',
+    );
+  }
+  const description = describe(context.now, field);
+  const isAppending = 'mode' in rest && rest.mode === 'append';
+  const taker = await enter(context, aimed, text, { isAppending, isPaste: kind === 'paste' });
+  await (whole === text ? context.settle() : context.wait());
+  const isKeyed =
+    context.methods.has('keystrokes') && text !== '' && !/[\n\t]/.test(text) && text.length <= MAX_KEYED_TEXT_LENGTH;
+  // An exported test that filled an editor's hidden field would not replace its text.
+  const locator = taker === 'editor' ? undefined : aimed.locator;
+  context.observer.touched?.({ verb: isKeyed ? 'keys' : 'fill', locator, value: text });
+  if (taker === 'field') await readBack(context, aimed, isAppending ? `${field.value ?? ''}${text}` : text, isSecret);
+  if (whole !== text) {
+    await guardedKeys(context, aimed, () =>
+      context.send('keystrokes', 'pressed Enter', ({ keyboard }) => keyboard.press('Enter')),
+    );
+    context.observer.touched?.({ verb: 'press', value: 'Enter' });
+    await context.finish();
+  }
+  const action = isSecret ? 'the secret text' : plural([...text].length, 'character');
+  return `${kind === 'paste' ? 'Pasted' : 'Typed'} ${action} into ${description}${whole === text ? '' : ' and pressed Enter'}`;
+}
+
+/** Says who took the text. Unless it was the field, there is no telling what that should hold. */
+async function enter(
+  context: ActionContext,
+  aimed: Aimed,
+  text: string,
+  { isAppending = false, isPaste = false },
+): Promise<'field' | 'page' | 'editor'> {
+  const { element: field, id, host } = aimed;
+  const way = await context.ask(host, 'focus', id, isAppending ? 'end' : 'all');
+  if (way === 'unfocused' || (way === 'keys' && field.role === 'slider')) {
+    throw new ArgusError(
+      'not_actionable',
+      `The ${title(field)} does not take ${way === 'keys' ? 'text' : 'the focus'}, so nothing was typed.`,
+      'Click it, and see what it opens. A slider moves with the arrow keys.',
+    );
+  }
+  if (way === 'value') {
+    const format = await context.ask(host, 'setValue', id, text);
+    if (format)
+      throw new ArgusError('invalid_argument', `The ${title(field)} takes ${format}.`, 'Give the value in that form.');
+    context.methods.add('value set');
+    context.done.push('set the value');
+    return 'field';
+  }
+  if (way === 'editor') {
+    await enterInEditor(context, aimed, text, isAppending);
+    return 'editor';
+  }
+  const words = isPaste ? 'pasted the text' : 'typed the text';
+  if (isPaste && !(await context.ask(host, 'paste', id, text))) {
+    context.methods.add('paste event');
+    context.done.push(words);
+    context.notes.push('The page handled the paste itself.');
+    return 'page';
+  }
+  await guardedKeys(context, aimed, async () => {
+    if (!text && !isAppending)
+      await context.send('keystrokes', 'cleared it', ({ keyboard }) => keyboard.press('Delete'));
+    if (isPaste) await context.send('paste event', words, ({ keyboard }) => keyboard.insertText(text));
+    else await keys(context, text, way === 'rich');
+  });
+  return 'field';
+}
+
+/** As a paste, since keys would set off the editor's indenting, closing brackets and suggestions. */
+async function enterInEditor(context: ActionContext, aimed: Aimed, text: string, isAppending: boolean): Promise<void> {
+  const press = (key: string, words: string): Promise<void> =>
+    context.send('keystrokes', words, ({ keyboard }) => keyboard.press(key));
+  await guardedKeys(context, aimed, async () => {
+    await press('ControlOrMeta+a', 'selected its text');
+    if (isAppending) await press('ArrowRight', 'moved to the end of its text');
+    else if (!text) await press('Delete', 'cleared it');
+  });
+  if (text && (await context.ask(aimed.host, 'paste', aimed.id, text))) {
+    await guardedKeys(context, aimed, () =>
+      context.send('text input', 'typed the text', ({ keyboard }) => keyboard.insertText(text)),
+    );
+  } else if (text) {
+    context.methods.add('paste event');
+    context.done.push('pasted the text');
+  }
+  context.notes.push('This editor draws its own text, so it is not read back. Go by the lines that show.');
+}
+
+/** Key by key, so that a stop takes effect at once. Line breaks and tabs go in as text, where as keys they would leave the field. */
+export async function keys(context: ActionContext, text: string, isRich = false): Promise<void> {
+  const characters = [...text];
+  const bulk = characters.length > MAX_KEYED_TEXT_LENGTH ? characters.splice(0, characters.length - 1).join('') : '';
+  if (bulk) await context.send('text input', 'typed the text', ({ keyboard }) => keyboard.insertText(bulk));
+  for (const character of characters) {
+    await context.send('keystrokes', 'typed the text', ({ keyboard }) => {
+      // Editors misplace a break that comes as text, and Enter alone would send a chat message.
+      if (isRich && character === '\n') return keyboard.press('Shift+Enter');
+      // The browser keeps their order, so the release need not wait for the answer to the press.
+      if (/^[ -~]$/.test(character)) return Promise.all([keyboard.down(character), keyboard.up(character)]);
+      return /[\n\t]/.test(character) ? keyboard.insertText(character) : keyboard.type(character);
+    });
+  }
+}
+
+async function guardedKeys(context: ActionContext, { element, host }: Aimed, send: () => Promise<void>): Promise<void> {
+  const verdict = await guarded(context, host, 'keys', send);
+  if (!verdict?.stoppedAt) return;
+  context.done.splice(-1, 1, `typed ${plural(verdict.arrived, 'character')}`);
+  throw new ArgusError(
+    'interrupted',
+    `The page moved the focus away from the ${title(element)}. The remaining keys were held back.`,
+    'Observe. If it is one box for each character, type into each with a call of its own.',
+  );
+}
+
+/** It never types again. */
+async function readBack(
+  context: ActionContext,
+  { element: field, id, host }: Aimed,
+  expected: string,
+  isSecret: boolean,
+): Promise<void> {
+  const { notes } = context;
+  const state = await context.ask(host, 'fieldState', id).catch((error: unknown) => {
+    if (!isContextLost(error)) throw error;
+  });
+  if (!state) {
+    notes.push('The field is gone, so the text could not be read back.');
+  } else if (isSecret || state.value === undefined) {
+    notes.push(
+      `A secure field is not read back${state.length < expected.length ? ', but it holds fewer characters than were typed' : ''}.`,
+    );
+  } else if (state.value === expected) {
+    notes.push('Read back: it holds exactly that.');
+  } else if (state.value === field.value) {
+    throw new ArgusError(
+      'not_actionable',
+      `The ${title(field)} did not take the text: it still holds ${quote(clip(state.value, MAX_ECHO_LENGTH))}.`,
+      'See whether the page rejects such text on purpose.',
+    );
+  } else {
+    notes.push(
+      `Read back: it holds ${quote(clip(state.value, MAX_ECHO_LENGTH))}, which is not what was typed. The page may have formatted, completed or limited it.`,
+    );
+  }
+  if (state?.problem && !isSecret) notes.push(`The browser objects: ${quote(state.problem)}`);
+}
+
+export async function pressKey(
+  context: ActionContext,
+  { key, target }: ActionOf<'press'>,
+  keyed: KeyedSecret,
+): Promise<string> {
+  const element = target ? await locate(context, target) : focusedIn(context.now);
+  const host: Host | undefined = element && context.hostOf(element);
+  if (target && element && host && (await context.ask(host, 'focus', element.id, 'keep')) === 'unfocused') {
+    throw new ArgusError(
+      'not_actionable',
+      `The ${title(element)} does not take the focus, so no key was pressed.`,
+      'Name a field, button or link, or leave the description out.',
+    );
+  }
+  const isHidden = element?.role === 'password field' && /^(?:Shift\+)?(?:.|Key.|Digit.|Space)$/u.test(key);
+  if (!isHidden) context.observer.harmless();
+  else context.observer.secret(keyed.add(element.id, key === 'Space' ? ' ' : key.slice(-1)));
+  const aim = target && element && host ? await aimAt(context, element.id, host, true) : undefined;
+  // Without a locator the key would go to whatever has the focus.
+  if (!target || (aim?.status === 'ready' && aim.locator))
+    context.observer.touched?.({
+      verb: 'press',
+      locator: aim?.status === 'ready' ? aim.locator : undefined,
+      value: key,
+    });
+  const shown = isHidden ? '•' : key;
+  const where = element ? ` in ${describe(context.now, element)}` : '';
+  await context.send('keystrokes', `pressed ${shown}`, ({ keyboard }) =>
+    [...key].length === 1 ? keyboard.type(key) : keyboard.press(key),
+  );
+  await context.finish({ also: host });
+  return `Pressed ${shown}${where}`;
+}

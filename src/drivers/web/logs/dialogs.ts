@@ -1,0 +1,50 @@
+import type { Dialog } from 'playwright-core';
+import { clip, quote } from '../../../tree/text.js';
+import { BoundedLog } from './bounded.js';
+
+export interface DialogAnswer {
+  accept: boolean;
+  /** For a prompt. */
+  text?: string;
+}
+
+/** Answers each dialog at once, as an open one would stop the page and every call with it. */
+export class Dialogs {
+  /** For the dialogs of the action under way. */
+  acceptAll = false;
+  /** For the next dialog, whenever it comes. */
+  next: DialogAnswer | undefined;
+  /** The page asked whether to leave, and was told to stay. */
+  hasKeptPage = false;
+  private readonly unreported: BoundedLog<string>;
+
+  constructor(capacity: number) {
+    this.unreported = new BoundedLog(capacity);
+  }
+
+  answer(dialog: Dialog): void {
+    const { accept, text } = this.next ?? { accept: this.acceptAll, text: undefined };
+    this.next = undefined;
+    const kind = dialog.type();
+    this.hasKeptPage ||= kind === 'beforeunload' && !accept;
+    const what =
+      kind === 'beforeunload'
+        ? 'The page asked whether to leave it'
+        : `${kind === 'alert' ? 'An' : 'A'} ${kind} dialog said ${quote(clip(dialog.message(), 500))}`;
+    const outcome =
+      kind === 'alert'
+        ? 'It was closed.'
+        : accept
+          ? 'It was accepted.'
+          : 'It was dismissed: to accept it, repeat the action with accept_dialog.';
+    this.unreported.add(`${what}. ${outcome}`);
+    // The page may be gone by now.
+    (accept ? dialog.accept(text || dialog.defaultValue()) : dialog.dismiss()).catch(() => {});
+  }
+
+  takeReports(): string[] {
+    const { entries, dropped } = this.unreported;
+    this.unreported.clear();
+    return [...(dropped > 0 ? [`${dropped} earlier dialogs were answered too, and are not listed.`] : []), ...entries];
+  }
+}

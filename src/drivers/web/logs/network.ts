@@ -1,0 +1,94 @@
+import type { BrowserContext, Request } from 'playwright-core';
+import type { WebSettings } from '../settings.js';
+import { BoundedLog } from './bounded.js';
+
+export interface Exchange {
+  number: number;
+  method: string;
+  url: string;
+  type: string;
+  /** Undefined until it is answered. */
+  status?: number;
+  failure?: string;
+  durationMs?: number;
+  isMocked?: boolean;
+  isMainDocument: boolean;
+  requestHeaders: Record<string, string>;
+  responseHeaders?: Record<string, string>;
+  requestBody?: string;
+  /** The start of the body, or why there is none. */
+  responseBody?: Promise<{ text: string; bytes: number } | { missing: string }>;
+}
+
+const TEXTUAL = /^text\/(?!event-stream)|json|xml|javascript|urlencoded|graphql/;
+const WITH_DATA = ['fetch', 'xhr', 'document'];
+
+function isMainDocument(request: Request): boolean {
+  try {
+    return request.isNavigationRequest() && !request.frame().parentFrame();
+  } catch {
+    // The first request of a new tab comes before its frame.
+    return true;
+  }
+}
+
+export class NetworkLog {
+  readonly log: BoundedLog<Exchange>;
+  private readonly exchanges = new WeakMap<Request, Exchange>();
+  /** The number of the newest request. */
+  newest = 0;
+  beforeLastAction = 0;
+  /** How many requests may have changed something on a server. */
+  writes = 0;
+
+  constructor(private readonly settings: WebSettings) {
+    this.log = new BoundedLog(settings.maxRequests);
+  }
+
+  watch(context: BrowserContext): void {
+    context.on('request', (request) => {
+      const exchange: Exchange = {
+        number: ++this.newest,
+        method: request.method(),
+        url: request.url(),
+        type: request.resourceType(),
+        isMainDocument: isMainDocument(request),
+        requestHeaders: request.headers(),
+        requestBody: request.postDataBuffer()?.toString('utf8', 0, this.settings.maxBodyKept),
+      };
+      this.exchanges.set(request, exchange);
+      this.log.add(exchange);
+      if (!['GET', 'HEAD', 'OPTIONS'].includes(exchange.method)) this.writes++;
+    });
+    context.on('response', (response) =>
+      this.update(response.request(), { status: response.status(), responseHeaders: response.headers() }),
+    );
+    context.on('requestfailed', (request) => this.update(request, { failure: request.failure()?.errorText }));
+    context.on('requestfinished', (request) => {
+      // The browser forgets bodies when the page moves on, so those that carry data are fetched at once.
+      const responseBody = WITH_DATA.includes(request.resourceType()) ? this.bodyOf(request) : undefined;
+      this.update(request, { durationMs: Math.max(0, Math.round(request.timing().responseEnd)), responseBody });
+    });
+  }
+
+  update(request: Request, facts: Partial<Exchange>): void {
+    Object.assign(this.exchanges.get(request) ?? {}, facts);
+  }
+
+  private async bodyOf(request: Request): NonNullable<Exchange['responseBody']> {
+    const { maxBodyRead, maxBodyKept, readUnknownLength } = this.settings;
+    const { 'content-type': type = 'text/plain', 'content-length': length } =
+      this.exchanges.get(request)?.responseHeaders ?? {};
+    if (!TEXTUAL.test(type)) return { missing: 'It is not text.' };
+    if (!length && !readUnknownLength) return { missing: 'Its length was not declared.' };
+    try {
+      const bytes = length ? Number(length) : (await request.sizes()).responseBodySize;
+      if (bytes > maxBodyRead)
+        return { missing: `It has ${bytes} bytes, which is over ARGUS_MAX_RESPONSE_READ_BYTES.` };
+      const body = (await (await request.response())?.body()) ?? Buffer.alloc(0);
+      return { text: body.toString('utf8', 0, maxBodyKept), bytes: body.length };
+    } catch {
+      return { missing: 'The browser no longer has it.' };
+    }
+  }
+}

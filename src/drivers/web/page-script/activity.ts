@@ -1,0 +1,206 @@
+// Tells the work that an action set off from the work that a page does for ever, such as polling.
+import type { Pending } from '../page-api.js';
+import { isElement } from './dom.js';
+import { animations, documentVersion, hiddenLoadingImages, wrap } from './hooks.js';
+
+interface Work {
+  kind: 'request' | 'timer';
+  startedAt: number;
+  delay: number;
+  signature: string;
+  isBackground: boolean;
+}
+
+// A page that changes in every frame would otherwise never count as settled.
+const MAX_BUSY_FRAMES = 3;
+// Frames do not come to a tab that is hidden.
+const MAX_FRAME_MS = 40;
+const MAX_ANIMATION_MS = 700;
+const MAX_SIGNATURES = 2000;
+const MOVES_THINGS =
+  /opacity|visibility|transform|translate|scale|height|width|top|left|right|bottom|inset|margin|grid|display/;
+
+const nativeTimeout = setTimeout.bind(window);
+const nativeFrame = requestAnimationFrame.bind(window);
+const running = new Set<Work>();
+const timers = new Map<unknown, Work>();
+/** Work that has ended since the last input. If it starts again by itself, it recurs. */
+const ended = new Set<string>();
+const recurring = new Set<string>();
+let mark = 0;
+let isInBackground = false;
+
+export function markAction(): void {
+  mark = performance.now();
+  ended.clear();
+}
+
+function begin(kind: Work['kind'], signature: string, delay = 0, inherited = false): Work {
+  const isDirect = window.event?.isTrusted === true && window.event instanceof UIEvent;
+  if (recurring.size > MAX_SIGNATURES) recurring.clear();
+  if (!isDirect && ended.has(signature)) recurring.add(signature);
+  const isBackground = !isDirect && (inherited || isInBackground || recurring.has(signature));
+  const work = { kind, signature, delay, isBackground, startedAt: performance.now() };
+  if (!isBackground) running.add(work);
+  return work;
+}
+
+function end(work: Work): void {
+  running.delete(work);
+  if (ended.size > MAX_SIGNATURES) ended.clear();
+  if (work.signature) ended.add(work.signature);
+}
+
+function runAs(isBackground: boolean, callback: () => unknown): void {
+  isInBackground = isBackground;
+  try {
+    callback();
+  } finally {
+    isInBackground = false;
+  }
+}
+
+/** Long numbers are timestamps that defeat a cache. */
+const requestSignature = (url: unknown, body: unknown): string =>
+  `${url instanceof Request ? url.url : url} ${typeof body === 'string' ? body.slice(0, 300) : ''}`.replace(
+    /\d{8,}/g,
+    '',
+  );
+
+export function watchActivity(): void {
+  addEventListener('keydown', () => ended.clear(), true);
+  watchTimers();
+  watchRequests();
+}
+
+function watchTimers(): void {
+  wrap(window, 'setTimeout', (proceed, [callback, delay, ...rest]) => {
+    if (typeof callback !== 'function') return proceed([callback, delay, ...rest]);
+    const wait = Number(delay) || 0;
+    // Frameworks pass every turn of work through one function with no delay, which is no polling.
+    const work = begin(
+      'timer',
+      wait > 0 ? `${wait} ${Function.prototype.toString.call(callback).slice(0, 200)}` : '',
+      wait,
+    );
+    const id = proceed([
+      () => {
+        timers.delete(id);
+        end(work);
+        runAs(work.isBackground, () => callback.apply(window, rest));
+      },
+      delay,
+    ]);
+    timers.set(id, work);
+    return id;
+  });
+  wrap(window, 'setInterval', (proceed, [callback, delay, ...rest]) =>
+    proceed(
+      typeof callback === 'function'
+        ? [() => runAs(true, () => callback.apply(window, rest)), delay]
+        : [callback, delay],
+    ),
+  );
+  for (const name of ['clearTimeout', 'clearInterval'] as const) {
+    wrap(window, name, (proceed, args) => {
+      running.delete(timers.get(args[0]) as Work);
+      timers.delete(args[0]);
+      return proceed(args);
+    });
+  }
+}
+
+function watchRequests(): void {
+  const polled = new WeakSet<Response>();
+  // The derived promise is the one returned, so that a rejection which the page ignores is still reported.
+  wrap(window, 'fetch', (proceed, args) => {
+    const work = begin('request', requestSignature(args[0], (args[1] as RequestInit | undefined)?.body));
+    return (proceed(args) as Promise<Response>)
+      .then((response) => {
+        if (work.isBackground) polled.add(response);
+        return response;
+      })
+      .finally(() => end(work));
+  });
+  for (const name of ['json', 'text', 'blob', 'arrayBuffer'] as const) {
+    wrap(Response.prototype, name, (proceed, args, response) => {
+      const work = begin('request', '', 0, polled.has(response));
+      return (proceed(args) as Promise<unknown>).finally(() => end(work));
+    });
+  }
+  const urls = new WeakMap<XMLHttpRequest, unknown>();
+  wrap(XMLHttpRequest.prototype, 'open', (proceed, args, request) => {
+    urls.set(request, args[1]);
+    return proceed(args);
+  });
+  wrap(XMLHttpRequest.prototype, 'send', (proceed, args, request) => {
+    proceed(args);
+    if (request.readyState === XMLHttpRequest.DONE) return;
+    const work = begin('request', requestSignature(urls.get(request), args[0]));
+    request.addEventListener('loadend', () => end(work), { once: true });
+  });
+}
+
+function count(kind: Work['kind'], since: number, longestDelay: number): number {
+  return [...running].filter((work) => work.kind === kind && work.startedAt >= since && work.delay <= longestDelay)
+    .length;
+}
+
+export function pending(maxTimerMs: number): Pending {
+  return {
+    requests: count('request', 0, 0),
+    timers: count('timer', 0, maxTimerMs),
+    busy: document.readyState !== 'complete' || document.querySelector('[aria-busy=true]') !== null,
+  };
+}
+
+/** Something with words or controls in it is still sliding or fading. A ripple or a change of colour does not count. */
+function isAnimating(): boolean {
+  return animations().some((animation) => {
+    const { effect, playState } = animation;
+    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
+    if (!(Number(effect.getComputedTiming().endTime) <= MAX_ANIMATION_MS) || !isElement(effect.target)) return false;
+    const moves = effect
+      .getKeyframes()
+      .some((frame) =>
+        Object.keys(frame).some(
+          (key) => !/color$|^(?:computed)?offset$/i.test(key) && MOVES_THINGS.test(key.toLowerCase()),
+        ),
+      );
+    return moves && (!!effect.target.textContent?.trim() || effect.target.matches('slot, :has(slot)'));
+  });
+}
+
+const nextFrame = (): Promise<void> =>
+  new Promise((done) => {
+    nativeFrame(() => nativeTimeout(done));
+    nativeTimeout(done, MAX_FRAME_MS);
+  });
+
+export async function settle(timeoutMs: number, maxTimerMs: number): Promise<Pending> {
+  const stopAt = performance.now() + timeoutMs;
+  const requests = (): number => count('request', mark, 0) + hiddenLoadingImages(mark);
+  for (let frames = 1, busyFrames = 0; ; frames++) {
+    const version = documentVersion();
+    const wasWorking = requests() > 0;
+    await nextFrame();
+    const left = {
+      requests: requests(),
+      timers: count('timer', mark, maxTimerMs),
+      busy: document.readyState !== 'complete',
+    };
+    if (performance.now() >= stopAt) return left;
+    if (wasWorking || left.requests > 0 || left.timers > 0 || left.busy || isAnimating()) continue;
+    if (version === documentVersion()) return { ...left, wasStill: frames === 1 };
+    if (++busyFrames >= MAX_BUSY_FRAMES) return left;
+  }
+}
+
+export function hasParsed(): Promise<boolean> {
+  return new Promise((done) => {
+    const answer = (): void => done(document.readyState !== 'loading');
+    if (document.readyState !== 'loading') answer();
+    document.addEventListener('DOMContentLoaded', answer, { once: true });
+    nativeTimeout(answer, 500);
+  });
+}

@@ -1,0 +1,67 @@
+import { clip } from '../../../tree/text.js';
+import { lineage, rectOf } from './dom.js';
+import { boxOf } from './flow.js';
+import { nodeOf } from './handles.js';
+
+const STYLES =
+  'display position color background-color font-size font-weight text-decoration-line opacity cursor overflow z-index'.split(
+    ' ',
+  );
+
+export const isTruncated = (element: HTMLElement): boolean => {
+  const { overflowX, overflowY } = getComputedStyle(element);
+  return (
+    (/hidden|clip/.test(overflowX) && element.scrollWidth > element.clientWidth + 1) ||
+    (/hidden|clip/.test(overflowY) && element.scrollHeight > element.clientHeight + 2)
+  );
+};
+
+export function inspect(id: string): Record<string, unknown> | undefined {
+  const node = nodeOf(id);
+  const [element] = node ? lineage(node) : [];
+  if (!element) return undefined;
+  const style = getComputedStyle(element);
+  const [x, y, width, height] = boxOf(rectOf(element));
+  // Frameworks mirror what was typed into `value`, and data attributes carry tokens.
+  const attributes = [...element.attributes].filter(
+    ({ name }) => name !== 'value' && (!name.startsWith('data-') || name.startsWith('data-test')),
+  );
+  return {
+    tag: element.localName,
+    box: { x, y, width, height },
+    attributes: Object.fromEntries(attributes.slice(0, 30).map(({ name, value }) => [name, clip(value, 200)])),
+    styles: Object.fromEntries(STYLES.map((name) => [name, style.getPropertyValue(name)])),
+    contrast: contrastOf(element),
+    truncated: isTruncated(element),
+    validation: (element as HTMLInputElement).validationMessage || undefined,
+  };
+}
+
+/** WCAG's ratio. Undefined over an image or anything translucent, where it cannot be told from styles. */
+function contrastOf(element: HTMLElement): number | undefined {
+  const styles = lineage(element).map((holder) => getComputedStyle(holder));
+  const backdrop = styles.find(
+    ({ backgroundColor, backgroundImage }) => backgroundColor !== 'rgba(0, 0, 0, 0)' || backgroundImage !== 'none',
+  );
+  if (
+    styles.some(({ opacity }) => opacity !== '1') ||
+    (backdrop ? backdrop.backgroundImage !== 'none' : styles[0]?.colorScheme.includes('dark'))
+  )
+    return undefined;
+  const [ink, paper] = [
+    luminance(styles[0]?.color ?? ''),
+    luminance(backdrop?.backgroundColor ?? 'rgb(255, 255, 255)'),
+  ];
+  return ink === undefined || paper === undefined
+    ? undefined
+    : Number(((Math.max(ink, paper) + 0.05) / (Math.min(ink, paper) + 0.05)).toFixed(2));
+}
+
+function luminance(colour: string): number | undefined {
+  const channels = /^rgb\((\d+), (\d+), (\d+)\)$/.exec(colour)?.slice(1);
+  const linear = (level: number): number => (level <= 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4);
+  return channels?.reduce(
+    (sum, channel, index) => sum + linear(Number(channel) / 255) * ([0.2126, 0.7152, 0.0722][index] ?? 0),
+    0,
+  );
+}

@@ -1,0 +1,52 @@
+// Runs in every frame before the page's own scripts. It is bundled into one file by scripts/build.mjs.
+
+import { PAGE_API_KEY, type PageApi } from '../page-api.js';
+import { hasParsed, pending, settle, watchActivity } from './activity.js';
+import { aim, aimThrough } from './aim.js';
+import { links, storage, timings } from './document.js';
+import * as editing from './editing.js';
+import { guard, installGuard, verdict } from './guard.js';
+import { idOf, nodeOf } from './handles.js';
+import { installHooks } from './hooks.js';
+import { inspect } from './inspect.js';
+import { layout } from './layout.js';
+import { scroll } from './scroll.js';
+import { sweep } from './scroll-through.js';
+import { read } from './walk.js';
+
+const api: PageApi = {
+  read,
+  settle,
+  pending,
+  hasParsed,
+  aim,
+  aimThrough,
+  guard,
+  verdict,
+  scroll,
+  sweep,
+  inspect,
+  layout,
+  links,
+  timings,
+  storage,
+  ...editing,
+};
+const { stringify } = JSON;
+
+// Prototype.js gives arrays a toJSON that turns them into strings.
+function unconverted(this: Record<string, unknown>, key: string): unknown {
+  return this[key];
+}
+
+async function call(method: keyof PageApi, args: unknown[]): Promise<string> {
+  const result = await (api[method] as (...given: unknown[]) => unknown)(...args);
+  return stringify({ result }, 'toJSON' in Array.prototype ? unconverted : undefined);
+}
+
+if (!(Symbol.for(PAGE_API_KEY) in window)) {
+  Object.defineProperty(window, Symbol.for(PAGE_API_KEY), { value: Object.freeze({ call, idOf, nodeOf }) });
+  installGuard();
+  installHooks();
+  watchActivity();
+}

@@ -1,0 +1,238 @@
+import { natureOf } from '../../../tree/roles.js';
+import { tidy } from '../../../tree/text.js';
+import type { PageNode } from '../page-api.js';
+import { CONTROLS, childrenOf, isElement, isText } from './dom.js';
+import { documentVersion } from './hooks.js';
+import { isLigature, isSecure } from './roles.js';
+
+const MAX_VALUE_LENGTH = 100_000;
+const MAX_OPTIONS = 13;
+const MAX_WRAPPING_DEPTH = 4;
+const MAX_PARTS = 8;
+const FIELDS = 'input:not([type=hidden]), select, textarea, [role=combobox], [contenteditable=true]';
+const HINTS_BY_TYPE: Record<string, string> = {
+  file: 'Choose file',
+  search: 'search',
+  email: 'email',
+  password: 'password',
+};
+const DEFAULT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Reset' };
+// Classes that say what a control does, as `destroy` or `fa-trash` do and `btn` or `px-2` do not.
+const TELLING_CLASS =
+  /(?:^|\s)(?:(?:icon|fa|bi|mdi|glyphicon|lucide)-(?!solid|regular|fw|lg|btn|button)([a-z-]{3,})|(close|delete|destroy|remove|edit|search|menu|next|prev|previous))(?=\s|$)/;
+// `DeleteIcon`, `sprite.svg#icon-trash`
+const NAMED_ICON = /(?:^|#)(?:icon-)?([a-z-]{3,}?)(?:-?icon)?$/i;
+const GLYPH_BESIDE_WORDS = /^(?:[\p{So}\p{Co}]\ufe0f?)+ ?(?=\p{L}{2})|(?<=\p{L}{2}) ?(?:[\p{So}\p{Co}]\ufe0f?)+$/gu;
+
+export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+
+const labelIndex = new WeakMap<Node, { version: number; labels: Map<Element | null, HTMLLabelElement[]> }>();
+
+/** An element's own `labels` searches the whole document each time. */
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  if (!('labels' in element)) return [];
+  const [root, version] = [element.getRootNode() as ParentNode, documentVersion()];
+  let index = labelIndex.get(root);
+  if (index?.version !== version) {
+    index = { version, labels: new Map() };
+    for (const label of root.querySelectorAll('label'))
+      index.labels.set(label.control, [...(index.labels.get(label.control) ?? []), label]);
+    labelIndex.set(root, index);
+  }
+  return index.labels.get(element) ?? [];
+}
+
+/** An element's words, without those of the fields inside it. */
+export function wordsOf(node: Node, { hidden = false } = {}): string {
+  if (isText(node)) return node.data;
+  if (!isElement(node) || node.matches('select, textarea, script, style')) return '';
+  const { display, visibility } = getComputedStyle(node);
+  if (!hidden && (display === 'none' || visibility === 'hidden')) return '';
+  if (node instanceof HTMLImageElement) return ` ${node.alt} `;
+  const inner = [...childrenOf(node)].map((child) => wordsOf(child)).join('');
+  return display === 'inline' && node.localName !== 'br' ? inner : ` ${inner} `;
+}
+
+function labelledBy(element: Element): string {
+  const root = element.getRootNode() as Document;
+  const labels = (element.getAttribute('aria-labelledby') ?? '')
+    .split(' ')
+    .flatMap((id) => (id && root.getElementById(id)) || []);
+  // A dropdown lists itself or its option, for its value.
+  const isValue = (label: Element): boolean =>
+    label === element ||
+    label.role === 'option' ||
+    (element.contains(label) && (labels.length > 1 || element.role === 'combobox'));
+  return labels.map((label) => (isValue(label) ? '' : wordsOf(label, { hidden: true }))).join(' ');
+}
+
+/** A label that was never tied to its field, in a box that holds no other field. */
+function looseLabel(field: Element): string {
+  // The text beside a checkbox is often its row's own, and does something else when clicked.
+  if (field.matches('[type=checkbox], [type=radio]')) return '';
+  let box = field.parentElement;
+  for (let depth = 0; box && box !== document.body && depth < MAX_WRAPPING_DEPTH; depth++, box = box.parentElement) {
+    if (box.childElementCount > MAX_PARTS || box.querySelectorAll(FIELDS).length > 1) break;
+    const [label, ...others] = box.querySelectorAll('label');
+    if (label)
+      return others.length > 0 || label.control || !label.checkVisibility() || label.querySelector(CONTROLS)
+        ? ''
+        : wordsOf(label);
+  }
+  return '';
+}
+
+function columnHeader(field: Element): string {
+  const cell = field.closest('td');
+  const headers = cell?.closest('table')?.querySelector('tr')?.cells;
+  const isAligned = headers?.length === cell?.parentElement?.childElementCount;
+  const header = cell && isAligned ? headers?.[cell.cellIndex] : undefined;
+  return header?.localName === 'th' ? wordsOf(header) : '';
+}
+
+function rowHeader(field: Element): string {
+  const row = field.closest('td')?.parentElement;
+  // A click on the row's name must not tick a box or press a button.
+  if (!row || field.matches('[type=checkbox], [type=radio]')) return '';
+  const [header, ...others] = row.querySelectorAll(':scope > th');
+  return header && others.length === 0 && !header.querySelector(CONTROLS) ? wordsOf(header) : '';
+}
+
+function drawnText(element: Element): string {
+  const pieces = ['::before', '::after'].map(
+    (side) => /^"(.*)"$/.exec(getComputedStyle(element, side).content)?.[1] ?? '',
+  );
+  // An icon font's glyphs mean nothing as text.
+  return pieces.join('').replace(/\p{Co}/gu, '');
+}
+
+function hintOf(element: Element): string | undefined {
+  const classes = [element, ...element.querySelectorAll('i, svg, span')]
+    .map((part) => part.getAttribute('class'))
+    .join(' ');
+  const [, icon, verb] = TELLING_CLASS.exec(classes) ?? [];
+  const part = element.querySelector('svg[data-testid], [data-icon], use');
+  const named = NAMED_ICON.exec(
+    part?.getAttribute('data-icon') ??
+      part?.getAttribute('data-testid') ??
+      part?.getAttribute('href') ??
+      part?.getAttribute('xlink:href') ??
+      '',
+  )?.[1];
+  const cross = /^\s*[×✕✖]\s*$/.test(element.textContent ?? '') ? 'close' : undefined;
+  return (icon ?? verb ?? named ?? cross)?.replace(/-|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
+}
+
+/** Fills in what a node is called. `shown` are the texts inside it. */
+export function nameNode(node: PageNode, element: HTMLElement, shown: string[]): void {
+  const attribute = (name: string): string => element.getAttribute(name) ?? '';
+  const declared = element.hasAttributes() ? [labelledBy(element), attribute('aria-label')] : [];
+  const labels =
+    element.localName === 'button' && shown.length > 0 ? [] : labelsOf(element).map((label) => wordsOf(label));
+  const nature = natureOf(node.role);
+  let names: string[];
+  let others: string[] = [];
+  if (nature === 'container') {
+    const title = element.querySelector(
+      node.role === 'dialog' ? 'h1, h2, h3, h4, h5, h6' : ':scope > legend, :scope > caption',
+    );
+    names = [...declared, title ? wordsOf(title) : '', node.role === 'document' ? attribute('title') : ''];
+  } else if (node.role === 'image' || node.role === 'canvas') {
+    names = [
+      ...declared,
+      attribute('alt'),
+      attribute('title'),
+      element.querySelector(':scope > title')?.textContent ?? '',
+      isLigature(element) ? (element.textContent ?? '').replaceAll('_', ' ') : '',
+    ];
+  } else if (
+    element.matches('input, select, textarea') ||
+    nature === 'edit' ||
+    node.role === 'dropdown' ||
+    node.role === 'slider'
+  ) {
+    const { type, value } = element as HTMLInputElement;
+    const face = node.role === 'button' && type !== 'file' ? value || attribute('alt') || DEFAULT_CAPTIONS[type] : '';
+    names = [face ?? '', ...labels, ...declared];
+    if (!names.some((name) => name.trim())) names = [looseLabel(element)];
+    others = [
+      attribute('placeholder'),
+      attribute('aria-placeholder'),
+      attribute('data-placeholder'),
+      attribute('title'),
+      ...(node.role === 'button' ? [] : [columnHeader(element), rowHeader(element)]),
+    ];
+    node.hint = (attribute('name') || attribute('id')).replace(/[_-]+/g, ' ') || HINTS_BY_TYPE[type];
+  } else {
+    const text = shown.join(' ');
+    // Text for screen readers is the name of a control that shows only an icon.
+    const unseen =
+      hasWords(text) || nature !== 'press'
+        ? []
+        : [wordsOf(element, { hidden: true }), element.querySelector('[aria-label]')?.getAttribute('aria-label') ?? ''];
+    names = hasWords(text)
+      ? [text, ...declared, ...labels]
+      : [...declared, ...labels, ...unseen.filter(hasWords), text, ...unseen];
+    others = [attribute('title'), ...(shown.length > 1 ? shown : [])];
+    if (nature === 'press' && !hasWords(text)) {
+      others.push(drawnText(element));
+      node.hint = hintOf(element);
+    }
+  }
+  const own = names.map(tidy).filter(Boolean);
+  // "Email *" is the field Email.
+  const aliases = new Set([
+    ...own.slice(1),
+    own[0]?.replace(/^\* ?| ?\*$/g, ''),
+    own[0]?.replace(GLYPH_BESIDE_WORDS, ''),
+    ...others.map(tidy),
+  ]);
+  // A field's name is left for the text beside it, which the server finds.
+  const isField = element.matches('input, select, textarea') || nature === 'edit';
+  node.name = own[0] ?? (isField ? '' : (others.map(tidy).find(Boolean) ?? ''));
+  const rest = [...aliases].filter((alias): alias is string => !!alias && alias !== node.name);
+  if (rest.length > 0) node.aliases = rest;
+}
+
+export function textIn(field: HTMLElement): string {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
+  // innerText puts an empty line between paragraphs, and ends an empty one with a break.
+  const blocks = [...field.children].filter((child) => child.localName === 'p') as HTMLElement[];
+  const pieces = blocks.length > 0 && blocks.length === field.childNodes.length ? blocks : [field];
+  // biome-ignore lint/performance/useDomNodeTextContent: line breaks count
+  const lines = pieces.map(({ innerText }) => innerText.replace(/\n$/, ''));
+  return lines.join('\n').replaceAll('\u00a0', ' ');
+}
+
+export function valueNode(node: PageNode, element: HTMLElement, shown: string[]): void {
+  if (element instanceof HTMLSelectElement) {
+    node.value = [...element.selectedOptions].map(({ label }) => label).join(', ');
+    node.options = [...element.options]
+      .filter(({ hidden }) => !hidden)
+      .slice(0, MAX_OPTIONS)
+      .map(({ label }) => label);
+  } else if (element instanceof HTMLInputElement && element.type === 'file') {
+    node.value = [...(element.files ?? [])].map(({ name }) => name).join(', ');
+  } else if (element instanceof HTMLAnchorElement && node.role === 'link') {
+    const { origin, href } = element;
+    if (/^(?!javascript:|#$)./.test(element.getAttribute('href') ?? ''))
+      node.href = element.getAttribute('href')?.startsWith('#')
+        ? element.hash
+        : origin === location.origin
+          ? href.slice(origin.length)
+          : href;
+  } else if (node.role === 'dropdown' && !(element instanceof HTMLInputElement)) {
+    node.value = shown.join(' ');
+  } else if (natureOf(node.role) === 'edit' || ['slider', 'dropdown', 'progress bar'].includes(node.role)) {
+    if (isSecure(element)) return;
+    const declared =
+      element instanceof HTMLInputElement
+        ? null
+        : (element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow'));
+    const text =
+      declared ??
+      (element.matches('progress, meter') ? String((element as HTMLProgressElement).value) : textIn(element));
+    node.value = text.slice(0, MAX_VALUE_LENGTH);
+    if (text.length > MAX_VALUE_LENGTH) node.valueCut = true;
+  }
+}

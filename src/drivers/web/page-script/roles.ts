@@ -1,0 +1,141 @@
+import type { State } from '../../../tree/element.js';
+import { type Role, rolesByName } from '../../../tree/roles.js';
+
+const BY_ARIA = rolesByName({
+  button: 'button',
+  link: 'link',
+  checkbox: 'checkbox',
+  radio: 'radio',
+  switch: 'switch',
+  tab: 'tab',
+  'menu item': 'menuitem menuitemcheckbox menuitemradio',
+  dropdown: 'combobox',
+  option: 'option',
+  slider: 'slider',
+  'text field': 'textbox searchbox',
+  'spin button': 'spinbutton',
+  heading: 'heading',
+  image: 'img image',
+  'progress bar': 'progressbar meter',
+  cell: 'cell gridcell rowheader columnheader',
+  row: 'row',
+  'list item': 'listitem treeitem',
+  dialog: 'dialog alertdialog',
+  alert: 'alert',
+  'status bar': 'status',
+  'menu bar': 'menubar',
+  'popup menu': 'menu',
+  toolbar: 'toolbar',
+  'tab list': 'tablist',
+  table: 'table grid treegrid',
+  list: 'list listbox tree',
+  form: 'form search',
+  header: 'banner',
+  footer: 'contentinfo',
+  navigation: 'navigation',
+  sidebar: 'complementary',
+  group: 'group radiogroup region tabpanel',
+});
+const BY_TAG = rolesByName({
+  button: 'button summary',
+  dropdown: 'select',
+  'text area': 'textarea',
+  heading: 'h1 h2 h3 h4 h5 h6',
+  image: 'img svg video audio',
+  canvas: 'canvas',
+  'progress bar': 'progress meter',
+  cell: 'td th',
+  row: 'tr',
+  'list item': 'li',
+  dialog: 'dialog',
+  table: 'table',
+  list: 'ul ol menu',
+  document: 'iframe frame',
+  form: 'form',
+  header: 'header',
+  footer: 'footer',
+  navigation: 'nav',
+  sidebar: 'aside',
+  group: 'fieldset section article',
+});
+const BY_INPUT_TYPE = rolesByName({
+  button: 'button submit reset image file',
+  checkbox: 'checkbox',
+  radio: 'radio',
+  slider: 'range',
+  'spin button': 'number',
+});
+const FEEDBACK_CLASS = /(?:^|[\s_-])(?:toast|snackbar|flash|alert)(?:$|\s)/i;
+
+// "Show password" turns the field into a plain one, and its text is no less secret for that.
+const secure = new WeakSet<Element>();
+
+export const markSecure = (element: Element): void => void secure.add(element);
+
+export function isSecure(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement)) return false;
+  const isMasked = getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
+  if (element.type === 'password' || isMasked || /password|one-time-code|cc-(?:number|csc)/.test(element.autocomplete))
+    secure.add(element);
+  return secure.has(element);
+}
+
+/** A word that an icon font draws as a picture. */
+export const isLigature = (element: Element): boolean =>
+  /(?:^|\s)material-(?:icons|symbols)/.test(element.getAttribute('class') ?? '');
+
+/** By a class alone. That is a convention, which a page may also use for a switch that is off, so it forbids nothing. */
+export function looksDisabled(control: Element): boolean {
+  return control.matches('.disabled, li.disabled > a:first-child');
+}
+
+export function roleOf(element: HTMLElement): Role | undefined {
+  const declared = BY_ARIA.get(element.getAttribute('role')?.trim().split(' ')[0] ?? '');
+  if (element instanceof HTMLInputElement) {
+    const native = BY_INPUT_TYPE.get(element.type);
+    if (native) return declared === 'switch' ? declared : native;
+    if (isSecure(element)) return 'password field';
+    return declared === 'dropdown' && element.readOnly ? declared : 'text field';
+  }
+  if (element.isContentEditable && !element.parentElement?.isContentEditable) return 'text area';
+  // The face of a dropdown, which only shows its value.
+  if (declared === 'text field' && element.ariaReadOnly === 'true' && element.closest('[role=combobox]'))
+    return undefined;
+  if (element.localName === 'textarea' || element.localName === 'select') return BY_TAG.get(element.localName);
+  const role =
+    declared ?? (element.localName === 'a' && element.hasAttribute('href') ? 'link' : BY_TAG.get(element.localName));
+  if (role === 'button' && element.getAttribute('aria-haspopup') === 'listbox') return 'dropdown';
+  if (role === 'button' && element.hasAttribute('aria-pressed')) return 'toggle button';
+  // Inside an article these are its own, not the page's.
+  if ((role === 'header' || role === 'footer') && !declared && element.closest('article, li')) return undefined;
+  if (role || !element.hasAttributes()) return role;
+  if (isLigature(element)) return 'image';
+  if (/polite|assertive/.test(element.getAttribute('aria-live') ?? '') || element.localName === 'output')
+    return 'status bar';
+  return FEEDBACK_CLASS.test(element.getAttribute('class') ?? '') ? 'alert' : undefined;
+}
+
+export function statesOf(element: HTMLElement, role: Role): State[] {
+  const states: State[] = [];
+  if (element.matches(':disabled')) states.push('disabled');
+  if (element.localName === 'summary')
+    states.push(element.parentElement?.hasAttribute('open') ? 'expanded' : 'collapsed');
+  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  if (isField && element.matches(':user-invalid')) states.push('invalid');
+  if (isField && element.readOnly && role !== 'dropdown') states.push('read-only');
+  const aria = (name: string): string | null => element.getAttribute(`aria-${name}`);
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    states.push(element.indeterminate ? 'mixed' : element.checked ? 'checked' : 'unchecked');
+  } else if (element.hasAttributes()) {
+    const checked = aria('checked') ?? aria('pressed');
+    if (checked) states.push(checked === 'true' ? 'checked' : checked === 'mixed' ? 'mixed' : 'unchecked');
+  }
+  if (!element.hasAttributes()) return states;
+  const isCurrent =
+    (aria('current') ?? 'false') !== 'false' || (role === 'link' && element.matches('.selected, .active'));
+  if (aria('selected') === 'true' || isCurrent) states.push('selected');
+  if (aria('expanded')) states.push(aria('expanded') === 'true' ? 'expanded' : 'collapsed');
+  if (aria('invalid') === 'true') states.push('invalid');
+  if (aria('readonly') === 'true') states.push('read-only');
+  return states;
+}

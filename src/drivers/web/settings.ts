@@ -1,0 +1,16 @@
+export interface WebSettings {
+  browserPath: string | undefined;
+  browserEndpoint: string | undefined;
+  unsafe: boolean;
+  fileRoots: string[];
+  /** Undefined allows every origin. */
+  allowedOrigins: string[] | undefined;
+  allowSensitiveReads: boolean;
+  maxRequests: number;
+  maxErrors: number;
+  maxDownloads: number;
+  maxDialogs: number;
+  maxBodyKept: number;
+  maxBodyRead: number;
+  readUnknownLength: boolean;
+}

@@ -1,0 +1,48 @@
+import { ancestors, isBlankCell, type Snapshot, type UiElement } from '../tree/element.js';
+import { rowText } from '../tree/neighbours.js';
+import { regionTitle } from '../tree/regions.js';
+import { isControl, natureOf } from '../tree/roles.js';
+import { quote } from '../tree/text.js';
+import { MAX_DESCRIPTION_LENGTH } from './grammar.js';
+import { printedName } from './labels.js';
+import { resolve } from './resolve.js';
+
+// Twins ask the same questions, and a page may have thousands of them.
+const resolved = new WeakMap<Snapshot, Map<string, UiElement[]>>();
+
+function remembered(snapshot: Snapshot, description: string): UiElement[] {
+  const known = resolved.get(snapshot) ?? new Map<string, UiElement[]>();
+  const found = known.get(description) ?? resolve(snapshot, description);
+  resolved.set(snapshot, known.set(description, found));
+  return found;
+}
+
+/** Role and name, which may fit several elements. */
+export function title(element: UiElement): string {
+  const name = isBlankCell(element) ? element.aliases[0] : printedName(element);
+  return name ? `${element.role} ${quote(name)}` : element.role;
+}
+
+/** The plainest description that resolves to this element alone. */
+export function describe(snapshot: Snapshot, element: UiElement): string {
+  const resolvesBack = (description: string): boolean => {
+    const found = description.length <= MAX_DESCRIPTION_LENGTH ? remembered(snapshot, description) : [];
+    return found.length === 1 && found[0] === element;
+  };
+  if (resolvesBack(title(element))) return title(element);
+
+  const quoted = `${element.role} ${quote(printedName(element))}`;
+  // Context is tried before a number, because it still holds after rows have moved.
+  const text = natureOf(element.role) === 'container' ? undefined : rowText(element);
+  const container = ancestors(element).find(({ name, role }) => name !== '' || role === 'toolbar');
+  const contexts = [text && `near ${quote(printedName(text))}`, container && `in ${title(container)}`];
+  const found = contexts.flatMap((context) => (context ? [`${title(element)} ${context}`] : [])).find(resolvesBack);
+  if (found) return found;
+  const heading = isControl(element.role) && element.name ? regionTitle(element) : undefined;
+  const inCard = heading && `${title(element)} near ${quote(printedName(heading))}`;
+  if (inCard && resolvesBack(inCard)) return inCard;
+  const numbered = `${quoted} #${remembered(snapshot, quoted).indexOf(element) + 1}`;
+  if (element.name) return numbered;
+  const byKind = `${element.role} #${remembered(snapshot, element.role).indexOf(element) + 1}`;
+  return resolvesBack(byKind) ? byKind : numbered;
+}

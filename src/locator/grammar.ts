@@ -1,0 +1,164 @@
+import { ITEM_NOUNS, KINDS } from '../tree/roles.js';
+
+export const MAX_DESCRIPTION_LENGTH = 1000;
+
+/** One way to read a description. */
+export interface Query {
+  label?: string;
+  /** The label stood in quotes, so none of its words is grammar. */
+  quoted?: boolean;
+  /** A key of `KINDS`. */
+  kind?: string;
+  /** From 1; -1 is the last. */
+  ordinal?: number;
+  near?: Query;
+  within?: Query;
+  /** How many words were taken as grammar instead of as part of a label. */
+  cost: number;
+}
+
+interface Token {
+  /** As written, quotes included. */
+  source: string;
+  /** The text inside the quotes, if it had any. */
+  literal?: string;
+}
+
+const TOKEN = /"((?:[^"\\]|\\.)*)"(?=\s|$)|“([^”]*)”(?=\s|$)|['‘](\S(?:[^'’]*\S)?)['’](?=\s|$)|\S+/gsu;
+// The value and states that follow a description on a line of an outline.
+const OUTLINE_SUFFIX = /(?: = "(?:[^"\\]|\\.)*")?(?: \[(?:[^"[\]]|"(?:[^"\\]|\\.)*")*\])?$/su;
+const ORDINAL_WORDS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth', 'ninth', 'tenth'];
+const ARTICLES = new Set(['the', 'a', 'an', 'this', 'that']);
+const NAMING_WORDS = new Set(['named', 'labeled', 'labelled', 'called', 'titled', 'containing', 'with', 'for']);
+const RELATIONS = new Map<string, 'near' | 'within'>([
+  ['near', 'near'],
+  ['next to', 'near'],
+  ['beside', 'near'],
+  ['for', 'near'],
+  ['in', 'within'],
+  ['inside', 'within'],
+  ['within', 'within'],
+  ['under', 'within'],
+  ['on', 'within'],
+  ['of', 'within'],
+]);
+const MAX_RELATIONS = 2;
+// Only the first few relation words are tried as grammar, which bounds the number of readings.
+const MAX_SPLITS = 4;
+// A label with quotes inside it is read last, so that the form an outline prints always wins.
+const MIXED_LABEL_COST = 100;
+
+/**
+ * Every reading of a description, the most literal first. "Sign in button" may be a label, a label
+ * and a kind, or "Sign" inside a button: only the interface can tell which.
+ */
+export function parseDescription(description: string): Query[] {
+  const text = description.trim();
+  const bare = text.replace(OUTLINE_SUFFIX, '');
+  const readings = phrases(tokenize(text), MAX_RELATIONS);
+  if (bare && bare !== text) {
+    readings.push(...phrases(tokenize(bare), MAX_RELATIONS).map((query) => ({ ...query, cost: query.cost + 1 })));
+  }
+  return readings.sort((a, b) => a.cost - b.cost);
+}
+
+/** The labels that a description's target is said to be near or in, over all its readings. */
+export const contextLabels = (description: string): string[] =>
+  parseDescription(description).flatMap(({ near, within }) => (near ?? within)?.label ?? []);
+
+/** The steps of `File > Save As`, or undefined if the description is no menu path. */
+export function parseMenuPath(description: string): string[] | undefined {
+  const steps: string[][] = [[]];
+  for (const { source, literal } of tokenize(description)) {
+    const parts = literal === undefined ? source.split(/->|[>→›▸]/) : [source];
+    for (const [index, part] of parts.entries()) {
+      if (index > 0) steps.push([]);
+      if (part) steps.at(-1)?.push(part);
+    }
+  }
+  return steps.length > 1 && steps.every((step) => step.length > 0) ? steps.map((step) => step.join(' ')) : undefined;
+}
+
+function tokenize(text: string): Token[] {
+  return [...text.matchAll(TOKEN)].map(([source, escaped, curly, single]) => ({
+    source,
+    literal: escaped === undefined ? (curly ?? single) : unescaped(escaped),
+  }));
+}
+
+function unescaped(text: string): string {
+  try {
+    return JSON.parse(`"${text}"`);
+  } catch {
+    return text;
+  }
+}
+
+/** The tokens as grammar words. A quoted token keeps its quotes, so it matches none. */
+const spelling = (tokens: Token[]): string => tokens.map(({ source }) => source.toLowerCase()).join(' ');
+
+function phrases(tokens: Token[], relationsLeft: number): Query[] {
+  const readings = heads(tokens);
+  let splits = 0;
+  for (let at = 1; relationsLeft > 0 && splits < MAX_SPLITS && at < tokens.length - 1; at++) {
+    for (const length of [1, 2]) {
+      const relation = RELATIONS.get(spelling(tokens.slice(at, at + length)));
+      if (!relation) continue;
+      splits++;
+      for (const context of phrases(tokens.slice(at + length), relationsLeft - 1)) {
+        for (const head of heads(tokens.slice(0, at))) {
+          readings.push({ ...head, [relation]: context, cost: head.cost + length + context.cost });
+        }
+      }
+    }
+  }
+  return readings;
+}
+
+/** [article] [ordinal] label-and-kind [#n] */
+function heads(tokens: Token[]): Query[] {
+  const first = spelling(tokens.slice(0, 1));
+  const leading = ordinalOf(first);
+  const trailing = /^#([1-9]\d{0,5})$/.exec(spelling(tokens.slice(-1)))?.[1];
+  const counted = (rest: Token[], ordinal: number): Query[] =>
+    labelsAndKinds(rest).map((query) => ({ ...query, ordinal, cost: query.cost + 1 }));
+  const readings = labelsAndKinds(tokens);
+  if (leading) readings.push(...counted(tokens.slice(1), leading));
+  if (trailing) readings.push(...counted(tokens.slice(0, -1), Number(trailing)));
+  if (ARTICLES.has(first) && !ARTICLES.has(spelling(tokens.slice(1, 2)))) {
+    readings.push(...heads(tokens.slice(1)).map((query) => ({ ...query, cost: query.cost + 1 })));
+  }
+  return readings;
+}
+
+function ordinalOf(word: string): number | undefined {
+  if (word === 'last') return -1;
+  return ORDINAL_WORDS.indexOf(word) + 1 || Number(/^(\d{1,6})(?:st|nd|rd|th)$/.exec(word)?.[1]) || undefined;
+}
+
+function labelsAndKinds(tokens: Token[]): Query[] {
+  if (tokens.length === 0) return [];
+  const readings = [labelled(tokens)];
+  const add = (kindTokens: Token[], rest: Token[]): void => {
+    const kind = spelling(kindTokens);
+    if (!KINDS.has(kind) || (rest.length === 0 && ITEM_NOUNS.includes(kind))) return;
+    const query: Query = rest.length > 0 ? labelled(rest) : { cost: 0 };
+    readings.push({ ...query, kind, cost: query.cost + tokens.length - rest.length });
+  };
+  for (let length = 1; length <= Math.min(2, tokens.length); length++) {
+    add(tokens.slice(-length), tokens.slice(0, -length));
+    if (length === tokens.length) continue;
+    add(tokens.slice(0, length), tokens.slice(length));
+    if (NAMING_WORDS.has(spelling(tokens.slice(length, length + 1))) && tokens.length > length + 1) {
+      add(tokens.slice(0, length), tokens.slice(length + 1));
+    }
+  }
+  return readings;
+}
+
+function labelled(tokens: Token[]): Query {
+  const literal = tokens.length === 1 ? tokens[0]?.literal : undefined;
+  if (literal !== undefined) return { label: literal, quoted: true, cost: 0 };
+  const mixed = tokens.some((token) => token.literal !== undefined);
+  return { label: tokens.map(({ source }) => source).join(' '), cost: mixed ? MIXED_LABEL_COST : 0 };
+}

@@ -1,0 +1,106 @@
+import { describe, title } from '../locator/describe.js';
+import {
+  addTo,
+  ancestors,
+  isReachable,
+  type Snapshot,
+  STATES,
+  type State,
+  type UiElement,
+  windowOf,
+} from '../tree/element.js';
+import { isListed, saysSomething } from '../tree/listed.js';
+import { clip, quote } from '../tree/text.js';
+import { line, withinBudget } from './outline.js';
+
+const SHOWN_AROUND_CHANGE = 40;
+const MAX_EXCERPT_LENGTH = 200;
+
+export interface Diff {
+  /** Elements of the later snapshot. */
+  appeared: UiElement[];
+  /** Elements of the earlier snapshot. */
+  gone: UiElement[];
+  changed: { before: UiElement; after: UiElement }[];
+}
+
+export function diff(before: Snapshot, after: Snapshot): Diff {
+  const earlier = new Map(before.elements.map((element) => [element.id, element]));
+  const laterIds = new Set(after.elements.map(({ id }) => id));
+  // Toolkits rebuild elements that look just the same, and that is no change to a person.
+  const rebuilt = new Map<string, UiElement[]>();
+  for (const element of before.elements) if (!laterIds.has(element.id)) addTo(rebuilt, look(element), element);
+  const result: Diff = { appeared: [], gone: [], changed: [] };
+  for (const element of after.elements) {
+    const old = earlier.get(element.id) ?? rebuilt.get(look(element))?.shift();
+    if (!isListed(element)) continue;
+    if (!old) result.appeared.push(element);
+    else if (differences(old, element).length > 0) result.changed.push({ before: old, after: element });
+    else if (element.remark && !saysSomething(old)) result.appeared.push(element);
+  }
+  // What a confirmation deletes lay behind that dialog, and is missed once the dialog has closed.
+  const isAllFree = after.elements.every(isReachable);
+  const wasBehind = (element: UiElement): boolean => isAllFree && !isReachable(element) && saysSomething(element);
+  result.gone = [...rebuilt.values()].flat().filter((element) => isListed(element) || wasBehind(element));
+  return result;
+}
+
+export const isUnchanged = ({ appeared, gone, changed }: Diff): boolean =>
+  appeared.length + gone.length + changed.length === 0;
+
+/** `~` changed, `-` gone and `+` new, as many as fit. A closed window or menu is one line. */
+export function diffLines(after: Snapshot, changes: Diff, budget: number): { lines: string[]; total: number } {
+  const gone = new Set(changes.gone);
+  const removals = changes.gone
+    .filter((element) => !ancestors(element).some((parent) => gone.has(parent)))
+    .filter(
+      (element) => element.role !== 'menu item' || element === element.parent?.children.find((item) => gone.has(item)),
+    )
+    .map((element) => ({
+      element,
+      make: () =>
+        element.role === 'menu item' && element.parent
+          ? `- the items of ${title(element.parent)}`
+          : `- ${title(element)}`,
+    }));
+  const makers = [
+    ...changes.changed.map(
+      (pair) => () => `~ ${describe(after, pair.after)}: ${differences(pair.before, pair.after).join(', ')}`,
+    ),
+    ...removals.filter(({ element }) => !element.parent).map(({ make }) => make),
+    ...changes.appeared.map((element) => () => `+ ${line(after, element)}`),
+    ...removals.filter(({ element }) => element.parent).map(({ make }) => make),
+  ];
+  return { lines: withinBudget(makers, budget), total: makers.length };
+}
+
+const look = (element: UiElement): string => `${windowOf(element).id}\n${element.role}\n${element.name}`;
+
+function differences(before: UiElement, after: UiElement): string[] {
+  const found: string[] = [];
+  if (before.name !== after.name) found.push(`was ${quote(clip(before.name, MAX_EXCERPT_LENGTH))}`);
+  if ((before.value ?? '') !== (after.value ?? '')) found.push(valueChange(before.value ?? '', after.value ?? ''));
+  // A dialog that closes frees a whole window, which is one change and not hundreds.
+  if (!isReachable(before)) return after.parent ? found : [...found, 'reachable again'];
+  const gained = STATES.filter((state) => after.states.has(state) && !before.states.has(state));
+  const lost = STATES.filter((state) => before.states.has(state) && !after.states.has(state));
+  return [...found, ...gained.map((state) => `now ${state}`), ...lost.flatMap(lostState)];
+}
+
+function lostState(state: State): string[] {
+  if (state === 'disabled') return ['now enabled'];
+  // The state that took its place, here or on another element, already says it.
+  const isImplied = ['checked', 'unchecked', 'mixed', 'expanded', 'collapsed', 'focused'].includes(state);
+  return isImplied ? [] : [`no longer ${state}`];
+}
+
+/** Both values from just before their first difference, so that an edit deep in a long text shows. */
+function valueChange(before: string, after: string): string {
+  let same = 0;
+  while (same < before.length && before[same] === after[same]) same++;
+  const fits = Math.max(before.length, after.length) <= MAX_EXCERPT_LENGTH;
+  const start = fits ? 0 : Math.max(0, same - SHOWN_AROUND_CHANGE);
+  const excerpt = (text: string): string =>
+    quote(clip(start > 0 ? `…${text.slice(start).replace(/^[\udc00-\udfff]/, '')}` : text, MAX_EXCERPT_LENGTH));
+  return `${excerpt(before)} → ${excerpt(after)}`;
+}

@@ -1,0 +1,83 @@
+import { describe } from '../locator/describe.js';
+import { ancestors, type Snapshot, STATES, type UiElement } from '../tree/element.js';
+import { isListed } from '../tree/listed.js';
+import { clip, normalize, plural, quote } from '../tree/text.js';
+
+const MAX_VALUE_LENGTH = 200;
+const MAX_AREA_VALUE_LENGTH = 1000;
+const MAX_INDENT_DEPTH = 8;
+
+export interface OutlineOptions {
+  /** Keep only elements whose role, name or value holds this text, and show their whole values. */
+  query?: string;
+  /** Lines to skip. */
+  offset?: number;
+  /** The most characters to print. */
+  budget: number;
+}
+
+export interface Outline {
+  lines: string[];
+  total: number;
+}
+
+export function outline(snapshot: Snapshot, { query, offset = 0, budget }: OutlineOptions): Outline {
+  const listed = snapshot.elements.filter(isListed);
+  const wanted = normalize(query ?? '');
+  // Lines are made only when printed: describing an element means resolving it.
+  const makers = wanted
+    ? listed
+        .filter(({ role, name, value }) => normalize(`${role} ${name} ${value ?? ''}`).includes(wanted))
+        .flatMap((element) => [() => line(snapshot, element), ...restOfValue(element)])
+    : listed.map((element) => () => indented(snapshot, element));
+  return {
+    lines: withinBudget(makers.slice(offset), budget),
+    total: makers.length,
+  };
+}
+
+/** As many lines as fit, and at least one. They are counted as JSON, which is their larger form. */
+export function withinBudget(makers: (() => string)[], budget: number): string[] {
+  const lines: string[] = [];
+  let spent = 0;
+  for (const make of makers) {
+    const text = make();
+    spent += JSON.stringify(text).length + 1;
+    if (spent > budget && lines.length > 0) break;
+    lines.push(text);
+  }
+  return lines;
+}
+
+/** `checkbox "Wrap" [checked]`, `text field "Name" = "Ada" [focused]` */
+export function line(snapshot: Snapshot, element: UiElement): string {
+  const { value, unread, emptyCells } = element;
+  const notes: string[] = STATES.filter((state) => element.states.has(state));
+  if (element.remark) notes.push(element.remark);
+  const isClipped = value !== undefined && value.length > valueLimit(element);
+  if (isClipped) notes.push(`${element.valueCut ? 'over ' : ''}${plural(value.length, 'character')}`);
+  if (emptyCells) notes.push(`${plural(emptyCells, 'empty cell')} not listed but usable by name`);
+  if (unread) notes.push(`${unread.toLocaleString('en')} more out of view`);
+  return [
+    describe(snapshot, element),
+    value === undefined ? '' : ` = ${quote(clip(value, valueLimit(element)))}`,
+    notes.length > 0 ? ` [${notes.join(', ')}]` : '',
+  ].join('');
+}
+
+const valueLimit = ({ role }: UiElement): number => (role === 'text area' ? MAX_AREA_VALUE_LENGTH : MAX_VALUE_LENGTH);
+
+function indented(snapshot: Snapshot, element: UiElement): string {
+  return '  '.repeat(Math.min(ancestors(element).filter(isListed).length, MAX_INDENT_DEPTH)) + line(snapshot, element);
+}
+
+/** The whole of a value or text that its line had to clip, in pieces that can be paged. */
+function restOfValue(element: UiElement): (() => string)[] {
+  const text = element.value ?? element.name;
+  if (text.length <= valueLimit(element)) return [];
+  const pieces = text.match(new RegExp(`.{1,${MAX_AREA_VALUE_LENGTH}}`, 'gsu')) ?? [];
+  // The ellipses mark the cuts, which lets redaction find a secret that straddles one.
+  return pieces.map(
+    (piece, index) => () => `  | ${quote(`${index > 0 ? '…' : ''}${piece}${index < pieces.length - 1 ? '…' : ''}`)}`,
+  );
+}

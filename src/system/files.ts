@@ -1,0 +1,65 @@
+// Reading and writing files, with failures that say what to do.
+
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ArgusError, messageOf } from './errors.js';
+
+/** A file that cannot be written whole is not left in part. */
+export function writeWhole(path: string, content: string | Buffer, flag = 'w'): void {
+  try {
+    writeFileSync(path, content, { mode: 0o600, flag });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOSPC') rmSync(path, { force: true });
+    throw error;
+  }
+}
+
+/** Creates a folder that only its owner can enter and that git ignores. */
+export function makePrivateFolder(folder: string): string {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  chmodSync(folder, 0o700);
+  if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), '*\n', { mode: 0o600 });
+  return folder;
+}
+
+/** Renamed into place, so that a failure leaves the earlier file whole. */
+export function replaceFile(path: string, content: string, mode?: number): void {
+  writeFileSync(`${path}.${process.pid}`, content, { mode });
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+/** For a file that is read whole. One past the limit is refused before any of it is read. */
+export function readBounded(path: string, maxMegabytes: number): Buffer {
+  const facts = statSync(path);
+  if (facts.isFile() && facts.size <= maxMegabytes * 1e6) return readFileSync(path);
+  throw new ArgusError(
+    'invalid_argument',
+    facts.isFile() ? `${path} is larger than the limit of ${maxMegabytes} MB.` : `${path} is no file.`,
+    'Check that it is the right file. It was left as it is.',
+  );
+}
+
+/** Without the byte order mark that some editors write. */
+export const readText = (path: string, maxMegabytes: number): string =>
+  new TextDecoder().decode(readBounded(path, maxMegabytes));
+
+/** `elsewhere` is how a person chooses another place. */
+export function storing<T>(
+  what: string,
+  work: () => T,
+  elsewhere = 'set ARGUS_OUTPUT_DIR to a folder that you can write',
+): T {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof ArgusError) throw error;
+    const isDamaged = error instanceof SyntaxError || /not a database|malformed/.test(messageOf(error));
+    throw new ArgusError(
+      'storage_failed',
+      `${what}: ${messageOf(error)}.`,
+      isDamaged
+        ? `It was left as it is. Restore it from a backup, move it aside, or ${elsewhere}.`
+        : `Free some space, or ${elsewhere}.`,
+    );
+  }
+}

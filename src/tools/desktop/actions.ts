@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { DIRECTIONS, TYPING_MODES } from '../../actions/index.js';
+import { parseChord } from '../../actions/shared/chords.js';
+import { typedText } from '../../steps/syntax.js';
+import { choice } from '../../system/lenient.js';
+import { button, count, description, key } from '../arguments.js';
+import { defineTool } from '../tool.js';
+import { performed } from '../views.js';
+
+export const acting = { effect: 'destructive', world: 'open', needs: 'screen', reach: 'input' } as const;
+
+const clickWhat = defineTool({
+  ...acting,
+  name: 'screen_click_what',
+  title: 'Click by description',
+  description:
+    'Clicks the one element that a description means, and returns what changed. Forms: "Save", "Save button", "Delete near Buy milk", "Cancel in the Confirm dialog", "second Delete", "File > Save As", or a line of an observation. An ambiguous, disabled or covered target is refused.',
+  profiles: ['screen'],
+  input: z.object({ description, button, count }),
+  handler: ({ description: target, ...how }, context) => performed({ kind: 'click', target, ...how }, context),
+});
+
+const typeInto = defineTool({
+  ...acting,
+  name: 'screen_type_into',
+  title: 'Type into a field',
+  description:
+    'Focuses a field or cell, replaces its text with real keystrokes, and reads it back. A final line break presses return. A text area that holds text you did not write needs a mode. What goes into a password field is never recorded.',
+  profiles: ['screen'],
+  input: z.object({
+    description,
+    text: typedText.describe('Any Unicode, up to 20,000 characters.'),
+    mode: choice(TYPING_MODES).optional(),
+  }),
+  secrets: ['text'],
+  handler: ({ description: target, ...what }, context) => performed({ kind: 'type', target, ...what }, context),
+});
+
+const pressKey = defineTool({
+  ...acting,
+  name: 'screen_press_key',
+  title: 'Press a key',
+  description:
+    'Presses one key or chord in the app: a character, return, esc, tab, space, delete (backwards), fwd-delete, arrow-down, page-up, home, f5, after any of cmd-, ctrl-, alt-, shift-. On Linux cmd is Control.',
+  profiles: ['screen'],
+  input: z.object({ key }),
+  secrets: ['key'],
+  handler: async ({ key }, context) => performed({ kind: 'keys', chords: [parseChord(key)] }, context),
+});
+
+const scroll = defineTool({
+  ...acting,
+  name: 'screen_scroll',
+  title: 'Scroll',
+  description: 'Turns the mouse wheel over part of the app, and returns what came into view.',
+  profiles: ['screen'],
+  effect: 'additive',
+  input: z.object({
+    direction: choice(DIRECTIONS).default('down'),
+    amount: z.int().min(1).max(100).default(5).describe('Steps of the wheel.'),
+    description: z
+      .string()
+      .trim()
+      .max(1000)
+      .optional()
+      .describe('What to scroll, or anything inside it. Default: the largest area.'),
+  }),
+  handler: ({ description: target, ...how }, context) => performed({ kind: 'scroll', target, ...how }, context),
+});
+
+export const actionTools = [clickWhat, typeInto, pressKey, scroll];

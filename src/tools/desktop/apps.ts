@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import { endingOf, type KnownApp } from '../../drivers/desktop/apps/exit-status.js';
+import { launchApp } from '../../drivers/desktop/apps/launch.js';
+import { isSameProcess, matches, nameWithPid, onlyMatch } from '../../drivers/desktop/apps/match.js';
+import { quitApp } from '../../drivers/desktop/apps/quit.js';
+import { setMark } from '../../session/checkpoints.js';
+import { ArgusError } from '../../system/errors.js';
+import { quote } from '../../tree/text.js';
+import { cappedWaitMs, text } from '../arguments.js';
+import { defineTool } from '../tool.js';
+import { observationView } from '../views.js';
+
+const NO_NUL = [/^[^\0]*$/, 'must not hold a NUL'] as const;
+const target = text(4096).regex(...NO_NUL);
+const waitSeconds = z.number().min(0).max(50).default(8);
+
+const facts = ({ name, id, pid }: KnownApp): object => ({ name, id, pid });
+
+const launch = defineTool({
+  name: 'screen_launch',
+  title: 'Launch a desktop app',
+  description:
+    "Starts an app and waits for its window. Needs no session. If the session's app has exited, launching it again moves the session to the new process.",
+  profiles: ['screen'],
+  effect: 'additive',
+  world: 'open',
+  needs: 'nothing',
+  reach: 'lifecycle',
+  input: z.object({
+    target: target.describe("A command, an app's name or id, or a path. Not a shell line."),
+    args: z
+      .array(
+        z
+          .string()
+          .max(32_000)
+          .regex(...NO_NUL),
+      )
+      .max(100)
+      .default([])
+      .describe('Its command-line arguments.'),
+    wait_s: waitSeconds,
+  }),
+  async handler({ target, args, wait_s }, { workspace, deadline, step }) {
+    const { apps, desktop, screenSession: session } = workspace;
+    await desktop.requireUsable(deadline);
+    const { app, how } = await launchApp(
+      apps,
+      target,
+      args,
+      cappedWaitMs(wait_s * desktop.slowdown, deadline),
+      deadline,
+    );
+    const headline = {
+      started: `Launched ${nameWithPid(app)}${{ host: '', private: ' on a private desktop', vm: ' in a virtual machine' }[desktop.kind]}.`,
+      'already running': `${nameWithPid(app)} is already running, so nothing was started.`,
+      'handed over': `${nameWithPid(app)} was already running. The new process handed its arguments to it and left.`,
+    }[how];
+    const data = { ...facts(app), launched: how === 'started' };
+    const bound = session?.surface.app;
+    if (!bound) return { message: `${headline}\nCall start_screen_session to test it.`, data };
+    if (isSameProcess(bound, app)) return { message: headline, data };
+    if (bound.id !== app.id || (await apps.isAlive(bound, deadline))) {
+      return {
+        message: `${headline}\nThe session stays on ${nameWithPid(bound)}. Call start_screen_session to switch.`,
+        data,
+      };
+    }
+    const isSameCommand = JSON.stringify(bound.command) === JSON.stringify(app.command);
+    session.surface.rebind(app);
+    step.action = { kind: 'relaunch', command: isSameCommand ? undefined : app.command };
+    await setMark(session, deadline);
+    const view = observationView(await session.surface.observe(deadline));
+    return { ...view, message: `${headline}\nThe session now follows this process.`, data: { ...data, ...view.data } };
+  },
+});
+
+const quit = defineTool({
+  name: 'screen_quit',
+  title: 'Quit a desktop app',
+  description:
+    'Asks the session\'s app, or one that Argus launched, to quit, and waits for its process to end. A question such as "Save changes?" is reported, not answered.',
+  profiles: ['screen'],
+  effect: 'destructive',
+  world: 'open',
+  needs: 'nothing',
+  reach: 'lifecycle',
+  input: z.object({
+    target: target.describe('Name, id or pid.'),
+    force: z.boolean().default(false).describe('Kill it, losing what it has not saved.'),
+    wait_s: waitSeconds,
+  }),
+  async handler({ target, force, wait_s }, { workspace: { apps, screenSession: session }, deadline }) {
+    const bound = session?.surface.app;
+    const app = apps.permitted(onlyMatch(await apps.running(deadline), target));
+    if (!app.launch && !(bound && isSameProcess(bound, app))) {
+      throw new ArgusError(
+        'permission_denied',
+        `${nameWithPid(app)} is not the session's app, and Argus did not launch it.`,
+        'If it is the app under test, call start_screen_session on it first.',
+      );
+    }
+    if (session && isSameProcess(session.surface.app, app)) session.surface.wasAskedToQuit = true;
+    const status = await quitApp(apps, app, force, cappedWaitMs(wait_s * apps.helper.slowdown(), deadline), deadline);
+    const ending =
+      (status.exit?.signal || status.exit?.code) && !force ? ` On its way out it ${endingOf(status)}.` : '';
+    const data = { ...facts(app), forced: force, exit_code: status.exit?.code, exit_signal: status.exit?.signal };
+    return { message: `${force ? 'Killed' : 'Quit'} ${nameWithPid(app)}, and saw its process end.${ending}`, data };
+  },
+});
+
+const isRunning = defineTool({
+  name: 'screen_is_running',
+  title: 'Is a desktop app running?',
+  description: 'Lists the running apps that fit a name. Needs no session.',
+  profiles: ['screen'],
+  effect: 'read',
+  world: 'open',
+  needs: 'nothing',
+  reach: 'record',
+  input: z.object({ target: target.describe('Name, id or pid.') }),
+  async handler({ target }, { workspace, deadline }) {
+    const found = matches(await workspace.apps.running(deadline), target).slice(0, 20);
+    const message =
+      found.length > 0 ? `Running: ${found.map(nameWithPid).join(', ')}.` : `${quote(target)} is not running.`;
+    return { message, data: { running: found.length > 0, apps: found.map(facts) } };
+  },
+});
+
+export const appTools = [launch, quit, isRunning];
