@@ -1,31 +1,34 @@
 // Imports run one way, as docs/architecture.md draws it. Each folder lists the others that it may use.
 const BASE = 'system|tree|locator|outline|secrets';
-const STEPS = `${BASE}|steps|actions|assertions`;
+// The step language, and the parts of `drivers` that are the same for every driver.
+const CORE = `${BASE}|steps|actions|assertions|drivers/(driver|capabilities|exit)`;
+const SESSION = `${CORE}|drivers/factory|runner|ledger|compat|session`;
 const MAY_IMPORT = {
   cli: '[^/]+',
   mcp: `${BASE}|tools`,
-  monitor: `${STEPS}|mcp|proxy|tools|reports|session|ledger`,
+  monitor: `${BASE}|mcp|proxy|tools|reports|session|ledger|compat`,
   'monitor-page': 'monitor/api|ledger/(history|statistics)|tree/text|secrets/redaction',
-  proxy: `${BASE}|tools|session|ledger`,
-  scenarios: `${STEPS}|images|tools|verify|reports|session|drivers|ledger`,
-  tools: `${STEPS}|images|verify|compat|export|reports|session|drivers|ledger`,
-  verify: `${STEPS}|compat|session|drivers|ledger`,
-  compat: `${STEPS}|verify|ledger`,
-  export: `${STEPS}|drivers|ledger`,
-  reports: `${STEPS}|images|session|ledger`,
-  session: `${STEPS}|drivers|ledger`,
-  ledger: STEPS,
-  drivers: `${STEPS}|images`,
-  assertions: STEPS,
-  actions: BASE,
-  steps: `${BASE}|drivers/desktop/protocol`,
+  proxy: `${BASE}|tools|ledger`,
+  scenarios: `${SESSION}|tools|reports`,
+  tools: `${SESSION}|images|verify|export|reports|drivers/(web|desktop)`,
+  verify: SESSION,
+  session: SESSION,
+  reports: `${BASE}|images|session|ledger|compat`,
+  export: `${CORE}|ledger`,
+  compat: `${CORE}|ledger/(records|receipts|capsules)`,
+  ledger: `${CORE}|compat/ledger-v1`,
+  runner: CORE,
+  drivers: `${CORE}|images`,
+  assertions: `${CORE}|images`,
+  actions: `${BASE}|steps|drivers/capabilities`,
+  steps: `${BASE}|drivers/capabilities`,
   'linux-helper': 'system|images|drivers/desktop/protocol|tree/geometry',
   images: 'system|tree/geometry',
   outline: 'tree|locator',
   locator: 'system/errors|tree|secrets',
   tree: 'secrets',
   secrets: 'tree/text',
-  system: 'system',
+  system: 'tree/text|secrets',
 };
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -38,6 +41,27 @@ module.exports = {
         { path: `^src/${folder}/` },
         { path: '^src/[^/]+/', pathNot: `^src/(${folder}|${others})[/.]` },
       ),
+    ),
+    ...['desktop', 'web', 'terminal'].flatMap((platform) => {
+      const own = `^src/(drivers/factory\\.ts|(drivers|tools)/${platform}/)`;
+      return [
+        forbid(
+          `${platform}-driver-only-for-the-factory-and-its-tools`,
+          { pathNot: own },
+          { path: `^src/drivers/${platform}/driver\\.ts` },
+        ),
+        // Commands such as `doctor` and `vm build` are about one platform's machinery, and the helper speaks its protocol.
+        forbid(
+          `${platform}-parts-stay-with-their-platform`,
+          { pathNot: `${own}|^src/(cli|linux-helper)/` },
+          { path: `^src/drivers/${platform}/` },
+        ),
+      ];
+    }),
+    forbid(
+      'external-driver-only-for-the-factory',
+      { pathNot: '^src/drivers/factory' },
+      { path: '^src/drivers/external' },
     ),
     forbid('tree-is-pure', { path: '^src/(tree|locator|outline)/' }, { pathNot: '^src/' }),
     forbid(

@@ -1,64 +1,70 @@
-import type { Point } from '../tree/geometry.js';
-import type { Chord } from './shared/chords.js';
+// What derives from the table of actions.
+import type { z } from 'zod';
+import type { Capabilities } from '../drivers/capabilities.js';
+import { PLACEHOLDER } from '../secrets/redaction.js';
+import { Malformed } from '../steps/parse.js';
+import type { StepsOf, StepType, StepTypes } from '../steps/syntax.js';
+import { yesOrNo } from '../system/lenient.js';
+import type { ActionDefinition } from './shared/definition.js';
+import { text } from './shared/fields.js';
+import * as ACTIONS from './table.js';
 
-export const BUTTONS = ['left', 'right', 'middle'] as const;
-export const DIRECTIONS = ['up', 'down', 'left', 'right'] as const;
-export const TYPING_MODES = ['replace', 'append'] as const;
-
-export const DIRECTION_VECTORS = {
-  up: { x: 0, y: -1 },
-  down: { x: 0, y: 1 },
-  left: { x: -1, y: 0 },
-  right: { x: 1, y: 0 },
-};
-
-export type Button = (typeof BUTTONS)[number];
-export type Direction = (typeof DIRECTIONS)[number];
-export type TypingMode = (typeof TYPING_MODES)[number];
-
-/** What can be done on any surface. A `target` is a description. */
-type CommonAction =
-  | { kind: 'click'; target: string; button: Button; count: number }
-  | { kind: 'type'; target: string; text: string; mode?: TypingMode }
-  | { kind: 'scroll'; target?: string; direction: Direction; amount: number }
-  | { kind: 'click_at'; at: Point; button: Button; count: number; holdMs: number }
-  | { kind: 'hover_at'; at: Point }
-  | { kind: 'drag'; from: Point; to: Point; durationMs: number }
-  | { kind: 'type_at'; at: Point; text: string };
-
-export type ScreenAction = CommonAction | { kind: 'keys'; chords: Chord[] };
-
-export type WebAction = (
-  | CommonAction
-  | { kind: 'navigate'; url: string }
-  | { kind: 'back' }
-  | { kind: 'paste'; target: string; text: string }
-  | { kind: 'select'; target: string; value: string }
-  | { kind: 'hover'; target: string }
-  /** `key` is in Playwright's spelling. */
-  | { kind: 'press'; key: string; target?: string }
-  | { kind: 'drag_onto'; target: string; onto: string }
-  | { kind: 'upload'; target: string; paths: string[] }
-  | { kind: 'drop'; target: string; path: string }
-  | { kind: 'form'; fields: [target: string, value: string][]; submit: string }
-  | { kind: 'resize'; width: number; height: number }
-  | { kind: 'device'; name: string }
-  | { kind: 'media'; colorScheme?: 'dark' | 'light' | 'no-preference'; reducedMotion?: 'reduce' | 'no-preference' }
-  | { kind: 'switch_tab'; index: number }
-  | { kind: 'close_tab'; index: number }
-) & { acceptDialog?: boolean; promptText?: string };
-
-export type Action = ScreenAction | WebAction;
-
-/** A step of a replay: an action, or a restart of the desktop app. */
-export type Move = Action | { kind: 'relaunch'; command?: { target: string; args: string[] } };
-
+export type Action = StepsOf<typeof ACTIONS> & { acceptDialog?: boolean; promptText?: string };
 export type ActionOf<Kind extends Action['kind']> = Extract<Action, { kind: Kind }>;
 
-/** It holds what was typed, which may be a password. */
-export const mayHoldSecret = (action: Action): boolean =>
-  ['type', 'type_at', 'paste', 'keys', 'press', 'form'].includes(action.kind);
+const DEFINITIONS: Record<Action['kind'], ActionDefinition> = ACTIONS;
 
-export function clickVerb(button: Button, count: number): string {
-  return `${['Clicked', 'Double-clicked', 'Triple-clicked'][count - 1]}${button === 'left' ? '' : ` (${button} button)`}`;
+export const definitionOf = ({ kind }: Pick<Action, 'kind'>): ActionDefinition => DEFINITIONS[kind];
+
+/** An action from the fields of its written form, for a tool whose arguments are those fields. */
+export function actionFrom<Kind extends Action['kind']>(
+  kind: Kind,
+  fields: z.output<z.ZodObject<(typeof ACTIONS)[Kind]['fields']>>,
+  supports: Capabilities,
+): Action {
+  const { accept_dialog: _, ...own } = fields as Record<string, unknown>;
+  return { kind, ...(definitionOf({ kind }).fromFields?.(own, supports) ?? own) } as Action;
 }
+
+export const describeAction = (action: Action, supports: Capabilities): string =>
+  definitionOf(action).words(action, supports);
+
+function stepTypeOf(kind: string, definition: ActionDefinition): StepType {
+  const type = { ...definition, kind, isSupported: ({ actions }: Capabilities) => actions.includes(kind) };
+  if (!definition.opensDialogs) return type;
+  return {
+    ...type,
+    fields: { ...definition.fields, accept_dialog: yesOrNo.optional(), prompt_text: text.optional() },
+    fromFields({ accept_dialog, prompt_text, ...fields }, supports) {
+      const data = definition.fromFields?.(fields, supports) ?? fields;
+      if (!accept_dialog && prompt_text === undefined) return data;
+      if (supports.dialogs) return { ...data, acceptDialog: true, promptText: prompt_text };
+      throw new Malformed("answers a page's dialog. Elsewhere, give the answer a step of its own");
+    },
+  };
+}
+
+export const ACTION_STEPS: StepTypes = Object.fromEntries(
+  Object.entries(ACTIONS).map(([kind, definition]) => [definition.name ?? kind, stepTypeOf(kind, definition)]),
+);
+
+/** Passes each text that may be a secret through `change`, always in the same order. */
+export function mapSecrets(action: Action, change: (text: string) => string): Action {
+  const answer = action.promptText && { promptText: change(action.promptText) };
+  return { ...action, ...answer, ...definitionOf(action).secrets?.(action, change) };
+}
+
+export function typedIn(action: Action): string[] {
+  const texts: string[] = [];
+  mapSecrets(action, (typed) => {
+    texts.push(typed);
+    return typed;
+  });
+  return texts;
+}
+
+/** It types something, which may be a password. */
+export const typesText = (action: Action): boolean => !!definitionOf(action).secrets && !definitionOf(action).loads;
+
+/** A final line break is a key, and no part of the secret. */
+export const masked = (typed: string): string => PLACEHOLDER + (typed.endsWith('\n') ? '\n' : '');

@@ -1,9 +1,7 @@
 import { Desktop } from '../drivers/desktop/display/desktop.js';
 import { attempt } from '../drivers/desktop/protocol/attempt.js';
 import type { Check, Params } from '../drivers/desktop/protocol/methods.js';
-import { Browsers } from '../drivers/web/browser/browsers.js';
-import { Browsing } from '../drivers/web/browser/browsing.js';
-import { WebDriver } from '../drivers/web/driver.js';
+import { DriverFactory } from '../drivers/factory.js';
 import { imageJob } from '../images/images.js';
 import { Ledger } from '../ledger/ledger.js';
 import { openOutputFolder } from '../ledger/output-folder.js';
@@ -67,14 +65,13 @@ function tryServer({ profile }: Settings): Promise<string> {
 }
 
 async function tryBrowser(settings: Settings): Promise<string> {
-  const browsers = new Browsers(settings);
+  const drivers = new DriverFactory(settings, (text) => text);
+  const { browsers } = drivers;
   try {
     return await Deadline.within(START_TIMEOUT_MS, async (deadline) => {
-      const browsing = new Browsing(browsers, true, {});
-      await browsing.renew(deadline);
-      const surface = new WebDriver(browsing);
-      await surface.observe(deadline);
-      await surface.picture(deadline);
+      const driver = await drivers.open({ platform: 'web', url: 'about:blank' }, false, deadline);
+      await driver.snapshot(deadline);
+      await driver.screenshot(deadline);
       return `${browsers.source}, version ${(await browsers.get(true)).version()}, opened a page and took its picture`;
     });
   } finally {

@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
-import { ScreenStage } from '../drivers/desktop/stage.js';
+import type { Start } from '../drivers/driver.js';
+import { capabilitiesOf, type Target } from '../drivers/factory.js';
 import { addressOf, LOOKS_LIKE_URL } from '../drivers/web/access.js';
-import { WebStage } from '../drivers/web/stage.js';
-import type { PageState } from '../drivers/web/state.js';
 import { loadCapsule } from '../ledger/capsules.js';
 import { Ledger } from '../ledger/ledger.js';
 import { outputFolderToRead } from '../ledger/output-folder.js';
@@ -12,8 +11,7 @@ import { Workspace } from '../session/workspace.js';
 import { Deadline } from '../system/deadline.js';
 import { storing, writeWhole } from '../system/files.js';
 import { normalize, plural } from '../tree/text.js';
-import { type Entry, journalOf, webJournal } from '../verify/journal.js';
-import type { Venue } from '../verify/receipt.js';
+import { type Entry, journalOf } from '../verify/journal.js';
 import { type Regression, recheck } from '../verify/regression.js';
 import type { Settings } from './settings.js';
 
@@ -29,11 +27,6 @@ interface Options {
   headed?: boolean;
   capsule?: string;
   relaunch?: boolean;
-}
-
-interface Site {
-  venueFor(entry: Entry): Venue;
-  leave?(deadline: Deadline): Promise<void>;
 }
 
 /** Prints a line for each finding, writes JSON and JUnit, and returns the exit code. */
@@ -52,18 +45,23 @@ export async function regression(settings: Settings, target: string, options: Op
   for (const [name, value] of Object.entries(process.env))
     if (name.startsWith('ARGUS_INPUT_') && value) workspace.vault.add(value);
   try {
-    if (!url) await workspace.desktop.prepare();
-    const site = await guarded(START_TIMEOUT_MS, (deadline) =>
-      url ? onTheWeb(workspace, folder, url, options, deadline) : onTheDesktop(workspace, entries, options, deadline),
+    const state = url && options.capsule ? loadCapsule(folder, options.capsule, url) : undefined;
+    const app = targetOf(url ? { url } : (entries[0]?.check.script?.start as Start), options);
+    await workspace.drivers.prepare(app);
+    // An app that does not start, or a site that is down, is no verdict on any finding.
+    const driver = await guarded(START_TIMEOUT_MS, (deadline) =>
+      workspace.drivers.open(app, !!options.relaunch, deadline),
     );
+    // Each finding gets a page of its own, which this first one must not disturb.
+    await driver.close?.();
     for (const entry of entries) {
       const found = workspace.vault.redact(
-        await guarded(FINDING_TIMEOUT_MS, (deadline) => recheck(entry, site.venueFor(entry), deadline)),
+        await guarded(FINDING_TIMEOUT_MS, (deadline) => recheck(entry, driver, deadline, { state })),
       );
       console.log(`${OUTCOMES[found.result][0]} ${JSON.stringify(found.title)}: ${found.reason}`);
       results.push(found);
     }
-    await guarded(START_TIMEOUT_MS, async (deadline) => site.leave?.(deadline)).catch(() =>
+    await guarded(START_TIMEOUT_MS, async (deadline) => driver.quit?.(deadline)).catch(() =>
       console.error('argus: the app did not quit, and is still running.'),
     );
   } finally {
@@ -106,49 +104,21 @@ export async function regression(settings: Settings, target: string, options: Op
   return summary.still_present > 0 ? 1 : summary.inconclusive > 0 ? 3 : 0;
 }
 
+const targetOf = (start: Start, { headed }: Options): Target =>
+  'url' in start
+    ? { platform: 'web', ...start, headless: !headed }
+    : { platform: 'screen', app: start.target, args: start.args };
+
 async function entriesFor(folder: string, target: string, url: string | undefined): Promise<Entry[]> {
   const ledger = await Ledger.existing(folder);
+  const wanted = [target, basename(target)].map(normalize);
   try {
-    if (url) return webJournal(ledger, folder, url);
-    const wanted = [target, basename(target)].map(normalize);
-    return journalOf(
-      ledger,
-      ({ surface, app }) =>
-        surface === 'screen' && [app.id, app.name, basename(app.id)].some((name) => wanted.includes(normalize(name))),
-    );
+    return journalOf(ledger, capabilitiesOf({ platform: url ? 'web' : 'screen' }), {
+      folder,
+      url: url ?? '',
+      isApp: ({ id, name }) => [id, name, basename(id)].some((known) => wanted.includes(normalize(known))),
+    });
   } finally {
     ledger?.close();
   }
-}
-
-async function onTheWeb(
-  { browsers }: Workspace,
-  folder: string,
-  url: string,
-  { headed, capsule }: Options,
-  deadline: Deadline,
-): Promise<Site> {
-  const state = capsule ? (loadCapsule(folder, capsule, url) as unknown as PageState) : undefined;
-  // A site that is down is no verdict on any finding.
-  await WebStage.apart(browsers, { headless: !headed, options: {} }, deadline, (stage) =>
-    stage.restart(deadline, { url }),
-  );
-  return {
-    venueFor:
-      ({ check }) =>
-      (inner, work) =>
-        WebStage.apart(browsers, { headless: !headed, options: check.script?.options ?? {}, state }, inner, work),
-  };
-}
-
-async function onTheDesktop(
-  { apps, desktop }: Workspace,
-  entries: Entry[],
-  { relaunch }: Options,
-  deadline: Deadline,
-): Promise<Site> {
-  await desktop.requireUsable(deadline);
-  // An app that does not start is no verdict on any finding.
-  const stage = await ScreenStage.launch(apps, entries[0]?.check.script?.start, !!relaunch, deadline);
-  return { venueFor: () => (_, work) => work(stage), leave: (inner) => stage.quit(inner) };
 }

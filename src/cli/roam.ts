@@ -23,7 +23,7 @@ export async function roamOn(
   const config = flags.model ? readConfig(flags.config) : undefined;
   const model = config?.isChosen ? await (await import('../scenarios/model/model.js')).Model.open(config) : undefined;
   const where = isWeb
-    ? ({ platform: 'web', url: target, width: 1280, height: 720 } as const)
+    ? ({ platform: 'web', url: target } as const)
     : ({ platform: 'screen', app: target, args } as const);
   return roam(where, settings, { ...flags, model }, signal);
 }

@@ -35,7 +35,7 @@ export async function selftest(given: Settings): Promise<number> {
   const pipeline = new Pipeline(workspace, settings);
   const trial = new Trial(workspace, pipeline);
   try {
-    await workspace.desktop.prepare();
+    await workspace.drivers.desktop.prepare();
     if (await trial.checkMachine()) {
       console.error(`Argus now uses the mouse and keyboard. To stop it: touch ${settings.abortFile}`);
       await trial.textEdit(scratch);
@@ -63,7 +63,7 @@ class Trial {
   ) {}
 
   async checkMachine(): Promise<boolean> {
-    const { helper } = this.workspace.desktop;
+    const { helper } = this.workspace.drivers.desktop;
     const { checks } = await Deadline.within(TIMEOUT_S * 1000, async (deadline) => {
       if ((await helper.platform(deadline)) === 'macos') return helper.call('check', { thorough: true }, deadline);
       throw new ArgusError('unsupported', "The self-test drives a Mac's own apps.", 'Here, use `argus validate APP`.');
@@ -119,7 +119,7 @@ class Trial {
   }
 
   readOnly(name: string, id: string): Promise<void> {
-    const { apps } = this.workspace;
+    const { apps } = this.workspace.drivers;
     return this.withApp(name, id, [], async () => {
       await this.row(`${name}: read`, async () => {
         const found = await Deadline.within(TIMEOUT_S * 1000, async (deadline) =>

@@ -1,6 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
-import { confined } from '../drivers/desktop/vm/settings.js';
-import { withHome } from '../system/paths.js';
+import { confined, withHome } from '../system/paths.js';
 
 export interface Setting<Value> {
   /** As commander spells it. Those that are rarely changed have only a variable. */

@@ -16,7 +16,7 @@ type Outcome = { app: string } & (Survey | { ok: false; error_code: string; erro
 export async function validate(settings: Settings, names: string[], jsonFile: string | undefined): Promise<number> {
   // A private desktop would have no apps on it.
   const workspace = new Workspace({ ...settings, desktop: 'host' });
-  const { desktop, apps } = workspace;
+  const { desktop, apps } = workspace.drivers;
   const outcomes: Outcome[] = [];
   try {
     await desktop.prepare();

@@ -1,21 +1,22 @@
-// The `verify` argument, with all the spellings that the Python Argus took.
-
+// Compiles the `verify` argument, in all the spellings that the Python Argus took.
 import { z } from 'zod';
-import type { Move } from '../actions/index.js';
-import type { Symptom } from '../ledger/receipts.js';
+import { ACTION_STEPS, type Action } from '../actions/index.js';
+import type { Assertion } from '../assertions/index.js';
+import type { Capabilities } from '../drivers/capabilities.js';
+import { Malformed, parseStep } from '../steps/parse.js';
 import { ArgusError } from '../system/errors.js';
 import { asText } from '../system/lenient.js';
 import { fold } from '../tree/text.js';
-import { parseSteps } from '../verify/steps.js';
+import { assertionFor, type Symptom } from './symptom.js';
 
 export interface Clause {
-  symptom: Symptom;
+  assertion: Assertion;
   replay: boolean;
   url?: string;
   clearStorage: boolean;
   minimize: boolean;
   relaunch: boolean;
-  steps: Move[];
+  steps: Action[];
 }
 
 const flag = z.preprocess(
@@ -50,48 +51,50 @@ const FORMS =
 const malformed = (problem: string): ArgusError =>
   new ArgusError('invalid_argument', `The clause is malformed: ${problem}.`, FORMS);
 
-export function parseClause(given: Record<string, unknown>, isWeb: boolean): Clause {
+export function parseClause(given: Record<string, unknown>, supports: Capabilities): Clause {
   const parsed = schema.safeParse(Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null)));
   if (!parsed.success)
     throw malformed(parsed.error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; '));
-  const {
-    expect,
-    expect_status: status,
-    anchor_text: anchor,
-    steps,
-    replay,
-    minimize,
-    relaunch,
-    clear_storage: clearStorage,
-  } = parsed.data;
-  const [text, url] = [
-    parsed.data.target_text || parsed.data.target,
-    parsed.data.at_url || parsed.data.after_url || undefined,
-  ];
-  const isCrash = parsed.data.crash || expect === 'crash';
-  const isHang = parsed.data.hang || expect === 'hang';
-  const message = parsed.data.error_text?.trim();
+  const { data } = parsed;
+  const url = data.at_url || data.after_url || undefined;
+  const symptom = symptomIn(data);
+  if (symptom.kind === 'crash' && !supports.process) throw malformed('only a desktop app can crash');
+  if ((url || symptom.kind === 'status' || symptom.kind === 'error') && !supports.urls)
+    throw malformed(`${supports.noun} has no URL, status or error log`);
+  const { minimize, relaunch, clear_storage: clearStorage } = data;
+  const replay = data.replay || symptom.kind === 'crash' || symptom.kind === 'hang';
+  const steps = data.steps.map((step, index) => parseAction(step, index + 1, supports));
+  return { assertion: assertionFor(symptom), replay, url, clearStorage, minimize, relaunch, steps };
+}
+
+function symptomIn(clause: z.output<typeof schema>): Symptom {
+  const { expect, expect_status: status, anchor_text: anchor } = clause;
+  const [text = '', message = ''] = [clause.target_text || clause.target, clause.error_text?.trim()];
+  const [isCrash, isHang] = [clause.crash || expect === 'crash', clause.hang || expect === 'hang'];
   if ([isCrash, isHang, status, text, message].filter(Boolean).length > 1)
     throw malformed('it names more than one symptom');
-  if (isWeb ? isCrash : status || url || message)
-    throw malformed(isWeb ? 'only a desktop app can crash' : 'a desktop app has no URL, status or error log');
-  const rest = {
-    replay: replay || isCrash || isHang,
-    url,
-    clearStorage,
-    minimize,
-    relaunch,
-    steps: parseSteps(steps, isWeb ? 'web' : 'screen'),
-  };
-  if (isCrash || isHang) return { symptom: { kind: isCrash ? 'crash' : 'hang' }, ...rest };
-  if (message && fold(message)) return { symptom: { kind: 'error', message }, ...rest };
-  if (status) return { symptom: { kind: 'status', status }, ...rest };
-  if (!text || !fold(text) || !expect)
-    throw malformed(text && fold(text) ? '`expect` is missing' : '`target_text` is missing');
-  return {
-    symptom: { kind: expect as 'present' | 'absent', text, anchor: anchor && fold(anchor) ? anchor : undefined },
-    ...rest,
-  };
+  if (isCrash || isHang) return { kind: isCrash ? 'crash' : 'hang' };
+  if (fold(message)) return { kind: 'error', message };
+  if (status) return { kind: 'status', status };
+  if (!fold(text) || !expect) throw malformed(fold(text) ? '`expect` is missing' : '`target_text` is missing');
+  return { kind: expect as 'present' | 'absent', text, anchor: anchor && fold(anchor) ? anchor : undefined };
+}
+
+function parseAction(step: unknown, number: number, supports: Capabilities): Action {
+  try {
+    const action = parseStep<Action>(ACTION_STEPS, step, supports);
+    // A check restarts the app under test, and starts no other program.
+    if (action.kind === 'relaunch' && action.command) throw new Malformed('takes only true', ['relaunch']);
+    return action;
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error;
+    const cause = [error.path.join('.'), error.message]
+      .filter(Boolean)
+      .join(': ')
+      .replace(/[^.?]$/, '$&.');
+    const next = 'Write steps as {"click": "Save"} or {"type": {"into": "Name", "text": "Ada"}}.';
+    throw new ArgusError('invalid_argument', `Step ${number} is malformed: ${cause}`, next);
+  }
 }
 
 /** Agents also put a clause into `evidence`. */

@@ -1,9 +1,13 @@
 import type { Action } from '../actions/index.js';
 import type { RecordedInput } from '../actions/shared/recorded-input.js';
-import type { ViewHistory } from '../assertions/shared/view-history.js';
 import type { Deadline } from '../system/deadline.js';
 import type { Snapshot } from '../tree/element.js';
 import type { Rect } from '../tree/geometry.js';
+import type { Capabilities } from './capabilities.js';
+import type { Exit } from './exit.js';
+
+/** How long after the last input an app still gets for a delayed save. */
+export const SAVE_GRACE_MS = 3000;
 
 export interface Screenshot {
   /** A PNG, unless `isJpeg`. */
@@ -17,19 +21,21 @@ export interface Screenshot {
   covered: boolean;
 }
 
-/** What a surface tells its session while it acts, so that it is known even if the action then fails. */
+/** Hears from a driver while it acts, so that the facts are known even if the action then fails. */
 export interface ActionObserver {
   /** This text is about to go into a secure field. */
   secret(text: string): void;
   /** The text goes into a field that is known not to be secure, so it may be recorded. */
-  harmless(): void;
+  notSecret(): void;
   /** The action is aimed at this part of the screen. */
   aimed(at: Rect): void;
-  /** On the web: input has reached this element, which an exported test has to find again. */
-  touched?(touch: RecordedInput): void;
-  /** On the web: a dialog got the answer that had been prepared. */
-  accepted?(text: string | undefined): void;
+  /** Input has reached this element, which an exported test has to find again. */
+  recorded?(input: RecordedInput): void;
+  /** A dialog got the answer that had been prepared. */
+  dialogAccepted?(text: string | undefined): void;
 }
+
+export const NO_OBSERVER: ActionObserver = { secret() {}, notSecret() {}, aimed() {} };
 
 export interface ActionResult {
   /** What was done, as a sentence without its full stop. */
@@ -40,27 +46,103 @@ export interface ActionResult {
   after: Snapshot;
 }
 
+/** What a run is about. */
 export interface Subject {
-  /** `screen://mousepad`, or the address of the page. */
+  /** `screen://mousepad`, or the address of the first page. */
   url: string;
   id: string;
   name: string;
+  desktop?: string;
+  allowedOrigins?: string[];
 }
 
-/** An app as a tree of elements that can be observed and acted on. */
-export interface Driver<Own extends Action = Action> {
-  readonly kind: 'screen' | 'web' | 'terminal' | 'external';
-  readonly seen: ViewHistory;
+/** Something that went wrong in the app. It may be harmless, so it is never filed as a bug. */
+export interface LoggedError {
+  kind: 'exception' | 'console' | 'http' | 'network' | 'blocked';
+  text: string;
+  /** The script's line, if it is known. */
+  source: string;
+  request?: { method: string; url: string; status?: number };
+  count: number;
+}
+
+/** Where a fresh start begins: a page, or the command that launches an app. */
+export type Start = { url: string } | { target: string; args: string[] };
+
+/** A point from which the app can be started again. Only its driver reads `options` and `state`. */
+export interface Checkpoint {
+  start?: Start;
+  /** A browser's viewport, device and preferences. */
+  options?: object;
+  /** Cookies and storage, if there are any. They are never stored. */
+  state?: object;
+}
+
+export interface FreshStartOptions {
+  /** Begin as the app stood then, and not as it stands now. */
+  from?: Checkpoint;
+  clearStorage?: boolean;
+  /** The work performs actions. */
+  acts?: boolean;
+}
+
+/** A series of fresh starts, such as the attempts of one verdict. */
+export interface FreshStarts {
+  /** How they are made, for the receipt. */
+  method: string;
+  mocksSuspended?: number;
+  /** Lends a driver to work that begins with `restart`. */
+  run<T>(deadline: Deadline, work: (driver: Driver) => Promise<T>): Promise<T>;
+  /** Puts the session back, and says what differs. With `isFresh`, the app now stands at a fresh start. */
+  restore?(deadline: Deadline): Promise<{ note: string; isFresh: boolean } | undefined>;
+  /** Undoes what must not outlast them, even after a failure. */
+  release?(): Promise<void>;
+}
+
+/** An app as a tree of elements that can be read, acted on and restarted. */
+export interface Driver {
+  readonly supports: Capabilities;
   readonly subject: Subject;
-  observe(deadline: Deadline): Promise<Snapshot>;
-  /** For the record. On the web it is a JPEG, as a PNG of a page takes longer than a click. */
-  picture(deadline: Deadline): Promise<Screenshot>;
-  /** Gets the app ready for input. Returns what that took, if anything. */
-  prepare?(deadline: Deadline): Promise<string[]>;
-  act(action: Own, deadline: Deadline, observer: ActionObserver): Promise<ActionResult>;
-  /** What has happened since this was last asked, that no snapshot shows. */
-  events?(): string[];
+  /** Where the app is now. */
+  readonly url: string;
+  /** How often `restart` has replaced the page or process. */
+  readonly restarts: number;
+  /** With `thorough`, also what is scrolled out of view. */
+  snapshot(deadline: Deadline, options?: { thorough: boolean }): Promise<Snapshot>;
+  screenshot(deadline: Deadline, options?: { lossless?: boolean }): Promise<Screenshot>;
+  /** Gets the app ready for input, or for the `next` action of a replay. Returns what that took, if anything. */
+  prepare?(deadline: Deadline, next?: Action): Promise<string[]>;
+  /** Only for the actions that it supports, apart from `relaunch`. */
+  perform(action: Action, deadline: Deadline, observer: ActionObserver): Promise<ActionResult>;
+  /** Waits for delayed saves, then loads the page or launches the app. Without `start`, the same one again. */
+  restart(deadline: Deadline, start?: Start): Promise<void>;
+  /** Returns what is still pending at the timeout, if anything. */
+  waitForIdle(deadline: Deadline, timeoutMs: number): Promise<string | undefined>;
+  waitForExit?(deadline: Deadline, timeoutMs: number): Promise<Exit | undefined>;
+  /** Scrolls through what is drawn only while in view, until `isDone`. Returns why it did not reach the end. */
+  scrollThrough?(deadline: Deadline, isDone: (snapshot: Snapshot) => boolean): Promise<string | undefined>;
+  /** How the page that was last asked for loaded. */
+  navigation?(): { status?: number; redirectedTo?: string };
+  /** The whole address for one that a person gave. Throws if it is not allowed. */
+  resolveUrl?(given: string): string;
+  /** `errors` are merged by cause. `writes` counts the requests that may have changed something on a server. */
+  logs?(): { errors: LoggedError[]; sinceRestart: { entries: string[]; dropped: number }; writes: number };
+  /** What has happened since the last call of this, that no snapshot shows. */
+  takeEvents?(): string[];
+  checkpoint?(deadline: Deadline): Promise<Checkpoint>;
+  /** Throws if a check with these options could harm a person's work. */
+  requireRestartable?(options: { relaunch?: boolean; minimize?: boolean; clearStorage?: boolean }): void;
+  freshStarts?(options: FreshStartOptions, deadline: Deadline): Promise<FreshStarts>;
+  /** The `use` options with which an exported Playwright test runs here. */
+  playwrightOptions?(): Promise<object>;
+  /** Says where the files that the app downloads go. */
+  saveDownloadsIn?(folder: () => string): void;
+  version?(deadline: Deadline): Promise<string | undefined>;
+  /** The operating system that draws the app, where that may not be this one. */
+  system?(deadline: Deadline): Promise<string>;
   /** How much longer than usual its machine may take over anything. */
   slowdown?(): number;
+  /** Asks an app that outlives its driver to quit. */
+  quit?(deadline: Deadline): Promise<void>;
   close?(): Promise<void>;
 }

@@ -1,26 +1,22 @@
-import { ViewHistory } from '../assertions/shared/view-history.js';
 import { ArgusError } from '../system/errors.js';
-import type { Driver, Subject } from './driver.js';
+import type { Capabilities } from './capabilities.js';
+import type { Driver } from './driver.js';
 
-const outOfReach = (): Promise<never> =>
-  Promise.reject(
-    new ArgusError(
-      'unsupported',
-      'Argus cannot see what an external session tests.',
-      'Use your own tools, and attach what they show with attach_evidence.',
-    ),
-  );
+const supports: Capabilities = {
+  kind: 'external',
+  noun: 'what an external session tests',
+  actions: [],
+  timeout: 'callTimeoutS',
+};
 
-/** Something that the agent tests with other tools. Argus only keeps the record. */
-export class ExternalDriver implements Driver {
-  readonly kind = 'external';
-  readonly seen = new ViewHistory();
-  readonly subject: Subject;
-  readonly observe = outOfReach;
-  readonly picture = outOfReach;
-  readonly act = outOfReach;
+function refuse(): Promise<never> {
+  const next = 'Use your own tools, and attach what they show with attach_evidence.';
+  return Promise.reject(new ArgusError('unsupported', `Argus cannot see ${supports.noun}.`, next));
+}
 
-  constructor(name: string) {
-    this.subject = { url: `external://${encodeURIComponent(name.toWellFormed())}`, id: name, name };
-  }
+/** For something that the agent tests with other tools. Argus only keeps the record. */
+export function externalDriver(name: string): Driver {
+  const url = `external://${encodeURIComponent(name.toWellFormed())}`;
+  const methods = { snapshot: refuse, screenshot: refuse, perform: refuse, restart: refuse, waitForIdle: refuse };
+  return { supports, subject: { url, id: name, name }, url, restarts: 0, ...methods };
 }

@@ -1,18 +1,16 @@
+// Runs an exported test once.
 import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
-import { originFence } from '../drivers/web/access.js';
-import { findBrowser } from '../drivers/web/browser/executable.js';
-import type { WebSettings } from '../drivers/web/settings.js';
-import type { Symptom } from '../ledger/receipts.js';
+import type { Assertion } from '../assertions/index.js';
+import { SYMPTOM_KEYWORD } from '../assertions/shared/playwright.js';
 import type { Deadline } from '../system/deadline.js';
 import { hasCode } from '../system/errors.js';
 import { inPackage } from '../system/paths.js';
 import { clip, tidy } from '../tree/text.js';
-// Runs an exported test once.
 
 export interface TestRun {
   outcome: 'fails_on_symptom' | 'passes' | 'errored' | 'incomplete';
@@ -57,20 +55,14 @@ async function inScratch(
 }
 
 /** With the Playwright Test that Argus carries, away from the person's project, whose own configuration and modules would apply. */
-export function runExport(
+export function runPlaywrightTest(
   path: string,
-  symptomMark: string,
+  use: object,
   inputs: Record<string, string>,
-  settings: WebSettings,
   deadline: Deadline,
 ): Promise<TestRun> {
   return inScratch(deadline, async (folder, node) => {
-    const { chromium } = await import('playwright-core');
     const library = dirname(createRequire(import.meta.url).resolve('@playwright/test/package.json'));
-    const use = {
-      launchOptions: { executablePath: findBrowser(settings.browserPath, chromium.executablePath()) },
-      proxy: originFence(settings),
-    };
     writeFileSync(join(folder, 'playwright.config.cjs'), `module.exports = ${JSON.stringify({ use })};`);
     copyFileSync(path, join(folder, 'exported.spec.ts'));
     symlinkSync(dirname(dirname(library)), join(folder, 'node_modules'));
@@ -84,14 +76,14 @@ export function runExport(
     const message = tidy(
       stripVTControlCharacters((suites[0]?.specs[0]?.tests[0]?.results[0]?.error ?? errors[0])?.message ?? stderr),
     );
-    return failing(message.startsWith(`Error: ${symptomMark}`), message);
+    return failing(message.startsWith(`Error: ${SYMPTOM_KEYWORD}`), message);
   });
 }
 
 /** With `argus run` in a process of its own. `env` has its settings and secrets. */
 export function runScenario(
   path: string,
-  symptom: Symptom,
+  assertion: Assertion,
   env: Record<string, string>,
   deadline: Deadline,
 ): Promise<TestRun> {
@@ -101,7 +93,8 @@ export function runScenario(
     if (!result) return failing(false, tidy(stderr));
     const [{ outcome, code, message }] = JSON.parse(readFileSync(join(folder, result), 'utf8')).scenarios;
     // The file's one assertion is the only thing that fails without an error's code.
-    const wanted = { crash: 'app_exited', hang: 'app_not_responding' }[symptom.kind as string];
+    const type = assertion.kind === 'still_running' ? assertion.type : undefined;
+    const wanted = type && { crash: 'app_exited', hang: 'app_not_responding' }[type];
     return outcome === 'passed' ? PASSES : failing(outcome === 'failed' && code === wanted, message);
   });
 }

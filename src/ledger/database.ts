@@ -10,6 +10,7 @@ export interface Format {
   /** SQLite's `application_id`, which tells one kind of file from another. */
   id: number;
   version: number;
+  /** It also runs on a file of an older version. */
   schema: string;
   /** How a person chooses another file. */
   elsewhere?: string;
@@ -50,7 +51,7 @@ export class Database {
       switchToWal(driver);
       // With secure_delete, a row that is rewritten to hide a secret leaves no copy in the file.
       driver.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
-      if (found.version === 0)
+      if (found.version < version)
         driver.exec(
           `BEGIN IMMEDIATE; ${schema}; PRAGMA application_id = ${id}; PRAGMA user_version = ${version}; COMMIT`,
         );
@@ -133,7 +134,7 @@ export class Database {
   }
 }
 
-/** This one change does not wait its turn, so two servers that start together would fail each other. */
+/** SQLite ignores busy_timeout for this change, so two servers that start together would fail each other. */
 function switchToWal(database: Libsql.Database): void {
   for (let attempt = 1; ; attempt++) {
     try {

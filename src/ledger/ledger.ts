@@ -6,7 +6,8 @@ import { Database, type Format } from './database.js';
 const FORMAT: Format = {
   noun: 'ledger',
   id: 0,
-  version: 1,
+  // Its tables are those of version 1, whose rows are migrated as they are read.
+  version: 2,
   schema: `CREATE TABLE IF NOT EXISTS records (
     run TEXT NOT NULL, kind TEXT NOT NULL, number INTEGER NOT NULL, data TEXT NOT NULL,
     PRIMARY KEY (run, kind, number)

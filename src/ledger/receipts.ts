@@ -1,46 +1,36 @@
 // What is stored of a claim, and of Argus's attempt to reproduce it.
-import type { Move } from '../actions/index.js';
+import type { Action } from '../actions/index.js';
 import type { RecordedInput } from '../actions/shared/recorded-input.js';
-import type { KnownView } from '../assertions/shared/view-history.js';
+import type { Assertion } from '../assertions/index.js';
+import type { Claim } from '../assertions/shared/definition.js';
+import type { Checkpoint } from '../drivers/driver.js';
 
 export const VERDICTS = ['verified', 'intermittent', 'observed', 'attested', 'inconclusive', 'not_reproduced'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export type Symptom =
-  | { kind: 'present' | 'absent'; text: string; anchor?: string }
-  | { kind: 'status'; status: number }
-  /** An uncaught exception, console error or failed request whose text holds this. */
-  | { kind: 'error'; message: string }
-  | { kind: 'crash' | 'hang' };
-
 export interface ScriptStep {
-  move: Move;
-  touches?: RecordedInput[];
+  action: Action;
+  inputs?: RecordedInput[];
   /** The call that it came from, under which the session still knows any secret in it. */
   call?: number;
 }
 
-export interface Script {
-  start: { url: string } | { target: string; args: string[] };
-  /** The browser context's viewport, device and preferences. */
-  options?: object;
+export interface Script extends Omit<Checkpoint, 'state'> {
   steps: ScriptStep[];
   /** The tools that prepared the app in ways that a script cannot. */
   setup: string[];
 }
 
-export interface Check {
-  symptom: Symptom;
-  /** `load`: it shows after a fresh start. `replay`: it shows after the steps. */
+/** All that it takes to check a finding again. */
+export interface Check extends Pick<Claim, 'views' | 'knownWarnings'> {
+  /** The correct behaviour. It fails while the bug is there. */
+  assertion: Assertion;
+  /** `load`: it fails after a fresh start. `replay`: it fails after the script. */
   method: 'load' | 'replay';
   url?: string;
   clearStorage?: boolean;
   /** From a fresh start back to the view. */
-  lead: Move[];
-  /** Where the session saw the text, for telling a view that lacks it from some other view. */
-  views: KnownView[];
-  /** Warning signs that were there from the start. */
-  harmless: string[];
+  stepsToView: Action[];
   /** What led to it, from a browser or process that has seen nothing. Without steps, a fresh start is enough. */
   script?: Script;
 }
@@ -48,7 +38,7 @@ export interface Check {
 /** The Python Argus's fields. */
 export interface Receipt {
   attempted: boolean;
-  /** Null if it could not be told. */
+  /** Null if it is inconclusive. */
   reproduced?: boolean | null;
   flaky?: boolean;
   /** "2/2" */

@@ -1,4 +1,4 @@
-import type { Move } from '../actions/index.js';
+import type { Action } from '../actions/index.js';
 import type { RecordedInput } from '../actions/shared/recorded-input.js';
 import type { Rect } from '../tree/geometry.js';
 import type { Check, Receipt, Verdict } from './receipts.js';
@@ -61,7 +61,7 @@ export interface StoredScreenshot {
   call?: number;
 }
 
-/** A picture that could not be taken says why, and is never listed as one. */
+/** A screenshot that could not be taken says why, and is never listed as one. */
 export type Evidence = StoredScreenshot | { missing: string };
 
 export const isScreenshot = (evidence: Evidence | undefined): evidence is StoredScreenshot =>
@@ -77,8 +77,8 @@ export interface Step {
   /** Without the arguments that may be secret. */
   arguments: Record<string, unknown>;
   /** What a replay repeats, with `[secret]` for anything that may be one. */
-  action?: Move;
-  touches?: RecordedInput[];
+  action?: Action;
+  inputs?: RecordedInput[];
   /** It changed the app in a way that no replay can repeat. */
   isSetup?: boolean;
   duration_ms?: number;
@@ -107,7 +107,7 @@ export interface Finding {
   /** The page's errors that had not been collected when it was recorded. */
   console_logs?: string[];
   network_logs?: string[];
-  /** All that it takes to check it again. */
+
   check?: Check;
   /** The number of the call that recorded it. */
   call: number;

@@ -2,9 +2,10 @@ import { createHash, randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { migrateRecord } from '../compat/ledger-v1.js';
+import type { Screenshot } from '../drivers/driver.js';
 import { makePrivateFolder, storing, writeWhole } from '../system/files.js';
 import { sendSignal } from '../system/processes.js';
-import type { Rect } from '../tree/geometry.js';
 import type { Ledger } from './ledger.js';
 import type { Records, RunRecord, StoredScreenshot } from './records.js';
 
@@ -82,14 +83,14 @@ export class Run {
 
   all<K extends Kind>(kind: K): Records[K][] {
     return storing('The ledger cannot be read', () =>
-      this.ledger.read(this.id, kind).map(({ data }) => JSON.parse(data)),
+      this.ledger.read(this.id, kind).map(({ data }) => migrateRecord(kind, JSON.parse(data))),
     );
   }
 
   /** The last, unless a number is given. */
   one<K extends Kind>(kind: K, number = this.count(kind)): Records[K] | undefined {
     const row = this.ledger.readOne(this.id, kind, number);
-    return row && storing('The ledger cannot be read', () => JSON.parse(row.data));
+    return row && storing('The ledger cannot be read', () => migrateRecord(kind, JSON.parse(row.data)));
   }
 
   /** Redacts again what is already stored: an agent may mention a password before it types it. */
@@ -105,10 +106,9 @@ export class Run {
   /** With `reuse`, a picture equal to the one before shares its file, as most "before" pictures do. */
   saveScreenshot(
     name: string,
-    picture: { bytes: Buffer; isJpeg?: boolean; width: number; height: number; frame: Rect },
+    { bytes, isJpeg, width, height, frame }: Omit<Screenshot, 'covered'>,
     { reuse = false } = {},
   ): StoredScreenshot {
-    const { bytes, isJpeg, width, height, frame } = picture;
     const facts = {
       sha256: sha256Of(bytes),
       call: this.count('step'),

@@ -14,7 +14,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Pipeline } from '../tools/pipeline.js';
 import { PROTOCOL } from '../tools/protocol.js';
-import type { ToolResult } from '../tools/result.js';
+import { type ToolResult, TYPED_SECRET_KEY } from '../tools/result.js';
 import type { Profile } from '../tools/tool.js';
 import { boundedInput } from './input.js';
 import { listed } from './listing.js';
@@ -79,8 +79,9 @@ function offerProtocol(server: Server): void {
   });
 }
 
-function toMcp({ isError, text, envelope, image }: ToolResult): CallToolResult {
+function toMcp({ isError, text, envelope, image, typedSecret }: ToolResult): CallToolResult {
   return {
+    ...(typedSecret !== undefined && { _meta: { [TYPED_SECRET_KEY]: typedSecret } }),
     isError,
     content: [{ type: 'text', text }, ...(image ? [{ type: 'image' as const, ...image }] : [])],
     structuredContent: envelope && { ...envelope },

@@ -1,11 +1,12 @@
 // One call, from either kind of source, with what it would take to make it again.
 
 import { isDeepStrictEqual } from 'node:util';
-import { needsInput } from '../actions/shared/secrets.js';
+import { reportedAction } from '../compat/report-action.js';
 import type { CallLog, LoggedRun } from '../ledger/call-log.js';
 import type { CallSummary } from '../ledger/history.js';
 import { Run } from '../ledger/run.js';
 import { type Launch, unsealed } from '../proxy/launch.js';
+import { needsInput } from '../secrets/inputs.js';
 import { JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
 import { ArgusError, toArgusError } from '../system/errors.js';
 import { inPackage } from '../system/paths.js';
@@ -73,7 +74,8 @@ function launchOf({ name, launch }: LoggedRun, configured: Configured): Launch |
 function ownCall(run: Run, number: number): RecordedCall | undefined {
   const step = run.one('step', number);
   if (!step) return undefined;
-  const { tool: name, status, timestamp, duration_ms = null, summary = '', action } = step;
+  const { tool: name, status, timestamp, duration_ms = null, summary = '' } = step;
+  const action = reportedAction(step.action, run.contract);
   const tool = toolsOf('full').find((candidate) => candidate.name === name);
   const hidden = tool?.secrets?.map((key) => {
     if (key === 'text' && action && 'text' in action) return [key, action.text];

@@ -6,6 +6,7 @@ import { newRunId } from '../ledger/run.js';
 import { parseJson } from '../system/lines.js';
 import { mapTexts } from '../system/variables.js';
 import { toolsOf } from '../tools/catalog.js';
+import { TYPED_SECRET_KEY } from '../tools/result.js';
 import { clip, tidy } from '../tree/text.js';
 import { cut } from './cut.js';
 import { type Launch, sealed } from './launch.js';
@@ -130,8 +131,8 @@ export class Conversation {
     this.pending.delete(id);
     this.lastActivity = at;
     const { value, isCut } = cut(error ? { error } : (result ?? {}));
-    // So Argus says that the text went into a password field.
-    if (pending.declared.length > 0 && JSON.stringify(value).includes('the secret text'))
+    // Typed text counts as a secret unless Argus says that it was none.
+    if (pending.declared.length > 0 && fieldsOf(fieldsOf(result)._meta)[TYPED_SECRET_KEY] !== false)
       this.redactor.remember(mapTexts(pending.declared, (text) => text.replace(/\n$/, '')));
     const stored = this.redactor.redact(value);
     const call: LoggedCall = {

@@ -8,7 +8,7 @@ const repeats = (data: unknown, text: string): boolean =>
 
 /** An MCP result as text to read and to compare. Anything but text is named by its hash. */
 export function resultInWords(result: unknown): string {
-  const { content, isError: _, ...rest } = Object(result);
+  const { content, isError: _, _meta, ...rest } = Object(result);
   if (!Array.isArray(content)) return JSON.stringify(result, undefined, 2);
   const parts = content.map((part) => {
     if (typeof part?.text === 'string') return part.text;

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
-import { needsInput } from '../actions/shared/secrets.js';
-import { type Evidence, isScreenshot, type Step } from '../ledger/records.js';
+import { reportedAction } from '../compat/report-action.js';
+import { type Evidence, isScreenshot, type RunRecord, type Step } from '../ledger/records.js';
+import { needsInput } from '../secrets/inputs.js';
 import { type Report, summaryOf } from './report.js';
 
 const FORMAT_VERSION = 1;
 
-function replayStep({ tool, action, arguments: given }: Step): object {
+function replayStep({ tool, action: stored, arguments: given }: Step, run: RunRecord): object {
+  const action = reportedAction(stored, run);
   const description = given.description ?? given.target ?? null;
   if (action && needsInput(action)) return { tool, description, value: null, requires_input: true };
   return {
@@ -53,7 +55,7 @@ export function toJson(report: Report): string {
     findings: findings.map(({ screenshot, receipt, check: _, console_logs = [], network_logs = [], ...finding }) => ({
       ...finding,
       screenshot_path: pathOf(screenshot),
-      replay_steps: finding.trail.flatMap((number) => trail[number - 1] ?? []).map(replayStep),
+      replay_steps: finding.trail.flatMap((number) => trail[number - 1] ?? []).map((step) => replayStep(step, run)),
       verified: finding.verdict === 'verified',
       reproduction: receipt ?? null,
       console_logs,
@@ -61,9 +63,10 @@ export function toJson(report: Report): string {
     })),
     verifications: report.verifications,
     attachments: report.attachments,
-    trail: trail.map(({ acts: _, touches: __, before, after, ...step }, index) => ({
+    trail: trail.map(({ acts: _, inputs: __, before, after, ...step }, index) => ({
       number: index + 1,
       ...step,
+      action: reportedAction(step.action, run),
       before: located(before),
       after: located(after),
     })),

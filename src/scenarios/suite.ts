@@ -2,6 +2,7 @@
 
 import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, normalize } from 'node:path';
+import { capabilitiesOf } from '../drivers/factory.js';
 import { openOutputFolder } from '../ledger/output-folder.js';
 import {
   causeOf,
@@ -110,7 +111,7 @@ export async function runSuite(
   });
 
   // The host desktop has one mouse, so its scenarios all go to the first worker.
-  const needsHost = ({ target }: Scenario): boolean => target.platform === 'screen' && settings.desktop === 'host';
+  const needsHost = ({ target }: Scenario): boolean => settings.desktop === 'host' && !!capabilitiesOf(target).display;
   const work = async (worker: number): Promise<void> => {
     for (;;) {
       const next = waiting.findIndex((scenario) => worker === 0 || !needsHost(scenario));

@@ -1,24 +1,18 @@
-import { type Action, mayHoldSecret } from '../actions/index.js';
-import { mapTyped, masked, needsInput } from '../actions/shared/secrets.js';
-import type { ActionObserver, ActionResult, Driver } from '../drivers/driver.js';
-import type { Start } from '../drivers/stage.js';
-import type { Setup } from '../drivers/web/stage.js';
+import { type Action, mapSecrets, masked, typesText } from '../actions/index.js';
+import type { ActionObserver, ActionResult, Checkpoint, Driver } from '../drivers/driver.js';
 import { type Evidence, hadEffect, hasUnknownOutcome, type RunRecord, type Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
+import { Runner } from '../runner/runner.js';
+import { needsInput } from '../secrets/inputs.js';
 import { PLACEHOLDER } from '../secrets/redaction.js';
 import type { Vault } from '../secrets/vault.js';
 import { Deadline } from '../system/deadline.js';
 import { ArgusError, toArgusError } from '../system/errors.js';
 
 const SCREENSHOT_TIMEOUT_MS = 3000;
+const MAX_CHECKPOINTS = 200;
 
-/** A fresh start in the session's own past. */
-export interface Checkpoint {
-  afterCall: number;
-  start: Start;
-  /** On the web: how the browser stood then. */
-  setup?: Setup;
-}
+export type SessionCheckpoint = Checkpoint & { afterCall: number };
 
 /** Input that reached the app, or may have, counts against the budget. */
 export const isSpending = (step: Step): boolean =>
@@ -28,22 +22,26 @@ export const isSpending = (step: Step): boolean =>
 
 /** One app under test, and the record of what was done to it. */
 export class Session<Kind extends Driver = Driver> {
-  /** The picture of the last action, which is taken after its answer has gone out. */
+  readonly runner: Runner<Kind>;
+  /** The screenshot of the last action, which is taken after its reply has been sent. */
   pendingScreenshot: Promise<void> | undefined;
   /** Actions as they were given, by call. They never leave memory. */
   readonly unredacted = new Map<number, Action>();
   /** The points from which a replay can begin, oldest first. */
-  readonly marks: Checkpoint[] = [];
+  readonly checkpoints: SessionCheckpoint[] = [];
   actionsUsed: number;
+  /** How often a secure field has had input. */
+  secretsTyped = 0;
   private readonly startedAt = performance.now();
 
   constructor(
-    readonly surface: Kind,
+    readonly driver: Kind,
     readonly run: Run,
-    private record: RunRecord,
+    readonly contract: RunRecord,
     private readonly vault: Vault,
     readonly timeoutMs = Number.POSITIVE_INFINITY,
   ) {
+    this.runner = new Runner(driver);
     this.actionsUsed =
       run.all('step').filter(isSpending).length + run.all('attachment').filter(({ kind }) => kind === 'step').length;
   }
@@ -56,14 +54,12 @@ export class Session<Kind extends Driver = Driver> {
     return this.elapsedMs >= this.timeoutMs;
   }
 
-  get timeBudgetMinutes(): number {
-    return this.record.time_budget_minutes;
-  }
-
-  noteVersion(version: string | undefined): void {
-    if (this.record.app.version) return;
-    this.record = { ...this.record, app: { ...this.record.app, version } };
-    this.run.put('run', this.record, 1);
+  /** Notes how the app stands now, as a point from which a replay can begin. */
+  async addCheckpoint(deadline: Deadline): Promise<void> {
+    const afterCall = this.run.count('step');
+    this.checkpoints.push({ afterCall, ...(await this.driver.checkpoint?.(deadline)) });
+    // The first stays, as a script for later runs may begin there.
+    if (this.checkpoints.length > MAX_CHECKPOINTS) this.checkpoints.splice(1, 1);
   }
 
   /** Refuses to start once the session's time is up, and interrupts the work at that moment. */
@@ -84,7 +80,7 @@ export class Session<Kind extends Driver = Driver> {
   }
 
   requireBudget(): void {
-    const { max_actions } = this.record;
+    const { max_actions } = this.contract;
     if (max_actions === undefined || this.actionsUsed < max_actions) return;
     throw new ArgusError(
       'budget_exhausted',
@@ -94,57 +90,52 @@ export class Session<Kind extends Driver = Driver> {
   }
 
   /** Acts, and notes in the step where it aimed and what a replay has to repeat. Typed text stays out until it is known to be no secret. */
-  async perform(action: Action, step: Step, deadline: Deadline): Promise<ActionResult> {
+  async perform(action: Action, step: Step, deadline: Deadline, timeoutMs?: number): Promise<ActionResult> {
     const secrets: string[] = [];
     const call = this.run.count('step');
-    if (mayHoldSecret(action) || needsInput(this.vault.redact(action))) this.unredacted.set(call, action);
-    step.action = mayHoldSecret(action) ? mapTyped(action, masked) : action;
+    if (typesText(action) || needsInput(this.vault.redact(action))) this.unredacted.set(call, action);
+    step.action = typesText(action) ? mapSecrets(action, masked) : action;
     // If the server is killed now, this is all that says what may have happened.
     this.run.put('step', step, call);
     const observer: ActionObserver = {
       secret: (text) => {
         secrets.push(text);
+        this.secretsTyped++;
         if (this.vault.add(text)) this.run.scrub();
       },
-      harmless: () => {
+      notSecret: () => {
         step.action = action;
       },
       aimed: (at) => {
         step.aimed = at;
       },
-      accepted: (promptText) => {
+      dialogAccepted: (promptText) => {
         // What a prompt asks for may be a password.
-        this.unredacted.set(call, { ...action, acceptDialog: true, promptText } as Action);
+        this.unredacted.set(call, { ...action, acceptDialog: true, promptText });
         step.action = {
-          ...step.action,
+          ...(step.action ?? action),
           acceptDialog: true,
           promptText: promptText ? PLACEHOLDER : undefined,
-        } as Action;
+        };
       },
-      touched: (touch) => {
-        step.touches = [
-          ...(step.touches ?? []),
-          touch.value !== undefined &&
-          (secrets.includes(touch.value) || (action.kind === 'press' && secrets.length > 0))
-            ? { ...touch, value: PLACEHOLDER }
-            : touch,
-        ];
+      recorded: (input) => {
+        const isSecret = input.value !== undefined && secrets.includes(input.value);
+        step.inputs = [...(step.inputs ?? []), isSecret ? { ...input, value: PLACEHOLDER } : input];
       },
     };
-    const acted = await this.surface.act(action, deadline, observer);
+    const result = await this.runner.act(action, deadline, { observer, timeoutMs });
     // Once all of a form is filled, it is known which of its fields are secure.
     if (action.kind === 'form')
-      step.action = mapTyped(action, (text) => (secrets.includes(text.replace(/\n$/, '')) ? masked(text) : text));
-    return acted;
+      step.action = mapSecrets(action, (text) => (secrets.includes(text.replace(/\n$/, '')) ? masked(text) : text));
+    return result;
   }
 
-  /** A picture of the app, or why there is none. It has its own deadline: a call that was stopped needs one most. */
+  /** A screenshot of the app, or why there is none. It has its own deadline: a call that was stopped needs one most. */
   async evidence(name: string, options?: { reuse: boolean }): Promise<Evidence> {
     try {
-      const picture = await Deadline.within(SCREENSHOT_TIMEOUT_MS * (this.surface.slowdown?.() ?? 1), (deadline) =>
-        this.surface.picture(deadline),
-      );
-      return this.run.saveScreenshot(name, picture, options);
+      const timeoutMs = SCREENSHOT_TIMEOUT_MS * (this.driver.slowdown?.() ?? 1);
+      const screenshot = await Deadline.within(timeoutMs, (deadline) => this.driver.screenshot(deadline));
+      return this.run.saveScreenshot(name, screenshot, options);
     } catch (error) {
       const { code, message } = toArgusError(error);
       return { missing: code === 'app_exited' ? 'The app was not running.' : message };

@@ -1,11 +1,6 @@
 import { join } from 'node:path';
-import { Apps } from '../drivers/desktop/apps/apps.js';
-import { Desktop } from '../drivers/desktop/display/desktop.js';
-import type { DesktopSettings } from '../drivers/desktop/display/settings.js';
-import type { DesktopDriver } from '../drivers/desktop/driver.js';
 import type { Driver } from '../drivers/driver.js';
-import { Browsers } from '../drivers/web/browser/browsers.js';
-import type { WebSettings } from '../drivers/web/settings.js';
+import { DriverFactory, type DriverSettings, type Drivers } from '../drivers/factory.js';
 import { Ledger } from '../ledger/ledger.js';
 import { openOutputFolder } from '../ledger/output-folder.js';
 import type { RunRecord } from '../ledger/records.js';
@@ -17,10 +12,8 @@ import { PanicStop } from './panic.js';
 import { runToResume } from './resume.js';
 import { Session } from './session.js';
 
-export interface WorkspaceSettings extends DesktopSettings, WebSettings {
+export interface WorkspaceSettings extends DriverSettings {
   outputDir: string | undefined;
-
-  allowHostApp: boolean;
   abortFile: string;
   sessionTimeoutS: number;
   portableReport: boolean;
@@ -31,35 +24,31 @@ export type Brief = Pick<
   'goals' | 'constraints' | 'time_budget_minutes' | 'build' | 'review_mode' | 'max_actions'
 > & { resume?: string };
 
-/** What one server holds between calls: its desktop, its secrets, and at most one session. */
+/** What one server holds between calls: what its drivers share, its secrets, and at most one session. */
 export class Workspace {
   readonly vault = new Vault();
   readonly panic: PanicStop;
-  readonly desktop: Desktop;
-  readonly apps: Apps;
-  readonly browsers: Browsers;
+  readonly drivers: DriverFactory;
   session: Session | undefined;
-  /** The testing protocol is told with the first session only. */
-  hasToldProtocol = false;
+  /** The testing protocol is sent with the first session only. */
+  hasSentProtocol = false;
   private ledger: Ledger | undefined;
 
   constructor(readonly settings: WorkspaceSettings) {
     this.panic = new PanicStop(settings.abortFile);
-    this.browsers = new Browsers(settings);
-    this.desktop = new Desktop(settings);
-    this.apps = new Apps(this.desktop.helper, settings.allowHostApp);
+    this.drivers = new DriverFactory(settings, this.vault.redact);
   }
 
-  get screenSession(): Session<DesktopDriver> | undefined {
-    return this.session?.surface.kind === 'screen' ? (this.session as Session<DesktopDriver>) : undefined;
+  /** For a platform's own tools. */
+  sessionOn<Kind extends keyof Drivers>(kind: Kind): Session<Drivers[Kind]> | undefined {
+    return this.session?.driver.supports.kind === kind ? (this.session as Session<Drivers[Kind]>) : undefined;
   }
 
-  /** The browser stays only for a web session that follows at once. */
   async replaceSession(session: Session | undefined): Promise<void> {
     const old = this.session;
     this.session = session;
-    await old?.surface.close?.();
-    await this.browsers.close({ keepCurrent: session?.surface.kind === 'web' });
+    await old?.driver.close?.();
+    await this.drivers.release(session?.driver);
   }
 
   async openLedger(): Promise<Ledger> {
@@ -71,44 +60,35 @@ export class Workspace {
   }
 
   /** A session that is not yet the current one. The caller installs it once nothing more can fail. */
-  async createSession<Kind extends Driver>(
-    surface: Kind,
-    { resume, ...brief }: Brief,
-    subject = surface.subject,
-  ): Promise<Session<Kind>> {
+  async createSession(driver: Driver, { resume, ...brief }: Brief, version?: string): Promise<Session> {
     const ledger = await this.openLedger();
-    const { kind } = surface;
+    const { url, id, name, desktop, allowedOrigins } = driver.subject;
     const asked: RunRecord = {
-      surface: kind,
-      url: subject.url,
-      app: { id: subject.id, name: subject.name },
-      desktop: kind === 'screen' ? this.desktop.name : undefined,
-      allowed_origins: kind === 'web' ? this.settings.allowedOrigins : undefined,
+      surface: driver.supports.kind,
+      url,
+      app: { id, name, version },
+      desktop,
+      allowed_origins: allowedOrigins,
       started_at: new Date().toISOString(),
       ...brief,
     };
     const run = ledger.database.atomically(() => {
       const made = new Run(ledger, this.vault.redact, resume && runToResume(ledger, resume, asked).id);
-      if (!resume) made.put('run', asked);
+      const contract = resume ? made.contract : asked;
+      made.put('run', { ...contract, app: { version, ...contract.app } }, 1);
       made.claim();
       return made;
     });
-    return new Session(
-      surface,
-      run,
-      run.contract,
-      this.vault,
-      kind === 'screen' ? this.settings.sessionTimeoutS * 1000 : undefined,
-    );
+    driver.saveDownloadsIn?.(() => join(makePrivateFolder(join(run.folder, 'downloads')), run.id));
+    // A session that holds a person's mouse must end by itself.
+    const timeoutMs = driver.supports.display ? this.settings.sessionTimeoutS * 1000 : undefined;
+    return new Session(driver, run, run.contract, this.vault, timeoutMs);
   }
 
-  /** Brings the files that were asked for out of the guest, and with `keepDisk` its disk. Returns what to tell. */
+  /** Copies the files that were asked for out of the guest, and with `keepDisk` its disk. Returns notes for the user. */
   async collect({ keepDisk = false } = {}): Promise<string[]> {
-    const {
-      session,
-      desktop: { machine },
-    } = this;
-    if (!machine || session?.surface.kind !== 'screen') return [];
+    const [{ session }, { machine }] = [this, this.drivers.desktop];
+    if (!machine || !session?.driver.supports.display) return [];
     const folder = join(makePrivateFolder(join(session.run.folder, 'vm')), session.run.id);
     const failed = (error: unknown): string => `Not all could be brought out of the guest: ${messageOf(error)}`;
     return [
@@ -118,7 +98,7 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.replaceSession(undefined), this.desktop.close()]);
+    await Promise.all([this.replaceSession(undefined), this.drivers.desktop.close()]);
     this.ledger?.close();
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { BUTTONS } from '../actions/index.js';
+
+import { clicking } from '../actions/shared/fields.js';
 import { MAX_DESCRIPTION_LENGTH } from '../locator/grammar.js';
 import { LAST_RUN } from '../session/resume.js';
 import type { Deadline } from '../system/deadline.js';
@@ -16,6 +17,9 @@ export const text = (longest: number): z.ZodString => z.string().trim().min(1, '
 export const description = text(MAX_DESCRIPTION_LENGTH);
 export const coordinate = z.int().min(-100_000).max(100_000);
 
+export const point = { x: coordinate, y: coordinate };
+export const dragEnds = { from_x: coordinate, from_y: coordinate, to_x: coordinate, to_y: coordinate };
+
 /** A choice where an empty string means "not given". */
 export function optionalChoice<const Values extends readonly [string, ...string[]]>(
   values: Values,
@@ -30,7 +34,8 @@ export const bounded = <Schema extends z.ZodType>(schema: Schema): Schema =>
     `must be at most ${MAX_FREE_FORM_LENGTH} characters as JSON`,
   );
 
-export const button = choice(BUTTONS).default('left');
+export const path = text(4096).regex(/^[^\0]*$/, 'must not hold a NUL');
+export const { button } = clicking;
 export const count = z.int().min(1).max(3).default(1).describe('2 is a double click.');
 export const key = z.string().min(1).max(100);
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { parseClause } from '../compat/clause.js';
-import { compareExpectations } from '../compat/expect.js';
+import { inconclusive, type Result } from '../assertions/shared/definition.js';
+import { compileExpect, EXPECT_VERDICTS } from '../compat/expect.js';
 import { choice } from '../system/lenient.js';
 import { quote } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
@@ -27,32 +27,31 @@ const testAction = defineTool({
     accept_dialog: z.boolean().optional(),
   }),
   async handler({ target, expect, accept_dialog: acceptDialog }, { session, step, deadline }) {
-    const acted = await session.perform(
+    const expected = compileExpect(expect);
+    const change = await session.perform(
       { kind: 'click', target, button: 'left', count: 1, acceptDialog },
       step,
       deadline,
     );
-    let checks = compareExpectations(expect, acted.before, acted.after);
-
-    for (
-      const end = performance.now() + LATE_RESULT_MS;
-      performance.now() < end && checks.some(({ verdict }) => verdict === 'SURPRISE');
-    ) {
+    const results: Result[] = [];
+    for (const end = performance.now() + LATE_RESULT_MS; ; ) {
+      for (const [index, [, assertion]] of expected.entries()) {
+        if (typeof assertion === 'string') results[index] = inconclusive(assertion);
+        // A message that came and went has still come.
+        else if (assertion.kind !== 'toast' || results[index]?.outcome !== 'passed')
+          results[index] = await session.runner.check(assertion, deadline, { change });
+      }
+      if (performance.now() >= end || results.every(({ outcome }) => outcome !== 'failed')) break;
       await deadline.sleep(100);
-      acted.after = await session.surface.observe(deadline);
-      // A message that came and went has still come.
-      const later = compareExpectations(expect, acted.before, acted.after);
-      checks = checks.map((check, index) =>
-        check.key === 'toast' && check.verdict === 'MATCH' ? check : (later[index] ?? check),
-      );
+      change.after = await session.runner.observe(deadline);
     }
-    const view = actedView(
-      {
-        ...acted,
-        notes: [...checks.map(({ key, verdict, detail }) => `${verdict} ${key}: ${detail}`), ...acted.notes],
-      },
-      step,
-    );
+    const checks = results.map(({ outcome, message }, index) => ({
+      key: expected[index]?.[0],
+      verdict: EXPECT_VERDICTS[outcome],
+      detail: message,
+    }));
+    change.notes.unshift(...checks.map(({ key, verdict, detail }) => `${verdict} ${key}: ${detail}`));
+    const view = actedView(change, step);
     return { ...view, data: { ...view.data, checks } };
   },
 });
@@ -80,17 +79,13 @@ const verifyPersistence = defineTool({
   implied: ({ expect_status }) => (expect_status ? { expect: 'present', target_text: '' } : undefined),
   async handler({ expect, target_text, expect_status, ...how }, context) {
     const { session, step, deadline } = context;
-    const { run, surface } = session;
-    // Whichever is expected, it is absence that has to be earned, so absence is what is checked.
+    const { run, driver } = session;
+    // Absence needs the stricter proof, so absence is what is checked, whichever is expected.
     const asked = expect_status ? { expect_status } : { expect: 'absent', target_text };
-    const clause = parseClause({ ...asked, ...how }, surface.kind !== 'screen');
-    const home = surface.subject.url;
-    const { verdict, receipt, notes } = await checkClause(context, clause, {
-      after: run.all('finding').at(-1)?.call ?? 0,
-      until: run.count('step'),
-    });
-    if (!clause.clearStorage)
-      step.action = surface.kind === 'web' ? { kind: 'navigate', url: home } : { kind: 'relaunch' };
+    const { url } = driver;
+    const span = { after: run.all('finding').at(-1)?.call ?? 0, until: run.count('step') };
+    const { verdict, receipt, notes } = await checkClause(context, { ...asked, ...how }, span);
+    if (!how.clear_storage) step.action = driver.supports.urls ? { kind: 'navigate', url } : { kind: 'relaunch' };
 
     const holds = verdict === 'inconclusive' ? null : verdict === 'verified';
     const matches =
@@ -99,7 +94,7 @@ const verifyPersistence = defineTool({
       ? `The page answered HTTP ${receipt.observed_statuses?.join(' and ')}`
       : `${quote(target_text)} was ${verdict === 'intermittent' ? 'absent on one' : holds ? 'absent on both' : 'present on both'} of two fresh starts`;
     const summary =
-      matches === null ? `INCONCLUSIVE: ${receipt.reason}.` : `${matches ? 'MATCH' : 'MISMATCH'}: ${seen}.`;
+      matches === null ? `INCONCLUSIVE: ${receipt.reason}` : `${matches ? 'MATCH' : 'MISMATCH'}: ${seen}.`;
     const symptom = expect_status
       ? { expect_status: receipt.observed_statuses?.find((status) => status !== expect_status) }
       : { expect: expect === 'present' ? 'absent' : 'present', target_text, anchor_text: how.anchor_text };
@@ -109,7 +104,7 @@ const verifyPersistence = defineTool({
         : undefined;
     run.put('verification', { call: run.count('step'), summary });
 
-    const snapshot = await surface.observe(deadline).catch(() => undefined);
+    const snapshot = await session.runner.observe(deadline).catch(() => undefined);
     const view = snapshot && observationView(snapshot);
     const advice = suggested_verify
       ? [`To record it, give record_bug this as verify: ${JSON.stringify(suggested_verify)}`]

@@ -7,7 +7,7 @@ export const screenshot = z.string().max(4096).default('auto').describe("auto, s
 
 /** Only pictures that this session took count as evidence, never any other file. */
 export async function screenshotFor(session: Session, choice: string): Promise<Evidence | undefined> {
-  if (choice.toLowerCase() === 'skip' || session.surface.kind === 'external') return undefined;
+  if (choice.toLowerCase() === 'skip' || !session.driver.supports.snapshots) return undefined;
   const { run } = session;
   if (/\/|\.(?:png|jpg)$/.test(choice)) {
     const known = run.all('screenshot').find(({ path }) => join(run.folder, path) === resolve(run.folder, choice));

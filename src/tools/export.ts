@@ -1,74 +1,84 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ScreenStage } from '../drivers/desktop/stage.js';
-import { playwrightTest, SYMPTOM_MARK } from '../export/playwright-test.js';
-import { runExport, runScenario, type TestRun } from '../export/run.js';
-import type { Replay } from '../export/scenario-file.js';
+import type { Assertion } from '../assertions/index.js';
+import type { Capabilities } from '../drivers/capabilities.js';
+import type { Start } from '../drivers/driver.js';
+import { type ExportedTest, playwrightTest } from '../export/playwright-test.js';
+import { runPlaywrightTest, runScenario, type TestRun } from '../export/run.js';
 import { safeName } from '../ledger/capsules.js';
 import type { Check } from '../ledger/receipts.js';
 import type { Finding } from '../ledger/records.js';
-import { setMark } from '../session/checkpoints.js';
 import { ArgusError } from '../system/errors.js';
 import { makePrivateFolder, storing, writeWhole } from '../system/files.js';
-import { quote } from '../tree/text.js';
-import { isFreshlyTyped } from '../verify/attempt.js';
-import { requireAllowed } from '../verify/checker.js';
 import { planOf } from '../verify/regression.js';
 import { secretsOf } from '../verify/script.js';
 import { text } from './arguments.js';
-import { checking } from './regression.js';
+import { findingOf } from './findings.js';
+import { checking, restartSession } from './regression.js';
 import { type Context, defineTool } from './tool.js';
 
-// For starting the session's app again, and the answer.
-const RESERVE_MS = { host: 8000, apart: 2000 };
+// For the reply, and before it for starting the session's app again.
+const RESERVE_MS = 2000;
+const RESTART_RESERVE_MS = 8000;
 
-async function asScenario(finding: Finding, check: Check): Promise<ReturnType<typeof playwrightTest>> {
-  const { scenarioFile } = await import('../export/scenario-file.js');
-  const { symptom, script } = check;
-  const { moves } = planOf(check, script?.steps.map(({ move }) => move) ?? []);
-  const isTyped = 'text' in symptom && isFreshlyTyped(symptom.text, moves);
-  return scenarioFile(finding, { start: script?.start as Replay['start'], moves, symptom, isTyped });
+interface Format {
+  extension: string;
+  write(finding: Finding, check: Check, supports: Capabilities): Promise<ExportedTest>;
+  run(
+    path: string,
+    secrets: Record<string, string>,
+    context: Context<'session'>,
+    assertion: Assertion,
+  ): Promise<TestRun>;
 }
 
-/** A private desktop has a twin made for it. The host has room for one copy of the app, so the session's own quits meanwhile. */
-async function runOnDesktop(
-  path: string,
-  { symptom }: Check,
-  secrets: Record<string, string>,
-  context: Context<'session'>,
+const FORMATS: Record<NonNullable<Capabilities['exportFormat']>, Format> = {
+  playwright: {
+    extension: 'spec.ts',
+    write: async (finding, check) => playwrightTest(finding, check),
+    async run(path, secrets, { session, deadline }) {
+      const use = (await session.driver.playwrightOptions?.()) ?? {};
+      return deadline.part(RESERVE_MS, (inner) => runPlaywrightTest(path, use, secrets, inner));
+    },
+  },
+  scenario: {
+    extension: 'test.yaml',
+    async write(finding, check, supports) {
+      const { scenarioFile } = await import('../export/scenario-file.js');
+      const { actions } = planOf(check, check.script?.steps.map(({ action }) => action) ?? []);
+      return scenarioFile(
+        finding,
+        { start: check.script?.start as Start, actions, assertion: check.assertion },
+        supports,
+      );
+    },
+    run: (...args) => args[2].session.guard(args[2].deadline, () => runBesideSession(...args)),
+  },
+};
+
+/** A private desktop gets a second one for the test. The host has room for one copy of the app, so the session's own quits meanwhile. */
+async function runBesideSession(
+  ...[path, secrets, { workspace, session, deadline }, assertion]: Parameters<Format['run']>
 ): Promise<TestRun> {
-  const { workspace, session, deadline } = context;
-  const {
-    desktop,
-    helperCommand = '',
-    screenInput,
-    abortFile,
-    vmImage,
-    vmNetwork,
-    vmEmulated,
-    stage: staged,
-  } = workspace.settings;
+  const { settings } = workspace;
   const env = {
     ...secrets,
-    ARGUS_DESKTOP: desktop,
-    ARGUS_HELPER_COMMAND: helperCommand,
-    ARGUS_SCREEN_INPUT: screenInput,
-    ARGUS_SCREEN_ABORT_FILE: abortFile,
-    ARGUS_VM_IMAGE: vmImage,
-    ARGUS_VM_NETWORK: String(vmNetwork),
-    ARGUS_VM_EMULATED: String(vmEmulated),
-    ARGUS_VM_STAGE: staged.join(),
+    ARGUS_DESKTOP: settings.desktop,
+    ARGUS_HELPER_COMMAND: settings.helperCommand ?? '',
+    ARGUS_SCREEN_INPUT: settings.screenInput,
+    ARGUS_SCREEN_ABORT_FILE: settings.abortFile,
+    ARGUS_VM_IMAGE: settings.vmImage,
+    ARGUS_VM_NETWORK: String(settings.vmNetwork),
+    ARGUS_VM_EMULATED: String(settings.vmEmulated),
+    ARGUS_VM_STAGE: settings.stage.join(),
   };
-  if (desktop !== 'host') return deadline.part(RESERVE_MS.apart, (inner) => runScenario(path, symptom, env, inner));
-  requireAllowed(context, { relaunch: false });
-  const stage = new ScreenStage(workspace.apps, workspace.screenSession?.surface);
-  await stage.quit(deadline);
-  const result = await deadline.part(RESERVE_MS.host, (inner) => runScenario(path, symptom, env, inner));
-  const back = await stage.restart(deadline).then(
-    () => setMark(session, deadline).then(() => 'The app was restarted, and shows what it opens with.'),
-    () => 'The app could not be restarted afterwards, so the session is not back where it was.',
-  );
-  return { ...result, detail: `${result.detail} ${back}` };
+  const run = (reserveMs: number): Promise<TestRun> =>
+    deadline.part(reserveMs, (inner) => runScenario(path, assertion, env, inner));
+  if (settings.desktop !== 'host') return run(RESERVE_MS);
+  session.driver.requireRestartable?.({});
+  await session.driver.quit?.(deadline);
+  const result = await run(RESTART_RESERVE_MS);
+  return { ...result, detail: `${result.detail} ${await restartSession(session, deadline)}` };
 }
 
 const exportTest = defineTool({
@@ -82,13 +92,7 @@ const exportTest = defineTool({
   async handler({ finding_id, run: shouldRun }, context) {
     const { session, workspace, deadline, enter } = context;
     const { run } = session;
-    const finding = run.all('finding').find(({ id }) => id === finding_id.toUpperCase());
-    if (!finding)
-      throw new ArgusError(
-        'no_match',
-        `There is no finding ${quote(finding_id)}.`,
-        'Give the finding_id that record_bug returned.',
-      );
+    const finding = findingOf(run, finding_id);
     const { check, verdict, id, title } = finding;
     if (!check || verdict !== 'verified')
       throw new ArgusError(
@@ -96,15 +100,11 @@ const exportTest = defineTool({
         `${id} is ${verdict}, and only a verified finding makes a test.`,
         'Check it with record_bug, its finding_id and a verify clause.',
       );
-    const isWeb = session.surface.kind === 'web';
-    const { source, manual, inputs } = isWeb ? playwrightTest(finding, check) : await asScenario(finding, check);
-    const slug = safeName(
-      title
-        .toLowerCase()
-        .replace(/[^a-z0-9]+/g, '-')
-        .slice(0, 50),
-    );
-    const path = join(run.folder, 'tests', `${slug}_${run.id}_${id}.${isWeb ? 'spec.ts' : 'test.yaml'}`);
+    const { supports } = session.driver;
+    const format = FORMATS[supports.exportFormat ?? 'scenario'];
+    const { source, manual, inputs } = await format.write(finding, check, supports);
+    const slug = title.toLowerCase().replace(/[^a-z0-9]+/g, '-');
+    const path = join(run.folder, 'tests', `${safeName(slug.slice(0, 50))}_${run.id}_${id}.${format.extension}`);
     storing('The test cannot be written', () => {
       makePrivateFolder(join(run.folder, 'tests'));
       writeWhole(path, source);
@@ -118,11 +118,7 @@ const exportTest = defineTool({
       const env = Object.fromEntries(
         inputs.flatMap((name, index) => (secrets[index] === undefined ? [] : [[name, secrets[index]]])),
       );
-      result = await workspace.panic.guard(deadline, () =>
-        isWeb
-          ? deadline.part(RESERVE_MS.apart, (inner) => runExport(path, SYMPTOM_MARK, env, workspace.settings, inner))
-          : session.guard(deadline, () => runOnDesktop(path, check, env, context)),
-      );
+      result = await workspace.panic.guard(deadline, () => format.run(path, env, context, check.assertion));
     }
     const message = [
       `Wrote ${path}`,

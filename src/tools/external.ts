@@ -1,20 +1,19 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { ExternalDriver } from '../drivers/external.js';
-import { approvedFile } from '../drivers/web/access.js';
+import { externalDriver } from '../drivers/factory.js';
 import { safeName } from '../ledger/capsules.js';
 import { ATTACHMENT_KINDS, type Attachment } from '../ledger/records.js';
 import { type Run, sha256Of } from '../ledger/run.js';
 import { attestedInWords } from '../reports/report.js';
 import { ArgusError } from '../system/errors.js';
+import { approvedFile } from '../system/file-roots.js';
 import { makePrivateFolder, storing, writeWhole } from '../system/files.js';
 import { choice } from '../system/lenient.js';
 import { quote } from '../tree/text.js';
-import { brief, text } from './arguments.js';
-import { takeOver } from './sessions.js';
+import { brief, path, text } from './arguments.js';
+import { startSession } from './sessions.js';
 import { defineTool } from './tool.js';
-import { path } from './web/shapes.js';
 
 const MAX_FILE_BYTES = 100_000_000;
 const count = z.int().min(0).max(10_000);
@@ -31,18 +30,9 @@ const start = defineTool({
   reach: 'start',
   input: z.object({ target: text(300).describe('What is tested.'), ...brief }),
   async handler({ target, ...about }, { workspace, deadline }) {
-    const { data, told } = await takeOver(
-      workspace,
-      await workspace.createSession(new ExternalDriver(target), about),
-      deadline,
-    );
-    return {
-      message: [
-        `Session started on ${quote(target)}. Keep what you do with attach_evidence, and defects with record_bug.`,
-        ...told,
-      ].join('\n'),
-      data: { ...data },
-    };
+    const { data, notes } = await startSession(workspace, externalDriver(target), about, deadline);
+    const heading = `Session started on ${quote(target)}. Keep what you do with attach_evidence, and defects with record_bug.`;
+    return { message: [heading, ...notes].join('\n'), data: { ...data } };
   },
 });
 

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { needsInput } from '../actions/shared/secrets.js';
-import { clauseInside, parseClause } from '../compat/clause.js';
-import { WebDriver } from '../drivers/web/driver.js';
+import { clauseInside } from '../compat/clause.js';
 import { BUG_TYPES, type Finding, hadEffect, SEVERITIES, type Step } from '../ledger/records.js';
+import type { Run } from '../ledger/run.js';
 import { receiptInWords } from '../reports/report.js';
+import { needsInput } from '../secrets/inputs.js';
 import { coverageOf, findGoal } from '../session/coverage.js';
 import type { Session } from '../session/session.js';
 import { ArgusError, hasCode, toArgusError } from '../system/errors.js';
 import { choice } from '../system/lenient.js';
-import { clip, normalize, quote, words } from '../tree/text.js';
+import { capitalized, clip, normalize, quote, words } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
 import { bounded, text } from './arguments.js';
 import { screenshot, screenshotFor, screenshotNote } from './evidence.js';
@@ -78,24 +78,15 @@ finding_id checks an unverified finding again.`,
   async handler({ title, severity, evidence: given, verify, finding_id }, context) {
     const { session, workspace } = context;
     const clause = verify && Object.keys(verify).length > 0 ? verify : clauseInside(given);
+    if (finding_id) return recheck(findingOf(session.run, finding_id), clause, context);
     const earlier = session.run.all('finding');
-    if (finding_id) {
-      const known = earlier.find(({ id }) => id === finding_id.toUpperCase());
-      if (!known)
-        throw new ArgusError(
-          'no_match',
-          `There is no finding ${quote(finding_id)}.`,
-          `This run has ${earlier.map(({ id }) => id).join(', ') || 'none'}.`,
-        );
-      return recheck(known, clause, context);
-    }
     const description = given?.description || title;
     const twin = earlier.find((finding) => isSame(finding, workspace.vault.redact({ title, description }), clause));
     if (twin) {
       const answer =
         clause && mayRecheck(twin) && twin.verdict !== 'not_reproduced'
           ? await recheck(twin, clause, context)
-          : told(twin, []);
+          : answerFor(twin, []);
       return {
         message: `Not recorded again: it is the same as ${twin.id}.\n${answer.message}`,
         data: { ...answer.data, duplicate_of: twin.id },
@@ -114,9 +105,9 @@ finding_id checks an unverified finding again.`,
       title,
       severity,
       type: given?.bug_type ?? 'ux_issue',
-      verdict: session.surface.kind === 'external' ? 'attested' : 'observed',
+      verdict: session.driver.supports.snapshots ? 'observed' : 'attested',
       receipt: clause && { attempted: false, reason: 'The check was cut short.' },
-      url: given?.url ?? session.surface.subject.url,
+      url: given?.url ?? session.driver.url,
       description,
       expected: given?.expected,
       actual: given?.actual,
@@ -131,9 +122,17 @@ finding_id checks an unverified finding again.`,
     // Before the check, so that nothing that happens during it can lose the finding.
     session.run.put('finding', finding);
     const checked = clause ? await check(finding, clause, context) : [];
-    return told(finding, [...notes, ...checked, ...screenshotNote(session, finding.screenshot)], 'Recorded ');
+    return answerFor(finding, [...notes, ...checked, ...screenshotNote(session, finding.screenshot)], 'Recorded ');
   },
 });
+
+export function findingOf(run: Run, given: string): Finding {
+  const all = run.all('finding');
+  const found = all.find(({ id }) => id === given.toUpperCase());
+  if (found) return found;
+  const next = `This run has ${all.map(({ id }) => id).join(', ') || 'none'}.`;
+  throw new ArgusError('no_match', `There is no finding ${quote(given)}.`, next);
+}
 
 const mayRecheck = ({ verdict, verification_history = [] }: Finding): boolean =>
   verdict !== 'verified' && verification_history.filter(({ attempted }) => attempted).length < MAX_RECHECKS;
@@ -144,7 +143,7 @@ async function recheck(
   context: Context<'session'>,
 ): Promise<Answer> {
   if (finding.verdict === 'verified')
-    return told(finding, ['It is verified already. regression_check tells whether it has been fixed.']);
+    return answerFor(finding, ['It is verified already. regression_check tells whether it has been fixed.']);
   if (!clause)
     throw new ArgusError('invalid_argument', 'finding_id goes with a verify clause.', 'Give the symptom to check.');
   if (!mayRecheck(finding))
@@ -155,10 +154,10 @@ async function recheck(
     );
   const { receipt, verdict } = finding;
   const notes = await check(finding, clause, context, { keepsVerdict: true });
-  if (finding.receipt === receipt) return told(finding, notes);
+  if (finding.receipt === receipt) return answerFor(finding, notes);
   finding.verification_history = [...(finding.verification_history ?? []), ...(receipt ? [receipt] : [])];
   context.session.run.put('finding', finding, Number(finding.id.slice(1)));
-  return told(finding, [`It was ${verdict}.`, ...notes]);
+  return answerFor(finding, [`It was ${verdict}.`, ...notes]);
 }
 
 /** Updates the finding in place and in the ledger. A clause that cannot be checked leaves it as it is. */
@@ -168,17 +167,12 @@ async function check(
   context: Context<'session'>,
   { keepsVerdict = false } = {},
 ): Promise<string[]> {
-  const { run, surface } = context.session;
+  const { run } = context.session;
   const number = Number(finding.id.slice(1));
   const span = { after: run.all('finding')[number - 2]?.call ?? 0, until: finding.call };
   let notes: string[] = [];
   try {
-    const checked = await checkClause(
-      context,
-      parseClause(given, surface.kind !== 'screen'),
-      span,
-      keepsVerdict ? finding.url : undefined,
-    );
+    const checked = await checkClause(context, given, span, keepsVerdict ? finding.url : undefined);
     Object.assign(finding, { verdict: checked.verdict, receipt: checked.receipt, check: checked.check });
     notes = checked.notes;
   } catch (error) {
@@ -191,21 +185,20 @@ async function check(
   return notes;
 }
 
-function told(finding: Finding, notes: string[], prefix = ''): Answer {
+export function findingLines(finding: Finding, prefix: string): string[] {
   const { id, severity, verdict, title, receipt } = finding;
-  const again =
-    receipt && mayRecheck(finding) && (verdict === 'inconclusive' || verdict === 'observed')
-      ? [`To check it again, call record_bug with finding_id ${id} and a verify clause.`]
-      : [];
-  const fewest = receipt?.minimal_steps ? [`Fewest steps: ${receipt.minimal_steps.join(', ')}`] : [];
-  const lines = [
+  return [
     `${prefix}${id} (${severity}), verdict ${verdict}: ${quote(title)}.`,
-    receipt && `Receipt: ${HEADLINES[verdict]}. ${receiptInWords(finding)}`,
-    ...fewest,
-    receipt?.minimize_skipped,
-    ...notes,
-    ...again,
+    ...(receipt ? [`Receipt: ${HEADLINES[verdict]}. ${receiptInWords(finding)}`] : []),
+    ...(receipt?.minimal_steps ? [`Fewest steps: ${receipt.minimal_steps.join(', ')}`] : []),
   ];
+}
+
+function answerFor(finding: Finding, notes: string[], prefix = ''): Answer {
+  const { id, verdict, receipt } = finding;
+  const isOpen = receipt && mayRecheck(finding) && (verdict === 'inconclusive' || verdict === 'observed');
+  const again = isOpen && `To check it again, call record_bug with finding_id ${id} and a verify clause.`;
+  const lines = [...findingLines(finding, prefix), receipt?.minimize_skipped, ...notes, again];
   return { message: lines.filter(Boolean).join('\n'), data: { finding_id: id, verdict, receipt: receipt ?? null } };
 }
 
@@ -238,8 +231,8 @@ function goalsOf({ run }: Session, names: string[]): { goals: string[]; notes: s
   return { goals, notes };
 }
 
-function logsOf({ surface }: Session): Pick<Finding, 'console_logs' | 'network_logs'> {
-  const errors = surface instanceof WebDriver ? surface.browsing.errors.log.entries : [];
+function logsOf({ driver }: Session): Pick<Finding, 'console_logs' | 'network_logs'> {
+  const errors = driver.logs?.().errors ?? [];
   const texts = (isConsole: boolean): string[] =>
     errors
       .filter(({ kind }) => (kind === 'console' || kind === 'exception') === isConsole)
@@ -249,9 +242,7 @@ function logsOf({ surface }: Session): Pick<Finding, 'console_logs' | 'network_l
 }
 
 function inWords({ summary = '', delivered, action }: Step): string {
-  const words = delivered
-    ? `${delivered.charAt(0).toUpperCase()}${delivered.slice(1)}.`
-    : (summary.split('\n')[0] ?? '');
+  const words = delivered ? `${capitalized(delivered)}.` : (summary.split('\n')[0] ?? '');
   return action && 'text' in action && !needsInput(action)
     ? `${words.slice(0, -1)}: ${quote(clip(action.text, 200))}`
     : words;

@@ -32,7 +32,7 @@ const recordObservation = defineTool({
     const picture = await screenshotFor(session, screenshot);
     const number = session.run.put('observation', {
       ...said,
-      url: session.surface.subject.url,
+      url: session.driver.url,
       screenshot: picture,
       timestamp: new Date().toISOString(),
     });

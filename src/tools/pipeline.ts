@@ -1,6 +1,6 @@
 import type { Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
-import { setMark } from '../session/checkpoints.js';
+
 import { Queue } from '../session/queue.js';
 import { isSpending, type Session } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
@@ -41,6 +41,7 @@ interface Call {
   args: Record<string, unknown>;
   signal: AbortSignal;
   enter: (stage: string) => void;
+  typedSecret?: boolean;
 }
 
 // Two fresh starts take long, and many clients give up at 60 s.
@@ -49,7 +50,7 @@ const MAX_RESULT_KEPT_LENGTH = 10_000;
 
 const cancelled = (): ArgusError => new ArgusError('cancelled', 'The call was cancelled.', 'Observe before you go on.');
 
-/** Dialogs, new tabs and errors are told with whichever result comes next. */
+/** Dialogs, new tabs and errors are reported with whichever result comes next. */
 function withEvents(outcome: Answer | Failure, events: string[]): Answer | Failure {
   return events.length > 0 ? { ...outcome, message: [outcome.message, ...events].filter(Boolean).join('\n') } : outcome;
 }
@@ -88,13 +89,15 @@ export class Pipeline {
     this.running.add(controller);
     const runBefore = this.workspace.session?.run.id;
     let outcome: Answer | Failure;
+    let typedSecret: boolean | undefined;
     try {
       const tool = typeof asked === 'string' ? this.find(name) : asked;
-      const call = { tool, args: parseArguments(tool, given), signal: controller.signal, enter };
+      const call: Call = { tool, args: parseArguments(tool, given), signal: controller.signal, enter };
       enter('queued');
       outcome = await (tool.reach === 'status'
         ? this.record(call)
         : this.queue.run(call.signal, () => this.record(call)));
+      if (tool.secrets) typedSecret = call.typedSecret;
     } catch (error) {
       const { code, message, next, data } = toArgusError(error);
       outcome = { code, message, next, data };
@@ -103,7 +106,7 @@ export class Pipeline {
       signal?.removeEventListener('abort', cancel);
     }
     const { session, vault } = this.workspace;
-    outcome = withEvents(outcome, stages.includes('running') ? (session?.surface.events?.() ?? []) : []);
+    outcome = withEvents(outcome, stages.includes('running') ? (session?.driver.takeEvents?.() ?? []) : []);
     const { responseMode } = this.settings;
     const { image, code, observe, ...said } = outcome as Partial<Answer & Failure>;
     const isCompact = responseMode === 'compact' || responseMode === 'delta';
@@ -118,9 +121,8 @@ export class Pipeline {
       stages,
     } as const;
     const result = render(redacted, circumstances, responseMode);
-    return isCompact
-      ? this.compactor.shrink(result, { isRefresh: !observe, withDeltas: responseMode === 'delta' })
-      : result;
+    const how = { isRefresh: !observe, withDeltas: responseMode === 'delta' };
+    return { ...(isCompact ? this.compactor.shrink(result, how) : result), typedSecret };
   }
 
   /** Stops what is running and lets go of everything. Returns the report of a session that was left open. */
@@ -164,6 +166,7 @@ export class Pipeline {
     // A status call may come in the middle of another, whose number must stay the newest.
     const number = tool.reach === 'status' ? undefined : session?.run.put('step', step);
     const start = performance.now();
+    const secretsBefore = session?.secretsTyped;
     let said = '';
     try {
       const answer = await this.guard(call, step);
@@ -177,9 +180,10 @@ export class Pipeline {
       throw error;
     } finally {
       step.duration_ms = Math.round(performance.now() - start);
+      call.typedSecret = session?.secretsTyped !== secretsBefore;
       if (session && isSpending(step)) session.actionsUsed++;
       if (tool.reach !== 'status') this.recordOutcome((session ?? this.workspace.session)?.run, step, number, said);
-      if (session?.surface.kind === 'web' && step.acts)
+      if (session?.driver.supports.actionScreenshots === 'background' && step.acts)
         session.pendingScreenshot = Promise.all([
           session.pendingScreenshot,
           this.screenshotAfter(session, step, number),
@@ -188,7 +192,7 @@ export class Pipeline {
   }
 
   private requireSession({ needs }: Tool): void {
-    const kind = this.workspace.session?.surface.kind;
+    const kind = this.workspace.session?.driver.supports.kind;
     if (needs === 'nothing' || (kind && (needs === 'session' || needs === kind))) return;
     const starters = this.tools.filter(
       ({ reach, profiles }) => reach === 'start' && (needs === 'session' || profiles.includes(needs)),
@@ -200,7 +204,6 @@ export class Pipeline {
     );
   }
 
-  /** A picture takes as long as a click, so on the web it is taken while the agent thinks. */
   private async screenshotAfter(session: Session, step: Step, number: number | undefined): Promise<void> {
     if (step.status !== 'completed' && !step.delivered) return;
     step.after = await session.evidence(step.tool, { reuse: true });
@@ -228,37 +231,35 @@ export class Pipeline {
   private guard({ tool, args, signal, enter }: Call, step: Step): Promise<Answer> {
     const { workspace } = this;
     const { session, panic } = workspace;
-    const isWeb =
-      tool.needs === 'session'
-        ? session?.surface.kind === 'web'
-        : !tool.profiles.includes('screen') && tool.needs !== 'screen';
-    const ownLimitS = isWeb ? this.settings.webCallTimeoutS : this.settings.callTimeoutS;
-    return Deadline.within(
-      Math.max(ownLimitS, tool.timeoutS ?? (tool.restarts ? RESTART_TIMEOUT_S : 0)) *
-        1000 *
-        (isWeb ? 1 : workspace.desktop.slowdown),
-      (deadline) => {
-        signal.throwIfAborted();
-        signal.addEventListener('abort', () => deadline.stop(signal.reason));
-        const context = { workspace, session, deadline, step, enter };
-        const run = async (): Promise<Answer> => {
-          enter('running');
-          const answer = await (step.acts ? this.leavingTrail(tool, args, context) : tool.handler(args, context));
-          if (session && tool.isSetup) await setMark(session, deadline);
-          return answer;
-        };
-        if (tool.reach === 'status' || tool.reach === 'record') return run();
-        return panic.guard(deadline, () => (session && tool.reach !== 'start' ? session.guard(deadline, run) : run()));
-      },
-    );
+    const declared = tool.profiles.includes('screen') || tool.needs === 'screen' ? 'callTimeoutS' : 'webCallTimeoutS';
+    const setting = (tool.needs === 'session' && session?.driver.supports.timeout) || declared;
+    const seconds = Math.max(this.settings[setting], tool.timeoutS ?? (tool.restarts ? RESTART_TIMEOUT_S : 0));
+    const slowdown = setting === 'callTimeoutS' ? workspace.drivers.desktop.slowdown : 1;
+    return Deadline.within(seconds * 1000 * slowdown, (deadline) => {
+      signal.throwIfAborted();
+      signal.addEventListener('abort', () => deadline.stop(signal.reason));
+      const context = { workspace, session, deadline, step, enter };
+      const run = async (): Promise<Answer> => {
+        enter('running');
+        const answer = await (step.acts ? this.withScreenshots(tool, args, context) : tool.handler(args, context));
+        if (tool.isSetup) await session?.addCheckpoint(deadline);
+        return answer;
+      };
+      if (tool.reach === 'status' || tool.reach === 'record') return run();
+      return panic.guard(deadline, () => (session && tool.reach !== 'start' ? session.guard(deadline, run) : run()));
+    });
   }
 
-  private async leavingTrail(tool: Tool, args: Record<string, unknown>, context: Context<'nothing'>): Promise<Answer> {
+  private async withScreenshots(
+    tool: Tool,
+    args: Record<string, unknown>,
+    context: Context<'nothing'>,
+  ): Promise<Answer> {
     const { session, step, deadline } = context;
-    if (session?.surface.kind !== 'screen') return tool.handler(args, context);
+    if (session?.driver.supports.actionScreenshots !== 'around') return tool.handler(args, context);
     const picture = (name: string): ReturnType<typeof session.evidence> => session.evidence(name, { reuse: true });
     try {
-      const notes = tool.reach === 'input' ? ((await session.surface.prepare?.(deadline)) ?? []) : [];
+      const notes = tool.reach === 'input' ? ((await session.driver.prepare?.(deadline)) ?? []) : [];
       step.before = await picture('before');
       const answer = await tool.handler(args, context);
       return { ...answer, message: [answer.message, ...notes].join('\n') };

@@ -9,6 +9,9 @@ export type ResponseMode = (typeof RESPONSE_MODES)[number];
 export const LISTING_BUDGET = 7500;
 const MAX_RESULT_LENGTH = 19_500;
 
+/** The key in a result's `_meta` that carries `typedSecret`, for `argus wrap`. */
+export const TYPED_SECRET_KEY = 'argus/typed_secret';
+
 export interface Envelope {
   schema_version: 1;
   operation: string;
@@ -26,6 +29,8 @@ export interface ToolResult {
   text: string;
   envelope?: Partial<Envelope>;
   image?: InlineImage;
+  /** For a tool whose arguments may be secret: whether any went into a secure field. Unknown after an error. */
+  typedSecret?: boolean;
 }
 
 export type Circumstances = Pick<Envelope, 'operation' | 'session_state' | 'run_id' | 'stages'>;

@@ -1,23 +1,25 @@
 import { z } from 'zod';
+import { describeAction } from '../actions/index.js';
+import type { Driver } from '../drivers/driver.js';
 import { GOAL_STATUSES, hasUnknownOutcome } from '../ledger/records.js';
 import { summaryOf, tally, VERDICT_WORDS } from '../reports/report.js';
 import { type Written, writeReports } from '../reports/write.js';
-import { setMark } from '../session/checkpoints.js';
 import { coverageOf, coverageView, isUnfinished, updateCoverage } from '../session/coverage.js';
 import type { Session } from '../session/session.js';
-import type { Workspace } from '../session/workspace.js';
+import type { Brief, Workspace } from '../session/workspace.js';
 import type { Deadline } from '../system/deadline.js';
+import { hasCode } from '../system/errors.js';
 import { choice } from '../system/lenient.js';
 import { clip, plural, quote } from '../tree/text.js';
-import { inWords } from '../verify/step-words.js';
 import { text } from './arguments.js';
 import { PROTOCOL } from './protocol.js';
-import { defineTool, PROFILES } from './tool.js';
+import { type Answer, defineTool, PROFILES } from './tool.js';
+import { observationView } from './views.js';
 
 const MAX_LISTED = 20;
 
-const linkedPages = ({ run, surface }: Session): string[] => [
-  ...new Set([...coverageOf(run).discovered, ...surface.seen.linked]),
+const linkedPages = ({ run, runner }: Session): string[] => [
+  ...new Set([...coverageOf(run).discovered, ...runner.state.views.linked]),
 ];
 
 /** Writes the report of the current session. Without `ending`, the run can still be resumed. */
@@ -31,22 +33,53 @@ export async function report(
   return writeReports(session.run, { isPortable: settings.portableReport, ending });
 }
 
-/** Makes a session the current one, and returns what the agent should know at its start. One that was open is ended with its report. */
-export async function takeOver(
+/** Opens a session on a driver, and ends the one that was open with its report. If it fails, that one goes on. */
+export async function startSession(
+  workspace: Workspace,
+  opening: Driver | Promise<Driver>,
+  brief: Brief,
+  deadline: Deadline,
+): Promise<{ notes: string[]; data: object; view?: Answer }> {
+  let driver: Driver | undefined;
+  try {
+    driver = await opening;
+    const version = driver.version?.(deadline).catch(() => undefined);
+    // Reading needs no focus, so an app that cannot be raised yet is no reason to refuse.
+    const prepared = await driver.prepare?.(deadline).catch((error: unknown) => {
+      if (hasCode(error, 'interrupted', 'not_actionable')) return [error.message];
+      throw error;
+    });
+    const snapshot = driver.supports.snapshots ? await driver.snapshot(deadline) : undefined;
+    const session = await workspace.createSession(driver, brief, await version);
+    if (snapshot) session.runner.state.views.add(snapshot);
+    const { notes, data } = await takeOver(workspace, session, deadline);
+    return { notes: [...(prepared ?? []), ...notes], data, view: snapshot && observationView(snapshot) };
+  } catch (error) {
+    if (workspace.session?.driver !== driver) await driver?.close?.();
+    await workspace.drivers.release(workspace.session?.driver);
+    throw error;
+  }
+}
+
+/** Makes a session the current one, and returns what the agent should know at its start. */
+async function takeOver(
   workspace: Workspace,
   session: Session,
   deadline: Deadline,
-): Promise<{ data: object; told: string[] }> {
+): Promise<{ data: object; notes: string[] }> {
   const { run } = session;
   const previous =
     workspace.session?.run.id === run.id ? undefined : (await report(workspace, { ending: true }))?.paths.html;
-  await setMark(session, deadline);
+  await session.addCheckpoint(deadline);
   await workspace.replaceSession(session);
 
   const steps = run.all('step');
   const unknown = steps
     .filter(hasUnknownOutcome)
-    .map(({ tool, action, timestamp }) => `${action ? inWords(action) : tool} (${timestamp})`);
+    .map(
+      ({ tool, action, timestamp }) =>
+        `${action ? describeAction(action, session.driver.supports) : tool} (${timestamp})`,
+    );
   const open = coverageOf(run).goals.filter(isUnfinished);
   const resumed = [
     `Resumed the run ${run.id}, with ${plural(run.count('finding'), 'finding')} and ${plural(session.actionsUsed, 'action')} so far.`,
@@ -62,15 +95,15 @@ export async function takeOver(
       : []),
     ...(open.length > 0 ? [`Unfinished goals: ${open.map(({ goal }) => quote(clip(goal, 80))).join(', ')}`] : []),
   ];
-  const told = [
+  const notes = [
     ...(steps.length > 0 ? resumed : []),
     ...(previous ? [`The session before was ended. Its report: ${previous}`] : []),
-    ...(workspace.hasToldProtocol ? [] : [PROTOCOL]),
+    ...(workspace.hasSentProtocol ? [] : [PROTOCOL]),
   ];
-  workspace.hasToldProtocol = true;
+  workspace.hasSentProtocol = true;
   return {
     data: { previous_report: previous, ...(steps.length > 0 && { unknown_outcomes: unknown.slice(-MAX_LISTED) }) },
-    told,
+    notes,
   };
 }
 

@@ -1,6 +1,5 @@
 import type { z } from 'zod';
-import type { DesktopDriver } from '../drivers/desktop/driver.js';
-import type { WebDriver } from '../drivers/web/driver.js';
+import type { Drivers } from '../drivers/factory.js';
 import type { Step } from '../ledger/records.js';
 import type { Session } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
@@ -28,8 +27,8 @@ export interface Answer {
 interface Sessions {
   nothing: Session | undefined;
   session: Session;
-  screen: Session<DesktopDriver>;
-  web: Session<WebDriver>;
+  screen: Session<Drivers['screen']>;
+  web: Session<Drivers['web']>;
 }
 export type Need = keyof Sessions;
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Action } from '../actions/index.js';
+import type { Capabilities } from '../drivers/capabilities.js';
 import type { ActionResult, Screenshot } from '../drivers/driver.js';
 import { imageJob } from '../images/images.js';
 import type { Step } from '../ledger/records.js';
@@ -48,12 +49,17 @@ export function observationView(
   };
 }
 
-/** Performs an action, and answers with how it was done and what changed. */
-export async function performed(
-  action: Action,
-  { session, step, deadline }: Omit<Context<'nothing'>, 'session'> & { session: Session },
-): Promise<Answer> {
-  return actedView(await session.perform(action, step, deadline), step);
+/** A handler that turns a tool's arguments into an action, performs it, and answers with what changed. */
+export function performing<Args extends object>(
+  toAction: (args: Args, supports: Capabilities) => Action,
+): (args: Args, context: Context<'session'>) => Promise<Answer> {
+  return async (args, { session, step, deadline }) => {
+    const acceptDialog = (args as { accept_dialog?: boolean }).accept_dialog;
+    return actedView(
+      await session.perform({ ...toAction(args, session.driver.supports), acceptDialog }, step, deadline),
+      step,
+    );
+  };
 }
 
 export function actedView({ summary, method, notes: given, before, after }: ActionResult, step: Step): Answer {
@@ -105,7 +111,7 @@ export async function screenshotView(
   const { frame, covered } = picture;
   const scale = Number((width / frame.width).toFixed(4));
   const caption = [
-    `Picture: ${width}×${height} px, origin (${frame.x}, ${frame.y}), scale ${scale} (${session.surface.kind === 'web' ? 'CSS' : 'screen'} point = origin + pixel ÷ scale). Saved at ${join(session.run.folder, path)}`,
+    `Picture: ${width}×${height} px, origin (${frame.x}, ${frame.y}), scale ${scale} (${session.driver.supports.pointUnit} point = origin + pixel ÷ scale). Saved at ${join(session.run.folder, path)}`,
     ...(covered ? ["Another program's window hides part of the app, which is painted grey."] : []),
   ].join('\n');
   return { image, caption };

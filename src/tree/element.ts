@@ -67,7 +67,7 @@ export interface Snapshot {
   /** The text that shows, where the elements' names are not that. */
   lines?: string[];
   /** The page's requests for data or code that have failed since it was loaded. */
-  failures?: string[];
+  failures?: { cause: string; method: string; path: string }[];
 }
 
 export function createSnapshot(windows: UiElement[], gaps: string[] = []): Snapshot {

@@ -1,3 +1,5 @@
+export const MAX_TYPED_TEXT_LENGTH = 20_000;
+
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\ufffc]/gu;
 export const UNSPACED =
   '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
@@ -49,6 +51,8 @@ export function quote(text: string): string {
     (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,61 +1,62 @@
 // Whether an earlier finding is still there.
-
-import type { Action, Move } from '../actions/index.js';
-import { needsInput } from '../actions/shared/secrets.js';
+import { type Action, definitionOf } from '../actions/index.js';
+import type { Driver } from '../drivers/driver.js';
 import type { Check } from '../ledger/receipts.js';
 import type { Verification } from '../ledger/records.js';
+import { needsInput } from '../secrets/inputs.js';
 import type { Deadline } from '../system/deadline.js';
 import { hasCode, toArgusError } from '../system/errors.js';
 import type { Plan } from './attempt.js';
+import { freshStartsOf } from './checker.js';
 import type { Entry } from './journal.js';
-import { reproduce, type Venue } from './receipt.js';
-import { movesOf } from './script.js';
+import { reproduce } from './reproduce.js';
+import { actionsOf } from './script.js';
 
 export interface Regression extends Omit<Entry, 'check'> {
   result: NonNullable<Verification['result']>;
   reason: string;
 }
 
-const BY_VERDICT: Record<string, Regression['result']> = {
-  verified: 'STILL-PRESENT',
-  intermittent: 'STILL-PRESENT',
-  not_reproduced: 'NO-LONGER-REPRODUCES',
-};
-
 /** A finding that steps led to is checked by those steps: on a bare load, what they left behind may simply not be there. */
-export function planOf(check: Check, moves: Move[]): Plan {
-  const { script, method, url, lead } = check;
+export function planOf(check: Check, actions: Action[]): Plan {
+  const { assertion, script, method, url, stepsToView } = check;
+  // A text that an earlier replay removed for good is still missing, whatever this one does.
   if (method === 'replay')
-    return { check, start: script?.start, moves, needsCause: ['present', 'error'].includes(check.symptom.kind) };
-  if (moves.every(({ kind }) => kind === 'navigate' || kind === 'relaunch'))
-    return { check, start: url ? { url } : script?.start, moves: lead, needsCause: false };
-  const again: Move = url ? { kind: 'navigate', url } : { kind: 'relaunch' };
-  return { check, start: script?.start, moves: [...moves, again, ...lead], needsCause: false };
+    return { check, start: script?.start, actions, needsCause: assertion.kind !== 'text_visible' };
+  if (actions.every((action) => definitionOf(action).loads))
+    return { check, start: url ? { url } : script?.start, actions: stepsToView, needsCause: false };
+  const reload: Action = url ? { kind: 'navigate', url } : { kind: 'relaunch' };
+  return { check, start: script?.start, actions: [...actions, reload, ...stepsToView], needsCause: false };
 }
 
+/** `state` is the sign-in to begin with. */
 export async function recheck(
   { check, ...entry }: Entry,
-  venue: Venue,
+  driver: Driver,
   deadline: Deadline,
-  unredacted?: ReadonlyMap<number, Action>,
+  { state, unredacted }: { state?: object; unredacted?: ReadonlyMap<number, Action> } = {},
 ): Promise<Regression> {
-  const untold = (reason: string): Regression => ({ ...entry, result: 'INCONCLUSIVE', reason });
-  if (needsInput([check.symptom, check.url, check.script?.start]))
-    return untold('its text or address holds a secret, which was not stored');
+  const inconclusive = (reason: string): Regression => ({ ...entry, result: 'INCONCLUSIVE', reason });
+  if (needsInput([check.assertion, check.url, check.script?.start]))
+    return inconclusive('Its text or address holds a secret, which was not stored.');
   try {
-    const plan = planOf(check, check.script ? movesOf(check.script, unredacted) : []);
-    const { verdict, receipt } = await reproduce(plan, { venue }, deadline);
-    const result = BY_VERDICT[verdict];
+    const plan = planOf(check, actionsOf(check.script?.steps ?? [], unredacted));
+    const options = { from: { options: check.script?.options, state }, clearStorage: check.clearStorage && !!state };
+    const { verdict, receipt } = await reproduce(plan, await freshStartsOf(driver)(options, deadline), deadline);
+    if (verdict === 'inconclusive') return inconclusive(receipt.reason ?? '');
+    const reason = `${plan.actions.length > 0 ? `after ${plan.actions.length} steps` : 'on a fresh start'}, it held ${receipt.runs} times`;
+    if (verdict !== 'not_reproduced') return { ...entry, result: 'STILL-PRESENT', reason };
     // The browser's own copy of the data would hide that the server lost it.
-    if (result === 'NO-LONGER-REPRODUCES' && check.clearStorage && plan.moves.length > check.lead.length)
-      return untold('it was found with storage cleared, which a replay of its steps does not repeat');
-    const how = `${plan.moves.length > 0 ? `after ${plan.moves.length} steps` : 'on a fresh start'}, it held ${receipt.runs} times`;
-    return result
-      ? { ...entry, result, reason: entry.run || result === 'STILL-PRESENT' ? how : `${how}; its journal has no steps` }
-      : untold(receipt.reason ?? '');
+    if (check.clearStorage && plan.actions.length > check.stepsToView.length)
+      return inconclusive('It was found with storage cleared, which a replay of its steps does not repeat.');
+    return {
+      ...entry,
+      result: 'NO-LONGER-REPRODUCES',
+      reason: entry.run ? reason : `${reason}; its journal has no steps`,
+    };
   } catch (error) {
     if (hasCode(error, 'cancelled', 'browser_unavailable', 'desktop_unavailable')) throw error;
-    return untold(toArgusError(error).message);
+    return inconclusive(toArgusError(error).message);
   }
 }
 

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import GithubSlugger from 'github-slugger';
 import { parse as parseYaml } from 'yaml';
 import { parseClause } from '../../src/compat/clause.js';
+import { capabilitiesOf } from '../../src/drivers/factory.js';
 import { readScenario } from '../../src/scenarios/format/scenario.js';
 import { readConfig } from '../../src/scenarios/model/config.js';
 import { parseArguments } from '../../src/tools/arguments.js';
@@ -43,7 +44,7 @@ function checkCall(name, json) {
   if (!tool) throw new Error(`there is no tool ${name}`);
   const { verify } = parseArguments(tool, JSON.parse(json));
   // The tool takes any clause, so that a bad one loses no finding.
-  if (verify) parseClause(verify, !verify.crash);
+  if (verify) parseClause(verify, capabilitiesOf({ platform: verify.crash ? 'screen' : 'web' }));
 }
 
 async function checkYaml(text, html) {

@@ -1,5 +1,6 @@
 // Claims that look true to a careless checker, and true claims that a timid one would not confirm.
 import { describe, test } from 'vitest';
+import { assertionFor } from '../../src/compat/symptom.js';
 import { playwrightTest } from '../../src/export/playwright-test.js';
 import { ownServer, page } from '../support/site.js';
 
@@ -130,7 +131,14 @@ describe('an exported test', () => {
   const exported = (symptom) =>
     playwrightTest(
       { id: 'F1', title: 'T' },
-      { symptom, method: 'load', url: 'http://localhost/', lead: [], views: [], harmless: [] },
+      {
+        assertion: assertionFor(symptom),
+        method: 'load',
+        url: 'http://localhost/',
+        stepsToView: [],
+        views: [],
+        knownWarnings: [],
+      },
     );
 
   test('hears and matches errors as the receipt did', ({ expect }) => {

@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { isMapping } from '../../steps/syntax.js';
+import { isMapping } from '../../steps/parse.js';
 import { ArgusError } from '../../system/errors.js';
 import { readBounded, storing } from '../../system/files.js';
 import type { Client } from './clients.js';

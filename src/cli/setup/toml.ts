@@ -1,5 +1,5 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
-import { isMapping } from '../../steps/syntax.js';
+import { isMapping } from '../../steps/parse.js';
 import { lineEndOf, type Syntax, Unparsable } from './syntax.js';
 
 interface Pair {

@@ -1,124 +1,226 @@
-import type { ScreenAction } from '../../actions/index.js';
-import { ViewHistory } from '../../assertions/shared/view-history.js';
+import type { Action } from '../../actions/index.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError, hasCode } from '../../system/errors.js';
 import { createSnapshot, type Snapshot } from '../../tree/element.js';
 import type { Rect } from '../../tree/geometry.js';
-import type { ActionObserver, ActionResult, Driver, Screenshot, Subject } from '../driver.js';
-import { afterFailure } from '../failure.js';
+import { capitalized } from '../../tree/text.js';
+import type { Capabilities } from '../capabilities.js';
+import type * as Api from '../driver.js';
+import { SAVE_GRACE_MS } from '../driver.js';
 import { KeyedSecret } from '../keyed-secret.js';
 import { AppClient } from './app-client.js';
-import type { KnownApp } from './apps/exit-status.js';
-import type { Helper } from './helper/helper.js';
-import { act, type Memory } from './input/act.js';
+import type { Apps } from './apps/apps.js';
+import type { KnownApp, LaunchCommand } from './apps/exit-status.js';
+import { launchFresh } from './apps/launch.js';
+import { exactMatches, nameWithPid } from './apps/match.js';
+import { quitApp } from './apps/quit.js';
+import type { Desktop } from './display/desktop.js';
+import { act, DESKTOP_ACTIONS, type DesktopAction, type TypingHistory } from './input/act.js';
 import { ActionContext } from './input/context.js';
 import { OwnTexts } from './input/type.js';
+import { scrollThrough } from './scroll-through.js';
 
 const TYPING_PAUSE_MS = 1000;
 const MAX_WAIT_FOR_PAUSE_MS = 3000;
+const QUIT_TIMEOUT_MS = 8000;
 
-const ASKS_TO_QUIT = /\b(?:quit|exit|close|don.t save|discard|(?:cmd|ctrl)-[qw]|alt-f4)\b/i;
+export const DESKTOP: Capabilities = {
+  kind: 'screen',
+  noun: 'a desktop app',
+  actions: [...DESKTOP_ACTIONS, 'relaunch'] satisfies Action['kind'][],
+  ...{ snapshots: true, elements: true, process: true, display: true, keySequences: true, menuPaths: true },
+  actionScreenshots: 'around',
+  timeout: 'callTimeoutS',
+  exportFormat: 'scenario',
+  pointUnit: 'screen',
+};
 
 /** A desktop app, pinned to one process. */
-export class DesktopDriver implements Driver<ScreenAction> {
-  readonly kind = 'screen';
+export class DesktopDriver implements Api.Driver {
+  readonly supports = DESKTOP;
   /** A quit was asked for, so an exit after the app's question is no crash. */
   wasAskedToQuit = false;
-  readonly seen = new ViewHistory();
+  restarts = 0;
+  private client: AppClient;
   /** When input last reached this process. */
-  lastInputAt: number | undefined;
-  target: AppClient;
-  private readonly memory: Memory = { ownTexts: new OwnTexts(), keyed: new KeyedSecret() };
+  private lastInputAt: number | undefined;
+  /** For the next restart only. */
+  private shouldClearHome = false;
+  private readonly history: TypingHistory = { ownTexts: new OwnTexts(), keyed: new KeyedSecret() };
 
-  constructor(helper: Helper, app: KnownApp) {
-    this.target = new AppClient(helper, app);
+  constructor(
+    private readonly desktop: Desktop,
+    private readonly apps: Apps,
+    app: KnownApp,
+  ) {
+    this.client = new AppClient(apps.helper, app);
+  }
+
+  static async launch(
+    desktop: Desktop,
+    apps: Apps,
+    command: LaunchCommand,
+    mayRelaunch: boolean,
+    deadline: Deadline,
+  ): Promise<DesktopDriver> {
+    await desktop.requireUsable(deadline);
+    const [running] = exactMatches(await apps.running(deadline), command.target);
+    if (running && !mayRelaunch) {
+      const cause = `${nameWithPid(running)} is running, and would have to quit for a fresh start.`;
+      throw new ArgusError('permission_denied', cause, 'Quit it, or add --relaunch.');
+    }
+    if (running) await new DesktopDriver(desktop, apps, apps.permitted(running)).quit(deadline);
+    return new DesktopDriver(desktop, apps, await launchFresh(apps, command, deadline));
   }
 
   get app(): KnownApp {
-    return this.target.app;
+    return this.client.app;
   }
 
-  get subject(): Subject {
-    const { id, name } = this.app;
-    return { url: `screen://${encodeURIComponent(name)}`, id, name };
+  get url(): string {
+    return `screen://${encodeURIComponent(this.app.name)}`;
+  }
+
+  get subject(): Api.Subject {
+    return { url: this.url, id: this.app.id, name: this.app.name, desktop: this.desktop.name };
+  }
+
+  private get command(): LaunchCommand {
+    return this.app.command ?? { target: this.app.id, args: [] };
   }
 
   slowdown(): number {
-    return this.target.helper.slowdown();
+    return this.desktop.slowdown;
   }
 
   /** Moves on to the process that replaces one that has ended. */
   rebind(app: KnownApp): void {
-    this.target = new AppClient(this.target.helper, app);
+    this.client = new AppClient(this.apps.helper, app);
     this.lastInputAt = undefined;
   }
 
   async version(deadline: Deadline): Promise<string | undefined> {
-    return (await this.target.call('version', {}, deadline)).version;
+    return (await this.client.call('version', {}, deadline)).version;
   }
 
-  async observe(deadline: Deadline): Promise<Snapshot> {
-    const snapshot = await this.target.read(deadline);
-    this.seen.add(snapshot);
-    return snapshot;
+  async system(deadline: Deadline): Promise<string> {
+    return (await this.apps.helper.platform(deadline)) === 'macos' ? 'darwin' : 'linux';
   }
 
-  async picture(deadline: Deadline, region?: Rect): Promise<Screenshot> {
+  snapshot(deadline: Deadline, options?: { thorough: boolean }): Promise<Snapshot> {
+    return this.client.read(deadline, options);
+  }
+
+  async screenshot(
+    deadline: Deadline,
+    { region }: { region?: Rect; lossless?: boolean } = {},
+  ): Promise<Api.Screenshot> {
     const { png, ...facts } = await (region
-      ? this.target.helper.call('capture', { region }, deadline)
-      : this.target.call('capture', {}, deadline));
+      ? this.apps.helper.call('capture', { region }, deadline)
+      : this.client.call('capture', {}, deadline));
     return { ...facts, bytes: Buffer.from(png, 'base64') };
   }
 
   /** Raises the app, but not while someone types: their next keys would land in it. */
   async prepare(deadline: Deadline): Promise<string[]> {
     const state = await deadline.poll(MAX_WAIT_FOR_PAUSE_MS, 50, async () => {
-      const answer = await this.target.call('front', {}, deadline);
+      const answer = await this.client.call('front', {}, deadline);
       return answer.front || answer.keyboard_idle_ms >= TYPING_PAUSE_MS ? answer : undefined;
     });
     if (!state) {
-      throw new ArgusError(
-        'interrupted',
-        'Someone is typing in another app, so the app was not raised and nothing was done.',
-        'Try again when they pause.',
-      );
+      const cause = 'Someone is typing in another app, so the app was not raised and nothing was done.';
+      throw new ArgusError('interrupted', cause, 'Try again when they pause.');
     }
     if (state.front) return [];
-    await this.target.call('activate', {}, deadline);
-    await this.target.call('settle', { quiet_ms: 40, first_ms: 0, limit_ms: 500 }, deadline);
+    await this.client.call('activate', {}, deadline);
+    await this.client.call('settle', { quiet_ms: 40, first_ms: 0, limit_ms: 500 }, deadline);
     return ['The app was not in front, so Argus raised it.'];
   }
 
-  async act(action: ScreenAction, deadline: Deadline, observer: ActionObserver): Promise<ActionResult> {
-    const acted = await this.perform(action, deadline, observer);
-    this.seen.noteAction(action, acted.before, acted.after);
-    return acted;
+  async perform(action: DesktopAction, deadline: Deadline, observer: Api.ActionObserver): Promise<Api.ActionResult> {
+    const context = new ActionContext(this.client, deadline, observer, await this.client.read(deadline));
+    const answersQuit = this.wasAskedToQuit && context.before.elements.some(({ states }) => states.has('modal'));
+    try {
+      const summary = await act(context, action, this.history);
+      this.wasAskedToQuit = answersQuit || context.asksToQuit;
+      return context.result(summary);
+    } catch (error) {
+      if (context.done.length === 0 || !hasQuit(error, answersQuit || context.asksToQuit))
+        throw await context.explain(error);
+      const summary = capitalized(context.done.join(', then '));
+      return { ...context.result(summary), notes: [(error as ArgusError).message], after: createSnapshot([]) };
+    } finally {
+      if (context.done.length > 0) this.lastInputAt = performance.now();
+    }
   }
 
-  /** Like `act`, but the session has not seen it. */
-  async perform(action: ScreenAction, deadline: Deadline, observer: ActionObserver): Promise<ActionResult> {
-    const performance = new ActionContext(this.target, deadline, observer, await this.target.read(deadline));
-    const { before, done, notes, methods } = performance;
-    const answersQuit = this.wasAskedToQuit && before.elements.some(({ states }) => states.has('modal'));
-    try {
-      const summary = await act(performance, action, this.memory);
-      this.wasAskedToQuit = answersQuit || ASKS_TO_QUIT.test(done.at(-1) ?? '');
-      return { summary, method: [...methods].join(', '), notes, before, after: performance.now };
-    } catch (error) {
-      if (!(error instanceof ArgusError)) throw error;
-      if (done.length === 0 || !hasQuit(error, answersQuit || ASKS_TO_QUIT.test(done.at(-1) ?? '')))
-        throw await afterFailure(error, performance);
-      const story = done.join(', then ');
-      const summary = story.charAt(0).toUpperCase() + story.slice(1);
-      return { summary, method: [...methods].join(', '), notes: [error.message], before, after: createSnapshot([]) };
-    } finally {
-      if (done.length > 0) this.lastInputAt = globalThis.performance.now();
+  async waitForIdle(deadline: Deadline, timeoutMs: number): Promise<string | undefined> {
+    const { settled } = await this.client.call('settle', { quiet_ms: 300, first_ms: 0, limit_ms: timeoutMs }, deadline);
+    return settled ? undefined : 'the app is still drawing';
+  }
+
+  scrollThrough(deadline: Deadline, isDone: (snapshot: Snapshot) => boolean): Promise<string | undefined> {
+    return scrollThrough(this.client, deadline, () => this.prepare(deadline), isDone);
+  }
+
+  /** It never answers the app's questions, and kills it only under `mayKill`: either could lose a person's work. */
+  async quit(deadline: Deadline): Promise<void> {
+    const { apps, app } = this;
+    if (!(await apps.isAlive(app, deadline))) return;
+    const force = apps.mayKill && !!app.launch;
+    if (!force) await deadline.sleep(Math.max(0, (this.lastInputAt ?? 0) + SAVE_GRACE_MS - performance.now()));
+    this.wasAskedToQuit = true;
+    await quitApp(apps, app, force, QUIT_TIMEOUT_MS * this.slowdown(), deadline);
+  }
+
+  async restart(deadline: Deadline, start?: Api.Start): Promise<void> {
+    await this.quit(deadline);
+    this.restarts++;
+    if (this.shouldClearHome) await this.desktop.clearHome();
+    this.shouldClearHome = false;
+    this.rebind(await launchFresh(this.apps, start && 'target' in start ? start : this.command, deadline));
+  }
+
+  async checkpoint(): Promise<Api.Checkpoint> {
+    return { start: this.command };
+  }
+
+  requireRestartable({ relaunch = false, minimize = false, clearStorage = false }): void {
+    if (!this.app.command && !relaunch) {
+      const cause = 'A check restarts the app, and Argus did not launch this one.';
+      throw new ArgusError('permission_denied', cause, 'If the person would not mind a restart, add relaunch: true.');
     }
+    if (this.desktop.kind === 'host' && (minimize || clearStorage)) {
+      const cause = `${minimize ? 'minimize' : 'clear_storage'} is refused on the host desktop, where the data is real.`;
+      throw new ArgusError('permission_denied', cause, 'Leave it out, or use --desktop private.');
+    }
+  }
+
+  /** There is room for one copy of the app, so each fresh start replaces the session's own process. */
+  async freshStarts({ from, clearStorage = false, acts }: Api.FreshStartOptions): Promise<Api.FreshStarts> {
+    const { restarts } = this;
+    return {
+      method: `${from ? 'replay after a ' : ''}relaunch`,
+      run: (_, work) => {
+        this.shouldClearHome = clearStorage;
+        return work(this).finally(() => {
+          this.shouldClearHome = false;
+        });
+      },
+      restore: async (deadline) => {
+        if (this.restarts === restarts) return undefined;
+        const isAlive = await this.apps.isAlive(this.app, deadline);
+        if (!isAlive) await this.restart(deadline);
+        const isFresh = !isAlive || !acts;
+        const shows = isFresh ? 'what it opens with' : 'what the last attempt left';
+        return { note: `The app was restarted (now pid ${this.app.pid}), and shows ${shows}.`, isFresh };
+      },
+    };
   }
 }
 
-/** Whether an exit was the app's answer to the input. Without a status, only what the input meant can tell. */
-function hasQuit(error: ArgusError, wasMeantTo: boolean): boolean {
+/** Whether an exit was the app's answer to the input. Without an exit status, the input has to have asked for it. */
+function hasQuit(error: unknown, wasAsked: boolean): boolean {
   if (!hasCode(error, 'app_exited') || error.data.exit_signal || error.data.sent) return false;
-  return error.data.exit_code === undefined ? wasMeantTo : error.data.exit_code === 0;
+  return error.data.exit_code === undefined ? wasAsked : error.data.exit_code === 0;
 }

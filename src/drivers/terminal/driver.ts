@@ -1,108 +1,96 @@
-import { constants } from 'node:os';
-import type { ScreenAction } from '../../actions/index.js';
+import type { Action } from '../../actions/index.js';
 import { formatChord, typedCharacter } from '../../actions/shared/chords.js';
-import { ViewHistory } from '../../assertions/shared/view-history.js';
 import { imageJob } from '../../images/images.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError } from '../../system/errors.js';
 import { createSnapshot, type Snapshot, type UiElement } from '../../tree/element.js';
 import { plural, quote } from '../../tree/text.js';
+import type { Capabilities } from '../capabilities.js';
 import type { ActionObserver, ActionResult, Driver, Screenshot, Subject } from '../driver.js';
+import { describeExit, type Exit, requireRunning } from '../exit.js';
 import { sequenceOf } from './keys.js';
-import { type Command, type Exit, Program } from './program.js';
+import { type Command, Program } from './program.js';
 
 const FIRST_OUTPUT_MS = 2000;
 const ECHO_WAIT_MS = 300;
-// Between two writes the panic stop is heard, and a lone escape is not taken for the start of a sequence.
+// A pause between writes lets the panic stop act, and keeps a lone escape from being read as the start of a sequence.
 const PAUSE_MS = 15;
 const PIECES = /[^\r]{1,64}|\r/gu;
 const NOT_RUNNABLE = [126, 127];
 
-export const endingOf = ({ code, signal }: Exit): string =>
-  signal ? `ended with ${signal}` : `exited with code ${code}`;
+export const TERMINAL: Capabilities = {
+  kind: 'terminal',
+  noun: 'a terminal program',
+  actions: ['type', 'keys', 'relaunch'] satisfies Action['kind'][],
+  ...{ snapshots: true, process: true, exitCode: true, keySequences: true },
+  timeout: 'callTimeoutS',
+};
 
-/** As a shell reports it: 130 after Ctrl-C. */
-export const codeOf = ({ code, signal }: Exit): number | undefined =>
-  signal ? 128 + constants.signals[signal as NodeJS.Signals] : code;
-
-/** A program in a terminal. Its tree is a window with a text for each line. */
-export class TerminalDriver implements Driver<ScreenAction> {
-  readonly kind = 'terminal';
-  readonly seen = new ViewHistory();
+/** A program in a terminal. Its tree is a window with a text for each line, the scrollback included. */
+export class TerminalDriver implements Driver {
+  readonly supports = TERMINAL;
   readonly subject: Subject;
-  private current: Program | undefined;
+  readonly url: string;
+  restarts = 0;
 
-  constructor(
+  private constructor(
     private readonly command: Command,
     private readonly redact: (text: string) => string,
+    private program: Program,
   ) {
     const name = [command.command, ...(command.args ?? [])].join(' ');
-    this.subject = { url: `terminal://${encodeURIComponent(name.toWellFormed())}`, id: redact(name), name };
+    this.url = `terminal://${encodeURIComponent(name.toWellFormed())}`;
+    this.subject = { url: this.url, id: redact(name), name };
   }
 
-  get program(): Program {
-    return this.current as Program;
+  static async open(command: Command, redact: (text: string) => string, deadline: Deadline): Promise<TerminalDriver> {
+    return new TerminalDriver(command, redact, await start(command, deadline));
   }
 
-  async start(deadline: Deadline): Promise<void> {
+  async restart(deadline: Deadline): Promise<void> {
     await this.close();
-    this.current = await Program.start(this.command);
-    await this.program.settle(deadline, { firstMs: FIRST_OUTPUT_MS, timeoutMs: FIRST_OUTPUT_MS });
-    if (NOT_RUNNABLE.includes(this.program.exit?.code ?? 0))
-      throw new ArgusError(
-        'app_not_found',
-        `The command could not be run: ${quote(this.program.lines().join(' '))}`,
-        'Check its name and PATH.',
-      );
+    this.restarts++;
+    this.program = await start(this.command, deadline);
   }
 
-  async observe(): Promise<Snapshot> {
-    const snapshot = this.read();
-    this.seen.add(snapshot);
-    return snapshot;
-  }
-
-  read(): Snapshot {
+  async snapshot(): Promise<Snapshot> {
     const lines = this.program.lines();
-    const element = (id: string, role: 'window' | 'text', name: string): UiElement => ({
+    const element = (id: string, role: 'window' | 'text', name: string, children: UiElement[] = []): UiElement => ({
       id,
       role,
       name,
       aliases: [],
       states: new Set(),
-      children: [],
+      children,
     });
-    const window = {
-      ...element('window', 'window', 'terminal'),
-      children: lines.map((line, row) => element(`row ${row}`, 'text', line)),
-    };
-    return {
-      ...createSnapshot([window], this.program.hasLostLines ? ['The oldest lines have scrolled away.'] : []),
-      lines,
-    };
+    const rows = lines.map((line, row) => element(`row ${row}`, 'text', line));
+    const gaps = this.program.hasLostLines ? ['The oldest lines have scrolled away.'] : [];
+    return { ...createSnapshot([element('window', 'window', 'terminal', rows)], gaps), lines };
   }
 
-  async picture(): Promise<Screenshot> {
+  async screenshot(): Promise<Screenshot> {
     const drawn = await imageJob('drawText', this.program.rows(this.redact), this.command.columns);
     return { ...drawn, frame: { x: 0, y: 0, width: drawn.width, height: drawn.height }, covered: false };
   }
 
-  /** Throws if it has ended. */
-  requireRunning(): void {
-    const { exit } = this.program;
-    if (exit)
-      throw new ArgusError('app_exited', `The program has ${endingOf(exit)}.`, 'relaunch starts it again.', {
-        exit_code: exit.code,
-        exit_signal: exit.signal,
-      });
+  async waitForIdle(deadline: Deadline, timeoutMs: number): Promise<string | undefined> {
+    return (await this.program.settle(deadline, { quietMs: 300, timeoutMs }))
+      ? undefined
+      : 'the program is still writing';
   }
 
-  async act(action: ScreenAction, deadline: Deadline, observer: ActionObserver): Promise<ActionResult> {
-    if (action.kind !== 'type' && action.kind !== 'keys')
-      throw new ArgusError('unsupported', 'A terminal takes only text and keys.', 'Use type or press.');
-    this.requireRunning();
+  waitForExit(deadline: Deadline, timeoutMs: number): Promise<Exit | undefined> {
+    return deadline.poll(timeoutMs, 10, async () => this.program.exit);
+  }
+
+  async perform(
+    action: Extract<Action, { kind: 'type' | 'keys' }>,
+    deadline: Deadline,
+    observer: ActionObserver,
+  ): Promise<ActionResult> {
     const { program } = this;
-    const before = this.read();
+    requireRunning(program.exit);
+    const before = await this.snapshot();
     const pieces =
       action.kind === 'type'
         ? (action.text.replace(/\r?\n/g, '\r').match(PIECES) ?? [])
@@ -116,25 +104,33 @@ export class TerminalDriver implements Driver<ScreenAction> {
       program.write(piece);
     }
     await program.settle(deadline, { firstMs: ECHO_WAIT_MS });
-    const after = await this.observe();
+    const after = await this.snapshot();
     // A terminal has no secure field. What it does not echo may be a password.
     const times = ({ lines = [] }: Snapshot): number => lines.join('\n').split(typed).length;
-    const isHarmless = !typed || (!asksForSecret && (action.kind === 'keys' || times(after) > times(before)));
-    if (isHarmless) observer.harmless();
+    const isPublic = !typed || (!asksForSecret && (action.kind === 'keys' || times(after) > times(before)));
+    if (isPublic) observer.notSecret();
     const summary =
-      action.kind === 'keys' && isHarmless
+      action.kind === 'keys' && isPublic
         ? `Pressed ${action.chords.map(formatChord).join(' ')}`
-        : `Typed ${isHarmless ? plural([...typed].length, 'character') : 'text'}`;
-    return {
-      summary,
-      method: 'terminal',
-      notes: program.exit ? [`The program has ${endingOf(program.exit)}.`] : [],
-      before,
-      after,
-    };
+        : `Typed ${isPublic ? plural([...typed].length, 'character') : 'text'}`;
+    const notes = program.exit ? [`The program has ${describeExit(program.exit)}.`] : [];
+    return { summary, method: 'terminal', notes, before, after };
   }
 
-  async close(): Promise<void> {
-    await this.current?.close();
+  close(): Promise<void> {
+    return this.program.close();
+  }
+}
+
+async function start(command: Command, deadline: Deadline): Promise<Program> {
+  const program = await Program.start(command);
+  try {
+    await program.settle(deadline, { firstMs: FIRST_OUTPUT_MS, timeoutMs: FIRST_OUTPUT_MS });
+    if (!NOT_RUNNABLE.includes(program.exit?.code ?? 0)) return program;
+    const cause = `The command could not be run: ${quote(program.lines().join(' '))}`;
+    throw new ArgusError('app_not_found', cause, 'Check its name and PATH.');
+  } catch (error) {
+    await program.close();
+    throw error;
   }
 }

@@ -4,6 +4,7 @@ import type { IBufferLine, Terminal } from '@xterm/headless';
 import { Deadline } from '../../system/deadline.js';
 import { ArgusError, messageOf } from '../../system/errors.js';
 import { sendSignal } from '../../system/processes.js';
+import type { Exit } from '../exit.js';
 import { signalSession } from './leftovers.js';
 import { onOutput } from './output.js';
 
@@ -16,11 +17,6 @@ export interface Command {
   args?: string[];
   columns: number;
   rows: number;
-}
-
-export interface Exit {
-  code?: number;
-  signal?: string;
 }
 
 /** One process on a real pseudo-terminal, and the screen that an emulator makes of its output. */

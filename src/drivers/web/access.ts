@@ -1,9 +1,7 @@
-// Which addresses and files a session may touch.
-import { realpathSync, statSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { BrowserContextOptions } from 'playwright-core';
 import { ArgusError } from '../../system/errors.js';
+import { approvedFile } from '../../system/file-roots.js';
 import { clip, quote } from '../../tree/text.js';
 import type { WebSettings } from './settings.js';
 
@@ -60,33 +58,4 @@ export function originFence({ allowedOrigins }: WebSettings): BrowserContextOpti
   });
   // The first rule takes back the exception that localhost has by default.
   return rules && { server: 'http://blocked.invalid:1', bypass: ['<-loopback>', ...rules].join(',') };
-}
-
-/** The real path of a file that lies under an approved root. Links are followed first, so none leads out. */
-export function approvedFile(path: string, { fileRoots }: WebSettings): string {
-  if (!isAbsolute(path))
-    throw new ArgusError('invalid_argument', `${quote(path)} is not an absolute path.`, 'Give the whole path.');
-  const real = realPathOf(path);
-  const isUnder = (root: string | undefined): boolean => {
-    const rest = root && relative(root, real ?? path);
-    return rest !== undefined && rest.split(sep)[0] !== '..' && !isAbsolute(rest);
-  };
-  if (!fileRoots.map(realPathOf).some(isUnder) && (real || !fileRoots.some(isUnder))) {
-    throw new ArgusError(
-      'permission_denied',
-      `${quote(path)} is not under an approved folder (${fileRoots.join(', ') || 'there is none'}).`,
-      'A person can list folders in ARGUS_FILE_ROOTS, as a JSON array.',
-    );
-  }
-  if (!real || !statSync(real).isFile())
-    throw new ArgusError('invalid_argument', `There is no file ${quote(path)}.`, 'Check the path.');
-  return real;
-}
-
-function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync(path);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,136 +1,250 @@
-import type { WebAction } from '../../actions/index.js';
-import { ViewHistory } from '../../assertions/shared/view-history.js';
+import type { BrowserContextOptions } from 'playwright-core';
+import type { Action } from '../../actions/index.js';
+import { PLAYWRIGHT_SPELLING } from '../../actions/shared/chords.js';
+import { placeKey } from '../../assertions/shared/view-history.js';
 import { title } from '../../locator/describe.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError, hasCode } from '../../system/errors.js';
-import { createSnapshot } from '../../tree/element.js';
+import { createSnapshot, type Snapshot } from '../../tree/element.js';
 import { intersection, type Rect } from '../../tree/geometry.js';
 import { clip, quote } from '../../tree/text.js';
-import type { ActionObserver, ActionResult, Driver, Screenshot, Subject } from '../driver.js';
-import { afterFailure } from '../failure.js';
+import type { Capabilities } from '../capabilities.js';
+import type * as Api from '../driver.js';
+import { NO_OBSERVER, SAVE_GRACE_MS } from '../driver.js';
 import { KeyedSecret } from '../keyed-secret.js';
-import { UNHEARD } from '../stage.js';
-import { isAllowed } from './access.js';
-import type { Browsing } from './browser/browsing.js';
+import { addressOf, isAllowed, originFence } from './access.js';
+import type { Browsers } from './browser/browsers.js';
+import { Browsing } from './browser/browsing.js';
+import { findBrowser } from './browser/executable.js';
 import { failuresIn } from './failed-requests.js';
-import { act } from './input/act.js';
+import { freshStarts } from './fresh-starts.js';
+import { act, PAGE_ACTIONS, type PageAction } from './input/act.js';
 import { ActionContext, readPage } from './input/context.js';
 import { aimAt, locate } from './input/locate.js';
 import { open } from './input/navigation.js';
-import { beginCapture, type Capture, jpegScreenshotOf } from './screenshots.js';
+import { beginCapture, type Capture, jpegScreenshotOf, screenshotOf } from './screenshots.js';
 import type { WebSnapshot } from './snapshot.js';
+import { captureState } from './state.js';
+import { pendingWork, scrollThrough, waitForWork } from './waiting.js';
 
-export function subjectAt(url: string): Subject {
-  const { origin, host, pathname } = new URL(url);
-  return { url, id: host ? origin : url, name: host || pathname };
-}
+const MAX_SAVE_MS = 5000;
+
+export const WEB: Capabilities = {
+  kind: 'web',
+  noun: 'the web',
+  actions: [...PAGE_ACTIONS, 'navigate', 'relaunch'] satisfies Action['kind'][],
+  ...{ snapshots: true, elements: true, urls: true, dialogs: true, keyTarget: true, autoWait: true },
+  keys: PLAYWRIGHT_SPELLING,
+  // A screenshot takes as long as a click, so it is taken while the agent thinks.
+  actionScreenshots: 'background',
+  timeout: 'webCallTimeoutS',
+  exportFormat: 'playwright',
+  pointUnit: 'CSS',
+};
 
 /** A web app, in a browser context of its own. */
-export class WebDriver implements Driver<WebAction> {
-  readonly kind = 'web';
-  readonly seen = new ViewHistory();
+export class WebDriver implements Api.Driver {
+  readonly supports = WEB;
+  readonly subject: Api.Subject;
+  restarts = 0;
+  /** By `scrollThrough`, since the last restart. */
+  hasScrolled = false;
   /** When input last reached the document that shows. */
-  lastInputAt: number | undefined;
-  /** Of the last action's result, until the page is looked at or acted on again. */
+  private lastInputAt: number | undefined;
+  /** The address that was last asked for, unless input has come since. */
+  private requested: string | undefined;
+  /** Of the last action's result, until the page is read or acted on again. */
   private capture: Capture | undefined;
   private readonly keyed = new KeyedSecret();
 
-  constructor(readonly browsing: Browsing) {}
-
-  get subject(): Subject {
-    return subjectAt(this.browsing.url ?? 'about:blank');
+  constructor(
+    readonly browsing: Browsing,
+    url = 'about:blank',
+  ) {
+    const { origin, host, pathname } = new URL(url);
+    this.subject = {
+      url,
+      id: host ? origin : url,
+      name: host || pathname,
+      allowedOrigins: browsing.settings.allowedOrigins,
+    };
+    this.requested = url;
   }
 
-  async observe(deadline: Deadline): Promise<WebSnapshot> {
-    const snapshot = await this.read(deadline);
-    this.seen.add(snapshot);
-    return snapshot;
+  static async open(
+    browsers: Browsers,
+    {
+      url,
+      width = 1280,
+      height = 720,
+      headless = true,
+    }: { url: string; width?: number; height?: number; headless?: boolean },
+    deadline: Deadline,
+  ): Promise<WebDriver> {
+    const address = addressOf(url, undefined, browsers.settings);
+    const browsing = new Browsing(browsers, headless, { viewport: { width, height } });
+    await open(browsing, address, deadline).catch((error: unknown) =>
+      browsing.close().then(() => Promise.reject(error)),
+    );
+    return new WebDriver(browsing, address);
   }
 
-  /** Like `observe`, but the session has not seen it. */
-  async read(deadline: Deadline): Promise<WebSnapshot> {
+  get url(): string {
+    return this.browsing.url ?? 'about:blank';
+  }
+
+  resolveUrl(given: string): string {
+    return addressOf(given, this.browsing.url, this.browsing.settings);
+  }
+
+  async snapshot(deadline: Deadline): Promise<WebSnapshot> {
     this.capture = undefined;
     return this.withFailures(await readPage(this.browsing, deadline));
   }
 
-  picture(deadline: Deadline): Promise<Screenshot> {
+  /** By default a JPEG, as a PNG of a page takes longer than a click. */
+  screenshot(deadline: Deadline, { lossless = false } = {}): Promise<Api.Screenshot> {
     const { tab } = this.browsing;
-    const picture = jpegScreenshotOf(tab, deadline, this.capture);
+    if (lossless) return screenshotOf(tab, deadline);
+    const screenshot = jpegScreenshotOf(tab, deadline, this.capture);
     this.capture = undefined;
-    tab.capturing = picture.catch(() => {});
-    return picture;
+    tab.capturing = screenshot.catch(() => {});
+    return screenshot;
   }
 
   /** Where an element is in the viewport, once it has been scrolled there. */
   async frameOf(description: string, deadline: Deadline): Promise<Rect> {
-    const action = new ActionContext(this.browsing, deadline, UNHEARD, await this.observe(deadline));
-    const element = await locate(action, description, { allowDisabled: true });
-    await aimAt(action, element.id, action.hostOf(element), false, ['center']);
-    const { elements, windows } = await action.read();
+    const context = new ActionContext(this.browsing, deadline, NO_OBSERVER, await this.snapshot(deadline));
+    const element = await locate(context, description, { allowDisabled: true });
+    await aimAt(context, element.id, context.hostOf(element), false, ['center']);
+    const { elements, windows } = await context.read();
     const [frame, view] = [elements.find(({ id }) => id === element.id)?.frame, windows[0]?.frame];
     const part = frame && view && intersection(frame, view);
     if (part) return part;
-    throw new ArgusError(
-      'not_actionable',
-      `The ${title(element)} cannot be brought into view.`,
-      'Take a picture of the whole page.',
+    const cause = `The ${title(element)} cannot be brought into view.`;
+    throw new ArgusError('not_actionable', cause, 'Take a screenshot of the whole page.');
+  }
+
+  /** A replay is faster than the agent was, so it must not leave the page before a delayed save. */
+  async prepare(deadline: Deadline, next?: Action): Promise<string[]> {
+    if (next?.kind === 'navigate' || next?.kind === 'device') await this.waitForSaves(deadline);
+    return [];
+  }
+
+  async perform(
+    action: PageAction | Extract<Action, { kind: 'navigate' }>,
+    deadline: Deadline,
+    observer: Api.ActionObserver,
+  ): Promise<Api.ActionResult> {
+    const { dialogs, network } = this.browsing;
+    const prepared = dialogs.next;
+    this.capture = undefined;
+    this.requested = action.kind === 'navigate' ? this.resolveUrl(action.url) : undefined;
+    dialogs.acceptAll = !!action.acceptDialog;
+    if (action.promptText) dialogs.next = { accept: true, text: action.promptText };
+    network.beforeLastAction = network.newest;
+    try {
+      const result = await (action.kind === 'navigate'
+        ? this.load(action.url, deadline, observer)
+        : this.onPage(action, deadline, observer));
+      // An answer that was prepared belongs to the action that met the dialog, so that a replay gives it too.
+      if (prepared?.accept && !dialogs.next) observer.dialogAccepted?.(prepared.text);
+      return result;
+    } finally {
+      dialogs.acceptAll = false;
+      if (action.kind !== 'navigate') this.lastInputAt = performance.now();
+    }
+  }
+
+  async restart(deadline: Deadline, start?: Api.Start): Promise<void> {
+    const { browsing } = this;
+    const url = this.resolveUrl(start && 'url' in start ? start.url : this.url);
+    await this.waitForSaves(deadline);
+    browsing.errors.unmerged.clear();
+    // Between two fragments of one address, the browser would only jump.
+    const isJump = url !== browsing.url && url.includes('#') && url.split('#')[0] === browsing.url?.split('#')[0];
+    for (let loads = isJump ? 2 : 1; loads > 0; loads--)
+      await this.perform({ kind: 'navigate', url }, deadline, NO_OBSERVER).catch((error: unknown) => {
+        // A load that fails has still replaced the page, unless the page asked to stay.
+        if (!hasCode(error, 'not_actionable')) this.restarts++;
+        throw error;
+      });
+    this.restarts++;
+    this.hasScrolled = false;
+  }
+
+  async waitForSaves(deadline: Deadline): Promise<void> {
+    const since = this.lastInputAt;
+    if (since === undefined) return;
+    await deadline.sleep(Math.max(0, since + SAVE_GRACE_MS - performance.now()));
+    // A page that is frozen or gone has nothing more to save.
+    await waitForWork(this.browsing, deadline, { since, timeoutMs: MAX_SAVE_MS, maxTimerMs: MAX_SAVE_MS }).catch(() =>
+      deadline.signal.throwIfAborted(),
     );
   }
 
-  events(): string[] {
+  waitForIdle(deadline: Deadline, timeoutMs: number): Promise<string | undefined> {
+    return pendingWork(this.browsing, deadline, timeoutMs);
+  }
+
+  scrollThrough(deadline: Deadline, isDone: (snapshot: Snapshot) => boolean): Promise<string | undefined> {
+    return scrollThrough(this.browsing, deadline, async () => {
+      this.hasScrolled = true;
+      return isDone(await this.snapshot(deadline));
+    });
+  }
+
+  navigation(): { status?: number; redirectedTo?: string } {
+    const { status, page } = this.browsing.tab;
+    const { requested } = this;
+    const pathOf = (url: string): string => placeKey(url.replace(/\?[^#]*/, ''));
+    // An app that adds its default route to a bare address has not redirected.
+    const now = requested?.includes('#') ? page.url() : page.url().replace(/#.*/, '');
+    return { status, redirectedTo: requested && pathOf(now) !== pathOf(requested) ? page.url() : undefined };
+  }
+
+  /** What is wrong with the document that has just loaded. */
+  loadProblems(): string[] {
+    const { status = 0, failure } = this.browsing.tab;
+    if (!failure) return status >= 400 ? [`The server answered with HTTP ${status}.`] : [];
+    const cause = isAllowed(failure.url, this.browsing.settings)
+      ? failure.cause
+      : 'it is outside ARGUS_ALLOWED_ORIGINS';
+    return [`${quote(clip(failure.url, 300))} could not be loaded: ${cause}.`];
+  }
+
+  logs(): ReturnType<NonNullable<Api.Driver['logs']>> {
+    const { errors, network } = this.browsing;
+    return { errors: errors.log.entries, sinceRestart: errors.unmerged, writes: network.writes };
+  }
+
+  takeEvents(): string[] {
     return this.browsing.takeEvents();
+  }
+
+  async checkpoint(deadline: Deadline): Promise<Api.Checkpoint> {
+    // A page that does not answer has no storage to give, and a replay then begins without any.
+    const state = await captureState(this.browsing, deadline).catch(() => undefined);
+    const hasState = state && state.cookies.length + Object.keys({ ...state.local, ...state.session }).length > 0;
+    return { start: { url: this.url }, options: { ...this.browsing.options }, state: hasState ? state : undefined };
+  }
+
+  freshStarts(options: Api.FreshStartOptions, deadline: Deadline): Promise<Api.FreshStarts> {
+    return freshStarts(this, (browsing) => new WebDriver(browsing), options, deadline);
+  }
+
+  async playwrightOptions(): Promise<BrowserContextOptions & { launchOptions: object }> {
+    const [{ chromium }, { settings }] = [await import('playwright-core'), this.browsing];
+    const executablePath = findBrowser(settings.browserPath, chromium.executablePath());
+    return { launchOptions: { executablePath }, proxy: originFence(settings) };
+  }
+
+  saveDownloadsIn(folder: () => string): void {
+    this.browsing.downloadFolder = folder;
   }
 
   close(): Promise<void> {
     return this.browsing.close();
-  }
-
-  async act(what: WebAction, deadline: Deadline, observer: ActionObserver): Promise<ActionResult> {
-    const { dialogs } = this.browsing;
-    const prepared = dialogs.next;
-    const acted = await this.perform(what, deadline, observer);
-    // An answer that was prepared belongs to the action that met the dialog, so that a replay gives it too.
-    if (prepared?.accept && !dialogs.next) observer.accepted?.(prepared.text);
-    if (what.kind !== 'navigate') this.seen.noteAction(what, acted.before, acted.after);
-    else this.seen.add(acted.after);
-    return acted;
-  }
-
-  /** Like `act`, but the session has not seen it. */
-  async perform(what: WebAction, deadline: Deadline, observer: ActionObserver): Promise<ActionResult> {
-    const { browsing } = this;
-    this.capture = undefined;
-    browsing.dialogs.acceptAll = !!what.acceptDialog;
-    if (what.promptText) browsing.dialogs.next = { accept: true, text: what.promptText };
-    browsing.network.beforeLastAction = browsing.network.newest;
-    try {
-      if (what.kind !== 'navigate') return await this.onPage(what, deadline, observer);
-      await open(browsing, what.url, deadline);
-      this.lastInputAt = undefined;
-      const capture = observer === UNHEARD ? undefined : beginCapture(browsing.tab);
-      const after = await this.read(deadline);
-      this.capture = capture;
-      return {
-        summary: `Opened ${quote(clip(after.url, 300))}`,
-        method: 'navigation',
-        notes: this.arrival(),
-        before: createSnapshot([]),
-        after,
-      };
-    } finally {
-      browsing.dialogs.acceptAll = false;
-      if (what.kind !== 'navigate') this.lastInputAt = performance.now();
-    }
-  }
-
-  /** What is wrong with the document that has just come. */
-  arrival(): string[] {
-    const { status, failure } = this.browsing.tab;
-    if (failure)
-      return [
-        `${quote(clip(failure.url, 300))} could not be loaded: ${isAllowed(failure.url, this.browsing.settings) ? failure.cause : 'it is outside ARGUS_ALLOWED_ORIGINS'}.`,
-      ];
-    return status !== undefined && status >= 400 ? [`The server answered with HTTP ${status}.`] : [];
   }
 
   private withFailures(snapshot: WebSnapshot): WebSnapshot {
@@ -138,33 +252,36 @@ export class WebDriver implements Driver<WebAction> {
     return snapshot;
   }
 
+  private async load(url: string, deadline: Deadline, observer: Api.ActionObserver): Promise<Api.ActionResult> {
+    await open(this.browsing, url, deadline);
+    this.lastInputAt = undefined;
+    const capture = observer === NO_OBSERVER ? undefined : beginCapture(this.browsing.tab);
+    const after = await this.snapshot(deadline);
+    this.capture = capture;
+    const summary = `Opened ${quote(clip(after.url, 300))}`;
+    return { summary, method: 'navigation', notes: this.loadProblems(), before: createSnapshot([]), after };
+  }
+
   private async onPage(
-    what: Exclude<WebAction, { kind: 'navigate' }>,
+    action: PageAction,
     deadline: Deadline,
-    observer: ActionObserver,
-  ): Promise<ActionResult> {
-    const { browsing } = this;
+    observer: Api.ActionObserver,
+  ): Promise<Api.ActionResult> {
     // Leaving a tab must work even when it does not answer.
-    const isLeaving = what.kind === 'switch_tab' || what.kind === 'close_tab';
-    const before = await readPage(browsing, deadline, { mark: true }).catch((error: unknown) => {
+    const isLeaving = action.kind === 'switch_tab' || action.kind === 'close_tab';
+    const before = await readPage(this.browsing, deadline, { mark: true }).catch((error: unknown) => {
       if (!isLeaving || !hasCode(error, 'app_not_responding', 'app_exited', 'timeout')) throw error;
       return createSnapshot([]) as WebSnapshot;
     });
-    const action = new ActionContext(browsing, deadline, observer, before);
+    const context = new ActionContext(this.browsing, deadline, observer, before);
     try {
-      const summary = await act(action, what, this.keyed);
-      this.capture = action.capture;
-      const after = this.withFailures(action.now);
-      const hasArrived = after.windows[0]?.id !== before.windows[0]?.id;
-      return {
-        summary,
-        method: [...action.methods].join(', '),
-        notes: [...new Set(action.notes), ...(hasArrived ? this.arrival() : [])],
-        before,
-        after,
-      };
+      const summary = await act(context, action, this.keyed);
+      this.capture = context.capture;
+      if (this.withFailures(context.now).windows[0]?.id !== before.windows[0]?.id)
+        context.notes.push(...this.loadProblems());
+      return context.result(summary);
     } catch (error) {
-      throw error instanceof ArgusError ? await afterFailure(error, action) : error;
+      throw await context.explain(error);
     }
   }
 }

@@ -1,21 +1,16 @@
+import type { Snapshot } from '../../tree/element.js';
 import type { Exchange } from './logs/network.js';
 
-const CARRYING = ['fetch', 'xhr', 'script', 'document', 'eventsource'];
+const CONTENT_TYPES = ['fetch', 'xhr', 'script', 'document', 'eventsource'];
 
 /** The requests since the last page load that may have been meant to bring content, and did not. */
-export function failuresIn(log: Exchange[]): string[] {
+export function failuresIn(log: Exchange[]): Snapshot['failures'] {
   const loaded = log.findLastIndex(({ isMainDocument }) => isMainDocument);
-  const failed = log.slice(loaded + 1).filter(({ type, status = 0, failure }) => {
+  const failed = log.slice(loaded + 1).flatMap(({ type, status, failure, method, url }) => {
     // For data, "not found" is an answer.
-    const isRefused = status >= 400 && ((status !== 404 && status !== 410) || type === 'script');
-    return CARRYING.includes(type) && (isRefused || (failure && failure !== 'net::ERR_ABORTED'));
+    const isRefused = status && status >= 400 && ((status !== 404 && status !== 410) || type === 'script');
+    if (!CONTENT_TYPES.includes(type) || !(isRefused || (failure && failure !== 'net::ERR_ABORTED'))) return [];
+    return [{ cause: String(status ?? failure), method, path: URL.canParse(url) ? new URL(url).pathname : '' }];
   });
-  return [
-    ...new Set(
-      failed.map(
-        ({ method, url, status, failure }) =>
-          `${status ?? failure} for ${method} ${URL.canParse(url) ? new URL(url).pathname : ''}`,
-      ),
-    ),
-  ].slice(0, 20);
+  return [...new Map(failed.map((request) => [JSON.stringify(request), request])).values()].slice(0, 20);
 }

@@ -124,7 +124,7 @@ export async function crawl(
       visit.problems.push(
         ...browsing.errors
           .takeFresh()
-          .filter(({ text }) => !text.endsWith(` ${url}`))
+          .filter(({ request }) => request?.url !== url)
           .map(({ text }) => text),
       );
     }

@@ -1,6 +1,6 @@
 // The scenario format for editors, from the declarations that read it.
 import { z } from 'zod';
-import type { StepKind } from '../../steps/syntax.js';
+import type { StepSyntax } from '../../steps/syntax.js';
 import { HEADER, STEPS, TARGETS } from './scenario.js';
 
 export function schemaOfFields(fields: z.ZodRawShape): Record<string, unknown> {
@@ -21,7 +21,7 @@ function asWritten(schema: unknown): unknown {
   return inner.type === 'array' ? { anyOf: [inner, inner.items] } : inner;
 }
 
-function schemaOfKind({ about, short, fields }: StepKind<unknown>): object {
+function schemaOfKind({ about, short, fields }: StepSyntax): object {
   const long = schemaOfFields(fields) as { properties: Record<string, object>; required: string[] };
   const brief = short ? [long.properties[short]] : long.required.length === 0 ? [{ enum: [true, null] }] : [];
   return { description: about, anyOf: asWritten([...brief, long]) };

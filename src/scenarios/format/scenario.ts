@@ -1,33 +1,19 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
-import type { Move } from '../../actions/index.js';
-import { confined } from '../../drivers/desktop/vm/settings.js';
-import type { Command } from '../../drivers/terminal/program.js';
-import {
-  closest,
-  isMapping,
-  kindsOf,
-  Malformed,
-  type Platform,
-  parseFields,
-  phrase,
-  type StepKind,
-  unknownKey,
-} from '../../steps/syntax.js';
+import { ACTION_STEPS, type Action } from '../../actions/index.js';
+import { ASSERTION_STEPS, type Assertion } from '../../assertions/index.js';
+import type { Capabilities } from '../../drivers/capabilities.js';
+import { capabilitiesOf, type Target } from '../../drivers/factory.js';
+import { closest, isMapping, Malformed, parseFields, parseStep, unknownKey } from '../../steps/parse.js';
+import { phrase, plainKey, type StepTypes } from '../../steps/syntax.js';
 import { asText, decimal, listOf, whole } from '../../system/lenient.js';
-import { ACTIONS, ANYWHERE, parseStep } from '../../verify/steps.js';
-import { ASSERTIONS, type Assertion } from './assertions.js';
-import { plainKey, YamlFile } from './yaml-file.js';
+import { confined } from '../../system/paths.js';
+import { YamlFile } from './yaml-file.js';
 
 export const FORMAT_VERSION = 1;
 const MAX_SENTENCE_LENGTH = 2000;
 
-export type Target =
-  | { platform: 'screen'; app: string; args: string[] }
-  | { platform: 'web'; url: string; width: number; height: number }
-  | ({ platform: 'terminal' } & Command);
-
-export type Meaning = Move | Assertion | { kind: 'wait'; seconds: number } | { kind: 'sentence'; text: string };
+export type ScenarioStep = Action | Assertion | { kind: 'wait'; seconds: number } | { kind: 'sentence'; text: string };
 
 export interface Scenario {
   file: string;
@@ -35,22 +21,25 @@ export interface Scenario {
   target: Target;
   stage: string[];
   collect: string[];
-  steps: { line: number; meaning: Meaning }[];
+  steps: { line: number; meaning: ScenarioStep }[];
 }
 
-export const STEPS: Record<string, StepKind<Meaning>> = {
-  ...ACTIONS,
-  wait: kindsOf<Meaning>()({
+export const STEPS: StepTypes = {
+  ...ACTION_STEPS,
+  wait: {
+    kind: 'wait',
     about: 'Does nothing for some seconds. Assertions wait by themselves.',
-    on: ANYWHERE,
     short: 'seconds',
     fields: { seconds: decimal(0, 600) },
-    make: ({ seconds }) => ({ kind: 'wait', seconds }),
-  }),
-  ...ASSERTIONS,
+    isSupported: () => true,
+  },
+  ...ASSERTION_STEPS,
 };
 
-export const isAssertion = (meaning: Meaning): meaning is Assertion => Object.hasOwn(ASSERTIONS, meaning.kind);
+export const isAssertion = (meaning: ScenarioStep): meaning is Assertion =>
+  Object.hasOwn(ASSERTION_STEPS, meaning.kind);
+export const isAction = (meaning: ScenarioStep): meaning is Action =>
+  Object.values(ACTION_STEPS).some(({ kind }) => kind === meaning.kind);
 
 const args = listOf(asText(z.string()), 100, 0);
 export const TARGETS = {
@@ -95,13 +84,13 @@ function parseTarget(given: unknown): Target {
 }
 
 /** Text is a sentence for the model, unless it looks like a step that was written wrongly. */
-function parseText(text: string, platform: Platform): Meaning {
+function parseText(text: string, supports: Capabilities): ScenarioStep {
   const names = Object.keys(STEPS);
   const [, word = '', rest = ''] = /^([^\s:=：]*)(.*)$/s.exec(text) ?? [];
   const name = plainKey(word);
   // Languages without spaces have whole sentences in one "word".
   const isAlone = rest === '' && /^[\w-]+$/.test(word);
-  if (isAlone || names.includes(plainKey(text))) return parseStep(STEPS, { [plainKey(text)]: null }, platform);
+  if (isAlone || names.includes(plainKey(text))) return parseStep(STEPS, { [plainKey(text)]: null }, supports);
   const meant = (/^\s*[:=：]/.test(rest) || name.includes('_')) && closest(name, names);
   if (meant)
     throw new Malformed(
@@ -111,12 +100,12 @@ function parseText(text: string, platform: Platform): Meaning {
   return { kind: 'sentence', text };
 }
 
-function parseEntry(entry: unknown, platform: Platform): Meaning {
-  if (typeof entry === 'string') return parseText(entry.trim(), platform);
+function parseEntry(entry: unknown, supports: Capabilities): ScenarioStep {
+  if (typeof entry === 'string') return parseText(entry.trim(), supports);
   const [key = ''] = isMapping(entry) ? Object.keys(entry) : [];
   if (key.split('_').length > 2)
     throw new Malformed('there is no such step. Put a sentence that holds ": " in quotes', [key]);
-  return parseStep(STEPS, entry, platform);
+  return parseStep(STEPS, entry, supports);
 }
 
 const plain = (path: string): string => confined(path) as string;
@@ -145,7 +134,7 @@ export function readScenario(file: string): Scenario {
     const path = ['steps', index];
     return isEmpty
       ? []
-      : [{ line: yaml.lineOf(path), meaning: yaml.reading(path, () => parseEntry(entry, parsed.platform)) }];
+      : [{ line: yaml.lineOf(path), meaning: yaml.reading(path, () => parseEntry(entry, capabilitiesOf(parsed))) }];
   });
   return yaml.reading(['steps'], () => {
     if (read.length === 0) throw new Malformed('there are none, so nothing would be tested');

@@ -1,7 +1,8 @@
 // Reads YAML as people save it. Every scalar stays text, so `007` and `no` are what they look like.
 import { readFileSync, statSync } from 'node:fs';
 import { isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
-import { Malformed, type Path } from '../../steps/syntax.js';
+import { Malformed, type Path } from '../../steps/parse.js';
+import { plainKey } from '../../steps/syntax.js';
 import { ArgusError, messageOf } from '../../system/errors.js';
 import { clip, quote } from '../../tree/text.js';
 
@@ -21,13 +22,6 @@ const badFile = (file: string, line: number | undefined, cause: string): ArgusEr
     'Correct the file.',
     { line },
   );
-
-/** `Text-Visible`, `textVisible` and `TEXT_VISIBLE` are all `text_visible`. */
-export const plainKey = (key: string): string =>
-  key
-    .trim()
-    .replace(/(?<=[a-z])(?=[A-Z][a-z])|[-\s]+/g, '_')
-    .toLowerCase();
 
 function decode(file: string): string {
   let bytes: Buffer;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { Malformed, parseFields, phrase } from '../../steps/syntax.js';
+import { Malformed, parseFields } from '../../steps/parse.js';
+import { phrase } from '../../steps/syntax.js';
 import { choice, decimal, whole, yesOrNo } from '../../system/lenient.js';
 import { version } from '../format/scenario.js';
 import { YamlFile } from '../format/yaml-file.js';

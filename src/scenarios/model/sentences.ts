@@ -1,16 +1,19 @@
 // Steps in plain sentences: from the cache while that fits, and otherwise by a model, one action at a time.
 import { z } from 'zod';
-import { needsInput } from '../../actions/shared/secrets.js';
-import { isMapping, Malformed } from '../../steps/syntax.js';
+import { ACTION_STEPS, type Action } from '../../actions/index.js';
+import { inconclusive, PASSED } from '../../assertions/shared/definition.js';
+import { capabilitiesOf } from '../../drivers/factory.js';
+import { wasRefused } from '../../runner/runner.js';
+import { needsInput } from '../../secrets/inputs.js';
+import { isMapping, Malformed, parseStep } from '../../steps/parse.js';
 import { Deadline } from '../../system/deadline.js';
 import { ArgusError, hasCode, messageOf, toArgusError } from '../../system/errors.js';
 import { expand, variablesIn } from '../../system/variables.js';
 import { clip, plural, quote } from '../../tree/text.js';
-import { ACTIONS, parseStep } from '../../verify/steps.js';
-import { type ScenarioApp, wasRefused } from '../app.js';
-import { type Judgement, PASSED, untold } from '../checks/judgement.js';
+import type { ScenarioApp } from '../app.js';
 import { schemaOfFields } from '../format/json-schema.js';
 import type { Scenario } from '../format/scenario.js';
+import type { StepOutcome } from '../step-outcome.js';
 import { type Cached, cacheFileOf, readCache, writeCache } from './cache.js';
 import { CONFIG_FILE } from './config.js';
 import type { Model, Question } from './model.js';
@@ -36,13 +39,13 @@ export class Sentences {
     private readonly asksAnew: boolean,
   ) {
     this.actions = Object.fromEntries(
-      Object.entries(ACTIONS).filter(
-        ([name, { on }]) => ALLOWED.includes(name) && on.includes(scenario.target.platform),
+      Object.entries(ACTION_STEPS).filter(
+        ([name, type]) => ALLOWED.includes(name) && type.isSupported(capabilitiesOf(scenario.target)),
       ),
     );
   }
 
-  async follow(sentence: string): Promise<Judgement> {
+  async follow(sentence: string): Promise<StepOutcome> {
     this.cached ??= this.asksAnew ? [] : readCache(cacheFileOf(this.scenario.file));
     const isSame = (entry: Cached[number]): boolean => entry.sentence === sentence;
     const known = this.cached.filter(isSame)[this.followed.filter(isSame).length];
@@ -80,8 +83,8 @@ export class Sentences {
   /** Returns why it was refused, if it was. */
   private async attempt(step: unknown, own: Cached[number], history: string[]): Promise<string | undefined> {
     try {
-      const move = parseStep(this.actions, step, this.scenario.target.platform);
-      const { text } = await this.app.act(expand(move, variablesIn(own.sentence)));
+      const action = parseStep<Action>(this.actions, step, this.app.session.driver.supports);
+      const { text } = await this.app.act(expand(action, variablesIn(own.sentence)));
       own.steps.push(step);
       history.push(`${JSON.stringify(step)}\n${clip(text, 600)}`);
       return undefined;
@@ -93,7 +96,7 @@ export class Sentences {
     }
   }
 
-  private async ask(own: Cached[number], history: string[]): Promise<Judgement> {
+  private async ask(own: Cached[number], history: string[]): Promise<StepOutcome> {
     const model = await this.openModel();
     const { steps, seconds } = model.config.budgets;
     const exhausted = (budget: string, what: string): ArgusError =>
@@ -124,7 +127,7 @@ export class Sentences {
             message: `The model chose: ${own.steps.map((step) => JSON.stringify(step)).join(', ') || 'nothing'}`,
           };
         if (answer?.tool === 'give_up')
-          return untold(
+          return inconclusive(
             `The model gave up: ${quote(clip(String(isMapping(answer.input) && answer.input.reason), 300))}.`,
           );
         if (turn === steps) throw exhausted('steps', plural(steps, 'step'));

@@ -7,16 +7,16 @@ const MAX_TERMINAL_LINES = 60;
 
 /** What a model is shown of the app. Its text is redacted, like any result. */
 export async function viewFor(app: ScenarioApp, hasVision: boolean): Promise<Pick<Question, 'text' | 'image'>> {
-  const { surface } = app.session;
+  const { driver, runner } = app.session;
   const { text } = await app.perform('observe', { reach: 'look' }, async ({ deadline }) => {
-    const snapshot = await surface.observe(deadline);
-    if (surface.kind !== 'terminal') return observationView(snapshot);
+    const snapshot = await runner.observe(deadline);
+    if (driver.supports.elements) return observationView(snapshot);
     return { message: '', listing: snapshot.lines?.slice(-MAX_TERMINAL_LINES), data: {} };
   });
   // A terminal's picture adds nothing to its text. Elsewhere, one that shows a secret cannot be redacted.
-  if (!hasVision || surface.kind === 'terminal' || text.includes(PLACEHOLDER)) return { text };
+  if (!hasVision || !driver.supports.elements || text.includes(PLACEHOLDER)) return { text };
   const { image } = await fitted(
-    await app.obtain('screenshot', { reach: 'look' }, (deadline) => surface.picture(deadline)),
+    await app.obtain('screenshot', { reach: 'look' }, (deadline) => driver.screenshot(deadline)),
   );
   return { text, image };
 }

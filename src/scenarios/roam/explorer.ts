@@ -1,5 +1,5 @@
 // Chooses the next action without a model: by a seed, preferring what has not been tried.
-import type { Move } from '../../actions/index.js';
+import type { Action } from '../../actions/index.js';
 import { placesOf } from '../../assertions/shared/view-history.js';
 import { describe, title } from '../../locator/describe.js';
 import { ancestors, descendants, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
@@ -69,7 +69,7 @@ export class Explorer {
   }
 
   /** Undefined if there is nothing that may be tried. */
-  next(snapshot: Snapshot): Move | undefined {
+  next(snapshot: Snapshot): Action | undefined {
     const avoided = inFileChoosers(snapshot);
     const controls = snapshot.elements
       .filter((element) => isWorthTrying(element) && !avoided.has(element))

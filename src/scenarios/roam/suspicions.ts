@@ -1,12 +1,13 @@
 // What looks like a fault. None is called one until a receipt has reproduced it.
 import { z } from 'zod';
-import type { LoggedError } from '../../drivers/web/logs/errors.js';
+import type { LoggedError } from '../../drivers/driver.js';
+import { isCrash } from '../../drivers/exit.js';
 import type { Finding } from '../../ledger/records.js';
 import { hasCode } from '../../system/errors.js';
 import type { Snapshot } from '../../tree/element.js';
 import { clip } from '../../tree/text.js';
 import { occurrences, visibleLines } from '../../tree/visible-text.js';
-import { isCrash } from '../../verify/attempt.js';
+
 import type { ScenarioApp } from '../app.js';
 import { schemaOfFields } from '../format/json-schema.js';
 import type { Model } from '../model/model.js';
@@ -43,9 +44,10 @@ export function fromFailure(error: unknown, after: string): Suspicion[] {
 }
 
 /** A 4xx for data is often the right answer to a sample that makes no sense, so only a page's own counts. */
-export function fromLead({ kind, text }: LoggedError, url: string | undefined): Suspicion[] {
-  const isPage = kind === 'http' && /^(?:404|410|5\d\d) GET /.test(text) && text.endsWith(` ${url}`);
-  if (kind !== 'exception' && !isPage && !(kind === 'http' && text.startsWith('5'))) return [];
+export function fromLog({ kind, text, request }: LoggedError, url: string | undefined): Suspicion[] {
+  const { status = 0, method } = request ?? {};
+  const isPage = (status === 404 || status === 410 || status >= 500) && method === 'GET' && request?.url === url;
+  if (kind !== 'exception' && !isPage && status < 500) return [];
   // An id or a time would differ in the next attempt.
   const steady = clip(text, 200).replace(/\?\S*.*|\s*\S*…$|(?<=\s\S+)\s\S*(?<![:.\d])(?:\d{6,}|[\da-f]{8}-).*/, '');
   const type = isPage ? 'broken_link' : kind === 'http' ? 'network_error' : 'console_error';

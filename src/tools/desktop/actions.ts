@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { DIRECTIONS, TYPING_MODES } from '../../actions/index.js';
+import { DIRECTIONS } from '../../actions/scroll.js';
 import { parseChord } from '../../actions/shared/chords.js';
+import { type } from '../../actions/type.js';
 import { typedText } from '../../steps/syntax.js';
 import { choice } from '../../system/lenient.js';
 import { button, count, description, key } from '../arguments.js';
 import { defineTool } from '../tool.js';
-import { performed } from '../views.js';
+import { performing } from '../views.js';
 
 export const acting = { effect: 'destructive', world: 'open', needs: 'screen', reach: 'input' } as const;
 
@@ -17,7 +18,7 @@ const clickWhat = defineTool({
     'Clicks the one element that a description means, and returns what changed. Forms: "Save", "Save button", "Delete near Buy milk", "Cancel in the Confirm dialog", "second Delete", "File > Save As", or a line of an observation. An ambiguous, disabled or covered target is refused.',
   profiles: ['screen'],
   input: z.object({ description, button, count }),
-  handler: ({ description: target, ...how }, context) => performed({ kind: 'click', target, ...how }, context),
+  handler: performing(({ description: target, ...how }) => ({ kind: 'click', target, ...how })),
 });
 
 const typeInto = defineTool({
@@ -30,10 +31,10 @@ const typeInto = defineTool({
   input: z.object({
     description,
     text: typedText.describe('Any Unicode, up to 20,000 characters.'),
-    mode: choice(TYPING_MODES).optional(),
+    mode: type.fields.mode,
   }),
   secrets: ['text'],
-  handler: ({ description: target, ...what }, context) => performed({ kind: 'type', target, ...what }, context),
+  handler: performing(({ description: target, ...what }) => ({ kind: 'type', target, ...what })),
 });
 
 const pressKey = defineTool({
@@ -45,7 +46,7 @@ const pressKey = defineTool({
   profiles: ['screen'],
   input: z.object({ key }),
   secrets: ['key'],
-  handler: async ({ key }, context) => performed({ kind: 'keys', chords: [parseChord(key)] }, context),
+  handler: performing(({ key }) => ({ kind: 'keys', chords: [parseChord(key)] })),
 });
 
 const scroll = defineTool({
@@ -65,7 +66,7 @@ const scroll = defineTool({
       .optional()
       .describe('What to scroll, or anything inside it. Default: the largest area.'),
   }),
-  handler: ({ description: target, ...how }, context) => performed({ kind: 'scroll', target, ...how }, context),
+  handler: performing(({ description: target, ...how }) => ({ kind: 'scroll', target, ...how })),
 });
 
 export const actionTools = [clickWhat, typeInto, pressKey, scroll];

@@ -3,7 +3,7 @@ import { endingOf, type KnownApp } from '../../drivers/desktop/apps/exit-status.
 import { launchApp } from '../../drivers/desktop/apps/launch.js';
 import { isSameProcess, matches, nameWithPid, onlyMatch } from '../../drivers/desktop/apps/match.js';
 import { quitApp } from '../../drivers/desktop/apps/quit.js';
-import { setMark } from '../../session/checkpoints.js';
+
 import { ArgusError } from '../../system/errors.js';
 import { quote } from '../../tree/text.js';
 import { cappedWaitMs, text } from '../arguments.js';
@@ -41,7 +41,7 @@ const launch = defineTool({
     wait_s: waitSeconds,
   }),
   async handler({ target, args, wait_s }, { workspace, deadline, step }) {
-    const { apps, desktop, screenSession: session } = workspace;
+    const [{ apps, desktop }, session] = [workspace.drivers, workspace.sessionOn('screen')];
     await desktop.requireUsable(deadline);
     const { app, how } = await launchApp(
       apps,
@@ -56,7 +56,7 @@ const launch = defineTool({
       'handed over': `${nameWithPid(app)} was already running. The new process handed its arguments to it and left.`,
     }[how];
     const data = { ...facts(app), launched: how === 'started' };
-    const bound = session?.surface.app;
+    const bound = session?.driver.app;
     if (!bound) return { message: `${headline}\nCall start_screen_session to test it.`, data };
     if (isSameProcess(bound, app)) return { message: headline, data };
     if (bound.id !== app.id || (await apps.isAlive(bound, deadline))) {
@@ -66,10 +66,10 @@ const launch = defineTool({
       };
     }
     const isSameCommand = JSON.stringify(bound.command) === JSON.stringify(app.command);
-    session.surface.rebind(app);
+    session.driver.rebind(app);
     step.action = { kind: 'relaunch', command: isSameCommand ? undefined : app.command };
-    await setMark(session, deadline);
-    const view = observationView(await session.surface.observe(deadline));
+    await session.addCheckpoint(deadline);
+    const view = observationView(await session.runner.observe(deadline));
     return { ...view, message: `${headline}\nThe session now follows this process.`, data: { ...data, ...view.data } };
   },
 });
@@ -89,8 +89,9 @@ const quit = defineTool({
     force: z.boolean().default(false).describe('Kill it, losing what it has not saved.'),
     wait_s: waitSeconds,
   }),
-  async handler({ target, force, wait_s }, { workspace: { apps, screenSession: session }, deadline }) {
-    const bound = session?.surface.app;
+  async handler({ target, force, wait_s }, { workspace, deadline }) {
+    const [{ apps }, session] = [workspace.drivers, workspace.sessionOn('screen')];
+    const bound = session?.driver.app;
     const app = apps.permitted(onlyMatch(await apps.running(deadline), target));
     if (!app.launch && !(bound && isSameProcess(bound, app))) {
       throw new ArgusError(
@@ -99,7 +100,7 @@ const quit = defineTool({
         'If it is the app under test, call start_screen_session on it first.',
       );
     }
-    if (session && isSameProcess(session.surface.app, app)) session.surface.wasAskedToQuit = true;
+    if (session && isSameProcess(session.driver.app, app)) session.driver.wasAskedToQuit = true;
     const status = await quitApp(apps, app, force, cappedWaitMs(wait_s * apps.helper.slowdown(), deadline), deadline);
     const ending =
       (status.exit?.signal || status.exit?.code) && !force ? ` On its way out it ${endingOf(status)}.` : '';
@@ -119,7 +120,7 @@ const isRunning = defineTool({
   reach: 'record',
   input: z.object({ target: target.describe('Name, id or pid.') }),
   async handler({ target }, { workspace, deadline }) {
-    const found = matches(await workspace.apps.running(deadline), target).slice(0, 20);
+    const found = matches(await workspace.drivers.apps.running(deadline), target).slice(0, 20);
     const message =
       found.length > 0 ? `Running: ${found.map(nameWithPid).join(', ')}.` : `${quote(target)} is not running.`;
     return { message, data: { running: found.length > 0, apps: found.map(facts) } };

@@ -25,11 +25,11 @@ const observe = defineTool({
     ...paging,
   }),
   async handler({ screenshot, ...page }, { session, deadline }) {
-    const view = observationView(await session.surface.observe(deadline), page);
-    const heading = `App ${nameWithPid(session.surface.app)}.`;
+    const view = observationView(await session.runner.observe(deadline), page);
+    const heading = `App ${nameWithPid(session.driver.app)}.`;
     if (!screenshot) return { ...view, message: heading };
     try {
-      const { image, caption } = await screenshotView(session, 'observe', await session.surface.picture(deadline));
+      const { image, caption } = await screenshotView(session, 'observe', await session.driver.screenshot(deadline));
       return { ...view, message: `${heading}\n${caption}`, image };
     } catch (error) {
       if (!hasCode(error, 'not_actionable', 'desktop_unavailable', 'storage_failed')) throw error;
@@ -53,7 +53,7 @@ const region = defineTool({
     name: text(200).default('region'),
   }),
   async handler({ name, ...rect }, { session, deadline }) {
-    const picture = await session.surface.picture(deadline, rect);
+    const picture = await session.driver.screenshot(deadline, { region: rect });
     const { image, caption } = await screenshotView(session, name, picture);
     const cut = area(picture.frame) < area(rect) ? '\nThe region was cut to the edges of the screen.' : '';
     return { message: caption + cut, data: {}, image };
@@ -73,7 +73,7 @@ const stable = defineTool({
     stable_window_ms: z.int().min(0).max(50_000).default(400),
     poll_ms: z.int().min(10).max(5000).default(150),
   }),
-  async handler({ timeout_s, threshold_pct, stable_window_ms, poll_ms }, { session: { surface }, deadline }) {
+  async handler({ timeout_s, threshold_pct, stable_window_ms, poll_ms }, { session, deadline }) {
     const timeoutMs = cappedWaitMs(timeout_s, deadline);
     if (stable_window_ms > timeoutMs) {
       throw new ArgusError(
@@ -84,12 +84,12 @@ const stable = defineTool({
     }
     const options = { timeoutMs, thresholdPct: threshold_pct, stableWindowMs: stable_window_ms, pollMs: poll_ms };
     const { isStable, elapsedMs, frames, lastChange, smallChange } = await waitForStable(
-      () => surface.picture(deadline),
+      () => session.driver.screenshot(deadline),
       options,
       deadline,
     );
     // The picture of a hung app is perfectly still, so the app has to answer as well.
-    const snapshot = await surface.observe(deadline);
+    const snapshot = await session.runner.observe(deadline);
     const change = isStable ? smallChange : lastChange;
     const data = {
       stable: isStable,

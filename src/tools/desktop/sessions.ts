@@ -4,12 +4,10 @@ import { refOf } from '../../drivers/desktop/apps/apps.js';
 import { nameWithPid } from '../../drivers/desktop/apps/match.js';
 import { DesktopDriver } from '../../drivers/desktop/driver.js';
 import { Deadline } from '../../system/deadline.js';
-import { hasCode } from '../../system/errors.js';
 import { plural } from '../../tree/text.js';
 import { brief } from '../arguments.js';
-import { takeOver } from '../sessions.js';
+import { startSession } from '../sessions.js';
 import { defineTool } from '../tool.js';
-import { observationView } from '../views.js';
 
 const STATUS_WAIT_MS = 1000;
 const STATUS_TIMEOUT_MS = 60_000;
@@ -39,31 +37,17 @@ const start = defineTool({
     ...brief,
   }),
   async handler({ target_app, ...about }, { workspace, deadline }) {
-    await workspace.desktop.requireUsable(deadline);
-    const app = await workspace.apps.find(target_app, deadline);
-    const surface = new DesktopDriver(workspace.desktop.helper, app);
-    const version = surface.version(deadline).catch(() => undefined);
-    // Reading needs no focus, so an app that cannot be raised yet is no reason to refuse.
-    const raising = await surface.prepare(deadline).catch((error: unknown) => {
-      if (hasCode(error, 'interrupted', 'not_actionable')) return [error.message];
-      throw error;
-    });
-    const view = observationView(await surface.observe(deadline));
-    const session = await workspace.createSession(surface, about);
-    session.noteVersion(await version);
-    const { data: more, told } = await takeOver(workspace, session, deadline);
+    const { desktop, apps } = workspace.drivers;
+    await desktop.requireUsable(deadline);
+    const app = await apps.find(target_app, deadline);
+    const { notes, data, view } = await startSession(workspace, new DesktopDriver(desktop, apps, app), about, deadline);
     const message = [
-      `Session started on ${nameWithPid(app)}, on ${PLACES[workspace.desktop.name]}.`,
-      ...raising,
-      ...told,
+      `Session started on ${nameWithPid(app)}, on ${PLACES[desktop.name]}.`,
+      ...notes,
       `A person can stop all input with: touch ${workspace.panic.path}`,
     ].join('\n');
-    const data = {
-      app: { name: app.name, id: app.id, pid: app.pid },
-      desktop: workspace.desktop.name,
-      ...more,
-    };
-    return { ...view, message, data: { ...data, ...view.data } };
+    const facts = { app: { name: app.name, id: app.id, pid: app.pid }, desktop: desktop.name };
+    return { ...view, message, data: { ...facts, ...data, ...view?.data } };
   },
 });
 
@@ -78,11 +62,12 @@ const status = defineTool({
   needs: 'nothing',
   reach: 'status',
   input: z.object({}),
-  async handler(_, { workspace: { panic, desktop, screenSession: session } }) {
+  async handler(_, { workspace }) {
+    const [{ panic }, { desktop }, session] = [workspace, workspace.drivers, workspace.sessionOn('screen')];
     const common = { active: !!session, desktop: desktop.name, aborted: panic.isOn, abort_file: panic.path };
     const stop = `Panic stop: ${common.aborted ? 'ON, until a person removes' : 'off. A person turns it on by creating'} ${panic.path}`;
     if (!session) return { message: `No screen session is open. Desktop: ${desktop.name}.\n${stop}`, data: common };
-    const { app } = session.surface;
+    const { app } = session.driver;
     // It is left to finish by itself: cancelling a slow answer would kill a helper that is in mid-action.
     const asked = Deadline.within(STATUS_TIMEOUT_MS, (deadline) =>
       desktop.helper.call('process', { app: refOf(app) }, deadline),
@@ -96,7 +81,8 @@ const status = defineTool({
       actions: session.actionsUsed,
       findings: session.run.count('finding'),
     };
-    const budget = session.timeBudgetMinutes > 0 ? `, of a budget of ${session.timeBudgetMinutes} min` : '';
+    const minutes = session.contract.time_budget_minutes;
+    const budget = minutes > 0 ? `, of a budget of ${minutes} min` : '';
     const message = [
       `Session on ${nameWithPid(app)}, ${desktop.name} desktop. Process: ${state}.`,
       `${elapsed_seconds} s used${budget}. ${session.isExpired ? 'It has expired' : `It expires in ${remaining_seconds} s`}. ${plural(counts.actions, 'action')}, ${plural(counts.findings, 'finding')}.`,

@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { parseWebKey } from '../../drivers/web/keys.js';
+import { actionFrom } from '../../actions/index.js';
 import { typedText } from '../../steps/syntax.js';
 import { ArgusError } from '../../system/errors.js';
 import { asText } from '../../system/lenient.js';
-import { button, count, description, key, text } from '../arguments.js';
+import { button, count, description, key, path, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
-import { acting, advanced, dialog, path, performing, url } from './shapes.js';
+import { performing } from '../views.js';
+import { acting, advanced, dialog, url } from './shapes.js';
 
 const MAX_FIELDS = 100;
 // About as much as a viewport shows, less a little that stays in view.
@@ -81,11 +82,9 @@ const pressKey = defineTool({
   description: 'Presses a key such as Enter, Escape or Control+a, in the element described or else the focused one.',
   input: z.object({ key, description: z.string().trim().max(1000).optional(), ...dialog }),
   secrets: ['key'],
-  handler: performing(({ key, description }) => ({
-    kind: 'press',
-    key: parseWebKey(key),
-    target: description || undefined,
-  })),
+  handler: performing(({ key, description }, supports) =>
+    actionFrom('keys', { key: [key], in: description || undefined }, supports),
+  ),
 });
 
 const dragWhat = defineTool({

@@ -7,8 +7,8 @@ import { choice } from '../../system/lenient.js';
 import { clip, plural, quote } from '../../tree/text.js';
 import { optionalChoice, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
-import { listView } from '../views.js';
-import { acting, advanced, looking, performing, side } from './shapes.js';
+import { listView, performing } from '../views.js';
+import { acting, advanced, looking, side } from './shapes.js';
 
 const DOWNLOAD_TIMEOUT_MS = 10_000;
 const PREVIEW_BYTES = 500;
@@ -60,8 +60,8 @@ const tabsList = defineTool({
   title: 'List tabs',
   description: "Lists the session's tabs by index.",
   input: z.object({}),
-  async handler(_, { session: { surface }, deadline }) {
-    const { tabs } = surface.browsing;
+  async handler(_, { session: { driver }, deadline }) {
+    const { tabs } = driver.browsing;
     // A frozen tab gives no title.
     const titles = await Promise.all(
       tabs.map(({ page }) =>
@@ -73,7 +73,7 @@ const tabsList = defineTool({
     );
     const lines = tabs.map(
       (tab, at) =>
-        `${at}: ${quote(clip(titles[at] ?? '', 100))} ${clip(tab.page.url(), 300)}${surface.browsing.isActive(tab) ? ' [current]' : ''}`,
+        `${at}: ${quote(clip(titles[at] ?? '', 100))} ${clip(tab.page.url(), 300)}${driver.browsing.isActive(tab) ? ' [current]' : ''}`,
     );
     return listView([`${plural(tabs.length, 'tab')}:`], lines, 'tabs');
   },
@@ -112,7 +112,7 @@ const setDialogHandler = defineTool({
   }),
   secrets: ['text'],
   async handler({ action, text }, { session }) {
-    session.surface.browsing.dialogs.next = { accept: action === 'accept', text };
+    session.driver.browsing.dialogs.next = { accept: action === 'accept', text };
     return { message: `The next dialog will be ${action}ed.`, data: { action } };
   },
 });
@@ -125,7 +125,7 @@ const getDownloads = defineTool({
   description: 'Lists what the page downloaded, newest first, with size, path and the start of any text.',
   input: z.object({}),
   async handler(_, { session, deadline }) {
-    const { log } = session.surface.browsing.downloads;
+    const { log } = session.driver.browsing.downloads;
     await deadline.atMost(DOWNLOAD_TIMEOUT_MS, Promise.all(log.entries.map(({ done }) => done)));
     const lines = log.entries.toReversed().map(({ name, path, bytes = 0, failure }) => {
       if (!path) return `${quote(name)}: ${failure ? `failed (${failure})` : 'still downloading'}`;

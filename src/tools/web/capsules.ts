@@ -20,15 +20,15 @@ const save = defineTool({
   description:
     'Saves the URL, cookies and storage for later sessions. liveness_marker is text that shows only while signed in.',
   input: z.object({ name, liveness_marker: z.string().trim().max(500).default('') }),
-  async handler({ name, liveness_marker }, { session: { surface, run }, deadline }) {
-    if (liveness_marker && occurrences(visibleLines(await surface.observe(deadline)), liveness_marker) === 0) {
+  async handler({ name, liveness_marker }, { session: { driver, runner, run }, deadline }) {
+    if (liveness_marker && occurrences(visibleLines(await runner.observe(deadline)), liveness_marker) === 0) {
       throw new ArgusError(
         'no_match',
         `${quote(liveness_marker)} does not show now, so it could never tell that the capsule is live.`,
         'Give text from this page.',
       );
     }
-    const state = await captureState(surface.browsing, deadline);
+    const state = await captureState(driver.browsing, deadline);
     const path = saveCapsule(run.folder, name, {
       ...state,
       cookies: state.cookies.map((cookie) => ({ ...cookie })),
@@ -50,21 +50,21 @@ const restore = defineTool({
   description:
     'Replaces cookies and storage with a saved capsule, opens its URL, and says whether it is LIVE or STALE.',
   input: z.object({ name }),
-  async handler({ name }, { session: { surface, run }, deadline }) {
-    const { liveness_marker: marker, ...state } = loadCapsule(run.folder, name, surface.subject.url);
-    await restoreState(surface.browsing, deadline, state as unknown as PageState);
+  async handler({ name }, { session: { driver, runner, run }, deadline }) {
+    const { liveness_marker: marker, ...state } = loadCapsule(run.folder, name, driver.url);
+    await restoreState(driver.browsing, deadline, state as unknown as PageState);
     const shows = async (): Promise<true | undefined> =>
-      occurrences(visibleLines(await surface.observe(deadline)), marker ?? '') > 0 || undefined;
+      occurrences(visibleLines(await runner.observe(deadline)), marker ?? '') > 0 || undefined;
     const live = marker ? !!(await deadline.poll(MARKER_TIMEOUT_MS, 100, shows)) : null;
     const verdict = !marker
       ? 'It has no marker, so it cannot be told whether its sign-in still holds.'
       : live
         ? `LIVE: ${quote(marker)} shows.`
         : `STALE: ${quote(marker)} does not show. Sign in and save it again.`;
-    const view = observationView(await surface.observe(deadline));
+    const view = observationView(await runner.observe(deadline));
     return {
       ...view,
-      message: [`Restored the capsule ${quote(name)}.`, verdict, ...surface.arrival()].join('\n'),
+      message: [`Restored the capsule ${quote(name)}.`, verdict, ...driver.loadProblems()].join('\n'),
       data: { live, ...view.data },
     };
   },

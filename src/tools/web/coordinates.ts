@@ -1,11 +1,13 @@
 import { z } from 'zod';
+import { actionFrom } from '../../actions/index.js';
 import { typedText } from '../../steps/syntax.js';
-import { coordinate } from '../arguments.js';
+import { dragEnds, point } from '../arguments.js';
 import { defineTool } from '../tool.js';
-import { acting, advanced, dialog, performing } from './shapes.js';
+import { performing } from '../views.js';
+import { acting, advanced, dialog } from './shapes.js';
 
 const byCoordinates = { ...acting, ...advanced };
-const point = { x: coordinate, y: coordinate };
+
 const IN_VIEWPORT = "Points are CSS pixels from the viewport's top left.";
 
 const clickAt = defineTool({
@@ -32,13 +34,8 @@ const dragAt = defineTool({
   name: 'drag_at',
   title: 'Drag between points',
   description: `Drags with the left button. ${IN_VIEWPORT}`,
-  input: z.object({ from_x: coordinate, from_y: coordinate, to_x: coordinate, to_y: coordinate, ...dialog }),
-  handler: performing(({ from_x, from_y, to_x, to_y }) => ({
-    kind: 'drag',
-    from: { x: from_x, y: from_y },
-    to: { x: to_x, y: to_y },
-    durationMs: 0,
-  })),
+  input: z.object({ ...dragEnds, ...dialog }),
+  handler: performing((args, supports) => actionFrom('drag', { ...args, duration_ms: 0 }, supports)),
 });
 
 const hoverAt = defineTool({

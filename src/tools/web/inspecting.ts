@@ -20,7 +20,7 @@ const inspectElement = defineTool({
   description: "An element's box, attributes, main styles, contrast, and whether its text is cut.",
   input: z.object({ description }),
   async handler({ description }, { session, deadline }) {
-    const snapshot = await session.surface.observe(deadline);
+    const snapshot = await session.runner.observe(deadline);
     const element = findTarget(snapshot, description, { allowDisabled: true });
     const facts = await snapshot.tab.ask((snapshot.hosts.get(element) as Host).frame, deadline, 'inspect', element.id);
     const listing = Object.entries(facts ?? {}).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
@@ -35,7 +35,7 @@ const checkLayout = defineTool({
   description: 'Leads on overflow, clipped text, small or covered controls and broken images, at this size.',
   input: z.object({}),
   async handler(_, { session, deadline }) {
-    const { tab } = session.surface.browsing;
+    const { tab } = session.driver.browsing;
     const problems = await tab.ask(tab.page.mainFrame(), deadline, 'layout');
     const heading =
       problems.length > 0
@@ -59,7 +59,7 @@ const checkPerformance = defineTool({
     "The browser's own timings and sizes for the load of this page. One load on this machine is no benchmark.",
   input: z.object({}),
   async handler(_, { session, deadline }) {
-    const { tab } = session.surface.browsing;
+    const { tab } = session.driver.browsing;
     const timings = await tab.ask(tab.page.mainFrame(), deadline, 'timings');
     return {
       message: 'For the last load of this page:',
@@ -78,7 +78,7 @@ const getErrors = defineTool({
   description: 'Exceptions, console errors and failed requests since the last call, merged by cause. Leads, not bugs.',
   input: z.object({}),
   async handler(_, { session }) {
-    const { errors } = session.surface.browsing;
+    const { errors } = session.driver.browsing;
     const { entries, loss } = errors.log;
     const lines = entries.map(
       ({ kind, text, source, count }) =>
@@ -106,7 +106,7 @@ const waitForText = defineTool({
   async handler({ text, timeout_s }, { session, deadline }) {
     const [start, timeoutMs] = [performance.now(), cappedWaitMs(timeout_s, deadline)];
     const shows = async (): Promise<true | undefined> =>
-      occurrences(visibleLines(await session.surface.observe(deadline)), text) > 0 || undefined;
+      occurrences(visibleLines(await session.runner.observe(deadline)), text) > 0 || undefined;
     const found = await deadline.poll(timeoutMs, 50, shows);
     const elapsed_ms = Math.round(performance.now() - start);
     if (found) return { message: `${quote(text)} shows, after ${elapsed_ms} ms.`, data: { elapsed_ms } };
@@ -130,7 +130,7 @@ const evalJs = defineTool({
   input: z.object({ code: text(100_000) }),
   secrets: ['code'],
   async handler({ code }, { session, deadline, step }) {
-    const { tab, settings } = session.surface.browsing;
+    const { tab, settings } = session.driver.browsing;
     if (!settings.unsafe)
       throw new ArgusError('permission_denied', 'eval_js is off.', 'A person can start the server with --unsafe.');
     const evaluate = async (): Promise<unknown> => {

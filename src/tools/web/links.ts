@@ -15,9 +15,9 @@ const links = defineTool({
   title: 'Check links',
   description: "Requests this page's links to its own site, as the signed-in person, and lists the broken ones.",
   input: z.object({}),
-  async handler(_, { session: { surface }, deadline }) {
-    const { own, external, skipped } = await linksOn(surface.browsing, deadline);
-    const outcomes = await checkLinks(surface.browsing, deadline, own);
+  async handler(_, { session: { driver }, deadline }) {
+    const { own, external, skipped } = await linksOn(driver.browsing, deadline);
+    const outcomes = await checkLinks(driver.browsing, deadline, own);
     const broken = own
       .filter((link) => outcomes.get(link))
       .map((link) => `${quote(link.text)} ${clip(link.url, 300)}: ${outcomes.get(link)}`);
@@ -41,7 +41,7 @@ const crawlSite = defineTool({
     "Opens the site's pages from this one, in another tab, and lists each with its errors. It records no bugs.",
   input: z.object({ max_pages: z.int().min(1).max(500).default(20) }),
   async handler({ max_pages }, { session, deadline }) {
-    const { visits, unvisited, skipped } = await crawl(session.surface.browsing, deadline, max_pages);
+    const { visits, unvisited, skipped } = await crawl(session.driver.browsing, deadline, max_pages);
     const lines = visits
       .toSorted((a, b) => Math.sign(b.problems.length) - Math.sign(a.problems.length))
       .map(

@@ -39,7 +39,7 @@ const requests = defineTool({
     limit: z.int().min(1).max(1000).default(30),
   }),
   async handler({ url_substring, method, status_min, limit }, { session }) {
-    const { log } = session.surface.browsing.network;
+    const { log } = session.driver.browsing.network;
     const found = log.entries
       .filter(fits(url_substring, method))
       .filter(({ status = 0 }) => status >= status_min)
@@ -56,7 +56,7 @@ const request = defineTool({
   description: 'The headers and bodies of the newest request that fits. Credentials are hidden.',
   input: z.object({ url_substring: text(2000), method }),
   async handler({ url_substring, method }, { session, deadline }) {
-    const { network, settings } = session.surface.browsing;
+    const { network, settings } = session.driver.browsing;
     const exchange = network.log.entries.findLast(fits(url_substring, method));
     if (!exchange)
       throw new ArgusError(
@@ -98,7 +98,7 @@ const waitForRequest = defineTool({
   description: 'Waits for a request to be answered. One made since the last action began counts, even if it is over.',
   input: z.object({ url_substring: text(2000), method, timeout_s: z.number().min(0).max(3600).default(10) }),
   async handler({ url_substring, method, timeout_s }, { session, deadline }) {
-    const { network } = session.surface.browsing;
+    const { network } = session.driver.browsing;
     const timeoutMs = cappedWaitMs(timeout_s, deadline);
     const recent = (): Exchange[] =>
       network.log.entries.filter(({ number }) => number > network.beforeLastAction).filter(fits(url_substring, method));
@@ -131,7 +131,7 @@ const mock = defineTool({
   }),
   secrets: ['body'],
   async handler({ url_pattern, status, body, content_type: contentType }, { session }) {
-    const { browsing } = session.surface;
+    const { browsing } = session.driver;
     browsing.mocks.set(url_pattern, { status, body, contentType });
     await browsing.applyMocks().catch(async (error: unknown) => {
       browsing.mocks.delete(url_pattern);
@@ -155,7 +155,7 @@ const unmock = defineTool({
   description: 'Removes the mock with this pattern.',
   input: z.object({ url_pattern: pattern }),
   async handler({ url_pattern }, { session }) {
-    const { browsing } = session.surface;
+    const { browsing } = session.driver;
     if (!browsing.mocks.delete(url_pattern)) {
       throw new ArgusError(
         'no_match',
@@ -175,7 +175,7 @@ const clearMocks = defineTool({
   description: 'Removes every mock.',
   input: z.object({}),
   async handler(_, { session }) {
-    const { browsing } = session.surface;
+    const { browsing } = session.driver;
     const removed = browsing.mocks.size;
     browsing.mocks.clear();
     await browsing.applyMocks();
@@ -190,7 +190,7 @@ const clearLog = defineTool({
   description: 'Forgets the requests so far.',
   input: z.object({}),
   async handler(_, { session }) {
-    const { log } = session.surface.browsing.network;
+    const { log } = session.driver.browsing.network;
     const removed = log.entries.length;
     log.clear();
     return { message: `Forgot ${plural(removed, 'request')}.`, data: { removed } };

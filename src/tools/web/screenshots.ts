@@ -24,9 +24,9 @@ const screenshot = defineTool({
     full_page: z.boolean().default(false),
   }),
   async handler({ name, element, full_page }, { session, deadline }) {
-    const { surface } = session;
-    const clip = element ? await surface.frameOf(element, deadline) : undefined;
-    const picture = await screenshotOf(surface.browsing.tab, deadline, { clip, fullPage: full_page && !clip });
+    const { driver } = session;
+    const clip = element ? await driver.frameOf(element, deadline) : undefined;
+    const picture = await screenshotOf(driver.browsing.tab, deadline, { clip, fullPage: full_page && !clip });
     const { image, caption } = await screenshotView(session, name, picture);
     const cut =
       picture.frame.height >= MAX_PAGE_HEIGHT ? `\nThe page goes on below the first ${MAX_PAGE_HEIGHT} px.` : '';

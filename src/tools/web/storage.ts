@@ -28,7 +28,7 @@ const cookiesGet = defineTool({
   description: 'Lists cookies with their scope and flags, all or those for a URL. Values are hidden.',
   input: z.object({ url: z.string().trim().max(8000).default('') }),
   async handler({ url }, { session }) {
-    const { browsing } = session.surface;
+    const { browsing } = session.driver;
     const { context, settings } = browsing;
     const cookies = await context.cookies(url ? addressOf(url, browsing.url, settings) : undefined);
     const lines = cookies.map(({ name, value, domain, path, httpOnly, secure, sameSite, expires }) => {
@@ -64,7 +64,7 @@ const cookiesSet = defineTool({
   input: z.object({ cookies: z.array(cookie).min(1).max(100) }),
   secrets: ['cookies'],
   async handler({ cookies }, { session }) {
-    const { context, url = '' } = session.surface.browsing;
+    const { context, url = '' } = session.driver.browsing;
     const scoped = cookies.map((given) =>
       given.url ? given : { ...given, domain: given.domain ?? new URL(url).hostname, path: given.path ?? '/' },
     );
@@ -83,7 +83,7 @@ const cookiesClear = defineTool({
   description: "Removes all of this session's cookies.",
   input: z.object({}),
   async handler(_, { session }) {
-    await session.surface.browsing.context.clearCookies();
+    await session.driver.browsing.context.clearCookies();
     return { message: 'Cleared the cookies.', data: {} };
   },
 });
@@ -94,9 +94,9 @@ const storageGet = defineTool({
   title: 'List storage',
   description: "Lists the keys in the page's local or session storage. Values are hidden.",
   input: z.object({ kind }),
-  async handler({ kind }, { session: { surface }, deadline }) {
-    const { settings } = surface.browsing;
-    const lines = (await storageOf(surface.browsing, deadline, kind)).map(
+  async handler({ kind }, { session: { driver }, deadline }) {
+    const { settings } = driver.browsing;
+    const lines = (await storageOf(driver.browsing, deadline, kind)).map(
       ([key, value]) => `${quote(clip(key, 200))} = ${shown(value, settings)}`,
     );
     return listView([`${plural(lines.length, 'key')} in ${kind} storage.`, ...hiding(settings)], lines, 'entries');
@@ -111,7 +111,7 @@ const storageSet = defineTool({
   input: z.object({ key, value: z.string().max(5_000_000), kind }),
   secrets: ['value'],
   async handler({ key, value, kind }, { session, deadline }) {
-    await storageOf(session.surface.browsing, deadline, kind, { set: [[key, value]] });
+    await storageOf(session.driver.browsing, deadline, kind, { set: [[key, value]] });
     return { message: `Set ${quote(key)} in ${kind} storage.`, data: {} };
   },
 });
@@ -122,11 +122,11 @@ const storageRemove = defineTool({
   title: 'Remove a storage key',
   description: 'Removes one key.',
   input: z.object({ key, kind }),
-  async handler({ key, kind }, { session: { surface }, deadline }) {
-    const entries = await storageOf(surface.browsing, deadline, kind);
+  async handler({ key, kind }, { session: { driver }, deadline }) {
+    const entries = await storageOf(driver.browsing, deadline, kind);
     if (!entries.some(([name]) => name === key))
       throw new ArgusError('no_match', `There is no key ${quote(key)} in ${kind} storage.`, 'See storage_get.');
-    await storageOf(surface.browsing, deadline, kind, { remove: key });
+    await storageOf(driver.browsing, deadline, kind, { remove: key });
     return { message: `Removed ${quote(key)} from ${kind} storage.`, data: {} };
   },
 });
@@ -138,7 +138,7 @@ const storageClear = defineTool({
   description: "Empties the page's local or session storage.",
   input: z.object({ kind }),
   async handler({ kind }, { session, deadline }) {
-    await storageOf(session.surface.browsing, deadline, kind, { clear: true });
+    await storageOf(session.driver.browsing, deadline, kind, { clear: true });
     return { message: `Cleared ${kind} storage.`, data: {} };
   },
 });

@@ -1,6 +1,7 @@
 import { Deadline } from '../../../system/deadline.js';
 import { ArgusError } from '../../../system/errors.js';
 import { quote } from '../../../tree/text.js';
+import { wasKilled } from '../../exit.js';
 import type { Helper } from '../helper/helper.js';
 import type { App, Result } from '../protocol/methods.js';
 import { nameWithPid } from './match.js';
@@ -9,17 +10,19 @@ import { nameWithPid } from './match.js';
 const STATUS_WAIT_MS = { linux: 700, macos: 4000 };
 const STATUS_TIMEOUT_MS = 5000;
 
+export type LaunchCommand = { target: string; args: string[] };
+
 /** An app that Argus has dealt with. */
 export interface KnownApp extends App {
   /** The helper's token for the launch, if Argus created this process. */
   launch?: string;
   /** What it was launched with. */
-  command?: { target: string; args: string[] };
+  command?: LaunchCommand;
 }
 
 export type ExitStatus = Pick<Result<'launched'>, 'exit' | 'stderr'>;
 
-/** How an app ended and what it last printed. Only an app that Argus launched tells either. */
+/** How an app ended and what it last printed. Both are known only for an app that Argus launched. */
 export async function exitStatusOf(helper: Helper, { launch }: KnownApp, hasExited: boolean): Promise<ExitStatus> {
   let status: ExitStatus = { stderr: '' };
   if (!launch) return status;
@@ -35,8 +38,7 @@ export async function exitStatusOf(helper: Helper, { launch }: KnownApp, hasExit
 }
 
 export function endingOf({ exit }: ExitStatus): string {
-  if (exit?.signal)
-    return `${/^SIG(?:KILL|TERM|INT|HUP)$/.test(exit.signal) ? 'was killed by' : 'crashed with'} ${exit.signal}`;
+  if (exit?.signal) return `${wasKilled(exit.signal) ? 'was killed by' : 'crashed with'} ${exit.signal}`;
   if (exit && exit.code === undefined) return 'has exited (macOS did not say how)';
   return exit
     ? `exited with code ${exit.code}`

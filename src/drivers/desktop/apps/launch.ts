@@ -3,10 +3,11 @@ import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError, hasCode } from '../../../system/errors.js';
 import { quote } from '../../../tree/text.js';
 import { type Apps, refOf } from './apps.js';
-import { endingOf, explainFailure, type KnownApp, stderrNote } from './exit-status.js';
-import { exactMatches, isSameProcess, onlyMatch } from './match.js';
+import { endingOf, explainFailure, type KnownApp, type LaunchCommand, stderrNote } from './exit-status.js';
+import { exactMatches, isSameProcess, nameWithPid, onlyMatch } from './match.js';
 
 const POLL_MS = 25;
+const LAUNCH_TIMEOUT_MS = 15_000;
 // How long a window may show before its tree does. An app that has no tree costs this once.
 const TREE_WAIT_MS = 1500;
 
@@ -73,6 +74,15 @@ export async function launchApp(
     deadline,
   );
   return found;
+}
+
+/** Launches the app in a new process, or fails. */
+export async function launchFresh(apps: Apps, { target, args }: LaunchCommand, deadline: Deadline): Promise<KnownApp> {
+  const waitMs = LAUNCH_TIMEOUT_MS * apps.helper.slowdown();
+  const { app, how } = await launchApp(apps, target, args, waitMs, deadline, { evenIfRunning: true });
+  if (how === 'started') return app;
+  const cause = `The launch went to ${nameWithPid(app)}, which was already running, so it was no fresh start.`;
+  throw new ArgusError('not_actionable', cause, 'Quit that one first.');
 }
 
 async function untilReadable({ helper }: Apps, known: KnownApp, waitMs: number, deadline: Deadline): Promise<void> {

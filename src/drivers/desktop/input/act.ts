@@ -1,4 +1,5 @@
-import { clickVerb, type ScreenAction } from '../../../actions/index.js';
+import type { ActionOf } from '../../../actions/index.js';
+import { clickVerb } from '../../../actions/shared/fields.js';
 import { type Point, formatPoint as place } from '../../../tree/geometry.js';
 import type { KeyedSecret } from '../../keyed-secret.js';
 import { click } from './click.js';
@@ -7,14 +8,20 @@ import { pressKeys, typeAt } from './keys.js';
 import { scroll } from './scroll.js';
 import { type OwnTexts, typeInto } from './type.js';
 
-/** What a session remembers of its own typing. */
-export interface Memory {
+export const DESKTOP_ACTIONS = ['click', 'type', 'keys', 'scroll', 'type_at', 'click_at', 'hover_at', 'drag'] as const;
+export type DesktopAction = ActionOf<(typeof DESKTOP_ACTIONS)[number]>;
+
+export interface TypingHistory {
   ownTexts: OwnTexts;
   keyed: KeyedSecret;
 }
 
 /** Carries out one action and waits for the app to settle. Returns what was done, in words. */
-export async function act(context: ActionContext, action: ScreenAction, { ownTexts, keyed }: Memory): Promise<string> {
+export async function act(
+  context: ActionContext,
+  action: DesktopAction,
+  { ownTexts, keyed }: TypingHistory,
+): Promise<string> {
   const atPoint = async (at: Point, summary: string, send: (words: string) => Promise<void>): Promise<string> => {
     context.observer.aimed({ x: at.x - 8, y: at.y - 8, width: 16, height: 16 });
     await send(summary.toLowerCase());

@@ -1,4 +1,5 @@
-import { type ActionOf, type Button, clickVerb } from '../../../actions/index.js';
+import type { ActionOf } from '../../../actions/index.js';
+import { type Button, clickVerb } from '../../../actions/shared/fields.js';
 import { describe, title } from '../../../locator/describe.js';
 import { parseMenuPath } from '../../../locator/grammar.js';
 import { resolve } from '../../../locator/resolve.js';
@@ -14,6 +15,7 @@ import { inView, locate } from './locate.js';
 
 const MENU_TIMEOUT_MS = 1500;
 const MAX_MENU_DEPTH = 6;
+const QUIT_LABEL = /\b(?:quit|exit|close|don.t save|discard)\b/i;
 
 export async function click(context: ActionContext, { target, button, count }: ActionOf<'click'>): Promise<string> {
   const isLabel = resolve(context.now, target, { exactOnly: true }).length > 0;
@@ -41,15 +43,14 @@ export async function press(
 ): Promise<void> {
   const place = await aim(context, element);
   const words = `clicked the ${title(element)}`;
+  const click = (): Promise<void> => context.send('click', { ...place, button, count, hold_ms: 0 }, words);
   if (button === 'left' && count === 1 && context.now.nodes.get(element.id)?.states.includes('pressable')) {
-    try {
-      return await context.send('perform', { handle: element.id, action: 'press' }, words);
-    } catch (error) {
-      // Only this code means that nothing was sent. After any other, a click could act twice.
-      if (!hasCode(error, 'unsupported')) throw error;
-    }
-  }
-  await context.send('click', { ...place, button, count, hold_ms: 0 }, words);
+    // Only `unsupported` means that nothing was sent. After any other error, a click could act twice.
+    await context
+      .send('perform', { handle: element.id, action: 'press' }, words)
+      .catch((error: unknown) => (hasCode(error, 'unsupported') ? click() : Promise.reject(error)));
+  } else await click();
+  context.asksToQuit = QUIT_LABEL.test(element.name);
 }
 
 /** Opens one menu after another, as a person does. If a step is refused, they are closed again. */

@@ -1,6 +1,7 @@
 import { diff, isUnchanged } from '../../../outline/diff.js';
 import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError } from '../../../system/errors.js';
+import { ActionContext as BaseContext } from '../../action-context.js';
 import type { ActionObserver } from '../../driver.js';
 import type { AppClient } from '../app-client.js';
 import type { Params } from '../protocol/methods.js';
@@ -10,31 +11,28 @@ type InputMethod = 'perform' | 'click' | 'move' | 'drag' | 'scroll' | 'keys' | '
 
 const QUIET_MS = 40;
 const SETTLE_TIMEOUT_MS = 1500;
-// How long an app gets to show a first sign of life before "nothing changed" is said.
+// How long an app gets to react before "nothing changed" is said.
 const LATE_CHANGE_MS = 350;
 
-/** One action under way: what the app looks like now, and what input it has had so far. */
-export class ActionContext {
-  /** The input that was delivered, in words. After a failure, this is what must not be repeated. */
-  readonly done: string[] = [];
-  readonly notes: string[] = [];
-  readonly methods = new Set<string>();
-  now: ScreenSnapshot;
-  /** Characters that went out in earlier pieces of the text. */
+export class ActionContext extends BaseContext<ScreenSnapshot> {
+  /** The last input that was delivered was a command or shortcut for quitting. */
+  asksToQuit = false;
+  /** Characters that were sent in earlier pieces of the text. */
   private typed = 0;
 
   constructor(
     readonly target: AppClient,
-    readonly deadline: Deadline,
-    readonly observer: ActionObserver,
-    readonly before: ScreenSnapshot,
+    deadline: Deadline,
+    observer: ActionObserver,
+    before: ScreenSnapshot,
   ) {
-    this.now = before;
+    super(deadline, observer, before);
   }
 
   async send<M extends InputMethod>(method: M, params: Omit<Params<M>, 'app'>, words: string): Promise<void> {
     try {
       this.methods.add((await this.target.call(method, params, this.deadline)).method);
+      this.asksToQuit = false;
       if (this.done.at(-1) !== words || method !== 'scroll') this.done.push(words);
     } catch (error) {
       const sent = error instanceof ArgusError ? error.data.sent : undefined;
@@ -53,21 +51,21 @@ export class ActionContext {
     try {
       await this.send('type', { text }, isLast ? 'typed the text' : `typed the first ${total} characters`);
     } finally {
-      // Each account covers the pieces before it.
+      // The newest entry counts the earlier pieces too.
       this.done.splice(before, Math.max(0, this.done.length - before - 1));
     }
     this.typed = total;
   }
 
-  /** Waits for the app to come to rest and reads it again. Until `isDone`, it gives a late change more time. */
+  /** Waits until the app is idle and reads it again. Until `isDone`, it gives a late change more time. */
   async settle(isDone?: (snapshot: ScreenSnapshot) => boolean, timeoutMs = LATE_CHANGE_MS): Promise<ScreenSnapshot> {
     const earlier = this.now;
     const hasLanded = isDone ?? ((snapshot: ScreenSnapshot): boolean => showsChange(earlier, snapshot));
-    let { settled } = await this.rest(0);
+    let { settled } = await this.waitForIdle(0);
     const end = performance.now() + timeoutMs * this.target.helper.slowdown();
-    while (!hasLanded(this.now) && performance.now() < end) ({ settled } = await this.rest(end - performance.now()));
-    const note = 'The app was still drawing when it was read, so more may change.';
-    if (!settled && !this.notes.includes(note)) this.notes.push(note);
+    while (!hasLanded(this.now) && performance.now() < end)
+      ({ settled } = await this.waitForIdle(end - performance.now()));
+    if (!settled) this.notes.push('The app was still drawing when it was read, so more may change.');
     return this.now;
   }
 
@@ -76,7 +74,7 @@ export class ActionContext {
     return this.now;
   }
 
-  private async rest(firstMs: number): Promise<{ settled: boolean }> {
+  private async waitForIdle(firstMs: number): Promise<{ settled: boolean }> {
     const end =
       performance.now() + Math.min(SETTLE_TIMEOUT_MS * this.target.helper.slowdown(), this.deadline.remainingMs / 4);
     for (let first_ms = Math.max(0, firstMs); ; first_ms = 0) {

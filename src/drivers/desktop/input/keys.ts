@@ -8,6 +8,11 @@ import type { KeyedSecret } from '../../keyed-secret.js';
 import type { ActionContext } from './context.js';
 
 const isSecure = ({ role }: UiElement): boolean => role === 'password field';
+const isQuitShortcut = ({ modifiers, key }: Chord): boolean =>
+  key === 'f4'
+    ? modifiers.at(-1) === 'alt'
+    : ['q', 'w'].includes(key) && ['cmd', 'ctrl'].includes(modifiers.at(-1) ?? '');
+
 export async function pressKeys(
   context: ActionContext,
   { chords }: ActionOf<'keys'>,
@@ -19,7 +24,7 @@ export async function pressKeys(
   const focused = focusedIn(context.now);
   const isInSecure = focused ? isSecure(focused) : context.now.elements.some(isSecure);
   const isHidden = chords.some(isCharacter) && (isInSecure || mayMove);
-  if (!isHidden) context.observer.harmless();
+  if (!isHidden) context.observer.notSecret();
   const [first = '', ...later] = chords
     .map((chord) => typedCharacter(chord) ?? '\n')
     .join('')
@@ -29,6 +34,7 @@ export async function pressKeys(
   if (context.now.elements.some(isSecure)) for (const text of later) context.observer.secret(text);
   const keys = chords.map((chord) => (isHidden && isCharacter(chord) ? '•' : formatChord(chord))).join(' ');
   await context.send('keys', { chords }, `pressed ${keys}`);
+  context.asksToQuit = chords.some(isQuitShortcut);
   await context.settle();
   return `Pressed ${keys}`;
 }
@@ -43,7 +49,7 @@ export async function typeAt(context: ActionContext, { at, text }: ActionOf<'typ
   const [first = '', ...later] = text.split(/[\t\r\n]/);
   const mayMove = later.join('') !== '' && focused?.role !== 'text area';
   if (isAimedAtSecure || (focused && isSecure(focused))) context.observer.secret(first);
-  else if (focused && !mayMove) context.observer.harmless();
+  else if (focused && !mayMove) context.observer.notSecret();
   if (mayMove && context.now.elements.some(isSecure)) for (const part of later) context.observer.secret(part);
   await context.send('type', { text }, 'typed the text');
   await context.settle();

@@ -1,4 +1,5 @@
-import type { ActionOf, Direction } from '../../../actions/index.js';
+import type { ActionOf } from '../../../actions/index.js';
+import type { Direction } from '../../../actions/scroll.js';
 import { title } from '../../../locator/describe.js';
 import { resolve } from '../../../locator/resolve.js';
 import { findTarget } from '../../../locator/target.js';

@@ -11,7 +11,7 @@ import type { ScreenSnapshot } from '../tree/snapshot.js';
 import { press } from './click.js';
 import type { ActionContext } from './context.js';
 import { isSameElement, locate } from './locate.js';
-import { fieldIn, readBack } from './read-back.js';
+import { confirmTyping, fieldIn } from './read-back.js';
 
 const FOCUS_TIMEOUT_MS = 1000;
 
@@ -46,7 +46,7 @@ export async function typeInto(context: ActionContext, action: ActionOf<'type'>,
   // A final line break submits a one-line field, so it waits until the text has been read back.
   const text = holdsLines(field) ? whole : whole.replace(/\n$/, '');
   if (isSecret) context.observer.secret(text);
-  else context.observer.harmless();
+  else context.observer.notSecret();
   refuseHarm(field, text, action, ownTexts);
 
   const description = describe(context.now, field);
@@ -69,7 +69,7 @@ export async function typeInto(context: ActionContext, action: ActionOf<'type'>,
   if (text) await typeWithCare(context, field, text);
   if (field.role === 'cell' && text) await hit('return', 'confirmed the cell');
 
-  const held = await readBack(context, field, isSecret ? undefined : expected, text);
+  const held = await confirmTyping(context, field, text, expected);
   if (held !== undefined && (!isAppending || ownTexts.has(field.value ?? ''))) ownTexts.add(held);
   if (whole !== text && field.role !== 'cell') {
     await hit('return', 'pressed return');

@@ -1,9 +1,9 @@
 // The pipe's vocabulary. docs/pipe.md says what each part means, and tests/conformance holds helpers to it.
 import { z } from 'zod';
 import { ERROR_CODES } from '../../../system/errors.js';
+import { MAX_TYPED_TEXT_LENGTH } from '../../../tree/text.js';
 
 export const PROTOCOL_VERSION = 1;
-export const MAX_TYPED_TEXT_LENGTH = 20_000;
 
 const coordinate = z.number().min(-1_000_000).max(1_000_000);
 const duration = z.number().min(0).max(600_000);

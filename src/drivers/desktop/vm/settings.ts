@@ -1,5 +1,3 @@
-import { isAbsolute, normalize } from 'node:path';
-
 export interface VmSettings {
   /** The folder that `argus vm build` fills. */
   vmImage: string;
@@ -13,9 +11,3 @@ export interface VmSettings {
 
 /** Without KVM a guest is so slow that the usual limits would call its apps hung. */
 export const EMULATION_SLOWDOWN = 4;
-
-/** The path in its plain form, unless it could lead out of the folder that it is relative to. */
-export function confined(path: string): string | undefined {
-  const plain = normalize(path).replace(/\/$/, '');
-  return path && !isAbsolute(plain) && plain.split('/')[0] !== '..' && !plain.includes('\0') ? plain : undefined;
-}

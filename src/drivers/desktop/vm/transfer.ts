@@ -5,9 +5,8 @@ import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import { create, extract, type ReadEntry } from 'tar';
 import { ArgusError } from '../../../system/errors.js';
-import { inPackage } from '../../../system/paths.js';
+import { confined, inPackage } from '../../../system/paths.js';
 import { quote } from '../../../tree/text.js';
-import { confined } from './settings.js';
 
 export const MAX_COLLECTION_BYTES = 1024 ** 3;
 const MAX_COLLECTED = 10_000;

@@ -1,4 +1,5 @@
-import { clickVerb, type WebAction } from '../../../actions/index.js';
+import type { ActionOf } from '../../../actions/index.js';
+import { clickVerb } from '../../../actions/shared/fields.js';
 import { title } from '../../../locator/describe.js';
 import { focusedIn } from '../../../tree/element.js';
 import { formatPoint, type Point } from '../../../tree/geometry.js';
@@ -13,12 +14,14 @@ import { click, drag, dragOnto, hover, inViewport, scroll } from './pointer.js';
 import { select } from './select.js';
 import { keys, pressKey, typeInto } from './typing.js';
 
+export const PAGE_ACTIONS = [
+  ...['click', 'type', 'paste', 'select', 'hover', 'keys', 'scroll', 'drag_onto', 'upload', 'drop', 'form'],
+  ...['back', 'resize', 'device', 'media', 'switch_tab', 'close_tab', 'click_at', 'type_at', 'hover_at', 'drag'],
+] as const;
+export type PageAction = ActionOf<(typeof PAGE_ACTIONS)[number]>;
+
 /** Carries out one action on a page that answers, and waits for it to settle. Returns what was done, in words. */
-export async function act(
-  context: ActionContext,
-  action: Exclude<WebAction, { kind: 'navigate' }>,
-  keyed: KeyedSecret,
-): Promise<string> {
+export async function act(context: ActionContext, action: PageAction, keyed: KeyedSecret): Promise<string> {
   switch (action.kind) {
     case 'click':
       return click(context, action);
@@ -29,7 +32,7 @@ export async function act(
       return select(context, action);
     case 'hover':
       return hover(context, action);
-    case 'press':
+    case 'keys':
       return pressKey(context, action, keyed);
     case 'scroll':
       return scroll(context, action);
@@ -75,12 +78,12 @@ export async function act(
 async function clickAt(
   context: ActionContext,
   at: Point,
-  { button = 'left', count = 1 }: { button?: 'left' | 'right' | 'middle'; count?: number } = {},
+  { button = 'left', count = 1, holdMs = 0 }: Partial<ActionOf<'click_at'>> = {},
 ): Promise<void> {
   const { x, y } = inViewport(context, at);
   context.observer.aimed({ x: x - 8, y: y - 8, width: 16, height: 16 });
   await context.send('pointer click', `clicked at ${formatPoint(at)}`, ({ mouse }) =>
-    mouse.click(x, y, { button, clickCount: count }),
+    mouse.click(x, y, { button, clickCount: count, delay: holdMs }),
   );
   await context.settle();
 }
@@ -91,7 +94,7 @@ async function typeAt(context: ActionContext, at: Point, text: string): Promise<
   const focused = focusedIn(context.now);
   const isSecret = focused?.role === 'password field';
   if (isSecret) context.observer.secret(text);
-  else if (focused) context.observer.harmless();
+  else if (focused) context.observer.notSecret();
   if (!focused) context.notes.push('No field has the focus there, so the keys went to the page itself.');
   await keys(context, text);
   await context.settle();

@@ -1,18 +1,18 @@
 import type { Deadline } from '../../../system/deadline.js';
 import type { UiElement } from '../../../tree/element.js';
 import { plural } from '../../../tree/text.js';
-import type { ActionObserver } from '../../driver.js';
-import { UNHEARD } from '../../stage.js';
+import { ActionContext as BaseContext } from '../../action-context.js';
+import { type ActionObserver, NO_OBSERVER } from '../../driver.js';
 import type { Browsing } from '../browser/browsing.js';
 import type { Tab } from '../browser/tab.js';
 import { isContextLost } from '../failures.js';
 import type { PageApi, Pending } from '../page-api.js';
 import { beginCapture, type Capture } from '../screenshots.js';
 import { type Host, type ReadOptions, readSnapshot, type WebSnapshot } from '../snapshot.js';
+import { waitForWork } from '../waiting.js';
 
 const SETTLE_TIMEOUT_MS = 3000;
-// Longer timers are tooltips, toasts that leave, and saves that were put off.
-const MAX_TIMER_MS = 350;
+
 const MAX_READ_ATTEMPTS = 5;
 
 /** Reads the page, again if it moved on to another document meanwhile. */
@@ -31,26 +31,22 @@ export async function readPage(
   }
 }
 
-/** One action under way: what the page looks like now, and what input it has had so far. */
-export class ActionContext {
-  /** The input that was delivered, in words. After a failure, this is what must not be repeated. */
-  readonly done: string[] = [];
-  readonly notes: string[] = [];
-  readonly methods = new Set<string>();
-  now: WebSnapshot;
-  /** A picture of the result that is already on its way. */
+export class ActionContext extends BaseContext<WebSnapshot> {
+  /** A screenshot of the result that is already being taken. */
   capture: Capture | undefined;
+  /** A form reports only the fields that had a problem. */
+  isInForm = false;
   private readonly startedAt = performance.now();
   /** The frames whose work is waited for, beside the main one. */
   private readonly touched = new Set<Host['frame']>();
 
   constructor(
     readonly browsing: Browsing,
-    readonly deadline: Deadline,
-    public observer: ActionObserver,
-    readonly before: WebSnapshot,
+    deadline: Deadline,
+    observer: ActionObserver,
+    before: WebSnapshot,
   ) {
-    this.now = before;
+    super(deadline, observer, before);
   }
 
   get tab(): Tab {
@@ -98,10 +94,10 @@ export class ActionContext {
     return this.read();
   }
 
-  /** Settles after the last input. A picture takes three frames, so it is begun now, and kept if the page was already at rest. */
+  /** Settles after the last input. A screenshot takes three frames, so it is begun now, and kept if the page was already idle. */
   async finish(options: SettleOptions = {}): Promise<void> {
     const { tab } = this;
-    const isKept = this.observer !== UNHEARD;
+    const isKept = this.observer !== NO_OBSERVER;
     const early = isKept && !tab.isLoading(this.startedAt) ? beginCapture(tab) : undefined;
     const { wasStill } = await this.wait(options);
     if (isKept) this.capture = early && wasStill && tab === this.tab ? early : beginCapture(this.tab);
@@ -109,9 +105,9 @@ export class ActionContext {
   }
 
   /** Like `settle`, without the read. */
-  async wait({ timeoutMs = SETTLE_TIMEOUT_MS, maxTimerMs = MAX_TIMER_MS, also }: SettleOptions = {}): Promise<Pending> {
+  async wait({ timeoutMs = SETTLE_TIMEOUT_MS, maxTimerMs, also }: SettleOptions = {}): Promise<Pending> {
     if (also) this.touched.add(also.frame);
-    const left = await rest(this.browsing, this.deadline, {
+    const left = await waitForWork(this.browsing, this.deadline, {
       since: this.startedAt,
       timeoutMs,
       maxTimerMs,
@@ -131,43 +127,4 @@ interface SettleOptions {
   timeoutMs?: number;
   maxTimerMs?: number;
   also?: Host;
-}
-
-interface RestOptions {
-  since: number;
-  timeoutMs: number;
-  maxTimerMs?: number;
-  frames?: Iterable<Host['frame']>;
-}
-
-/** Returns what was still going on at the limit. */
-export async function rest(
-  browsing: Browsing,
-  deadline: Deadline,
-  { since, timeoutMs, maxTimerMs = MAX_TIMER_MS, frames = [] }: RestOptions,
-): Promise<Pending> {
-  const end = performance.now() + timeoutMs;
-  for (let round = 1; ; round++) {
-    const { tab } = browsing;
-    const asked = [...new Set([tab.page.mainFrame(), ...frames])].filter(
-      (frame) => frame.page() === tab.page && !frame.isDetached(),
-    );
-    const wasLoading = tab.isLoading(since);
-    const left = await Promise.all(
-      asked.map((frame) => tab.ask(frame, deadline, 'settle', Math.max(0, end - performance.now()), maxTimerMs)),
-    ).catch((error: unknown) => {
-      if (!isContextLost(error)) throw error;
-    });
-    const isDone = left && !wasLoading && !tab.isLoading(since) && tab === browsing.tab;
-    if (isDone || performance.now() >= end) {
-      const total = (key: 'requests' | 'timers'): number => left?.reduce((sum, pending) => sum + pending[key], 0) ?? 0;
-      return {
-        requests: total('requests') + (tab.destination ? 1 : 0),
-        timers: total('timers'),
-        busy: !isDone || left.some(({ busy }) => busy),
-        wasStill: round === 1 && !!isDone && left.every(({ wasStill }) => wasStill),
-      };
-    }
-    if (!left) await deadline.sleep(10);
-  }
 }

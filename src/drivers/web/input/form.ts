@@ -22,10 +22,11 @@ const isField = (element: UiElement): boolean =>
 export async function fillForm(context: ActionContext, { fields, submit }: ActionOf<'form'>): Promise<string> {
   const { observer } = context;
   let hasSecret = false;
+  context.isInForm = true;
   // No single field can vouch for the whole form.
   context.observer = {
     ...observer,
-    harmless: () => {},
+    notSecret: () => {},
     secret: (text) => {
       hasSecret = true;
       observer.secret(text);
@@ -33,10 +34,7 @@ export async function fillForm(context: ActionContext, { fields, submit }: Actio
   };
   let last: UiElement | undefined;
   for (const [target, value] of fields) last = await fill(context, target, value);
-  if (!hasSecret) observer.harmless();
-  // The typing's own notes would repeat for each field.
-  const problems = context.notes.filter((note) => !/exactly that|is not read back\.|browser objects/.test(note));
-  context.notes.splice(0, context.notes.length, ...problems);
+  if (!hasSecret) observer.notSecret();
 
   const field = context.now.elements.find(({ id }) => id === last?.id);
   const invalid = field ? await context.ask(context.hostOf(field), 'invalidFields', field.id) : [];
@@ -108,6 +106,6 @@ async function send(context: ActionContext, field: UiElement | undefined, submit
     );
   }
   await context.send('keystrokes', 'pressed Enter', ({ keyboard }) => keyboard.press('Enter'));
-  context.observer.touched?.({ verb: 'press', value: 'Enter' });
+  context.observer.recorded?.({ verb: 'press', value: 'Enter' });
   return 'pressed Enter';
 }

@@ -6,13 +6,14 @@ import { addressOf, isAllowed, outsideOrigins } from '../access.js';
 import type { Browsing } from '../browser/browsing.js';
 import type { Tab } from '../browser/tab.js';
 import { firstLine } from '../failures.js';
-import { type ActionContext, rest } from './context.js';
+import { waitForWork } from '../waiting.js';
+import type { ActionContext } from './context.js';
 
 // Requests that begin with the page may be polls that never end, so they get less than an action's.
 const LOAD_SETTLE_MS = 2000;
 const ANSWER_RESERVE_MS = 8000;
 
-/** Opens an address, whatever state the tab or the browser is in, and waits for the page to come to rest. */
+/** Opens an address, whatever state the tab or the browser is in, and waits until the page is idle. */
 export async function open(browsing: Browsing, given: string, deadline: Deadline): Promise<void> {
   const url = addressOf(given, browsing.url, browsing.settings);
   await browsing.recover(deadline);
@@ -50,7 +51,7 @@ export async function load(
     if (!/Download is starting|interrupted by another navigation/.test(String(error)))
       throw loadFailure(browsing, tab, url, error, timeout);
   }
-  const { requests, timers, busy } = await rest(browsing, deadline, { since, timeoutMs: LOAD_SETTLE_MS });
+  const { requests, timers, busy } = await waitForWork(browsing, deadline, { since, timeoutMs: LOAD_SETTLE_MS });
   if (requests + timers > 0 || busy) browsing.tell('The page was still loading when it was read, so more may appear.');
 }
 

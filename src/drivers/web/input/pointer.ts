@@ -1,4 +1,6 @@
-import { type ActionOf, type Button, clickVerb, DIRECTION_VECTORS } from '../../../actions/index.js';
+import type { ActionOf } from '../../../actions/index.js';
+import { scrollDelta } from '../../../actions/scroll.js';
+import { type Button, clickVerb } from '../../../actions/shared/fields.js';
 import { describe, title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import { contains, type Point } from '../../../tree/geometry.js';
@@ -11,7 +13,6 @@ const MAX_ATTEMPTS = 4;
 const DRAG_STEPS = 8;
 // Libraries start a drag only once the pointer has moved this far.
 const DRAG_THRESHOLD = 6;
-const SCROLL_STEP = 100;
 
 export async function click(context: ActionContext, { target, button, count }: ActionOf<'click'>): Promise<string> {
   const element = await locate(context, target);
@@ -54,7 +55,7 @@ export async function press(
       ),
     );
     if (!verdict || (verdict.arrived === count && (!verdict.releasedOn || button !== 'left'))) {
-      context.observer.touched?.({ verb: 'click', locator, button, count });
+      context.observer.recorded?.({ verb: 'click', locator, button, count });
       return description;
     }
     if (verdict.arrived > 0 || !verdict.stoppedAt) {
@@ -86,7 +87,7 @@ export async function press(
 
 export async function hover(context: ActionContext, { target }: ActionOf<'hover'>): Promise<string> {
   const { element, at, locator } = await reach(context, target, { allowDisabled: true });
-  context.observer.touched?.({ verb: 'hover', locator });
+  context.observer.recorded?.({ verb: 'hover', locator });
   const description = describe(context.now, element);
   await context.send('pointer move', `pointed at the ${title(element)}`, ({ mouse }) =>
     mouse.move(at.x, at.y, { steps: 2 }),
@@ -161,14 +162,8 @@ export async function scroll(
   const element = target
     ? await locate(context, target, { allowDisabled: true })
     : (context.now.windows[0] as Aimed['element']);
-  const { x, y } = DIRECTION_VECTORS[direction];
-  const { moved, share } = await context.ask(
-    context.hostOf(element),
-    'scroll',
-    target ? element.id : null,
-    x * amount * SCROLL_STEP,
-    y * amount * SCROLL_STEP,
-  );
+  const [dx, dy] = scrollDelta(direction, amount);
+  const { moved, share } = await context.ask(context.hostOf(element), 'scroll', target ? element.id : null, dx, dy);
   context.methods.add('scroll');
   await context.settle();
   return moved > 0

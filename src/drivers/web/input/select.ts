@@ -82,7 +82,7 @@ async function chooseNative(context: ActionContext, list: UiElement, target: str
     throw new ArgusError('not_actionable', `The option ${quote(option.label)} is disabled.`, 'Choose another.');
   await context.ask(host, 'choose', id, options.indexOf(option));
   context.methods.add('option set');
-  context.observer.touched?.({ verb: 'select', locator, value: option.label });
+  context.observer.recorded?.({ verb: 'select', locator, value: option.label });
   context.done.push(`chose ${quote(option.label)}`);
   return option.label;
 }

@@ -1,11 +1,14 @@
 import type { ActionOf } from '../../../actions/index.js';
+import { type Chord, PLAYWRIGHT_SPELLING, typedCharacter } from '../../../actions/shared/chords.js';
 import { describe, title } from '../../../locator/describe.js';
+import { PLACEHOLDER } from '../../../secrets/redaction.js';
 import { ArgusError } from '../../../system/errors.js';
 import { focusedIn, type UiElement } from '../../../tree/element.js';
 import { holdsLines } from '../../../tree/naming.js';
 import { natureOf } from '../../../tree/roles.js';
-import { clip, plural, quote } from '../../../tree/text.js';
+import { plural, quote } from '../../../tree/text.js';
 import type { KeyedSecret } from '../../keyed-secret.js';
+import { readBack } from '../../read-back.js';
 import { isContextLost } from '../failures.js';
 import type { Host } from '../snapshot.js';
 import type { ActionContext } from './context.js';
@@ -14,7 +17,7 @@ import { type Aimed, aimAt, locate, reach } from './locate.js';
 
 // Masks and autocompletion need each key. Past this length they are not what is being tested.
 const MAX_KEYED_TEXT_LENGTH = 300;
-const MAX_ECHO_LENGTH = 200;
+
 // A shorter line, such as a brace, would be hidden all over the page.
 const MIN_SECRET_LINE_LENGTH = 12;
 
@@ -37,7 +40,7 @@ export async function typeInto(
   // A final line break submits a one-line field, so it waits until the text has been read back.
   const text = holdsLines(field) || kind === 'paste' ? whole : whole.replace(/\n$/, '');
   if (isSecret) for (const piece of piecesOf(text)) context.observer.secret(piece);
-  else context.observer.harmless();
+  else context.observer.notSecret();
   if (field.states.has('read-only'))
     throw new ArgusError('not_actionable', `The ${title(field)} is read-only.`, 'Describe a field that can be edited.');
   if (kind === 'type' && !holdsLines(field) && text.includes('\n')) {
@@ -55,13 +58,13 @@ export async function typeInto(
     context.methods.has('keystrokes') && text !== '' && !/[\n\t]/.test(text) && text.length <= MAX_KEYED_TEXT_LENGTH;
   // An exported test that filled an editor's hidden field would not replace its text.
   const locator = taker === 'editor' ? undefined : aimed.locator;
-  context.observer.touched?.({ verb: isKeyed ? 'keys' : 'fill', locator, value: text });
-  if (taker === 'field') await readBack(context, aimed, isAppending ? `${field.value ?? ''}${text}` : text, isSecret);
+  context.observer.recorded?.({ verb: isKeyed ? 'keys' : 'fill', locator, value: text });
+  if (taker === 'field') await confirmTyping(context, aimed, text, isAppending ? `${field.value ?? ''}${text}` : text);
   if (whole !== text) {
     await guardedKeys(context, aimed, () =>
       context.send('keystrokes', 'pressed Enter', ({ keyboard }) => keyboard.press('Enter')),
     );
-    context.observer.touched?.({ verb: 'press', value: 'Enter' });
+    context.observer.recorded?.({ verb: 'press', value: 'Enter' });
     await context.finish();
   }
   const action = isSecret ? 'the secret text' : plural([...text].length, 'character');
@@ -129,7 +132,8 @@ async function enterInEditor(context: ActionContext, aimed: Aimed, text: string,
     context.methods.add('paste event');
     context.done.push('pasted the text');
   }
-  context.notes.push('This editor draws its own text, so it is not read back. Go by the lines that show.');
+  if (!context.isInForm)
+    context.notes.push('This editor draws its own text, so it is not read back. Go by the lines that show.');
 }
 
 /** Key by key, so that a stop takes effect at once. Line breaks and tabs go in as text, where as keys they would leave the field. */
@@ -159,44 +163,29 @@ async function guardedKeys(context: ActionContext, { element, host }: Aimed, sen
   );
 }
 
-/** It never types again. */
-async function readBack(
+async function confirmTyping(
   context: ActionContext,
-  { element: field, id, host }: Aimed,
+  { element, id, host }: Aimed,
+  text: string,
   expected: string,
-  isSecret: boolean,
 ): Promise<void> {
-  const { notes } = context;
-  const state = await context.ask(host, 'fieldState', id).catch((error: unknown) => {
+  const held = await context.ask(host, 'fieldState', id).catch((error: unknown) => {
     if (!isContextLost(error)) throw error;
+    return undefined;
   });
-  if (!state) {
-    notes.push('The field is gone, so the text could not be read back.');
-  } else if (isSecret || state.value === undefined) {
-    notes.push(
-      `A secure field is not read back${state.length < expected.length ? ', but it holds fewer characters than were typed' : ''}.`,
-    );
-  } else if (state.value === expected) {
-    notes.push('Read back: it holds exactly that.');
-  } else if (state.value === field.value) {
-    throw new ArgusError(
-      'not_actionable',
-      `The ${title(field)} did not take the text: it still holds ${quote(clip(state.value, MAX_ECHO_LENGTH))}.`,
-      'See whether the page rejects such text on purpose.',
-    );
-  } else {
-    notes.push(
-      `Read back: it holds ${quote(clip(state.value, MAX_ECHO_LENGTH))}, which is not what was typed. The page may have formatted, completed or limited it.`,
-    );
-  }
-  if (state?.problem && !isSecret) notes.push(`The browser objects: ${quote(state.problem)}`);
+  const { note, isAsExpected } = readBack(element, text, expected, held);
+  if (!isAsExpected || !context.isInForm) context.notes.push(note);
+  if (held?.problem && element.role !== 'password field' && !context.isInForm)
+    context.notes.push(`The browser objects: ${quote(held.problem)}`);
 }
 
 export async function pressKey(
   context: ActionContext,
-  { key, target }: ActionOf<'press'>,
+  { chords, target }: ActionOf<'keys'>,
   keyed: KeyedSecret,
 ): Promise<string> {
+  const chord = chords[0] as Chord;
+  const key = PLAYWRIGHT_SPELLING.format(chord);
   const element = target ? await locate(context, target) : focusedIn(context.now);
   const host: Host | undefined = element && context.hostOf(element);
   if (target && element && host && (await context.ask(host, 'focus', element.id, 'keep')) === 'unfocused') {
@@ -206,16 +195,17 @@ export async function pressKey(
       'Name a field, button or link, or leave the description out.',
     );
   }
-  const isHidden = element?.role === 'password field' && /^(?:Shift\+)?(?:.|Key.|Digit.|Space)$/u.test(key);
-  if (!isHidden) context.observer.harmless();
-  else context.observer.secret(keyed.add(element.id, key === 'Space' ? ' ' : key.slice(-1)));
+  const character = typedCharacter(chord);
+  const isHidden = element?.role === 'password field' && character !== undefined;
+  if (isHidden) context.observer.secret(keyed.add(element.id, character));
+  else context.observer.notSecret();
   const aim = target && element && host ? await aimAt(context, element.id, host, true) : undefined;
   // Without a locator the key would go to whatever has the focus.
   if (!target || (aim?.status === 'ready' && aim.locator))
-    context.observer.touched?.({
+    context.observer.recorded?.({
       verb: 'press',
       locator: aim?.status === 'ready' ? aim.locator : undefined,
-      value: key,
+      value: isHidden ? PLACEHOLDER : key,
     });
   const shown = isHidden ? '•' : key;
   const where = element ? ` in ${describe(context.now, element)}` : '';

@@ -1,18 +1,10 @@
 import type { BrowserContext } from 'playwright-core';
 import { withoutLoggedCredentials } from '../../../secrets/redaction.js';
 import { clip, tidy } from '../../../tree/text.js';
+import type { LoggedError } from '../../driver.js';
 import { isAllowed } from '../access.js';
 import type { WebSettings } from '../settings.js';
 import { BoundedLog } from './bounded.js';
-
-/** Something that went wrong in the page. It may be harmless, so it is never filed as a bug. */
-export interface LoggedError {
-  kind: 'exception' | 'console' | 'http' | 'network' | 'blocked';
-  text: string;
-  /** The script's line, if it is known. */
-  source: string;
-  count: number;
-}
 
 const MAX_TEXT_LENGTH = 500;
 const MAX_UNMERGED = 1000;
@@ -42,21 +34,23 @@ export class ErrorLog {
       );
     });
     context.on('console', (message) => {
-      // The browser's echo of a failed request, which is a lead of its own.
+      // The browser's echo of a failed request, which is logged by itself.
       if (!['error', 'assert'].includes(message.type()) || message.text().startsWith('Failed to load resource')) return;
       const { url, lineNumber } = message.location();
       this.add('console', message.text(), url && `${url}:${lineNumber + 1}`);
     });
     context.on('response', (response) => {
-      if (response.status() >= 400 && !response.url().endsWith('/favicon.ico'))
-        this.add('http', `${response.status()} ${response.request().method()} ${response.url()}`, '');
+      const request = { method: response.request().method(), url: response.url(), status: response.status() };
+      if (request.status >= 400 && !request.url.endsWith('/favicon.ico'))
+        this.add('http', `${request.status} ${request.method} ${request.url}`, '', request);
     });
-    context.on('requestfailed', (request) => {
-      const cause = request.failure()?.errorText ?? '';
-      if (!isAllowed(request.url(), this.settings))
-        this.add('blocked', `${request.url()} is outside ARGUS_ALLOWED_ORIGINS`, '');
+    context.on('requestfailed', (failed) => {
+      const [cause, request] = [failed.failure()?.errorText ?? '', { method: failed.method(), url: failed.url() }];
+      if (!isAllowed(request.url, this.settings))
+        this.add('blocked', `${request.url} is outside ARGUS_ALLOWED_ORIGINS`, '');
       // Leaving a page cancels its requests.
-      else if (cause !== 'net::ERR_ABORTED') this.add('network', `${cause} ${request.method()} ${request.url()}`, '');
+      else if (cause !== 'net::ERR_ABORTED')
+        this.add('network', `${cause} ${request.method} ${request.url}`, '', request);
     });
   }
 
@@ -64,20 +58,21 @@ export class ErrorLog {
     return this.fresh.splice(0);
   }
 
-  private add(kind: LoggedError['kind'], whole: string, source: string): void {
+  private add(kind: LoggedError['kind'], whole: string, source: string, request?: LoggedError['request']): void {
     const start = tidy(whole.slice(0, MAX_TEXT_LENGTH * 2));
     const isLogged = (kind === 'console' || kind === 'exception') && !this.settings.allowSensitiveReads;
-    const lead = {
+    const error = {
       kind,
       text: clip(isLogged ? withoutLoggedCredentials(start) : start, MAX_TEXT_LENGTH),
       source: clip(source, 200),
+      request,
       count: 1,
     };
-    if (kind !== 'blocked') this.unmerged.add(lead.text);
-    const cause = causeOf(lead);
+    if (kind !== 'blocked') this.unmerged.add(error.text);
+    const cause = causeOf(error);
     const known = this.log.entries.find((other) => causeOf(other) === cause);
     if (known) known.count++;
-    else this.log.add(lead);
-    if (!known && this.fresh.length < this.settings.maxErrors) this.fresh.push(lead);
+    else this.log.add(error);
+    if (!known && this.fresh.length < this.settings.maxErrors) this.fresh.push(error);
   }
 }

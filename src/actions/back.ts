@@ -1,0 +1,10 @@
+import { defineAction } from './shared/definition.js';
+
+export const back = defineAction({
+  about: 'Goes back a page.',
+  fields: {},
+  fromFields: () => ({}),
+  opensDialogs: true,
+  words: () => 'back',
+  playwright: () => ['response = await page.goBack();'],
+});

@@ -1,0 +1,15 @@
+import { whole } from '../system/lenient.js';
+import { defineAction } from './shared/definition.js';
+import { clicking, point } from './shared/fields.js';
+
+export const clickAt = defineAction({
+  about: 'Clicks a point.',
+  fields: { ...point, ...clicking, hold_ms: whole(0, 10_000).default(0) },
+  fromFields: ({ x, y, hold_ms, ...rest }) => ({ at: { x, y }, holdMs: hold_ms, ...rest }),
+  toFields: ({ at, holdMs, ...rest }) => ({ ...at, hold_ms: holdMs, ...rest }),
+  opensDialogs: true,
+  words: () => 'click at',
+  playwright: ({ at, button, count, holdMs }) => [
+    `await page.mouse.click(${at.x}, ${at.y}, ${JSON.stringify({ button, clickCount: count, delay: holdMs })});`,
+  ],
+});

@@ -1,0 +1,10 @@
+import { whole } from '../system/lenient.js';
+import { defineAction } from './shared/definition.js';
+
+export const closeTab = defineAction({
+  about: 'Closes a tab. The first is 0.',
+  short: 'index',
+  fields: { index: whole(0, 1000) },
+  opensDialogs: true,
+  words: () => 'close tab',
+});

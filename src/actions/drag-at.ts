@@ -1,0 +1,31 @@
+import { whole } from '../system/lenient.js';
+import { defineAction } from './shared/definition.js';
+import { coordinate } from './shared/fields.js';
+
+const ends = { from_x: coordinate, from_y: coordinate, to_x: coordinate, to_y: coordinate };
+
+export const dragAt = defineAction({
+  name: 'drag_at',
+  about: 'Drags from one point to another.',
+  fields: { ...ends, duration_ms: whole(0, 10_000).default(300) },
+  fromFields: ({ from_x, from_y, to_x, to_y, duration_ms }) => ({
+    from: { x: from_x, y: from_y },
+    to: { x: to_x, y: to_y },
+    durationMs: duration_ms,
+  }),
+  toFields: ({ from, to, durationMs: ms }) => ({
+    from_x: from.x,
+    from_y: from.y,
+    to_x: to.x,
+    to_y: to.y,
+    duration_ms: ms,
+  }),
+  opensDialogs: true,
+  words: () => 'drag',
+  playwright: ({ from, to }) => [
+    `await page.mouse.move(${from.x}, ${from.y});`,
+    'await page.mouse.down();',
+    `await page.mouse.move(${to.x}, ${to.y}, { steps: 8 });`,
+    'await page.mouse.up();',
+  ],
+});

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { Malformed } from '../steps/parse.js';
+import { phrase } from '../steps/syntax.js';
+import { defineAction } from './shared/definition.js';
+import { quoted, text } from './shared/fields.js';
+
+export const form = defineAction({
+  about: 'Fills fields in order, and submits.',
+  fields: { fields: z.record(z.string(), text), submit: phrase.default('auto') },
+  fromFields({ fields, submit }) {
+    if (Object.keys(fields).length === 0) throw new Malformed('must name a field', ['fields']);
+    return { fields: Object.entries(fields), submit };
+  },
+  toFields: ({ fields, submit }) => ({ fields: Object.fromEntries(fields), submit }),
+  opensDialogs: true,
+  words: ({ fields }) => `fill in ${fields.map(([field]) => quoted(field)).join(', ')} and submit`,
+  secrets: ({ fields }, change) => ({
+    fields: fields.map(([target, value]): [string, string] => [target, change(value)]),
+  }),
+  entered: ({ fields }) => fields,
+  playwright: (_, writer) => writer.recorded(),
+});

@@ -1,0 +1,11 @@
+import { phrase } from '../steps/syntax.js';
+import { defineAction } from './shared/definition.js';
+import { named } from './shared/fields.js';
+
+export const hover = defineAction({
+  about: 'Points at an element.',
+  short: 'target',
+  fields: { target: phrase },
+  words: ({ target }) => `hover ${named(target)}`,
+  playwright: (_, writer) => writer.recorded(),
+});

@@ -1,0 +1,13 @@
+import { phrase } from '../steps/syntax.js';
+import { defineAction } from './shared/definition.js';
+import { named, quoted, text } from './shared/fields.js';
+
+export const select = defineAction({
+  about: 'Chooses an option of a dropdown by its label.',
+  fields: { in: phrase, value: text },
+  fromFields: ({ in: target, value }) => ({ target, value }),
+  toFields: ({ target, value }) => ({ in: target, value }),
+  opensDialogs: true,
+  words: ({ target, value }) => `select ${quoted(value)} in ${named(target)}`,
+  playwright: (_, writer) => writer.recorded(),
+});

@@ -1,0 +1,34 @@
+import type { z } from 'zod';
+import type { Capabilities } from '../../drivers/capabilities.js';
+import type { Fields, StepSyntax } from '../../steps/syntax.js';
+
+/** What an action's Playwright form is written with. */
+export interface PlaywrightWriter {
+  /** A string expression, which reads any secret in the text from the environment. */
+  text(value: string): string;
+  goto(url: string): string[];
+  /** The inputs that the driver recorded for this action, each on its locator. Undefined if there are none. */
+  recorded(): string[] | undefined;
+}
+
+export interface ActionDefinition<Shape extends z.ZodRawShape = z.ZodRawShape, Data = object>
+  extends StepSyntax<Shape, Data> {
+  /** It may open a page's confirm or prompt, so it also takes `accept_dialog` and `prompt_text`. */
+  opensDialogs?: boolean;
+  /** It loads the view anew, so nothing that was typed before is still unsent. */
+  loads?: boolean;
+  /** As in `type "Ada" into "Name"`. */
+  words(action: NoInfer<Data>, supports: Capabilities): string;
+  /** The fields that may hold a secret, each passed through `change`. */
+  secrets?(action: NoInfer<Data>, change: (text: string) => string): Partial<NoInfer<Data>>;
+  /** The texts that it enters, each after the description of its field. */
+  entered?(action: NoInfer<Data>): [target: string, text: string][];
+  /** The fields that name files, resolved from the working folder. Only scenario files may give relative paths. */
+  withAbsolutePaths?(action: NoInfer<Data>): Partial<NoInfer<Data>>;
+  /** Lines of a Playwright test. Without them, the test asks for the step to be written by hand. */
+  playwright?(action: NoInfer<Data>, writer: PlaywrightWriter): string[] | undefined;
+}
+
+export const defineAction = <Shape extends z.ZodRawShape, Data = Fields<Shape>>(
+  definition: ActionDefinition<Shape, Data>,
+): ActionDefinition<Shape, Data> => definition;

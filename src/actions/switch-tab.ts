@@ -1,0 +1,9 @@
+import { whole } from '../system/lenient.js';
+import { defineAction } from './shared/definition.js';
+
+export const switchTab = defineAction({
+  about: 'Goes to a tab. The first is 0.',
+  short: 'index',
+  fields: { index: whole(0, 1000) },
+  words: () => 'switch tab',
+});

@@ -1,0 +1,24 @@
+// Every action, under the `kind` that it is stored with.
+export { back } from './back.js';
+export { click } from './click.js';
+export { clickAt as click_at } from './click-at.js';
+export { closeTab as close_tab } from './close-tab.js';
+export { device } from './device.js';
+export { drag as drag_onto } from './drag.js';
+export { dragAt as drag } from './drag-at.js';
+export { drop } from './drop.js';
+export { form } from './form.js';
+export { hover } from './hover.js';
+export { hoverAt as hover_at } from './hover-at.js';
+export { media } from './media.js';
+export { navigate } from './navigate.js';
+export { paste } from './paste.js';
+export { press as keys } from './press.js';
+export { relaunch } from './relaunch.js';
+export { resize } from './resize.js';
+export { scroll } from './scroll.js';
+export { select } from './select.js';
+export { switchTab as switch_tab } from './switch-tab.js';
+export { type } from './type.js';
+export { typeAt as type_at } from './type-at.js';
+export { upload } from './upload.js';

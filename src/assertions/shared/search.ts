@@ -1,0 +1,93 @@
+// Looks for a text or an element. Finding it is proof. Not finding it counts only once every other cause is ruled out.
+import { isDeepStrictEqual } from 'node:util';
+import { title } from '../../locator/describe.js';
+import { isReachable, type Snapshot } from '../../tree/element.js';
+import { clip, quote } from '../../tree/text.js';
+import { occurrences, visibleLines } from '../../tree/visible-text.js';
+import type { AssertionContext, Claim } from './definition.js';
+import { differenceFrom } from './view-history.js';
+import { describeWarning, warningsIn } from './warnings.js';
+
+const LATE_CONTENT_MS = 5000;
+const POLL_MS = 200;
+
+export interface Search extends Claim {
+  text: string;
+  finds(snapshot: Snapshot): boolean;
+  anchor?: string;
+  /** It counts as missing only from a view where it is known to belong. */
+  needsKnownView?: boolean;
+  /** An empty view is an answer, as from a program that has exited without output. */
+  mayBeEmpty?: boolean;
+}
+
+/** With a `doubt`, it was not found and may still be there. `isIncomplete`: not all of the view could be read. */
+export type SearchResult = { isFound: boolean; snapshot: Snapshot; doubt?: string; isIncomplete?: boolean };
+
+export const timesIn = (snapshot: Snapshot, text: string, values = false): number =>
+  occurrences(visibleLines(snapshot, { values }), text);
+
+export async function search(context: AssertionContext, query: Search): Promise<SearchResult> {
+  const { driver, deadline } = context;
+  const { finds, anchor, quick } = query;
+  const end = performance.now() + (quick ? 0 : LATE_CONTENT_MS);
+  // "No items" may show only while they load.
+  let pending = await driver.waitForIdle(deadline, quick ? 500 : LATE_CONTENT_MS);
+  let first = await driver.snapshot(deadline, { thorough: true });
+  while (!finds(first) && performance.now() < end) {
+    await deadline.sleep(POLL_MS);
+    first = await driver.snapshot(deadline, { thorough: true });
+  }
+  if (finds(first)) return { isFound: true, snapshot: first };
+
+  let last = first;
+  let hasAnchor = !!anchor && timesIn(first, anchor, true) > 0;
+  const unscrolled = await driver.scrollThrough?.(deadline, (snapshot) => {
+    last = snapshot;
+    hasAnchor ||= !!anchor && timesIn(snapshot, anchor, true) > 0;
+    return finds(snapshot);
+  });
+  if (finds(last)) return { isFound: true, snapshot: last };
+  pending &&= await driver.waitForIdle(deadline, 100);
+  const incomplete = unreadPart(first) ?? pending ?? unscrolled ?? last.gaps[0];
+  const reason = otherCause(context, query, first, hasAnchor) ?? incomplete;
+  const doubt = reason && `${quote(clip(query.text, 200))} was not seen, but ${reason}.`;
+  return { isFound: false, snapshot: first, doubt, isIncomplete: !!incomplete };
+}
+
+function otherCause(
+  { driver, state, claim }: AssertionContext,
+  query: Search,
+  snapshot: Snapshot,
+  hasAnchor: boolean,
+): string | undefined {
+  const { status = 0, redirectedTo } = driver.navigation?.() ?? {};
+  if (status >= 400) return `the page answered HTTP ${status}`;
+  if (redirectedTo && !state.acceptsRedirect) return `the page redirected to ${quote(clip(redirectedTo, 200))}`;
+  const unread = unreadPart(snapshot);
+  if (unread) return unread;
+  if (!query.mayBeEmpty && visibleLines(snapshot).length === 0 && !snapshot.elements.some(({ parent }) => parent))
+    return 'the view is empty';
+  const behind = snapshot.elements.flatMap((one) => (isReachable(one) ? [] : [one.name, one.value ?? '']));
+  if (occurrences(behind, query.text) > 0) return 'it lies behind a dialog';
+  const secret = snapshot.elements.find(({ withheld }) => withheld);
+  if (secret) return `the ${title(secret)} shows a text that is never read`;
+
+  const differences = query.views.map((view) => differenceFrom(view, snapshot));
+  const isEnough = !query.needsKnownView || differences.some((difference) => !difference);
+  const known = [...query.knownWarnings, ...(isEnough ? query.views : []).flatMap(({ warnings }) => warnings)];
+  const warning = warningsIn(snapshot).find((one) => !known.some((other) => isDeepStrictEqual(one, other)));
+  if (warning) return `there is ${describeWarning(warning)}`;
+  if (query.anchor) return hasAnchor ? undefined : `neither was the anchor ${quote(query.anchor)}`;
+  if (isEnough) return undefined;
+  const why = differences.at(-1) ?? 'this session never saw or entered it';
+  return `${why}. Give ${claim ? 'anchor_text' : 'anchor'}, a text that shows only on the view where it belongs${snapshot.url ? '' : ', or steps that lead there'}`;
+}
+
+function unreadPart({ gaps, elements }: Snapshot): string | undefined {
+  if (gaps.length > 0) return `not all could be read (${gaps[0]})`;
+  if (elements.some(({ valueCut }) => valueCut)) return 'a text is too long to read whole';
+  if (elements.some(({ states }) => states.has('read from pixels')))
+    return 'part of the view can be read only from pixels';
+  return undefined;
+}

@@ -1,0 +1,39 @@
+// Signs that a view may not be showing its content.
+import { ancestors, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
+import { clip, fold } from '../../tree/text.js';
+import { visibleLines } from '../../tree/visible-text.js';
+
+const SIGN_IN = /^(?:(?:log|sign) ?[io]n|continue with|anmelden|se connecter|iniciar sesi|войти|登录|ログイン)/i;
+const TROUBLE =
+  /\b(?:error|failed|failure|went wrong|try again|unavailable|offline|unable to|could ?n.?t|could not|timed out|expired|unauthori[sz]ed|forbidden|loading|please wait|(?:dis|re)connect\w*)\b/i;
+
+export type Warning =
+  | { kind: 'sign_in' | 'dialog' }
+  | { kind: 'message'; text: string }
+  | { kind: 'failed_request'; cause: string; method: string; path: string };
+
+/** Without the counts and times that differ from one load to the next. */
+export const withoutNumbers = (line: string): string => fold(clip(line, 200)).replace(/\d+/g, '#');
+
+/** A sign-in box in a footer or sidebar is no warning. */
+export function warningsIn(snapshot: Snapshot): Warning[] {
+  const isAside = (element: UiElement): boolean =>
+    ancestors(element).some(({ role }) => ['header', 'footer', 'navigation', 'sidebar'].includes(role));
+  const isSignIn = ({ role, name }: UiElement): boolean =>
+    role === 'password field' || (role === 'button' && SIGN_IN.test(name));
+  const main = snapshot.elements.filter(isReachable);
+  const messages = visibleLines(snapshot).filter((line) => line.length < 150 && TROUBLE.test(line));
+  return [
+    ...(main.some((element) => isSignIn(element) && !isAside(element)) ? [{ kind: 'sign_in' } as const] : []),
+    ...(!snapshot.url && main.some(({ states }) => states.has('modal')) ? [{ kind: 'dialog' } as const] : []),
+    ...messages.slice(0, 20).map((line) => ({ kind: 'message', text: withoutNumbers(line) }) as const),
+    ...(snapshot.failures ?? []).map((failure) => ({ kind: 'failed_request', ...failure }) as const),
+  ];
+}
+
+export function describeWarning(warning: Warning): string {
+  if (warning.kind === 'message') return `the message ${JSON.stringify(warning.text)}`;
+  if (warning.kind === 'failed_request')
+    return `a failed request (${warning.cause} for ${warning.method} ${warning.path})`;
+  return warning.kind === 'sign_in' ? 'a sign-in form' : 'a dialog that waits for an answer';
+}

@@ -1,0 +1,51 @@
+import { descendants, type Snapshot } from '../tree/element.js';
+import { occurrences } from '../tree/visible-text.js';
+import {
+  type AssertionContext,
+  type Claim,
+  defineAssertion,
+  inconclusive,
+  NOT_CAUSED,
+  type Result,
+} from './shared/definition.js';
+import { textCheck } from './shared/playwright.js';
+import { expectAbsent, visibleText } from './shared/presence.js';
+import { type SearchResult, search, timesIn } from './shared/search.js';
+import { isFreshlyTyped, showsText, type TextAssertion, textAssertion, textFields } from './shared/text.js';
+
+export const textAbsent = defineAssertion({
+  ...textAssertion,
+  about: 'The text does not show. An anchor is a text that proves this to be the right view.',
+  fields: { ...textFields, anchor: visibleText.optional() },
+  fromFields: (fields): TextAssertion => fields,
+  evaluate: (assertion, context) =>
+    context.claim
+      ? evaluateClaim(assertion, context, context.claim)
+      : expectAbsent(context, { ...assertion, finds: (seen) => showsText(assertion, context.state.actions, seen) }),
+  playwright: (assertion, facts) => textCheck(assertion, facts, false),
+});
+
+const alertsIn = ({ elements }: Snapshot): string[] =>
+  elements.filter(({ role }) => role === 'alert').flatMap((alert) => descendants(alert).map(({ name }) => name));
+
+async function evaluateClaim(
+  { text, anchor }: TextAssertion,
+  context: AssertionContext,
+  claim: Claim,
+): Promise<Result> {
+  const { driver, deadline, state } = context;
+  const times = (snapshot: Snapshot): number => timesIn(snapshot, text, !isFreshlyTyped(text, state.actions));
+  // An alert may be gone again by the time that the app is idle.
+  const atOnce = state.actions.length > 0 ? await driver.snapshot(deadline, { thorough: true }) : undefined;
+  const { isFound, doubt, snapshot }: SearchResult =
+    atOnce && occurrences(alertsIn(atOnce), text) > 0
+      ? { isFound: true, snapshot: atOnce }
+      : await search(context, { ...claim, text, anchor, finds: (seen) => times(seen) > 0 });
+  if (doubt) return inconclusive(doubt);
+  const { counts } = claim;
+  if (!isFound && counts && atOnce && times(atOnce) > 0) return inconclusive('The text showed only for a moment.');
+  const failedBefore = counts && !!counts[0];
+  if (!isFound) return { outcome: 'passed', failedBefore };
+  const isCaused = !counts || counts.some((count) => count === 0 || times(snapshot) > count);
+  return isCaused ? { outcome: 'failed', failedBefore } : { ...NOT_CAUSED, failedBefore };
+}

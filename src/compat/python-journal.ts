@@ -1,0 +1,56 @@
+// The findings that the Python Argus left for regression checks.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Capabilities } from '../drivers/capabilities.js';
+import { siteName } from '../ledger/capsules.js';
+import type { Check } from '../ledger/receipts.js';
+import { ArgusError, messageOf } from '../system/errors.js';
+import { readText } from '../system/files.js';
+import { parseClause } from './clause.js';
+
+// The Python Argus cut a text here, perhaps in the middle of a word.
+const CUT_LENGTH = 120;
+const MAX_MB = 50;
+
+const journal = z.array(
+  z.looseObject({
+    title: z.string(),
+    severity: z.string().default('medium'),
+    type: z.string().default('ux_issue'),
+    verify: z.record(z.string(), z.unknown()),
+  }),
+);
+
+export function readPythonJournal(
+  folder: string,
+  base: string,
+  supports: Capabilities,
+): (Record<'title' | 'severity' | 'type', string> & { check: Check })[] {
+  const path = join(folder, '.argus', 'journal', `${siteName(base)}.json`);
+  if (!existsSync(path)) return [];
+  try {
+    return journal.parse(JSON.parse(readText(path, MAX_MB))).map(({ title, severity, type, verify }) => {
+      const { expect, target_text, target, expect_status, at_url, after_url, clear_storage } = verify;
+      const given = expect_status ? { expect_status } : { expect, target_text, target };
+      const {
+        assertion,
+        url = base,
+        clearStorage,
+      } = parseClause({ ...given, at_url, after_url, clear_storage }, supports);
+      if ('text' in assertion && assertion.text.length === CUT_LENGTH)
+        assertion.text = assertion.text.replace(/\s+\S*$/, '');
+      const unknown = { stepsToView: [], views: [], knownWarnings: [] };
+      return {
+        title,
+        severity,
+        type,
+        check: { assertion, method: 'load', url: new URL(url, base).href, clearStorage, ...unknown },
+      };
+    });
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    const next = 'It was left as it is. Repair it, or move it aside.';
+    throw new ArgusError('storage_failed', `The journal ${path} cannot be read: ${cause}`, next);
+  }
+}

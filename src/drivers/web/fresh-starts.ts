@@ -1,0 +1,67 @@
+import type { Deadline } from '../../system/deadline.js';
+import type { Driver, FreshStartOptions, FreshStarts } from '../driver.js';
+import { Browsing } from './browser/browsing.js';
+import type { WebDriver } from './driver.js';
+import { type PageState, seedStorage } from './state.js';
+
+/** A replay, or a load without storage, gets a browser context of its own, which leaves the session as it is. */
+export async function freshStarts(
+  driver: WebDriver,
+  driverFor: (browsing: Browsing) => Driver,
+  { from, clearStorage, acts }: FreshStartOptions,
+  deadline: Deadline,
+): Promise<FreshStarts> {
+  if (!from && !clearStorage) return inSameTab(driver, acts);
+  if (!from) await driver.waitForSaves(deadline);
+  const { options, state } = (from ?? (await driver.checkpoint(deadline))) as { options?: object; state?: PageState };
+  const { browsers, headless, mocks } = driver.browsing;
+  return {
+    method: `${from ? 'replay' : 'load'} in a new browser context${clearStorage ? ', with cookies but no storage' : ''}`,
+    mocksSuspended: mocks.size,
+    async run(inner, work) {
+      const browsing = new Browsing(browsers, headless, { ...options, acceptDownloads: false });
+      try {
+        await browsing.renew(inner, { cookies: state?.cookies ?? [], origins: [] });
+        if (state && !clearStorage) await seedStorage(browsing, inner, state);
+        return await work(driverFor(browsing));
+      } finally {
+        await browsing.close();
+      }
+    },
+  };
+}
+
+/** On the session's own tab, which is what a reload means to an app. */
+function inSameTab(driver: WebDriver, acts = false): FreshStarts {
+  const { browsing, url, restarts } = driver;
+  const mocks = [...browsing.mocks];
+  const release = async (): Promise<void> => {
+    if (browsing.mocks.size === mocks.length) return;
+    for (const [pattern, mock] of mocks) browsing.mocks.set(pattern, mock);
+    await browsing.applyMocks().catch(() => {});
+  };
+  return {
+    method: 'fresh load in the same tab',
+    mocksSuspended: mocks.length,
+    async run(deadline, work) {
+      if (browsing.mocks.size > 0) {
+        // What the page still had to send goes to the mocks, as the agent meant it to.
+        await driver.waitForSaves(deadline);
+        browsing.mocks.clear();
+        await browsing.applyMocks();
+      }
+      return work(driver);
+    },
+    release,
+    async restore(deadline) {
+      await release();
+      if (driver.restarts === restarts) return undefined;
+      if (driver.url !== url || mocks.length > 0 || acts || driver.hasScrolled) await driver.restart(deadline, { url });
+      const note =
+        driver.url === url
+          ? 'The page was reloaded, so anything unsaved on it is gone.'
+          : `The session is not back where it was: the page redirected to ${driver.url}`;
+      return { note, isFresh: true };
+    },
+  };
+}

@@ -1,0 +1,116 @@
+// Executes actions and assertions on a driver, for tools, scenario files, verdicts, regression and minimizing alike.
+import { type Action, definitionOf as actionOf } from '../actions/index.js';
+import { type Assertion, definitionOf as assertionOf } from '../assertions/index.js';
+import type { AssertionContext, Claim, Result, RunState } from '../assertions/shared/definition.js';
+import { ViewHistory } from '../assertions/shared/view-history.js';
+import { type ActionObserver, type ActionResult, type Driver, NO_OBSERVER } from '../drivers/driver.js';
+import { requireRunning } from '../drivers/exit.js';
+import type { Deadline } from '../system/deadline.js';
+import { ArgusError, hasCode } from '../system/errors.js';
+import { createSnapshot } from '../tree/element.js';
+
+const RETRY_MS = 200;
+// For a program that prints its last line, and then fails.
+const LATE_EXIT_MS = 500;
+
+type SnapshotOf<Own extends Driver> = Awaited<ReturnType<Own['snapshot']>>;
+
+export interface ActOptions {
+  observer?: ActionObserver;
+  /** How long a target gets to appear, where the driver does not wait by itself. */
+  timeoutMs?: number;
+}
+
+/** The app had no such target, and no input reached it. */
+export const wasRefused = (error: unknown): error is ArgusError =>
+  hasCode(error, 'no_match', 'ambiguous', 'not_actionable') && !error.data.delivered;
+
+export class Runner<Own extends Driver = Driver> {
+  readonly state: RunState = { actions: [], views: new ViewHistory(), found: [] };
+
+  /** With a `claim`, it repeats a finding's steps, with no agent between them. */
+  constructor(
+    private readonly driver: Own,
+    private readonly claim?: Claim,
+  ) {}
+
+  /** A snapshot that counts as seen. */
+  async observe(deadline: Deadline): Promise<SnapshotOf<Own>> {
+    const snapshot = (await this.driver.snapshot(deadline)) as SnapshotOf<Own>;
+    this.state.views.add(snapshot);
+    return snapshot;
+  }
+
+  async act(action: Action, deadline: Deadline, options: ActOptions = {}): Promise<ActionResult> {
+    const { driver, state, claim } = this;
+    if (!driver.supports.actions.includes(action.kind))
+      throw new ArgusError(
+        'unsupported',
+        `The action ${action.kind} is not for ${driver.supports.noun}.`,
+        'Leave it out.',
+      );
+    const result = await (action.kind === 'relaunch'
+      ? this.relaunch(action.command, deadline)
+      : this.perform(action, deadline, options));
+    state.actions.push(action);
+    [state.found, state.acceptsRedirect] = [[], false];
+    // A claim brings the views that it is judged by.
+    if (claim) return result;
+    const { loads, entered } = actionOf(action);
+    if (!loads) state.views.addInput(result.before, entered?.(action) ?? []);
+    state.views.add(result.after);
+    return result;
+  }
+
+  async check(
+    assertion: Assertion,
+    deadline: Deadline,
+    more?: Pick<AssertionContext, 'change' | 'baselines'>,
+  ): Promise<Result> {
+    return assertionOf(assertion).evaluate(assertion, { ...this.contextFor(deadline), ...more });
+  }
+
+  /** Notes how the assertion's subject stands before a step, if the claim's steps have to cause its failure. */
+  async measure(assertion: Assertion, deadline: Deadline): Promise<void> {
+    const { measure } = assertionOf(assertion);
+    if (measure) this.claim?.counts?.push(await measure(assertion, this.contextFor(deadline)));
+  }
+
+  /** Throws for a crash that no step ran into. A program may end by itself with the code 0. */
+  async requireNoCrash(deadline: Deadline): Promise<void> {
+    try {
+      await this.observe(deadline);
+      if (!this.state.isExitExpected) requireRunning(await this.driver.waitForExit?.(deadline, LATE_EXIT_MS));
+    } catch (error) {
+      const hasExited = this.driver.supports.process && hasCode(error, 'app_exited');
+      if (!hasExited || error.data.exit_code || error.data.exit_signal) throw error;
+    }
+  }
+
+  private contextFor(deadline: Deadline): AssertionContext {
+    return { driver: this.driver, deadline, state: this.state, claim: this.claim };
+  }
+
+  private async relaunch(command: Parameters<Driver['restart']>[1], deadline: Deadline): Promise<ActionResult> {
+    await this.driver.restart(deadline, command);
+    this.state.isExitExpected = false;
+    const [before, after] = [createSnapshot([]), await this.driver.snapshot(deadline)];
+    return { summary: 'Restarted the app', method: 'restart', notes: [], before, after };
+  }
+
+  private async perform(
+    action: Action,
+    deadline: Deadline,
+    { observer = NO_OBSERVER, timeoutMs = 0 }: ActOptions,
+  ): Promise<ActionResult> {
+    const { driver } = this;
+    if (this.claim) await driver.prepare?.(deadline, action);
+    for (const end = performance.now() + (driver.supports.autoWait ? 0 : timeoutMs); ; await deadline.sleep(RETRY_MS)) {
+      try {
+        return await driver.perform(action, deadline, observer);
+      } catch (error) {
+        if (!wasRefused(error) || error.code === 'ambiguous' || performance.now() >= end) throw error;
+      }
+    }
+  }
+}
