@@ -68,7 +68,7 @@ Napi::Value Capture(const Napi::CallbackInfo& info) {
   size_t offset = IdArg(info, 5), stride = IdArg(info, 6);
   if (width < 1 || height < 1 ||
       offset + stride * (height - 1) + static_cast<size_t>(width) * 3 > into.Length()) {
-    throw Napi::RangeError::New(info.Env(), "The picture does not fit the buffer.");
+    throw Napi::RangeError::New(info.Env(), "The image is larger than the buffer.");
   }
   ScreenImage screen(Connection(info.Env()), IntArg(info, 0), IntArg(info, 1), width, height);
   const XImage* image = screen.get();

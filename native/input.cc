@@ -82,7 +82,7 @@ void BindKey(const Napi::CallbackInfo& info) {
   XChangeKeyboardMapping(Connection(info.Env()), IntArg(info, 0), 2, levels, 1);
 }
 
-// keyboardGrabbed(): asks for a grab that must fail. The reason given tells whether another client
+// keyboardGrabbed(): requests a grab that must fail. The error shows whether another client
 // holds one, and no focus event is caused.
 Napi::Value KeyboardGrabbed(const Napi::CallbackInfo& info) {
   Display* display = Connection(info.Env());

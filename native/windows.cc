@@ -31,7 +31,7 @@ Napi::Value Family(const Napi::CallbackInfo& info) {
   return family;
 }
 
-// shown(window): its place on the screen, or undefined if it draws nothing there.
+// shown(window): its screen rectangle, or undefined if it draws nothing there.
 Napi::Value Shown(const Napi::CallbackInfo& info) {
   Display* display = Connection(info.Env());
   Window window = IdArg(info, 0), child;

@@ -10,7 +10,7 @@ npm leaves them out when it installs globally from git. Instead: npm install --g
 
 const manifest = JSON.parse(readFileSync(`${ROOT}package.json`, 'utf8'));
 const commands = [...new Set(Object.values(manifest.bin))];
-const PROCESSES = ['linux-helper/main', 'images/worker', 'proxy/recorder', 'drivers/desktop/display/keeper'];
+const PROCESSES = ['linux-helper/main', 'images/worker', 'proxy/recorder', 'drivers/desktop/display/supervisor'];
 // Guest images that users have built start it by this path.
 const GUEST = { in: 'src/drivers/desktop/vm/guest.ts', out: 'surfaces/screen/vm/guest' };
 const FOR_SCRIPTS = ['drivers/desktop/display/private', 'drivers/web/browser/executable'];

@@ -14,13 +14,13 @@ const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 const program = newProgram(
   'argus-cleanup',
-  "Removes old runs' reports and pictures. The ledger, capsules and exported tests stay.",
+  "Removes old runs' reports and screenshots. The ledger, capsules and exported tests stay.",
 )
   .option('-o, --output <folder>', 'the output folder [ARGUS_OUTPUT_DIR]')
-  .option('--keep-runs <count>', 'the newest runs, which always stay', amount, 20)
+  .option('--keep-runs <count>', 'how many of the newest runs to keep', amount, 20)
   .option('--older-than-days <days>', 'of the others, remove those older than this', amount)
-  .option('--max-size-mb <size>', 'of the others, remove the oldest until all fit in this', amount)
-  .option('--apply', 'really remove them. Without this, they are only listed');
+  .option('--max-size-mb <size>', 'of the others, remove the oldest until the total is below this', amount)
+  .option('--apply', 'remove them. Without this, they are only listed');
 
 program.action(async ({ output, apply, ...retention }) => {
   const folder = outputFolderToRead(output ?? settingsOf(program).outputDir);
@@ -30,13 +30,13 @@ program.action(async ({ output, apply, ...retention }) => {
   const open = (ledger ? allRuns(ledger) : []).filter(({ isOpenElsewhere }) => isOpenElsewhere).map(({ id }) => id);
   ledger?.close();
   const runs = runFilesIn(folder);
-  const going = chooseForRemoval(runs, retention, (name) => open.includes(name));
-  for (const { name, paths, bytes } of going) {
+  const toRemove = chooseForRemoval(runs, retention, (name) => open.includes(name));
+  for (const { name, paths, bytes } of toRemove) {
     if (apply)
       storing(`${name} cannot be removed`, () => paths.map((path) => rmSync(path, { recursive: true, force: true })));
     console.log(`${apply ? 'Removed' : 'Would remove'} ${name} (${megabytes(bytes)})`);
   }
-  const total = `${going.length} of ${plural(runs.length, 'run')}, ${megabytes(going.reduce((sum, { bytes }) => sum + bytes, 0))}`;
+  const total = `${toRemove.length} of ${plural(runs.length, 'run')}, ${megabytes(toRemove.reduce((sum, { bytes }) => sum + bytes, 0))}`;
   console.log(apply ? `Removed ${total}.` : `Dry run: ${total}. Add --apply to remove them.`);
 });
 await runProgram(program);

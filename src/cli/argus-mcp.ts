@@ -7,13 +7,13 @@ const program = newProgram(
   'An MCP server, over stdio, with which a coding agent tests desktop and web apps.',
 )
   .option('--list-tools', "print the profile's tools")
-  .option('--doctor', 'try everything that the profile needs, and print the fix for what fails')
+  .option('--doctor', 'check everything that the profile needs, and print the fix for what fails')
   .option('--json', 'with --doctor: print JSON')
   .option('--open', "with --doctor, on a Mac: raise the system's prompts and open the settings pane");
 const flags = withSettings(program).parse().opts();
 const settings = settingsOf(program);
 for (const flag of ['json', 'open'])
-  if (flags[flag] && !flags.doctor) program.error(`error: --${flag} goes with --doctor.`);
+  if (flags[flag] && !flags.doctor) program.error(`error: --${flag} requires --doctor.`);
 
 if (flags.listTools) {
   const names = (await import('../tools/catalog.js')).toolsOf(settings.profile).map((tool) => tool.name);
@@ -23,7 +23,7 @@ if (flags.listTools) {
 } else {
   if (settings.profile === 'screen' || settings.profile === 'full') keepHeapSmall();
   else keepHeapBounded();
-  // From here on stdout is the protocol, whatever a library decides to print.
+  // From here on stdout carries the protocol, so library output must go to stderr.
   console.log = console.info = console.debug = console.error;
   await (await import('./serve.js')).serve(settings, VERSION, isDesktopChosen(program)).catch(reportFailure);
 }

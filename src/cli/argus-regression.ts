@@ -3,12 +3,12 @@ import { newProgram, runProgram, settingsOf, withSettings } from './program.js';
 
 const program = newProgram(
   'argus-regression',
-  'Checks the verified findings of earlier runs again. Exits 0 if none is left, 1 if one is, 2 if it could not run, 3 if it could not tell.',
+  'Checks the verified findings of earlier runs again. Exits 0 if none is left, 1 if one is, 2 if it could not run, 3 if it was inconclusive.',
 )
   .argument('<target>', "a URL, or a desktop app's name, id or command")
   .option('-o, --output <folder>', 'the output folder of those runs [ARGUS_OUTPUT_DIR]')
   .option('--headed', 'show the browser')
-  .option('--capsule <name>', 'begin signed in, from this capsule')
+  .option('--capsule <name>', 'start signed in, from this capsule')
   .option('--relaunch', 'quit the app first if it is running');
 
 withSettings(program, [
@@ -21,7 +21,8 @@ withSettings(program, [
   'browserEndpoint',
 ]).action(async (target, options) => {
   const settings = settingsOf(program);
-  process.exitCode = await (await import('./regression.js')).regression(
+  const { regression } = await import('./regression.js');
+  process.exitCode = await regression(
     { ...settings, outputDir: options.output ?? settings.outputDir },
     target,
     options,

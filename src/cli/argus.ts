@@ -1,16 +1,16 @@
 #!/usr/bin/env node
 
 import { addIsolationCommands } from './isolation-commands.js';
+import { addMonitoringCommands } from './monitoring-commands.js';
 import { newProgram, runProgram, settingsOf, withSettings } from './program.js';
 import { addScenarioCommands } from './scenario-commands.js';
 import { addSetupCommand } from './setup/command.js';
-import { addWatchingCommands } from './watching-commands.js';
 
-const program = newProgram('argus', 'Commands for people. Agents use argus-mcp.').enablePositionalOptions();
+const program = newProgram('argus', 'The Argus command line. Agents use argus-mcp.').enablePositionalOptions();
 
 addSetupCommand(program);
 addScenarioCommands(program);
-addWatchingCommands(program);
+addMonitoringCommands(program);
 addIsolationCommands(program);
 
 withSettings(program.command('selftest'), ['helperCommand', 'screenInput', 'abortFile'])
@@ -22,7 +22,7 @@ withSettings(program.command('selftest'), ['helperCommand', 'screenInput', 'abor
 withSettings(program.command('validate'), ['helperCommand', 'allowHostApp'])
   .description('read running apps without touching them, and check that each element can be found again')
   .argument('<app...>', 'name, id or pid')
-  .option('--json <file>', 'also write the figures there')
+  .option('--json <file>', 'also write the results to this file')
   .action(async (apps, { json }, command) => {
     process.exitCode = await (await import('./validate.js')).validate(settingsOf(command), apps, json);
   });

@@ -1,5 +1,6 @@
 import type { Check } from '../drivers/desktop/protocol/methods.js';
-export function checkInWords({ name, ok, required, detail, fix }: Check): string {
+
+export function formatCheck({ name, ok, required, detail, fix }: Check): string {
   const mark = ok ? 'ok  ' : required ? 'FAIL' : 'warn';
   return `${mark}  ${name}: ${detail}${fix ? `\n      Fix: ${fix}` : ''}`;
 }

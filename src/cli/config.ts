@@ -19,7 +19,7 @@ const server = z.strictObject({
   args: z.array(z.string()).default([]),
   env: z.record(z.string(), z.string()).default({}),
   cwd: z.string().default('.'),
-  /** Clients' own entries have it, and people copy those. */
+  /** Accepted because users copy entries from client configurations, which have it. */
   type: z.literal('stdio').optional(),
 });
 
@@ -36,14 +36,14 @@ const schema = z.strictObject({
 
 export type ProxyConfig = z.output<typeof schema> & {
   file: string | undefined;
-  /** The variables that the file's path to the database names. */
+  /** The environment variables used in the database path. */
   databaseVariables: string[];
 };
 
 export const starterConfig = (): string =>
   `${JSON.stringify({ version: FORMAT_VERSION, ...schema.parse({}) }, undefined, 2)}\n`;
 
-/** The file named, or else the one in this folder, or else the one in ~/.argus. */
+/** Reads the given file, or else the one in the current folder, or else the one in ~/.argus. */
 export function readProxyConfig({ config, db }: { config?: string; db?: string }): ProxyConfig {
   const file = config ? resolve(config) : [resolve(CONFIG_NAME), inArgusHome(CONFIG_NAME)].find(existsSync);
   const parsed = schema.safeParse(file ? readJson(file) : {});
@@ -66,7 +66,7 @@ export function readProxyConfig({ config, db }: { config?: string; db?: string }
   };
 }
 
-/** Its variables are read only now, so that one server's secret is not needed for another. */
+/** Expands variables only for this server, so that the other servers' secrets need not be set. */
 export function configuredLaunch({ servers, file }: ProxyConfig, name: string): Launch | undefined {
   if (!Object.hasOwn(servers, name)) return undefined;
   const { command, args, env, cwd } = expand(servers[name] as z.output<typeof server>);

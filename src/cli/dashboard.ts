@@ -19,7 +19,7 @@ interface Flags {
   config?: string;
 }
 
-/** Serves until the signal. */
+/** Serves until the signal aborts. */
 export async function showDashboard(settings: Settings, flags: Flags, signal: AbortSignal): Promise<void> {
   const config = readProxyConfig(flags);
   const browser = flags.isApp ? findBrowser(settings.browserPath, '', false) : undefined;
@@ -30,19 +30,17 @@ export async function showDashboard(settings: Settings, flags: Flags, signal: Ab
     configured: (name) => configuredLaunch(config, name),
   });
   const { url, port, close } = await dashboard.listen(flags.port ?? config.port);
+  const file = tokenFile(port);
+  const saveToken = (): void => {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    replaceFile(file, dashboard.token, 0o600);
+  };
   try {
-    storing(
-      `${tokenFile(port)} cannot be written`,
-      () => {
-        mkdirSync(dirname(tokenFile(port)), { recursive: true, mode: 0o700 });
-        replaceFile(tokenFile(port), dashboard.token, 0o600);
-      },
-      'set HOME to a folder that you can write',
-    );
+    storing(`${file} cannot be written`, saveToken, 'set HOME to a folder that you can write');
     console.log(`The dashboard is at ${url}#token=${dashboard.token}`);
     if (browser || flags.open) openPage(`${url}#ticket=${dashboard.newTicket()}`, browser);
     if (!signal.aborted) await once(signal, 'abort');
-    rmSync(tokenFile(port), { force: true });
+    rmSync(file, { force: true });
   } finally {
     close();
     await dashboard.close();
@@ -54,7 +52,7 @@ function openPage(url: string, appBrowser: string | undefined): void {
   // Chromium does not start as root with its sandbox.
   const asApp = [`--app=${url}`, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
   const command = appBrowser ?? (process.platform === 'darwin' ? 'open' : 'xdg-open');
-  const failed = (): void => console.error(`${command} could not open it. Open the address yourself.`);
+  const failed = (): void => console.error(`${command} could not open it. Open the URL yourself.`);
   spawn(command, appBrowser ? asApp : [url], { stdio: 'ignore', detached: true })
     .on('error', failed)
     .on('exit', (code) => code && failed())

@@ -7,7 +7,7 @@ import type { Launch } from '../proxy/launch.js';
 import { ArgusError } from '../system/errors.js';
 import { print } from '../system/print.js';
 import { plural } from '../tree/text.js';
-import { checkInWords } from './checks.js';
+import { formatCheck } from './checks.js';
 import { configuredLaunch, type ProxyConfig, readProxyConfig } from './config.js';
 
 /** Returns the exit code: 1 if wrapping would not work. */
@@ -15,10 +15,10 @@ export async function diagnose(flags: { db?: string; config?: string }): Promise
   let config: ProxyConfig | undefined;
   const read = await attempt('configuration', () => {
     config = readProxyConfig(flags);
-    return config.file ?? 'none, so the defaults hold';
+    return config.file ?? 'none, so the defaults apply';
   });
   const checks = [read, ...(config ? await checksOf(config) : [])];
-  print(checks.map(checkInWords).join('\n'));
+  print(checks.map(formatCheck).join('\n'));
   return checks.every(({ ok, required }) => ok || !required) ? 0 : 1;
 }
 
@@ -29,12 +29,7 @@ async function checksOf(config: ProxyConfig): Promise<Check[]> {
   });
   const checks = [await attempt('database', () => tryDatabase(config.database)), { ...port, required: false }];
   if (!config.redaction.enabled)
-    checks.push({
-      name: 'redaction',
-      ok: false,
-      required: false,
-      detail: 'It is off, so secrets are stored as they are.',
-    });
+    checks.push({ name: 'redaction', ok: false, required: false, detail: 'It is off, so secrets are stored as is.' });
   for (const name of Object.keys(config.servers))
     checks.push(await attempt(`server ${name}`, () => tryHandshake(configuredLaunch(config, name) as Launch)));
   return checks;
@@ -44,10 +39,11 @@ async function tryDatabase(path: string): Promise<string> {
   const log = await CallLog.open(path);
   try {
     log.store({ runs: [], calls: [] });
-    const verdict = log.database.one<{ quick_check: string }>('PRAGMA quick_check')?.quick_check;
-    if (verdict !== 'ok') throw new ArgusError('storage_failed', `${path} is damaged: ${verdict}`, 'Move it aside.');
+    const integrity = log.database.one<{ quick_check: string }>('PRAGMA quick_check')?.quick_check;
+    if (integrity !== 'ok')
+      throw new ArgusError('storage_failed', `${path} is damaged: ${integrity}`, 'Move it aside.');
     const calls = log.history.samples().reduce((sum, { ms }) => sum + ms.length, 0);
-    return `${path} is sound, can be written, and holds ${plural(calls, 'call')}`;
+    return `${path} is intact and writable, and holds ${plural(calls, 'call')}`;
   } finally {
     log.database.close();
   }

@@ -9,8 +9,8 @@ import { tryHandshake } from '../mcp/client.js';
 import { PanicStop } from '../session/panic.js';
 import { Deadline } from '../system/deadline.js';
 import { ArgusError } from '../system/errors.js';
-import { inPackage } from '../system/paths.js';
-import { checkInWords } from './checks.js';
+import { argusCommand } from '../system/paths.js';
+import { formatCheck } from './checks.js';
 import { SETTINGS, type Settings } from './settings.js';
 
 const START_TIMEOUT_MS = 45_000;
@@ -19,7 +19,7 @@ const START_TIMEOUT_MS = 45_000;
 export async function doctor(settings: Settings, { json, open }: { json: boolean; open: boolean }): Promise<number> {
   const { profile, desktop } = settings;
   const usesScreen = profile === 'screen' || profile === 'full';
-  // A Mac's permissions take a person to grant, so they are reported whatever the profile.
+  // macOS permissions must be granted by the user, so they are reported for every profile.
   const mayBeMac = process.platform === 'darwin' || settings.helperCommand !== undefined;
   const screen = usesScreen || mayBeMac ? await desktopChecks(settings, { thorough: usesScreen, prompt: open }) : [];
   const checks = [
@@ -35,30 +35,22 @@ export async function doctor(settings: Settings, { json, open }: { json: boolean
     ...(profile === 'screen' ? [] : [await attempt('browser', () => tryBrowser(settings))]),
   ];
   const ok = checks.every((check) => check.ok || !check.required);
-  if (json) {
-    console.log(JSON.stringify({ format_version: 1, ok, profile, desktop, checks }, undefined, 2));
-  } else {
-    console.log(
-      [...checks.map(checkInWords), '', `The ${profile} profile ${ok ? 'is ready' : 'cannot run'}.`].join('\n'),
-    );
-  }
+  const summary = `The ${profile} profile ${ok ? 'is ready' : 'cannot run'}.`;
+  if (json) console.log(JSON.stringify({ format_version: 1, ok, profile, desktop, checks }, undefined, 2));
+  else console.log([...checks.map(formatCheck), '', summary].join('\n'));
   return ok ? 0 : 1;
 }
 
 function panicStop({ abortFile }: Settings): string {
   if (!new PanicStop(abortFile).isOn) return `off; creating ${abortFile} turns it on`;
-  throw new ArgusError(
-    'aborted',
-    `It is on: ${abortFile} exists.`,
-    `If you want Argus to act again, run \`rm ${abortFile}\`.`,
-  );
+  throw new ArgusError('aborted', `It is on: ${abortFile} exists.`, `To let Argus act again, run \`rm ${abortFile}\`.`);
 }
 
-/** As a client starts it, but with no other setting: a monitor's port may be taken, and desktops have their own check. */
+/** Starts the server with default settings: the monitor port may be in use, and the desktop has its own check. */
 function tryServer({ profile }: Settings): Promise<string> {
   const variables = Object.values(SETTINGS).flatMap(({ variable }) => variable ?? []);
   return tryHandshake({
-    argv: [process.execPath, inPackage('dist/cli/argus-mcp.js'), '--tool-profile', profile],
+    argv: [...argusCommand('argus-mcp'), '--tool-profile', profile],
     cwd: process.cwd(),
     env: Object.fromEntries(variables.map((name) => [name, ''])),
   });
@@ -72,7 +64,7 @@ async function tryBrowser(settings: Settings): Promise<string> {
       const driver = await drivers.open({ platform: 'web', url: 'about:blank' }, false, deadline);
       await driver.snapshot(deadline);
       await driver.screenshot(deadline);
-      return `${browsers.source}, version ${(await browsers.get(true)).version()}, opened a page and took its picture`;
+      return `${browsers.source}, version ${(await browsers.get(true)).version()}, opened a page and took a screenshot`;
     });
   } finally {
     await browsers.close();

@@ -29,14 +29,12 @@ budgets:
 `,
 };
 
-/** A person's files are kept. The schema is Argus's own, and is brought up to date. */
+/** Keeps existing starter files. The schema is generated, so it is always rewritten. */
 export function init(): void {
   storing('.argus cannot be written', () => {
     mkdirSync('.argus', { recursive: true });
-    for (const [path, content] of Object.entries({
-      ...STARTERS,
-      [SCHEMA]: `${JSON.stringify(scenarioSchema(), undefined, 2)}\n`,
-    })) {
+    const files = { ...STARTERS, [SCHEMA]: `${JSON.stringify(scenarioSchema(), undefined, 2)}\n` };
+    for (const [path, content] of Object.entries(files)) {
       const isKept = path !== SCHEMA && existsSync(path);
       if (!isKept) writeFileSync(path, content);
       console.log(`${isKept ? 'Kept' : 'Wrote'} ${path}`);

@@ -1,4 +1,4 @@
-// The commands that put a desktop somewhere else. What each does is loaded when it is called.
+// The commands for remote and virtual desktops. Their implementations load lazily.
 
 import { type Command, InvalidArgumentError } from 'commander';
 import { settingsOf, untilInterrupted, withSettings } from './program.js';
@@ -6,21 +6,19 @@ import { settingsOf, untilInterrupted, withSettings } from './program.js';
 function packageNames(text: string): string[] {
   const names = text.split(/[\s,]+/).filter(Boolean);
   if (names.every((name) => /^[a-z0-9][a-z0-9+.-]+$/.test(name))) return names;
-  throw new InvalidArgumentError('Give names of Debian packages, with commas between.');
+  throw new InvalidArgumentError('Give comma-separated Debian package names.');
 }
 
 export function addIsolationCommands(program: Command): void {
   withSettings(program.command('helper'), ['desktop', 'screenInput'])
-    .description("speak the helper's pipe on stdin and stdout, as in --helper-command 'ssh mac argus helper'")
+    .description("run the desktop helper on stdin and stdout, as in --helper-command 'ssh mac argus helper'")
     .action(async (_, command) => {
       process.exitCode = await (await import('./helper.js')).runHelper(settingsOf(command));
     });
 
   withSettings(program.command('vm').description('the guest of --desktop vm').command('build'), ['vmImage'])
     .description('make the guest image: a small Debian with a desktop')
-    .option('--packages <names>', 'further Debian packages, such as the app to test and its libraries', packageNames, [
-      'mousepad',
-    ])
+    .option('--packages <names>', 'extra Debian packages, such as the app under test', packageNames, ['mousepad'])
     .option('--mirror <url>', 'the Debian mirror')
     .action(async ({ packages, mirror }, command) => {
       const { vmImage } = settingsOf(command);

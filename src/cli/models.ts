@@ -8,32 +8,28 @@ import { table } from './table.js';
 export async function showProviders(configFile: string | undefined): Promise<number> {
   const { model } = readConfig(configFile);
   const { problem, vision } = await probe(model);
-  const sight = problem ? '' : vision === undefined ? 'not known' : vision ? 'yes' : 'no';
+  const hasVision = problem ? '' : vision === undefined ? 'not known' : vision ? 'yes' : 'no';
   const rows = PROVIDERS.map((name) =>
     name === model.provider
-      ? [name, model.name, model.baseUrl, problem ? 'no' : 'yes', sight]
+      ? [name, model.name, model.baseUrl, problem ? 'no' : 'yes', hasVision]
       : [name, 'not configured', '', '', ''],
   );
   console.log(table(['Provider', 'Model', 'Address', 'Ready', 'Vision'], rows));
   if (problem || vision === undefined)
-    console.log(problem ?? `If it sees pictures, set vision: true in ${CONFIG_FILE}.`);
+    console.log(problem ?? `If the model accepts images, set vision: true in ${CONFIG_FILE}.`);
   return problem ? 1 : 0;
 }
 
 export function showTokens(): void {
   const { calls, unreadable } = readUsage();
-  const names = [...new Set(calls.map(({ provider, model }) => `${provider} ${model}`))];
   const row = (name: string, own: typeof calls): (string | number)[] => [
     name,
     own.length,
     ...(['input', 'output'] as const).map((kind) => own.reduce((sum, call) => sum + call[kind], 0)),
   ];
-  const rows = names.map((name) =>
-    row(
-      name,
-      calls.filter(({ provider, model }) => `${provider} ${model}` === name),
-    ),
-  );
+  const nameOf = ({ provider, model }: (typeof calls)[number]): string => `${provider} ${model}`;
+  const callsOf = (name: string): typeof calls => calls.filter((call) => nameOf(call) === name);
+  const rows = [...new Set(calls.map(nameOf))].map((name) => row(name, callsOf(name)));
   console.log(
     calls[0]
       ? table(['Model', 'Calls', 'Input', 'Output'], [...rows, row(`All since ${calls[0].time.slice(0, 10)}`, calls)])

@@ -16,7 +16,7 @@ export function newProgram(name: string, description: string): Command {
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : USAGE_ERROR));
 }
 
-/** Gives a command the flags of these settings. The others still follow the environment. */
+/** Adds the flags of these settings to a command. The other settings are still read from the environment. */
 export function withSettings(command: Command, names = Object.keys(SETTINGS) as (keyof Settings)[]): Command {
   for (const { flag, help, variable } of names.map((name) => SETTINGS[name]))
     if (flag) command.option(flag, variable ? `${help} [${variable}]` : help);
@@ -32,7 +32,7 @@ export function settingsOf(command: Command): Settings {
   }
 }
 
-/** A failure is printed with its fix, and exits as bad usage does. */
+/** Prints a failure with its fix, and sets the same exit code as a usage error. */
 export function reportFailure(error: unknown): void {
   const { code, message, next } = toArgusError(error);
   console.error(`[${code}] ${message}\n${next}`);
@@ -44,27 +44,26 @@ export async function runProgram(program: Command): Promise<void> {
 }
 
 export const numberIn =
-  (least: number, most: number, isWhole = true) =>
+  (min: number, max: number, isWhole = true) =>
   (text: string): number => {
-    if (text.trim() && Number(text) >= least && Number(text) <= most && (!isWhole || Number.isInteger(Number(text))))
+    if (text.trim() && Number(text) >= min && Number(text) <= max && (!isWhole || Number.isInteger(Number(text))))
       return Number(text);
-    throw new InvalidArgumentError(`It must be a ${isWhole ? 'whole ' : ''}number from ${least} to ${most}.`);
+    throw new InvalidArgumentError(`It must be a ${isWhole ? 'whole ' : ''}number from ${min} to ${max}.`);
   };
 
 /** The first signal stops the work and lets it clean up. The second ends the process. */
 export function untilInterrupted(): AbortSignal {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
-    process.on(name, () =>
-      controller.signal.aborted
-        ? process.exit(2)
-        : controller.abort(new ArgusError('cancelled', 'It was interrupted.', '')),
-    );
+    process.on(name, () => {
+      if (controller.signal.aborted) process.exit(2);
+      controller.abort(new ArgusError('cancelled', 'It was interrupted.', ''));
+    });
   process.stdout.on('error', () => {});
-  // Playwright may reject work of its own when a page goes.
+  // Playwright may reject its internal promises when a page closes.
   process.on('unhandledRejection', () => {});
   return controller.signal;
 }
 
-/** A person asked for this desktop, and it is not just the default. */
+/** Whether the user chose the desktop explicitly. */
 export const isDesktopChosen = (command: Command): boolean => !!(command.opts().desktop || process.env.ARGUS_DESKTOP);

@@ -13,25 +13,21 @@ export async function reportOn({ outputDir, portableReport }: Settings, id: stri
   try {
     const runs = ledger ? allRuns(ledger) : [];
     const run = id === LAST_RUN ? runs.at(-1) : runs.find((candidate) => candidate.id === id);
-    if (run) console.log(Object.values((await writeReports(run, { isPortable: portableReport })).paths).join('\n'));
-    else if (id || runs.length === 0)
+    if (run) {
+      const { paths } = await writeReports(run, { isPortable: portableReport });
+      return console.log(Object.values(paths).join('\n'));
+    }
+    if (id || runs.length === 0)
       throw new ArgusError(
         'no_match',
         `There is no run${id ? ` ${JSON.stringify(id)}` : ''} in ${folder}.`,
         '`argus report` lists the runs, and --output-dir names another folder.',
       );
-    else
-      console.log(
-        table(
-          ['Run', 'Target', 'Findings', 'Ended'],
-          runs.map((each) => [
-            each.id,
-            each.contract.app.name,
-            each.count('finding'),
-            each.all('owner')[0]?.ended_at ? 'yes' : 'no',
-          ]),
-        ),
-      );
+    const rows = runs.map((each) => {
+      const hasEnded = each.all('owner')[0]?.ended_at ? 'yes' : 'no';
+      return [each.id, each.contract.app.name, each.count('finding'), hasEnded];
+    });
+    console.log(table(['Run', 'Target', 'Findings', 'Ended'], rows));
   } finally {
     ledger?.close();
   }

@@ -1,11 +1,11 @@
-// The flags of the commands around scenarios. What each does is loaded when it is called.
+// The scenario commands. Their implementations load lazily.
 
 import { type Command, InvalidArgumentError } from 'commander';
 import type { SuiteOptions } from '../scenarios/suite.js';
 import { isDesktopChosen, numberIn, settingsOf, untilInterrupted, withSettings } from './program.js';
 import type { Settings } from './settings.js';
 
-const DRIVING: (keyof Settings)[] = [
+const DRIVER_SETTINGS: (keyof Settings)[] = [
   'desktop',
   'helperCommand',
   'vmImage',
@@ -31,16 +31,11 @@ function shard(text: string): SuiteOptions['shard'] {
   throw new InvalidArgumentError('Write 2/3 for the second of three.');
 }
 
-function running(program: Command, name: string): Command {
-  return withSettings(program.command(name), DRIVING)
+function runCommand(program: Command, name: string): Command {
+  return withSettings(program.command(name), DRIVER_SETTINGS)
     .argument('[files...]', 'scenario files or folders (default: .argus/*.test.yaml)')
-    .option(
-      '--workers <count>',
-      'how many run at once, each on a private desktop or in a browser of its own',
-      numberIn(1, 64),
-      1,
-    )
-    .option('--shard <i/n>', 'run only this share of the files', shard)
+    .option('--workers <count>', 'parallel workers, each with its own private desktop or browser', numberIn(1, 64), 1)
+    .option('--shard <i/n>', 'run only this shard of the files', shard)
     .option('--update', 'write screenshot baselines, and ask the model again', false)
     .option('--junit <file>', 'also write the JUnit report there')
     .option(...RELAUNCH)
@@ -49,7 +44,7 @@ function running(program: Command, name: string): Command {
     .option(...CONFIG);
 }
 
-/** Several workers cannot share one mouse, so they get private desktops unless the host was asked for. */
+/** Workers cannot share one mouse, so they get private desktops unless the user chose a desktop. */
 function settingsFor(command: Command): Settings {
   const settings = settingsOf(command);
   const isChosen = isDesktopChosen(command) || settings.helperCommand || process.platform !== 'linux';
@@ -57,19 +52,15 @@ function settingsFor(command: Command): Settings {
 }
 
 export function addScenarioCommands(program: Command): void {
-  running(program, 'run')
-    .description('run scenarios. Exits 0 if all pass, 1 on a failure, 2 if it could not run, 3 if it could not tell')
+  runCommand(program, 'run')
+    .description('run scenarios. Exits 0 if all pass, 1 on a failure, 2 if it could not run, 3 if inconclusive')
     .action(async (files, options, command) => {
       const settings = settingsFor(command);
-      process.exitCode = await (await import('../scenarios/suite.js')).runSuite(
-        files,
-        settings,
-        options,
-        untilInterrupted(),
-      );
+      const { runSuite } = await import('../scenarios/suite.js');
+      process.exitCode = await runSuite(files, settings, options, untilInterrupted());
     });
 
-  running(program, 'watch')
+  runCommand(program, 'watch')
     .description('run scenarios, and again whenever they change')
     .option('--also <paths...>', "run them all again when anything there changes, such as the app's source", [])
     .action(async (files, options, command) => {
@@ -77,27 +68,22 @@ export function addScenarioCommands(program: Command): void {
       await (await import('../scenarios/watch.js')).watch(files, settings, options, untilInterrupted());
     });
 
-  withSettings(program.command('roam'), DRIVING)
-    .description('explore an app, and reproduce the crashes, hangs and errors that turn up')
+  withSettings(program.command('roam'), DRIVER_SETTINGS)
+    .description('explore an app, and reproduce the crashes, hangs and errors that it finds')
     .argument('<target>', 'a URL or an app')
     .argument('[args...]', "the app's arguments, after --")
     .option('--minutes <count>', 'how long to explore', numberIn(0.01, 1440, false), 5)
-    .option('--seed <number>', 'the same seed takes the same way', numberIn(0, 2 ** 32 - 1), 1)
-    .option('--max-actions <count>', 'stop after so many actions', numberIn(1, 1e6))
-    .option('--max-findings <count>', 'stop after so many findings', numberIn(1, 1e6))
+    .option('--seed <number>', 'the same seed repeats the same actions', numberIn(0, 2 ** 32 - 1), 1)
+    .option('--max-actions <count>', 'stop after this many actions', numberIn(1, 1e6))
+    .option('--max-findings <count>', 'stop after this many findings', numberIn(1, 1e6))
     .option('--allow-host-desktop', 'let it click through an app on your own desktop, with its real data')
-    .option('--no-model', 'leave out the model that the configuration names')
+    .option('--no-model', 'do not use the configured model')
     .option(...RELAUNCH)
     .option(...KEEP_FAILED)
     .option(...CONFIG)
     .action(async (target, args, options, command) => {
-      process.exitCode = await (await import('./roam.js')).roamOn(
-        target,
-        args,
-        settingsOf(command),
-        options,
-        untilInterrupted(),
-      );
+      const { roamOn } = await import('./roam.js');
+      process.exitCode = await roamOn(target, args, settingsOf(command), options, untilInterrupted());
     });
 
   program
@@ -107,7 +93,7 @@ export function addScenarioCommands(program: Command): void {
 
   program
     .command('providers')
-    .description('check that the configured model can be reached, and whether it sees pictures')
+    .description('check that the configured model can be reached, and whether it accepts images')
     .option(...CONFIG)
     .action(async ({ config }) => {
       process.exitCode = await (await import('./models.js')).showProviders(config);

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { release, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AppClient } from '../drivers/desktop/app-client.js';
-import { inFigures, survey } from '../drivers/desktop/survey.js';
+import { formatSurvey, survey } from '../drivers/desktop/survey.js';
 import { Workspace } from '../session/workspace.js';
 import { Deadline } from '../system/deadline.js';
 import { ArgusError, toArgusError } from '../system/errors.js';
@@ -12,15 +12,15 @@ import { VERSION } from './program.js';
 import type { Settings } from './settings.js';
 import { table } from './table.js';
 
-// No word that autocorrection would change.
+// Contains no word that autocorrect would change.
 const TEXT = '407 É € 日本語 😀';
 const TIMEOUT_S = 60;
 const SAVE_TIMEOUT_MS = 5000;
 
-/** A failure in the self-test's own words. Any other error may quote an app, so only its code is printed. */
-class Shortfall extends Error {}
+/** A failure whose message is safe to print. Other errors may quote an app, so only their code is printed. */
+class SelfTestError extends Error {}
 
-/** Prints a table that is fit for a bug report. Returns the exit code: 1 if a row failed. */
+/** Prints a table that is safe to paste into a bug report. Returns the exit code: 1 if a row failed. */
 export async function selftest(given: Settings): Promise<number> {
   const scratch = mkdtempSync(join(tmpdir(), 'argus-selftest-'));
   const settings: Settings = {
@@ -33,28 +33,28 @@ export async function selftest(given: Settings): Promise<number> {
   };
   const workspace = new Workspace(settings);
   const pipeline = new Pipeline(workspace, settings);
-  const trial = new Trial(workspace, pipeline);
+  const test = new SelfTest(workspace, pipeline);
   try {
     await workspace.drivers.desktop.prepare();
-    if (await trial.checkMachine()) {
+    if (await test.checkMachine()) {
       console.error(`Argus now uses the mouse and keyboard. To stop it: touch ${settings.abortFile}`);
-      await trial.textEdit(scratch);
-      await trial.calculator();
-      await trial.readOnly('Notes', 'com.apple.Notes');
-      await trial.readOnly('Safari', 'com.apple.Safari');
+      await test.textEdit(scratch);
+      await test.calculator();
+      await test.readOnly('Notes', 'com.apple.Notes');
+      await test.readOnly('Safari', 'com.apple.Safari');
     }
   } finally {
     await pipeline.close();
     rmSync(scratch, { recursive: true, force: true });
   }
-  const failed = trial.rows.filter(([, result]) => result !== 'pass').length;
+  const failed = test.rows.filter(([, result]) => result !== 'pass').length;
   console.log(`Argus ${VERSION}, Node ${process.version}, ${process.platform} ${release()} ${process.arch}\n`);
-  console.log(table(['Step', 'Result', 'Detail'], trial.rows));
-  console.log(`\n${trial.rows.length - failed} passed, ${failed} failed`);
+  console.log(table(['Step', 'Result', 'Detail'], test.rows));
+  console.log(`\n${test.rows.length - failed} passed, ${failed} failed`);
   return failed > 0 ? 1 : 0;
 }
 
-class Trial {
+class SelfTest {
   readonly rows: string[][] = [];
 
   constructor(
@@ -79,12 +79,11 @@ class Trial {
     writeFileSync(file, '');
     await this.withApp('TextEdit', 'com.apple.TextEdit', [file], async () => {
       const typed = await this.row('TextEdit: type', async () => {
-        // By its window, as TextEdit may have reopened a person's own documents.
-        const { text } = await this.call('screen_type_into', {
-          description: `text area in ${title} window`,
-          text: TEXT,
-        });
-        if (!text.includes('it holds exactly that')) throw new Shortfall('The text that was read back differs.');
+        // Scoped to the window, because TextEdit may have reopened the user's own documents.
+        await this.call('screen_type_into', { description: `text area in ${title} window`, text: TEXT });
+        const { elements } = await this.withClient('com.apple.TextEdit', (client, deadline) => client.read(deadline));
+        const isTyped = elements.some(({ role, value }) => role === 'text area' && value === TEXT);
+        if (!isTyped) throw new SelfTestError('The text that was read back differs.');
         return 'read back exactly';
       });
       if (!typed) return;
@@ -93,7 +92,7 @@ class Trial {
         const isSaved = await Deadline.within(TIMEOUT_S * 1000, (deadline) =>
           deadline.poll(SAVE_TIMEOUT_MS, 50, async () => readFileSync(file, 'utf8').includes(TEXT) || undefined),
         );
-        if (!isSaved) throw new Shortfall('The file on disk does not hold the text.');
+        if (!isSaved) throw new SelfTestError('The file on disk does not hold the text.');
         return `by ${data.method}; the file on disk holds the text`;
       });
     });
@@ -107,31 +106,36 @@ class Trial {
           await this.call('screen_click_what', { description: `${label} button` });
         const { data } = await this.call('screen_observe', { screenshot: false });
         const { targets } = data.observation as { targets: string[] };
-        if (!targets.some((line) => /\b407\b/.test(line))) throw new Shortfall('The display does not show 407.');
+        if (!targets.some((line) => /\b407\b/.test(line))) throw new SelfTestError('The display does not show 407.');
         return '407';
       });
-      await this.row('Calculator: picture', async () => {
-        const size = /Picture: (\d+×\d+ px)/.exec((await this.call('screen_observe', {})).text)?.[1];
-        if (!size) throw new Shortfall('No picture could be taken.');
-        return size;
+      await this.row('Calculator: screenshot', async () => {
+        const { image } = await this.call('screen_observe', {});
+        const taken = this.workspace.session?.run.all('screenshot').at(-1);
+        if (!image || !taken) throw new SelfTestError('No screenshot could be taken.');
+        return `${taken.width}×${taken.height} px`;
       });
     });
   }
 
   readOnly(name: string, id: string): Promise<void> {
-    const { apps } = this.workspace.drivers;
     return this.withApp(name, id, [], async () => {
       await this.row(`${name}: read`, async () => {
-        const found = await Deadline.within(TIMEOUT_S * 1000, async (deadline) =>
-          survey(new AppClient(apps.helper, await apps.find(id, deadline)), deadline),
-        );
-        if (!found.ok) throw new Shortfall(inFigures(found));
-        return inFigures(found);
+        const found = await this.withClient(id, survey);
+        if (!found.ok) throw new SelfTestError(formatSurvey(found));
+        return formatSurvey(found);
       });
     });
   }
 
-  /** An app that was running already is left running. */
+  private withClient<T>(id: string, work: (client: AppClient, deadline: Deadline) => Promise<T>): Promise<T> {
+    const { apps } = this.workspace.drivers;
+    return Deadline.within(TIMEOUT_S * 1000, async (deadline) =>
+      work(new AppClient(apps.helper, await apps.find(id, deadline)), deadline),
+    );
+  }
+
+  /** An app that was already running is left running. */
   private async withApp(name: string, id: string, args: string[], work: () => Promise<void>): Promise<void> {
     let isOurs = false;
     const isOpen = await this.row(`${name}: open`, async () => {
@@ -149,14 +153,14 @@ class Trial {
       this.rows.push([step, 'pass', await work()]);
       return true;
     } catch (error) {
-      this.rows.push([step, 'FAIL', error instanceof Shortfall ? error.message : toArgusError(error).code]);
+      this.rows.push([step, 'FAIL', error instanceof SelfTestError ? error.message : toArgusError(error).code]);
       return false;
     }
   }
 
-  private async call(tool: string, args: object): Promise<{ text: string; data: Record<string, unknown> }> {
-    const { isError, text, envelope } = await this.pipeline.call(tool, args);
-    if (isError) throw new Shortfall(`${tool} answered ${envelope?.error_code}.`);
-    return { text, data: envelope?.data ?? {} };
+  private async call(tool: string, args: object): Promise<{ image?: object; data: Record<string, unknown> }> {
+    const { isError, image, envelope } = await this.pipeline.call(tool, args);
+    if (isError) throw new SelfTestError(`${tool} failed with ${envelope?.error_code}.`);
+    return { image, data: envelope?.data ?? {} };
   }
 }

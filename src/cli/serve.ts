@@ -5,7 +5,7 @@ import { whenOrphaned } from '../system/processes.js';
 import type { Pipeline, Watcher } from '../tools/pipeline.js';
 import type { Settings } from './settings.js';
 
-/** Serves until the client is gone, however it goes, then cleans up once and exits. */
+/** Serves until the client disconnects or dies, then cleans up once and exits. */
 export async function serve(settings: Settings, version: string, isDesktopChosen: boolean): Promise<void> {
   const usesScreen = settings.profile === 'screen' || settings.profile === 'full';
   if (usesScreen && isDesktopChosen) await requireIsolation(settings);
@@ -46,7 +46,7 @@ async function openPipeline(settings: Settings, watcher: Watcher | undefined): P
     import('../tools/pipeline.js'),
   ]);
   const workspace = new Workspace(settings);
-  // Playwright may reject work of its own when a page goes, and that must not end the session.
+  // Playwright may reject its internal promises when a page closes, which must not end the session.
   process.on('unhandledRejection', (error) => console.error(`argus: ${workspace.vault.redact(messageOf(error))}`));
   return new Pipeline(workspace, settings, watcher);
 }
@@ -61,7 +61,7 @@ function untilClientIsGone(): Promise<void> {
   });
 }
 
-/** A server that could only refuse every call ends at once instead. */
+/** Fails at startup if the requested desktop is unavailable, because every call would fail. */
 async function requireIsolation({ desktop, vmImage }: Settings): Promise<void> {
   if (desktop === 'vm') (await import('../drivers/desktop/vm/image.js')).requireImage(vmImage);
   if (desktop === 'private') (await import('../drivers/desktop/display/private.js')).requirePrivateDesktop();

@@ -2,46 +2,50 @@ import { isAbsolute, resolve } from 'node:path';
 import { confined, withHome } from '../system/paths.js';
 
 export interface Setting<Value> {
-  /** As commander spells it. Those that are rarely changed have only a variable. */
+  /** In commander's syntax. Rarely used settings have only a variable. */
   flag?: string;
   variable?: string;
   /** For `--help` and the manual. It ends with `(default: …)`, unless the fallback is a number, a toggle or an empty list. */
   help: string;
-  /** What only the manual says, in Markdown. */
+  /** Extra Markdown for the manual. */
   more?: string;
-  /** The manual's table for it, if not the first. */
+  /** Which table of the manual lists it. The default is the first. */
   topic?: 'browser' | 'vm' | 'monitor';
-  /** What a valid value is, for the error. */
+  /** Describes a valid value, for the error message. */
   expected: string;
   /** Undefined for a bad value. */
   parse(text: string): Value | undefined;
   fallback(env: NodeJS.ProcessEnv): Value;
 }
 
+type Kind<Value> = Pick<Setting<Value>, 'expected' | 'parse' | 'fallback'>;
+
 export function oneOf<Value extends string>(
   values: readonly Value[],
+  fallback: Value,
   aliases?: Map<string, Value>,
-): Pick<Setting<Value>, 'expected' | 'parse'> {
+): Kind<Value> {
   return {
     expected: `one of ${values.join(', ')}`,
     parse: (text) => values.find((value) => value === text.toLowerCase()) ?? aliases?.get(text.toLowerCase()),
-  };
-}
-
-export function seconds(fallback: number, most: number): Pick<Setting<number>, 'expected' | 'parse' | 'fallback'> {
-  return {
-    expected: `a number of seconds above 0 and at most ${most}`,
-    parse: (text) => (Number(text) > 0 && Number(text) <= most ? Number(text) : undefined),
     fallback: () => fallback,
   };
 }
 
-export const path = {
-  expected: 'a path',
-  parse: (text: string) => (text ? resolve(withHome(text)) : undefined),
-};
+export function seconds(fallback: number, max: number): Kind<number> {
+  return {
+    expected: `a number of seconds above 0 and at most ${max}`,
+    parse: (text) => (Number(text) > 0 && Number(text) <= max ? Number(text) : undefined),
+    fallback: () => fallback,
+  };
+}
 
-type Kind<Value> = Pick<Setting<Value>, 'expected' | 'parse' | 'fallback'>;
+/** A setting that is unset by default. */
+export function optional<Value>(expected: string, parse: Setting<Value>['parse']): Kind<Value | undefined> {
+  return { expected, parse, fallback: () => undefined };
+}
+
+export const path = optional('a path', (text) => (text ? resolve(withHome(text)) : undefined));
 
 export function toggle(fallback: boolean): Kind<boolean> {
   return {
@@ -71,18 +75,19 @@ function listOf(parseItem: (text: string) => string | undefined): (text: string)
   };
 }
 
-export const folders = {
+export const folders: Kind<string[]> = {
   expected: 'a JSON array of absolute paths, such as ["/home/ada/fixtures"]',
   parse: listOf((text) => (isAbsolute(text) || text.startsWith('~') ? path.parse(text) : undefined)),
+  fallback: () => [],
 };
 
-export const origins = {
-  expected: 'a JSON array of origins, such as ["http://localhost:3000"]',
-  parse: listOf((text) => (/^https?:\/\/[^/*?#@,;]+\/?$/i.test(text) ? new URL(text).origin : undefined)),
-};
+export const origins = optional(
+  'a JSON array of origins, such as ["http://localhost:3000"]',
+  listOf((text) => (/^https?:\/\/[^/*?#@,;]+\/?$/i.test(text) ? new URL(text).origin : undefined)),
+);
 
 export const relativePaths: Kind<string[]> = {
-  expected: 'relative paths that stay inside their folder, with commas between',
+  expected: 'comma-separated relative paths that stay inside their folder',
   parse(text) {
     const paths = text.split(',').map((each) => confined(each.trim()));
     return paths.includes(undefined) ? undefined : (paths as string[]);

@@ -9,6 +9,7 @@ import {
   amount,
   folders,
   oneOf,
+  optional,
   origins,
   path,
   relativePaths,
@@ -33,25 +34,22 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
     variable: 'ARGUS_TOOL_PROFILE',
     help: 'which tools to offer: screen, full, web or advanced (default: web)',
     more: '`agent` and `core` also mean `web`. See [tools](tools.md).',
-    ...oneOf(PROFILES, PROFILE_ALIASES),
-    fallback: () => 'web',
+    ...oneOf(PROFILES, 'web', PROFILE_ALIASES),
   },
   desktop: {
     flag: '--desktop <kind>',
     variable: 'ARGUS_DESKTOP',
-    help: 'host, private for a throwaway one, or vm for one in a QEMU guest (default: host, or private on Linux without a display)',
+    help: 'host, private for a disposable one, or vm for one in a QEMU guest (default: host, or private on Linux without a display)',
     more: 'See [isolation](isolation.md).',
-    ...oneOf(DESKTOP_KINDS),
+    ...oneOf(DESKTOP_KINDS, 'host'),
     fallback: (env) => (process.platform !== 'linux' || env.DISPLAY || env.WAYLAND_DISPLAY ? 'host' : 'private'),
   },
   helperCommand: {
     flag: '--helper-command <command>',
     variable: 'ARGUS_HELPER_COMMAND',
-    help: 'a shell line that runs the desktop helper (default: the built-in helper)',
-    more: 'It must speak [the pipe](pipe.md). This implies `--desktop host`.',
-    expected: 'a command',
-    parse: (text) => text || undefined,
-    fallback: () => undefined,
+    help: 'a shell command that runs the desktop helper (default: the built-in helper)',
+    more: 'It must implement [the helper protocol](pipe.md). This implies `--desktop host`.',
+    ...optional('a command', (text) => text || undefined),
   },
   vmImage: {
     flag: '--vm-image <folder>',
@@ -65,7 +63,7 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
   vmNetwork: {
     flag: '--vm-network',
     variable: 'ARGUS_VM_NETWORK',
-    help: "give the guest a network, which reaches this machine's own ports too",
+    help: "give the guest a network, which can also reach this machine's ports",
     topic: 'vm',
     ...toggle(false),
   },
@@ -78,7 +76,7 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
   stage: {
     flag: '--stage <paths>',
     variable: 'ARGUS_VM_STAGE',
-    help: "files and folders to copy into the guest's home, with commas between",
+    help: "comma-separated files and folders to copy into the guest's home",
     more: 'They are relative to the current folder, and must stay inside it.',
     topic: 'vm',
     ...relativePaths,
@@ -86,7 +84,7 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
   collect: {
     flag: '--collect <paths>',
     variable: 'ARGUS_VM_COLLECT',
-    help: "files and folders to bring back from the guest's home, with commas between",
+    help: "comma-separated files and folders to copy out of the guest's home",
     more: 'They go to `vm/<run>/files/` in the output folder.',
     topic: 'vm',
     ...relativePaths,
@@ -96,8 +94,7 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
     variable: 'ARGUS_SCREEN_INPUT',
     help: 'on a Mac: auto, or cliclick to send all input through it (default: auto)',
     more: 'See [macOS](macos.md#input).',
-    ...oneOf(['auto', 'cliclick'] as const),
-    fallback: () => 'auto',
+    ...oneOf(['auto', 'cliclick'] as const, 'auto'),
   },
   outputDir: {
     flag: '--output-dir <folder>',
@@ -105,25 +102,23 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
     help: 'where reports go (default: ./argus-reports)',
     more: 'If the default cannot be written, or the server starts in `/`, it is `~/.argus/reports`.',
     ...path,
-    fallback: () => undefined,
   },
   responseMode: {
     flag: '--response-mode <mode>',
     variable: 'ARGUS_RESPONSE_MODE',
     help: 'compatible, compact, delta or text (default: compatible)',
     more: 'See [response modes](tools.md#response-modes).',
-    ...oneOf(RESPONSE_MODES),
-    fallback: () => 'compatible',
+    ...oneOf(RESPONSE_MODES, 'compatible'),
   },
   allowHostApp: {
     flag: '--allow-host-app',
-    help: 'let a session bind the terminal or editor that runs the server',
+    help: 'let a session attach to the terminal or editor that runs the server',
     ...toggle(false),
   },
   abortFile: {
     flag: '--abort-file <path>',
     variable: 'ARGUS_SCREEN_ABORT_FILE',
-    help: 'the panic stop (default: ~/.argus/abort)',
+    help: 'the file that triggers the panic stop (default: ~/.argus/abort)',
     ...path,
     fallback: () => inArgusHome('abort'),
   },
@@ -156,21 +151,21 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
   monitorPort: {
     flag: '--monitor-port <port>',
     variable: 'ARGUS_MONITOR_PORT',
-    help: 'serve the live monitor on this port of loopback; 0 picks one (default: off)',
+    help: 'serve the live monitor on this loopback port; 0 picks one (default: off)',
     topic: 'monitor',
-    expected: 'a port from 0 to 65535',
-    parse: (text) => (/^\d{1,5}$/.test(text) && Number(text) <= 65_535 ? Number(text) : undefined),
-    fallback: () => undefined,
+    ...optional('a port from 0 to 65535', (text) =>
+      /^\d{1,5}$/.test(text) && Number(text) <= 65_535 ? Number(text) : undefined,
+    ),
   },
   eventCapacity: {
     variable: 'ARGUS_EVENT_CAPACITY',
-    help: 'how many events the monitor keeps for those who connect later',
+    help: 'how many events the monitor keeps for clients that connect later',
     topic: 'monitor',
     ...amount(512),
   },
   portableReport: {
     variable: 'ARGUS_PORTABLE_REPORT',
-    help: 'put the pictures inside the HTML report',
+    help: 'embed the screenshots in the HTML report',
     ...toggle(false),
   },
   cleanupTimeoutS: {
@@ -184,16 +179,15 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
     help: 'a Chrome, Edge or Chromium executable (default: the first that is found)',
     topic: 'browser',
     ...path,
-    fallback: () => undefined,
   },
   browserEndpoint: {
     flag: '--browser-endpoint <url>',
     variable: 'ARGUS_BROWSER_ENDPOINT',
     help: 'attach to a Playwright server or a CDP endpoint, and launch no browser (default: none)',
     topic: 'browser',
-    expected: 'a ws, wss, http or https URL',
-    parse: (text) => (/^(?:ws|http)s?:/.test(text) && URL.canParse(text) ? text : undefined),
-    fallback: () => undefined,
+    ...optional('a ws, wss, http or https URL', (text) =>
+      /^(?:ws|http)s?:/.test(text) && URL.canParse(text) ? text : undefined,
+    ),
   },
   unsafe: {
     flag: '--unsafe',
@@ -207,14 +201,12 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
     help: 'a JSON array of the folders whose files may be uploaded or opened',
     topic: 'browser',
     ...folders,
-    fallback: () => [],
   },
   allowedOrigins: {
     variable: 'ARGUS_ALLOWED_ORIGINS',
     help: 'a JSON array of the origins that the browser may reach (default: all)',
     topic: 'browser',
     ...origins,
-    fallback: () => undefined,
   },
   allowSensitiveReads: {
     variable: 'ARGUS_ALLOW_SENSITIVE_READS',
@@ -230,7 +222,7 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
   },
   maxErrors: {
     variable: 'ARGUS_MAX_ERROR_EVENTS',
-    help: 'how many leads are kept for get_errors',
+    help: 'how many errors are kept for get_errors',
     topic: 'browser',
     ...amount(200),
   },
@@ -242,7 +234,7 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
   },
   maxDialogs: {
     variable: 'ARGUS_MAX_DIALOG_EVENTS',
-    help: 'how many dialogs are told in one result',
+    help: 'how many dialogs are reported in one result',
     topic: 'browser',
     ...amount(10),
   },
@@ -266,7 +258,7 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
   },
 };
 
-/** A flag beats the environment, which beats the default. An empty variable counts as unset. */
+/** A flag overrides the environment, which overrides the default. An empty variable counts as unset. */
 export function readSettings(flagValue: (flag: string) => unknown, env: NodeJS.ProcessEnv): Settings {
   const read = ({ flag, variable = '', expected, parse, fallback }: Setting<unknown>): unknown => {
     const fromFlag = flag && flagValue(flag);
@@ -282,10 +274,8 @@ export function readSettings(flagValue: (flag: string) => unknown, env: NodeJS.P
     Object.entries(SETTINGS).map(([name, setting]) => [name, read(setting)]),
   ) as unknown as Settings;
   if (settings.stage.length + settings.collect.length > 0 && settings.desktop !== 'vm')
-    throw new SettingError('--stage and --collect go with --desktop vm.');
+    throw new SettingError('--stage and --collect require --desktop vm.');
   if (!settings.helperCommand) return settings;
   if (read({ ...SETTINGS.desktop, fallback: () => 'host' }) === 'host') return { ...settings, desktop: 'host' };
-  throw new SettingError(
-    `--helper-command decides where apps run, so it cannot go with --desktop ${settings.desktop}.`,
-  );
+  throw new SettingError(`--helper-command cannot be combined with --desktop ${settings.desktop}.`);
 }

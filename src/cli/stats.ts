@@ -27,19 +27,10 @@ export async function printStats(
     if (runs.length === 0)
       return console.log(`Nothing is recorded in ${database}. \`argus wrap -- COMMAND\` records a server's calls.`);
     const times = (...all: (number | null)[]): string[] => all.map((ms) => ms?.toFixed(1) ?? '');
-    print(
-      table(
-        ['Tool', 'Calls', 'Errors', 'Median, ms', '95%, ms', 'Slowest, ms'],
-        tools.map((tool) => [tool.tool, tool.calls, tool.errors, ...times(tool.median_ms, tool.p95_ms, tool.max_ms)]),
-      ),
-    );
-    if (!flags.run)
-      print(
-        `\n${table(
-          ['Newest runs', 'Of', 'Calls', 'Errors'],
-          runs.map(({ id, name, calls, errors }) => [id, name, calls, errors]),
-        )}`,
-      );
+    const toolRows = tools.map((of) => [of.tool, of.calls, of.errors, ...times(of.median_ms, of.p95_ms, of.max_ms)]);
+    print(table(['Tool', 'Calls', 'Errors', 'Median, ms', '95%, ms', 'Slowest, ms'], toolRows));
+    const runRows = runs.map(({ id, name, calls, errors }) => [id, name, calls, errors]);
+    if (!flags.run) print(`\n${table(['Newest runs', 'Name', 'Calls', 'Errors'], runRows)}`);
   } finally {
     archive.close();
   }

@@ -1,4 +1,4 @@
-/** A Markdown table whose columns line up, so that it reads as well in a terminal as in a bug report. */
+/** A Markdown table with aligned columns, readable both in a terminal and in a bug report. */
 export function table(heading: string[], rows: (string | number)[][]): string {
   const cells = [heading, ...rows].map((row) =>
     row.map((cell) => String(cell).replaceAll('|', '\\|').replaceAll('\n', ' ')),

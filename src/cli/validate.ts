@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { AppClient } from '../drivers/desktop/app-client.js';
-import { inFigures, type Survey, survey } from '../drivers/desktop/survey.js';
+import { formatSurvey, type Survey, survey } from '../drivers/desktop/survey.js';
 import { Workspace } from '../session/workspace.js';
 import { Deadline } from '../system/deadline.js';
 import { toArgusError } from '../system/errors.js';
@@ -36,7 +36,7 @@ export async function validate(settings: Settings, names: string[], jsonFile: st
   const rows = outcomes.map((outcome) => [
     outcome.app,
     outcome.ok ? 'pass' : 'FAIL',
-    'error' in outcome ? `[${outcome.error_code}] ${outcome.error}` : inFigures(outcome),
+    'error' in outcome ? `[${outcome.error_code}] ${outcome.error}` : formatSurvey(outcome),
   ]);
   console.log(table(['App', 'Result', 'Detail'], rows));
   const ok = outcomes.every((outcome) => outcome.ok);

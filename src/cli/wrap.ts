@@ -26,12 +26,6 @@ export async function wrapServer(argv: string[], flags: Flags): Promise<void> {
     enabled: keys.length > 0 || (redact !== false && config.redaction.enabled),
     keys: [...config.redaction.keys, ...keys],
   };
-  await wrap({
-    name,
-    launch,
-    api,
-    redaction,
-    database: config.database,
-    idleS: flags.idleTimeout ?? config.idleTimeout,
-  });
+  const idleS = flags.idleTimeout ?? config.idleTimeout;
+  await wrap({ name, launch, api, redaction, database: config.database, idleS });
 }

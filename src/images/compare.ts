@@ -2,12 +2,12 @@ import pixelmatch from 'pixelmatch';
 import sharp from 'sharp';
 import type { Rect } from '../tree/geometry.js';
 
-// Frames are compared a band at a time, so that only a small mask is needed and equal bands cost nothing.
+// Frames are compared in bands, which keeps the mask small and skips equal bands quickly.
 const BAND_ROWS = 64;
 
 let base: { png: Buffer; pixels: Buffer } | undefined;
 
-/** How many pixels differ between two pictures of one size, and the box around them. */
+/** Counts the pixels that differ between two images of the same size, and returns their bounding box. */
 export async function compare(first: Buffer, second: Buffer): Promise<{ count: number; box?: Rect }> {
   const decoded = (png: Buffer): ReturnType<typeof sharp> => sharp(png).ensureAlpha().raw();
   // A wait compares many frames with the same first one.
@@ -21,10 +21,8 @@ function differingPixels(a: Buffer, b: Buffer, width: number, height: number): {
   let [count, left, top, right, bottom] = [0, width, height, -1, -1];
   for (let y = 0; y < height; y += BAND_ROWS) {
     const rows = Math.min(BAND_ROWS, height - y);
-    const [bandA, bandB] = [a, b].map((pixels) => pixels.subarray(y * width * 4, (y + rows) * width * 4)) as [
-      Buffer,
-      Buffer,
-    ];
+    const band = (pixels: Buffer): Buffer => pixels.subarray(y * width * 4, (y + rows) * width * 4);
+    const [bandA, bandB] = [band(a), band(b)];
     if (bandA.equals(bandB)) continue;
     const marks = mask.subarray(0, bandA.length).fill(0);
     count += pixelmatch(bandA, bandB, marks, width, rows, { threshold: 0.05, includeAA: true, diffMask: true });

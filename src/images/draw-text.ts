@@ -1,12 +1,10 @@
 import sharp from 'sharp';
+import type { Size } from './resize.js';
 
 const [CELL_WIDTH, CELL_HEIGHT, MARGIN] = [9, 18, 8];
 
-/** A terminal's rows as a picture, without their colours. */
-export async function drawText(
-  rows: string[],
-  columns: number,
-): Promise<{ bytes: Buffer; width: number; height: number }> {
+/** Renders a terminal's rows as an image, without colours. */
+export async function drawText(rows: string[], columns: number): Promise<Size & { bytes: Buffer }> {
   const [width, height] = [columns * CELL_WIDTH + 2 * MARGIN, rows.length * CELL_HEIGHT + 2 * MARGIN];
   const escaped = (row: string): string =>
     row

@@ -12,8 +12,8 @@ let idle: NodeJS.Timeout | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
 /**
- * Runs a job in a process of its own, which ends when it has been idle. A process that has decoded
- * pictures keeps some 100 MB for life, and a server lives as long as its client.
+ * Runs a job in a worker process that exits when idle. A process that has decoded images keeps about
+ * 100 MB until it exits, and the server runs as long as its client.
  */
 export function imageJob<Name extends keyof Jobs>(name: Name, ...args: Parameters<Jobs[Name]>): ReturnType<Jobs[Name]> {
   const result = queue.then(() => run(name, args));
@@ -29,10 +29,10 @@ async function run(name: string, args: unknown[]): Promise<unknown> {
   }
   const child = worker;
   const stuck = setTimeout(() => child.kill('SIGKILL'), MAX_JOB_MS);
-  const reply = await new Promise<Reply>((answered) => {
+  const reply = await new Promise<Reply>((resolve) => {
     const finish = (message: Reply): void => {
       child.off('message', finish).off('disconnect', lost);
-      answered(message);
+      resolve(message);
     };
     const lost = (): void => finish({ error: 'its process ended' });
     child.on('message', finish).on('disconnect', lost).send({ name, args });
@@ -43,7 +43,7 @@ async function run(name: string, args: unknown[]): Promise<unknown> {
   if ('result' in reply) return reply.result;
   throw new ArgusError(
     'internal',
-    `A picture could not be processed: ${reply.error}.`,
+    `An image could not be processed: ${reply.error}.`,
     'If this keeps happening, run `npm install --include=optional` in the folder of Argus.',
   );
 }

@@ -9,7 +9,7 @@ export interface Marked {
   box?: Rect;
 }
 
-/** The second picture, faded, with red where a channel differs by more than `threshold` or only one picture reaches. */
+/** Fades the second image, and marks in red where a channel differs by more than `threshold` or the sizes differ. */
 export async function markDifferences(first: Buffer, second: Buffer, threshold: number): Promise<Marked> {
   const decode = (png: Buffer): Promise<{ data: Buffer; info: { width: number; height: number } }> =>
     sharp(png).removeAlpha().toColourspace('srgb').raw().toBuffer({ resolveWithObject: true });
@@ -34,11 +34,6 @@ export async function markDifferences(first: Buffer, second: Buffer, threshold: 
   const bytes = await sharp(marked, { raw: { width, height, channels: 3 } })
     .png()
     .toBuffer();
-  return {
-    bytes,
-    width,
-    height,
-    count,
-    box: count > 0 ? { x: left, y: top, width: right - left + 1, height: bottom - top + 1 } : undefined,
-  };
+  const box = count > 0 ? { x: left, y: top, width: right - left + 1, height: bottom - top + 1 } : undefined;
+  return { bytes, width, height, count, box };
 }

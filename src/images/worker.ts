@@ -4,10 +4,9 @@ import sharp from 'sharp';
 import { messageOf } from '../system/errors.js';
 import { compare } from './compare.js';
 import { drawText } from './draw-text.js';
-import { fit } from './fit.js';
 import { inkOf } from './ink.js';
 import { markDifferences } from './mark.js';
-import { preview } from './preview.js';
+import { fit, preview } from './resize.js';
 
 const JOBS = {
   compare,
@@ -25,7 +24,7 @@ const JOBS = {
 export type Jobs = typeof JOBS;
 export type Reply = { result: unknown } | { error: string };
 
-// Its cache and thread pool would only hold on to frames that are never seen again.
+// The cache and thread pool would only retain frames that are never used again.
 sharp.cache(false);
 sharp.concurrency(1);
 

@@ -40,15 +40,15 @@ const loggedCall = z.object({
   summary: name,
   arguments_cut: flag,
   result_cut: flag,
-  /** Of the whole message that carried it. */
+  /** The size of the whole JSON-RPC message. */
   result_bytes: z.int().nullable(),
   arguments: json,
-  /** MCP's result, or `{error}` for one of JSON-RPC. */
+  /** The MCP result, or `{error}` for a JSON-RPC error. */
   result: json.nullable(),
 });
 const COLUMNS = Object.keys(loggedCall.shape) as (keyof LoggedCall)[];
 
-/** A batch from another process. It has no `launch`, so nothing that arrives can be started. */
+/** A batch from another process. It has no `launch`, so a sender cannot supply a command to run. */
 export const batchSchema = z.object({ runs: z.array(loggedRun), calls: z.array(loggedCall) });
 
 export type LoggedRun = z.infer<typeof loggedRun> & { launch?: string | null };
@@ -72,21 +72,17 @@ export class CallLog {
     return new CallLog(await Database.open(path, FORMAT));
   }
 
-  /** Batches may come twice or out of order, so only a call without an answer is ever replaced. */
+  /** Batches may arrive twice or out of order, so only a call without a result is ever replaced. */
   store({ runs, calls }: Batch): void {
     const { database } = this;
+    const insertRun =
+      'INSERT INTO runs VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET launch = coalesce(launch, excluded.launch)';
     const upsert = `INSERT INTO calls (${COLUMNS}) VALUES (${COLUMNS.map(() => '?')})
       ON CONFLICT DO UPDATE SET ${COLUMNS.map((column) => `${column} = excluded.${column}`)}
       WHERE result IS NULL AND excluded.status != 'started'`;
     database.atomically(() => {
       for (const { id, name, started_at, launch = null } of runs)
-        database.write(
-          'INSERT INTO runs VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET launch = coalesce(launch, excluded.launch)',
-          id,
-          name,
-          started_at,
-          launch,
-        );
+        database.write(insertRun, id, name, started_at, launch);
       for (const call of calls) database.write(upsert, ...COLUMNS.map((column) => call[column]));
     });
   }

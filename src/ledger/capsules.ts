@@ -29,23 +29,22 @@ const schema = z.object({
 
 export type Capsule = z.output<typeof schema>;
 
-/** Names of dots alone would lead out of the folder. */
+/** Also replaces "." and "..", which would escape the folder. */
 export const safeName = (text: string): string => text.replace(/[^A-Za-z0-9._-]/g, '_').replace(/^\.{0,2}$/, '_');
 
 export const siteName = (url: string): string => safeName(new URL(url).host || 'default');
 
 export function saveCapsule(output: string, name: string, capsule: Capsule): string {
   return storing('The capsule cannot be saved', () => {
-    const folder = makePrivateFolder(
-      join(makePrivateFolder(join(output, '.argus', 'capsules')), siteName(capsule.url)),
-    );
+    const root = makePrivateFolder(join(output, '.argus', 'capsules'));
+    const folder = makePrivateFolder(join(root, siteName(capsule.url)));
     const path = join(folder, `${safeName(name)}.json`);
     replaceFile(path, JSON.stringify({ ...capsule, format_version: FORMAT_VERSION }, undefined, 2), 0o600);
     return path;
   });
 }
 
-/** This site's capsule of that name, or else the only one of any site. */
+/** Prefers the current site's capsule. Otherwise the name must be unique across sites. */
 export function loadCapsule(output: string, name: string, currentUrl: string): Capsule {
   const root = join(output, '.argus', 'capsules');
   const pathIn = (site: string): string => join(root, site, `${safeName(name)}.json`);
@@ -60,7 +59,7 @@ export function loadCapsule(output: string, name: string, currentUrl: string): C
   if (others.length > 0)
     throw new ArgusError(
       'ambiguous',
-      `These sites each have a capsule ${quote(name)}: ${sites.join(', ')}.`,
+      `Several sites have a capsule ${quote(name)}: ${sites.join(', ')}.`,
       'Navigate to the one you mean first.',
     );
 
@@ -72,6 +71,6 @@ export function loadCapsule(output: string, name: string, currentUrl: string): C
   throw new ArgusError(
     'storage_failed',
     `The capsule ${pathIn(site)} cannot be used: ${path.length > 0 ? `${path.join('.')} ${message}` : 'it is not a JSON object'}.`,
-    'It was left as it is. Sign in and save it again.',
+    'It was not changed. Sign in and save it again.',
   );
 }

@@ -1,4 +1,4 @@
-// Which runs' files to remove. The ledger, capsules and exported tests are never among them.
+// Selects which runs' files to remove. The ledger, capsules and exported tests are never removed.
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -58,13 +58,13 @@ export function runFilesIn(folder: string): RunFiles[] {
   return runs.sort((a, b) => b.modifiedMs - a.modifiedMs);
 }
 
-/** The newest runs always stay. Of the others go those that are too old, then the oldest until the rest fit. With neither limit, all go. */
+/** Keeps the newest runs. Removes others by age, then oldest first until under the size limit. With no limit, removes all others. */
 export function chooseForRemoval(
   runs: RunFiles[],
   { keepRuns, olderThanDays, maxSizeMb }: Retention,
   isOpen: (name: string) => boolean,
 ): RunFiles[] {
-  // The result of a regression check or of scenarios is no run, and must not push one out.
+  // Regression and scenario results are counted separately, so that they do not displace runs.
   const kept = ['regression', 'scenarios', ''].flatMap((kind) =>
     runs.filter(({ name }) => (/^(?:regression|scenarios)/.exec(name)?.[0] ?? '') === kind).slice(0, keepRuns),
   );
@@ -72,8 +72,8 @@ export function chooseForRemoval(
   return runs.toReversed().filter((run) => {
     if (kept.includes(run) || isOpen(run.name)) return false;
     const isOld = olderThanDays !== undefined && Date.now() - run.modifiedMs > olderThanDays * DAY_MS;
-    const goes = isOld || (maxSizeMb === undefined ? olderThanDays === undefined : total > maxSizeMb * 1e6);
-    if (goes) total -= run.bytes;
-    return goes;
+    const isRemoved = isOld || (maxSizeMb === undefined ? olderThanDays === undefined : total > maxSizeMb * 1e6);
+    if (isRemoved) total -= run.bytes;
+    return isRemoved;
   });
 }

@@ -1,4 +1,4 @@
-// Tool calls to look back on: Argus's own in a ledger, and any server's in a call log. Both answer the same questions.
+// Queries over recorded tool calls, in a ledger (Argus's own) or in a call log (any server's).
 
 import type { Database } from './database.js';
 import type { Ledger } from './ledger.js';
@@ -39,7 +39,7 @@ export interface Sample {
   ms: (number | null)[];
 }
 
-/** SELECTs that give runs the columns id, name and started_at, and calls those of `CallSummary`, run and words. */
+/** Two SELECTs. `runs` returns id, name and started_at. `calls` returns the `CallSummary` columns, run and words. */
 export interface Tables {
   runs: string;
   calls: string;
@@ -56,13 +56,13 @@ export class History {
   }
 
   /** The newest first. */
-  runs(most: number): RunSummary[] {
+  runs(limit: number): RunSummary[] {
     return this.database.all(
       `${this.tables} SELECT *,
         (SELECT count(*) FROM all_calls WHERE run = id) AS calls,
         (SELECT count(*) FROM all_calls WHERE run = id AND status = 'error') AS errors
       FROM (SELECT * FROM all_runs ORDER BY started_at DESC LIMIT ?)`,
-      most,
+      limit,
     );
   }
 
@@ -70,7 +70,7 @@ export class History {
     return !!this.database.one(`${this.tables} SELECT id FROM all_runs WHERE id = ?`, run);
   }
 
-  /** The newest first. One more than a page, which tells that there is another. */
+  /** Newest first. Returns one row more than a page, to show that there is a next page. */
   calls(
     run: string,
     { tool = '', status = '', search = '', before = Number.MAX_SAFE_INTEGER }: CallFilter,
@@ -87,7 +87,7 @@ export class History {
     );
   }
 
-  /** Of one run, or of all. */
+  /** For one run, or for all. */
   samples(run?: string): Sample[] {
     const rows = this.database.all<Record<keyof Sample, string>>(
       `${this.tables} SELECT tool, status, json_group_array(ms) AS ms FROM all_calls ${run ? 'WHERE run = ?' : ''} GROUP BY tool, status`,
@@ -97,7 +97,7 @@ export class History {
   }
 }
 
-/** LIKE would ignore case in ASCII only. What is searched is JSON, so the text is escaped as it is there. */
+/** LIKE ignores case only in ASCII. The searched column is JSON, so the text is JSON-escaped. */
 function globFor(text: string): string {
   const sets = [...JSON.stringify(text).slice(1, -1)].map((mark) => {
     const forms = new Set([mark, mark.toLowerCase(), mark.toUpperCase()].filter((form) => form.length === mark.length));

@@ -22,18 +22,18 @@ export function openOutputFolder(chosen: string | undefined): string {
   });
 }
 
-/** Where a command that only reads looks. It creates nothing. */
+/** The output folder for read-only commands. Creates nothing. */
 export const outputFolderToRead = (chosen: string | undefined): string => resolve(chosen ?? 'argus-reports');
 
 function claim(folder: string): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   rmdirSync(mkdtempSync(join(folder, '.probe-')));
-  // A folder that holds other things, such as a project or /tmp, must not be locked or hidden from git.
+  // A folder with other content, such as a project or /tmp, must not be made private or hidden from git.
   if (readdirSync(folder).every((name) => OWN_ENTRY.test(name))) makePrivateFolder(folder);
   return folder;
 }
 
-/** The same, and where a server that was started in the root folder writes. */
+/** Also includes the fallback folder of a server that was started in the root folder. */
 export const outputFoldersToRead = (chosen: string | undefined): string[] => [
   outputFolderToRead(chosen),
   ...(chosen ? [] : [inArgusHome('reports')]),

@@ -1,4 +1,4 @@
-/** The upper ends of a latency histogram's bars. One more bar takes the rest. */
+/** The upper bounds of the latency histogram's buckets. A final bucket holds the rest. */
 export const BUCKETS_MS = [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000];
 
 export interface ToolStatistics {
@@ -12,7 +12,7 @@ export interface ToolStatistics {
   histogram: number[];
 }
 
-/** The most used tool first. A percentile is the nearest rank. */
+/** Sorted by call count. Percentiles use the nearest-rank method. */
 export function statisticsOf(samples: { tool: string; status: string; ms: (number | null)[] }[]): ToolStatistics[] {
   const ofTool = (tool: string): ToolStatistics => {
     const own = samples.filter((sample) => sample.tool === tool);

@@ -1,4 +1,4 @@
-// Argus as the client of a server: for a replay, and for the checks that try a real handshake.
+// An MCP client, used for replays and for handshake checks.
 
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -11,18 +11,16 @@ const HANDSHAKE_TIMEOUT_MS = 30_000;
 const CALL_TIMEOUT_MS = 120_000;
 const STDERR_TAIL = 400;
 
+interface ServerCommand {
+  argv: string[];
+  cwd: string;
+  env?: Record<string, string>;
+}
+
 export class Connection {
   private constructor(private readonly client: Client) {}
 
-  static async open({
-    argv: [command = '', ...args],
-    cwd,
-    env,
-  }: {
-    argv: string[];
-    cwd: string;
-    env?: Record<string, string>;
-  }): Promise<Connection> {
+  static async open({ argv: [command = '', ...args], cwd, env }: ServerCommand): Promise<Connection> {
     const transport = new StdioClientTransport({
       command,
       args,
@@ -31,9 +29,9 @@ export class Connection {
       stderr: 'pipe',
       maxBufferSize: MAX_LINE_LENGTH,
     });
-    let said = '';
+    let stderrTail = '';
     transport.stderr?.on('data', (chunk: Buffer) => {
-      said = (said + chunk.toString()).slice(-STDERR_TAIL);
+      stderrTail = (stderrTail + chunk.toString()).slice(-STDERR_TAIL);
     });
     const client = new Client({ name: 'argus', version: '1' });
     try {
@@ -43,7 +41,7 @@ export class Connection {
       await client.close();
       throw new ArgusError(
         'app_exited',
-        `${command} did not complete MCP's handshake (${messageOf(error)}).${said.trim() ? ` It said: ${quote(said.trim())}` : ''}`,
+        `${command} did not complete MCP's handshake (${messageOf(error)}).${stderrTail.trim() ? ` Its stderr: ${quote(stderrTail.trim())}` : ''}`,
         'Run the command by hand to see why.',
       );
     }
@@ -60,20 +58,17 @@ export class Connection {
     return `${name} ${version} answered, with ${plural(tools.length, 'tool')}`;
   }
 
-  /** The result as it came, or `{error}` as the server gave it. */
+  /** The raw result, or the server's `{error}`. */
   async call(name: string, args: unknown): Promise<Record<string, unknown>> {
     try {
-      return await this.client.request(
-        { method: 'tools/call', params: { name, arguments: args as Record<string, unknown> } },
-        ResultSchema,
-        { timeout: CALL_TIMEOUT_MS },
-      );
+      const params = { name, arguments: args as Record<string, unknown> };
+      return await this.client.request({ method: 'tools/call', params }, ResultSchema, { timeout: CALL_TIMEOUT_MS });
     } catch (error) {
       if (!(error instanceof McpError) || error.code === ErrorCode.RequestTimeout || !this.isOpen)
         throw new ArgusError(
           'outcome_unknown',
           `The server did not answer (${messageOf(error)}).`,
-          'It may have acted all the same.',
+          'The call may still have taken effect.',
         );
       return {
         error: { code: error.code, message: error.message.replace(/^MCP error -?\d+: /, ''), data: error.data },
@@ -86,8 +81,8 @@ export class Connection {
   }
 }
 
-/** Starts a server, and says how it answered. */
-export async function tryHandshake(launch: Parameters<typeof Connection.open>[0]): Promise<string> {
+/** Starts a server and describes its handshake response. */
+export async function tryHandshake(launch: ServerCommand): Promise<string> {
   const connection = await Connection.open(launch);
   return connection.describe().finally(() => connection.close());
 }

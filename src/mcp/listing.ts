@@ -33,17 +33,15 @@ export function listed({ name, title, description, input, effect, world }: Tool)
 }
 
 function portable(schema: object): object {
-  // Some hosts require `properties` of every object, even of one that takes any key.
+  // Some hosts require `properties` on every object schema, even one that accepts any key.
   const whole = 'type' in schema && schema.type === 'object' ? { properties: {}, ...schema } : schema;
   const kept = Object.entries(whole).filter(([keyword]) => PORTABLE.has(keyword));
   return Object.fromEntries(
     kept.map(([keyword, value]) => {
       if (keyword === 'items') return [keyword, portable(value)];
       if (keyword !== 'properties') return [keyword, value];
-      return [
-        keyword,
-        Object.fromEntries(Object.entries<object>(value).map(([name, property]) => [name, portable(property)])),
-      ];
+      const properties = Object.entries<object>(value).map(([name, property]) => [name, portable(property)]);
+      return [keyword, Object.fromEntries(properties)];
     }),
   );
 }

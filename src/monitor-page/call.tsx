@@ -2,10 +2,11 @@ import type { JSX } from 'preact';
 import type { CallDetail } from '../monitor/api.js';
 import { BeforeAndAfter, duration, Problem, Tag } from './parts.js';
 import { Replay } from './replay.js';
-import { useAnswer } from './requests.js';
+import { useApi } from './requests.js';
+
 export function CallView({ run, number, revision }: { run: string; number: number; revision: unknown }): JSX.Element {
   const path = `runs/${run}/calls/${number}`;
-  const { data: call, error } = useAnswer<CallDetail>(path, revision);
+  const { data: call, error } = useApi<CallDetail>(path, revision);
   return (
     <aside class="card" aria-label="Call">
       <Problem>{error}</Problem>
@@ -25,7 +26,7 @@ export function CallView({ run, number, revision }: { run: string; number: numbe
           <h4>Arguments</h4>
           <pre>{JSON.stringify(call.arguments, undefined, 2)}</pre>
           <h4>Result</h4>
-          <pre>{call.result ?? 'None has come.'}</pre>
+          <pre>{call.result ?? 'No result yet.'}</pre>
           {call.images.map((image) => (
             <img key={image} src={image} alt="Part of the result" />
           ))}

@@ -6,7 +6,7 @@ import { duration } from './parts.js';
 const BARS = [...BUCKETS_MS.map((ms) => (ms < 1000 ? `${ms} ms` : `${ms / 1000} s`)), 'more'];
 
 export function ToolCharts({ tools }: { tools: ToolStatistics[] }): JSX.Element {
-  const most = Math.max(1, ...tools.map(({ calls }) => calls));
+  const max = Math.max(1, ...tools.map(({ calls }) => calls));
   if (tools.length === 0) return <p class="empty">No call has been made yet.</p>;
   return (
     <table class="charts">
@@ -33,8 +33,8 @@ export function ToolCharts({ tools }: { tools: ToolStatistics[] }): JSX.Element 
             <th class="tool">{tool}</th>
             <td>
               <div class="share">
-                <span style={{ width: `${(100 * (calls - errors)) / most}%` }} />
-                <span class="failed" style={{ width: `${(100 * errors) / most}%` }} />
+                <span style={{ width: `${(100 * (calls - errors)) / max}%` }} />
+                <span class="failed" style={{ width: `${(100 * errors) / max}%` }} />
               </div>
               <span class="soft">
                 {plural(calls, 'call')}

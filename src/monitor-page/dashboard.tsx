@@ -1,43 +1,43 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ToolStatistics } from '../ledger/statistics.js';
-import type { Pulse, RunList } from '../monitor/api.js';
+import type { Heartbeat, RunList } from '../monitor/api.js';
 import { plural } from '../tree/text.js';
 import { ToolCharts } from './charts.js';
 import { Problem, Tag } from './parts.js';
-import { ask, useAnswer, useTicks } from './requests.js';
+import { request, useApi, useTicks } from './requests.js';
 import { FilmstripView, Findings } from './review.js';
 import { Timeline } from './timeline.js';
 
-const PULSE_MS = 400;
-const RUNS_AT_ONCE = 50;
+const HEARTBEAT_MS = 400;
+const RUNS_PER_PAGE = 50;
 
 export function DashboardPage(): JSX.Element {
-  const { data: pulse, error } = useAnswer<Pulse>('pulse', useTicks(PULSE_MS));
+  const { data: heartbeat, error } = useApi<Heartbeat>('pulse', useTicks(HEARTBEAT_MS));
   return (
     <>
       <header class="top">
         <h1>Argus</h1>
-        <Tag of={pulse ? 'live' : 'offline'} />
-        <PanicButton pulse={pulse} />
+        <Tag of={heartbeat ? 'live' : 'offline'} />
+        <PanicButton heartbeat={heartbeat} />
       </header>
       <Problem>{error}</Problem>
-      {pulse && <Runs revision={pulse.revision} />}
+      {heartbeat && <Runs revision={heartbeat.revision} />}
     </>
   );
 }
 
-/** It is there even when no database can be read. */
-function PanicButton({ pulse }: { pulse: Pulse | undefined }): JSX.Element {
+/** Shown even when no database can be read. */
+function PanicButton({ heartbeat }: { heartbeat: Heartbeat | undefined }): JSX.Element {
   const [error, setError] = useState<string>();
-  if (pulse?.aborted)
+  if (heartbeat?.aborted)
     return (
       <strong class="panic" role="status">
-        Argus is stopped. To let it act again, run <code>rm {pulse.abort_file}</code>
+        Argus is stopped. To let it act again, run <code>rm {heartbeat.abort_file}</code>
       </strong>
     );
   const stop = (): void =>
-    void ask('panic', {}).catch((failure: Error) => setError(`Argus was not stopped. ${failure.message}`));
+    void request('panic', {}).catch((failure: Error) => setError(`Argus was not stopped. ${failure.message}`));
   return (
     <span class="panic">
       <Problem>{error}</Problem>
@@ -49,11 +49,11 @@ function PanicButton({ pulse }: { pulse: Pulse | undefined }): JSX.Element {
 }
 
 function Runs({ revision }: { revision: string }): JSX.Element {
-  const [most, setMost] = useState(RUNS_AT_ONCE);
+  const [max, setMax] = useState(RUNS_PER_PAGE);
   const [chosen, choose] = useState<string>();
-  const { data, error } = useAnswer<RunList>(`runs?most=${most}`, revision);
+  const { data, error } = useApi<RunList>(`runs?most=${max}`, revision);
   const run = data?.runs.find(({ id }) => id === chosen) ?? data?.runs[0];
-  // A run that begins must not take away the one being read.
+  // Pin the selection, so that a new run does not replace the one being viewed.
   useEffect(() => choose(run?.id), [run?.id]);
   return (
     <div class="columns">
@@ -71,7 +71,7 @@ function Runs({ revision }: { revision: string }): JSX.Element {
           </button>
         ))}
         {data?.more && (
-          <button type="button" onClick={() => setMost(most + RUNS_AT_ONCE)}>
+          <button type="button" onClick={() => setMax(max + RUNS_PER_PAGE)}>
             Older runs
           </button>
         )}
@@ -92,9 +92,9 @@ function Runs({ revision }: { revision: string }): JSX.Element {
 
 function RunView({ run, revision }: { run: RunList['runs'][number]; revision: string }): JSX.Element {
   const [view, setView] = useState('Timeline');
-  // The id goes into addresses, and a database may come from anyone.
+  // The id is used in URLs, and the database is untrusted.
   const shown = { run: encodeURIComponent(run.id), revision };
-  const { data: tools = [] } = useAnswer<ToolStatistics[]>(`runs/${shown.run}/statistics`, revision);
+  const { data: tools = [] } = useApi<ToolStatistics[]>(`runs/${shown.run}/statistics`, revision);
   return (
     <>
       <h2>

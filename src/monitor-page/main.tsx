@@ -1,4 +1,4 @@
-// The page of both servers. Preact puts every string into the document as text, so nothing recorded can be markup.
+// The page for both the monitor and the dashboard. Preact renders strings as text, so recorded data cannot inject markup.
 
 import { render } from 'preact';
 import { DashboardPage } from './dashboard.js';

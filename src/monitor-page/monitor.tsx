@@ -4,14 +4,14 @@ import type { MonitorEvent, MonitorStatus } from '../monitor/api.js';
 import { plural } from '../tree/text.js';
 import { ToolCharts } from './charts.js';
 import { duration, Problem, Tag, timeOf } from './parts.js';
-import { useAnswer, useTicks } from './requests.js';
+import { useApi, useTicks } from './requests.js';
 
 const MAX_SHOWN = 50;
 
 export function MonitorPage(): JSX.Element {
   const [calls, setCalls] = useState<MonitorEvent[]>([]);
   const [hasGap, setHasGap] = useState(false);
-  const { data: status, error } = useAnswer<MonitorStatus>('status', useTicks(1000));
+  const { data: status, error } = useApi<MonitorStatus>('status', useTicks(1000));
   useEffect(() => {
     const events = new EventSource('/api/events');
     events.addEventListener('gap', () => {

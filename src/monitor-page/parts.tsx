@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Frame } from '../monitor/api.js';
-import { ask } from './requests.js';
+import { request } from './requests.js';
 
-// Small parts that several views show.
+// Components shared by several views.
 
-const WORDS: Record<string, string> = { started: 'no answer yet', completed: 'ok' };
+const LABELS: Record<string, string> = { started: 'no answer yet', completed: 'ok' };
 
-export const statusInWords = (status: string): string => WORDS[status] ?? status.replace('_', ' ');
+export const statusLabel = (status: string): string => LABELS[status] ?? status.replace('_', ' ');
 export const timeOf = (iso: string): string => new Date(iso).toLocaleTimeString('sv');
 
 export function duration(ms: number | null | undefined): string {
@@ -17,7 +17,7 @@ export function duration(ms: number | null | undefined): string {
 
 export const Tag = ({ of }: { of: string }): JSX.Element => (
   <span class="tag" data-of={of}>
-    {statusInWords(of)}
+    {statusLabel(of)}
   </span>
 );
 
@@ -28,20 +28,12 @@ export const Problem = ({ children }: { children: string | undefined }): JSX.Ele
     </p>
   ) : null;
 
-/** An image cannot send the token, so it is fetched. */
-export function Screenshot({
-  run,
-  path,
-  caption,
-}: {
-  run: string;
-  path: string | undefined;
-  caption: string;
-}): JSX.Element {
+/** Fetched by script, because an `img` request cannot carry the token. */
+export function Screenshot({ run, path, caption }: { run: string; path?: string; caption: string }): JSX.Element {
   const [source, setSource] = useState<string | null>();
   useEffect(() => {
     const url = path
-      ? ask(`runs/${run}/picture?${new URLSearchParams({ path })}`).then(
+      ? request(`runs/${run}/picture?${new URLSearchParams({ path })}`).then(
           async (response) => URL.createObjectURL(await response.blob()),
           () => null,
         )
@@ -53,7 +45,7 @@ export function Screenshot({
     <figure>
       <figcaption>
         {caption}
-        {source === null && ': no picture'}
+        {source === null && ': no screenshot'}
       </figcaption>
       {source && (
         <a href={source} target="_blank" rel="noreferrer">

@@ -4,7 +4,7 @@ import type { CallDetail, Replayed } from '../monitor/api.js';
 import { JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
 import { plural } from '../tree/text.js';
 import { duration, Problem, Tag } from './parts.js';
-import { type Answer, ask } from './requests.js';
+import { type ApiResult, fetchResult } from './requests.js';
 
 type Plan = Exclude<CallDetail['replay'], { refusal: string }>;
 
@@ -13,7 +13,7 @@ const MAX_LINES = 2000;
 
 export function Replay({ path, call, plan }: { path: string; call: CallDetail; plan: Plan }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  const [outcome, setOutcome] = useState<Answer<Replayed> & { isRunning?: boolean }>({});
+  const [outcome, setOutcome] = useState<ApiResult<Replayed> & { isRunning?: boolean }>({});
   const send = async (event: SubmitEvent): Promise<void> => {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
@@ -21,12 +21,7 @@ export function Replay({ path, call, plan }: { path: string; call: CallDetail; p
     form.reset();
     dialog.current?.close();
     setOutcome({ isRunning: true });
-    setOutcome(
-      await ask(`${path}/replay`, { confirmed: true, values }).then(
-        async (response) => ({ data: await response.json() }),
-        (error: Error) => ({ error: error.message }),
-      ),
-    );
+    setOutcome(await fetchResult(`${path}/replay`, { confirmed: true, values }));
   };
   return (
     <>
@@ -42,8 +37,7 @@ export function Replay({ path, call, plan }: { path: string; call: CallDetail; p
           <h3>Replay {call.tool}?</h3>
           <p class="notice">Its side effects happen again: whatever it wrote, sent, clicked or deleted.</p>
           <p>
-            The call goes to this server, started in <code>{plan.cwd}</code>. It stays up for this run's further
-            replays.
+            The call goes to this server, started in <code>{plan.cwd}</code>. It keeps running for more replays.
           </p>
           <pre>{plan.command}</pre>
           {plan.hidden.map(({ path: steps, stored }) => {
@@ -51,7 +45,7 @@ export function Replay({ path, call, plan }: { path: string; call: CallDetail; p
             const name = steps.join('.');
             return isWhole ? (
               <label key={name}>
-                {name} was redacted. Give it{stored === JSON_PLACEHOLDER && ' as JSON'}:
+                {name} was redacted. Enter it{stored === JSON_PLACEHOLDER && ' as JSON'}:
                 <input name="value" type="password" autocomplete="off" required />
               </label>
             ) : (

@@ -2,54 +2,56 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 
 const KEY = 'argus-token';
 
-/** From the address into this tab's storage. A cookie would also go to every other server on localhost. */
+/** Moves the token from the URL to session storage. A cookie would be sent to every other server on localhost. */
 export async function takeToken(): Promise<void> {
   const given = new URLSearchParams(location.hash.slice(1));
   const [token, ticket] = [given.get('token'), given.get('ticket')];
   history.replaceState(null, '', '/');
-  // A new address that differs only in its token loads nothing by itself.
+  // A URL that differs only in its fragment does not reload the page.
   addEventListener('hashchange', () => location.reload());
-  const bought =
+  const exchanged =
     ticket &&
     (await (await fetch('/api/ticket', { method: 'POST', headers: { authorization: `Bearer ${ticket}` } })).json())
       .token;
-  if (token || bought) sessionStorage.setItem(KEY, token || bought);
+  if (token || exchanged) sessionStorage.setItem(KEY, token || exchanged);
 }
 
-/** With a body it is a POST. A failure is thrown in the server's words. */
-export async function ask(path: string, body?: object): Promise<Response> {
+/** Sends a POST if there is a body. Throws the server's error message. */
+export async function request(path: string, body?: object): Promise<Response> {
   const response = await fetch(`/api/${path}`, {
     headers: { authorization: `Bearer ${sessionStorage.getItem(KEY)}` },
     ...(body && { method: 'POST', body: JSON.stringify(body) }),
-  }).catch(() => Promise.reject(new Error('The server does not answer.')));
+  }).catch(() => Promise.reject(new Error('The server is not responding.')));
   if (response.ok) return response;
   throw new Error((await response.json()).error);
 }
 
-export interface Answer<T> {
+export interface ApiResult<T> {
   data?: T;
   error?: string;
 }
 
-/** Asks again when `revision` changes, but never while an answer is on its way. The old answer shows meanwhile. */
-export function useAnswer<T>(path: string, revision: unknown): Answer<T> {
-  const [answer, setAnswer] = useState<Answer<T> & { path?: string; revision?: unknown }>({});
-  const isAsking = useRef(false);
+export const fetchResult = <T>(path: string, body?: object): Promise<ApiResult<T>> =>
+  request(path, body)
+    .then(async (response) => ({ data: await response.json() }))
+    .catch((error: Error) => ({ error: error.message }));
+
+/** Refetches when `revision` changes, one request at a time. Returns the previous result meanwhile. */
+export function useApi<T>(path: string, revision: unknown): ApiResult<T> {
+  const [state, setState] = useState<ApiResult<T> & { path?: string; revision?: unknown }>({});
+  const isLoading = useRef(false);
   useEffect(() => {
-    if (isAsking.current || (answer.path === path && answer.revision === revision)) return;
-    isAsking.current = true;
-    void ask(path)
-      .then(async (response): Promise<Answer<T>> => ({ data: await response.json() }))
-      .catch((error: Error) => ({ error: error.message }))
-      .then((result) => {
-        isAsking.current = false;
-        setAnswer({ ...result, path, revision });
-      });
-  }, [path, revision, answer]);
-  return answer;
+    if (isLoading.current || (state.path === path && state.revision === revision)) return;
+    isLoading.current = true;
+    void fetchResult<T>(path).then((result) => {
+      isLoading.current = false;
+      setState({ ...result, path, revision });
+    });
+  }, [path, revision, state]);
+  return state;
 }
 
-/** A number that rises at this pace. */
+/** A counter that increments at this interval. */
 export function useTicks(everyMs: number): number {
   const [ticks, setTicks] = useState(0);
   useEffect(() => {

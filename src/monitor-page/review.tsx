@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Filmstrip, Review } from '../monitor/api.js';
 import { BeforeAndAfter, Problem, Screenshot, Tag } from './parts.js';
-import { useAnswer } from './requests.js';
+import { useApi } from './requests.js';
 
 // The views that only Argus's own runs have.
 
@@ -12,7 +12,7 @@ interface Shown {
 }
 
 export function Findings({ run, revision }: Shown): JSX.Element {
-  const { data, error } = useAnswer<Review>(`runs/${run}/review`, revision);
+  const { data, error } = useApi<Review>(`runs/${run}/review`, revision);
   return (
     <>
       <Problem>{error}</Problem>
@@ -54,7 +54,7 @@ export function Findings({ run, revision }: Shown): JSX.Element {
 export function FilmstripView({ run, revision }: Shown): JSX.Element {
   const [offsets, setOffsets] = useState([0]);
   const offset = offsets.at(-1) ?? 0;
-  const { data, error } = useAnswer<Filmstrip>(`runs/${run}/filmstrip?offset=${offset}`, revision);
+  const { data, error } = useApi<Filmstrip>(`runs/${run}/filmstrip?offset=${offset}`, revision);
   const end = offset + (data?.frames.length ?? 0);
   return (
     <>

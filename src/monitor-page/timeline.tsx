@@ -3,8 +3,8 @@ import { useState } from 'preact/hooks';
 import type { CallSummary } from '../ledger/history.js';
 import type { CallPage } from '../monitor/api.js';
 import { CallView } from './call.js';
-import { duration, Problem, statusInWords, Tag, timeOf } from './parts.js';
-import { useAnswer } from './requests.js';
+import { duration, Problem, statusLabel, Tag, timeOf } from './parts.js';
+import { useApi } from './requests.js';
 
 const STATUSES: CallSummary['status'][] = ['completed', 'error', 'started', 'cancelled', 'unanswered'];
 
@@ -14,7 +14,7 @@ export function Timeline({ run, revision, tools }: { run: string; revision: stri
   const [pages, setPages] = useState<number[]>([]);
   const [chosen, choose] = useState<number>();
   const query = new URLSearchParams({ ...filter, ...(pages.length > 0 && { before: String(pages.at(-1)) }) });
-  const { data, error } = useAnswer<CallPage>(`runs/${run}/calls?${query}`, revision);
+  const { data, error } = useApi<CallPage>(`runs/${run}/calls?${query}`, revision);
   const bound = (name: keyof typeof filter): { value: string; onInput: (event: Event) => void } => ({
     value: filter[name],
     onInput({ currentTarget }) {
@@ -43,7 +43,7 @@ export function Timeline({ run, revision, tools }: { run: string; revision: stri
             <option value="">Any status</option>
             {STATUSES.map((status) => (
               <option key={status} value={status}>
-                {statusInWords(status)}
+                {statusLabel(status)}
               </option>
             ))}
           </select>
@@ -62,7 +62,7 @@ export function Timeline({ run, revision, tools }: { run: string; revision: stri
             </li>
           ))}
         </ol>
-        {data?.calls.length === 0 && <p class="empty">No call fits.</p>}
+        {data?.calls.length === 0 && <p class="empty">No calls match.</p>}
         <div class="filters">
           {pages.length > 0 && (
             <button type="button" onClick={() => setPages(pages.slice(0, -1))}>

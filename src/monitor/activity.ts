@@ -4,7 +4,7 @@ import { BUCKETS_MS, statisticsOf, type ToolStatistics } from '../ledger/statist
 import type { Watcher } from '../tools/pipeline.js';
 import type { MonitorEvent, MonitorStatus } from './api.js';
 
-/** What a server is doing, as events and metrics. It knows tools and stages by name, and nothing else. */
+/** A server's activity as events and metrics. It sees only the names of tools and stages. */
 export class Activity implements Watcher {
   readonly registry = new Registry();
   /** Emits `event`. */
@@ -27,7 +27,7 @@ export class Activity implements Watcher {
     buckets: BUCKETS_MS.map((ms) => ms / 1000),
     registers: [this.registry],
   });
-  private readonly underWay = new Gauge({
+  private readonly activeGauge = new Gauge({
     name: 'argus_active_calls',
     help: 'Calls that are running or queued.',
     registers: [this.registry],
@@ -42,7 +42,7 @@ export class Activity implements Watcher {
   began(tool: string): ReturnType<Watcher['began']> {
     const [call, start] = [++this.calls, performance.now()];
     this.active.set(call, { call, tool, stage: 'started' });
-    this.underWay.inc();
+    this.activeGauge.inc();
     this.emit({ type: 'started', call, tool });
     return {
       entered: (stage) => {
@@ -52,7 +52,7 @@ export class Activity implements Watcher {
       ended: (code, sessionState) => {
         const ms = performance.now() - start;
         this.active.delete(call);
-        this.underWay.dec();
+        this.activeGauge.dec();
         this.sessionState = sessionState;
         if (code) this.errors++;
         this.counter.inc({ tool, outcome: code ?? 'completed' });

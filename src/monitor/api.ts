@@ -1,4 +1,4 @@
-// What the servers tell their pages.
+// The JSON that the monitor and dashboard servers send to their pages.
 
 import type { CallSummary, RunSummary } from '../ledger/history.js';
 import type { ToolStatistics } from '../ledger/statistics.js';
@@ -7,7 +7,7 @@ export interface MonitorEvent {
   id: number;
   time: string;
   type: 'started' | 'stage' | 'finished';
-  /** Counts the server's calls. */
+  /** The call's sequence number. */
   call: number;
   tool: string;
   stage?: string;
@@ -26,12 +26,12 @@ export interface MonitorStatus {
   calls: number;
   errors: number;
   active: { call: number; tool: string; stage: string }[];
-  /** Of the calls that the kept events reach back to. */
+  /** Covers only the calls whose events are still kept. */
   tools: ToolStatistics[];
 }
 
-export interface Pulse {
-  /** It changes whenever anything recorded has. */
+export interface Heartbeat {
+  /** Changes whenever the recorded data changes. */
   revision: string;
   aborted: boolean;
   abort_file: string;
@@ -54,14 +54,14 @@ export interface CallDetail extends CallSummary {
   result: string | undefined;
   /** As data URLs. */
   images: string[];
-  /** What was not stored whole, in words. */
+  /** Notices about truncated values. */
   cuts: string[];
   frames?: Frame;
-  replay: { refusal: string } | { command: string; cwd: string; hidden: Hidden[] };
+  replay: { refusal: string } | { command: string; cwd: string; hidden: RedactedArgument[] };
 }
 
-/** An argument that was redacted, and has to be given again. */
-export interface Hidden {
+/** A redacted argument, which must be entered again for a replay. */
+export interface RedactedArgument {
   path: string[];
   stored: string;
 }
@@ -74,7 +74,7 @@ export interface Replayed {
   diff: string[];
 }
 
-/** The pictures around one action, by their paths. */
+/** The paths of the screenshots before and after one action. */
 export interface Frame {
   number: number;
   summary: string;

@@ -1,4 +1,4 @@
-// Everything that was recorded: the wrappers' database, and the ledgers of Argus's own runs.
+// All recorded calls: the database of `argus wrap`, and the ledgers of Argus's own runs.
 
 import { existsSync } from 'node:fs';
 import { type Batch, CallLog } from '../ledger/call-log.js';
@@ -11,7 +11,7 @@ import type { RunList } from './api.js';
 
 export interface Source {
   history: History;
-  /** Of Argus's own runs. */
+  /** Set for Argus's own runs. */
   ledger?: Ledger;
 }
 
@@ -27,12 +27,12 @@ export class Archive {
     private readonly folders: string[],
   ) {}
 
-  /** Opens what has come to exist since. One that cannot be opened does not hide the others. */
+  /** Opens any source created since the last refresh. One that fails to open does not hide the others. */
   refresh(): Promise<void> {
     this.refreshed = this.refreshed.then(async () => {
       const problems: string[] = [];
-      for (const place of [this.database, ...this.folders].filter((each) => !this.sources.has(each)))
-        await this.open(place).catch((error: unknown) => problems.push(messageOf(error)));
+      for (const path of [this.database, ...this.folders].filter((each) => !this.sources.has(each)))
+        await this.open(path).catch((error: unknown) => problems.push(messageOf(error)));
       this.problems = problems;
     });
     return this.refreshed;
@@ -48,7 +48,7 @@ export class Archive {
 
   async ingest(batch: Batch): Promise<void> {
     this.log ??= await CallLog.open(this.database);
-    // The panic button shares this thread, and the sender tries again.
+    // Never wait for a lock: the panic button shares this thread, and the sender retries.
     try {
       this.log.database.waitForLocks(0);
       this.log.store(batch);
@@ -58,11 +58,11 @@ export class Archive {
     this.ownWrites++;
   }
 
-  runs(most: number): RunList {
+  runs(max: number): RunList {
     const runs = [...this.sources.values()]
-      .flatMap(({ history, ledger }) => history.runs(most + 1).map((run) => ({ ...run, own: !!ledger })))
+      .flatMap(({ history, ledger }) => history.runs(max + 1).map((run) => ({ ...run, own: !!ledger })))
       .sort((a, b) => b.started_at.localeCompare(a.started_at));
-    return { runs: runs.slice(0, most), more: runs.length > most, problems: this.problems };
+    return { runs: runs.slice(0, max), more: runs.length > max, problems: this.problems };
   }
 
   sourceOf(run: string): Source {
@@ -71,7 +71,7 @@ export class Archive {
     throw new ArgusError('no_match', `There is no run ${quote(clip(run, 100))}.`, '`argus stats` lists the newest.');
   }
 
-  /** Of one run, or of all. */
+  /** For one run, or for all. */
   statistics(run?: string): ToolStatistics[] {
     return statisticsOf(
       (run ? [this.sourceOf(run)] : [...this.sources.values()]).flatMap(({ history }) => history.samples(run)),
@@ -82,13 +82,13 @@ export class Archive {
     for (const { history } of this.sources.values()) history.database.close();
   }
 
-  private async open(place: string): Promise<void> {
-    if (place !== this.database) {
-      const ledger = await Ledger.existing(place);
-      if (ledger) this.sources.set(place, { history: historyOf(ledger), ledger });
-    } else if (existsSync(place)) {
-      this.log ??= await CallLog.open(place);
-      this.sources.set(place, { history: this.log.history });
+  private async open(path: string): Promise<void> {
+    if (path !== this.database) {
+      const ledger = await Ledger.existing(path);
+      if (ledger) this.sources.set(path, { history: historyOf(ledger), ledger });
+    } else if (existsSync(path)) {
+      this.log ??= await CallLog.open(path);
+      this.sources.set(path, { history: this.log.history });
     }
   }
 }

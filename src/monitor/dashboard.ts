@@ -1,4 +1,4 @@
-// The dashboard's routes. It shows content and can act, so all but the page itself needs this start's token.
+// The dashboard's routes. They expose content and can act, so all but the page itself require the token.
 
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { type Context, Hono } from 'hono';
@@ -15,12 +15,12 @@ import { storing } from '../system/files.js';
 import { whole } from '../system/lenient.js';
 import { parseJson } from '../system/lines.js';
 import { shellLine } from '../system/processes.js';
-import type { CallDetail, CallPage, Pulse } from './api.js';
+import type { CallDetail, CallPage, Heartbeat } from './api.js';
 import type { Archive } from './archive.js';
 import { type Listening, listenOnLoopback, newApp } from './loopback.js';
 import { filmstripOf, reviewOf, storedScreenshot } from './own-runs.js';
 import { type Configured, findCall, type RecordedCall } from './recorded-call.js';
-import { hiddenIn, Replayer } from './replay.js';
+import { findRedacted, Replayer } from './replay.js';
 
 const MAX_BODY_BYTES = 64_000_000;
 const SCREENSHOT_TYPE = /^image\/(?:png|jpeg|gif|webp)$/;
@@ -39,7 +39,7 @@ const filter = z.object({
 });
 const replayRequest = z.object({ confirmed: z.literal(true), values: z.array(z.string()).default([]) });
 
-function checked<T>(schema: z.ZodType<T>, given: unknown): T {
+function validated<T>(schema: z.ZodType<T>, given: unknown): T {
   const parsed = schema.safeParse(given);
   if (parsed.success) return parsed.data;
   throw new ArgusError('invalid_argument', z.prettifyError(parsed.error), 'Correct the request.');
@@ -63,7 +63,7 @@ export class Dashboard {
     this.replayer = new Replayer(settings.redaction, this.panic);
   }
 
-  /** It buys the token once. A browser's arguments are there for every user to read, so they get this instead. */
+  /** A single-use ticket for the token. Any local user can read a browser's arguments, so they never hold the token. */
   newTicket(): string {
     this.ticket = newToken();
     return this.ticket;
@@ -85,11 +85,11 @@ export class Dashboard {
       .use('/api/*', async (context, next) => {
         if (isSame(context.req.header('authorization') ?? '', `Bearer ${this.token}`)) return next();
         return context.json(
-          { error: 'Open the address that `argus dashboard` printed. Its token is new at each start.' },
+          { error: 'Open the URL that `argus dashboard` printed. Its token changes at each start.' },
           401,
         );
       })
-      // Before anything touches a database, which may be locked or broken.
+      // Registered before anything that touches a database, which may be locked or corrupt.
       .post('/api/panic', (context) => {
         storing(`${panic.path} cannot be created`, () => panic.turnOn(), 'end the server');
         return context.json({ aborted: true });
@@ -103,14 +103,14 @@ export class Dashboard {
         (_, next) => archive.refresh().then(next),
       )
       .get('/api/pulse', (context) =>
-        context.json<Pulse>({ revision: archive.revision, aborted: panic.isOn, abort_file: panic.path }),
+        context.json<Heartbeat>({ revision: archive.revision, aborted: panic.isOn, abort_file: panic.path }),
       )
       .post('/api/ingest', async (context) => {
-        await archive.ingest(checked(batchSchema, parseJson(await context.req.text())));
+        await archive.ingest(validated(batchSchema, parseJson(await context.req.text())));
         return context.json({});
       })
       .get('/api/runs', (context) =>
-        context.json(archive.runs(checked(whole(1, 10_000).default(50), context.req.query('most')))),
+        context.json(archive.runs(validated(whole(1, 10_000).default(50), context.req.query('most')))),
       )
       .route('/api/runs/:run', this.runRoutes());
     return listenOnLoopback(app, port);
@@ -124,26 +124,25 @@ export class Dashboard {
     const ownRun = (context: Context): Run => {
       const { ledger } = archive.sourceOf(idOf(context));
       if (ledger) return new Run(ledger, undefined, idOf(context));
-      throw new ArgusError('no_match', "Only Argus's own runs have that.", 'Choose one of those.');
+      throw new ArgusError('no_match', "Only Argus's own runs have this view.", 'Choose one of those runs.');
     };
     return new Hono()
       .get('/calls', (context) => {
-        const calls = archive
-          .sourceOf(idOf(context))
-          .history.calls(idOf(context), checked(filter, context.req.query()));
+        const { history } = archive.sourceOf(idOf(context));
+        const calls = history.calls(idOf(context), validated(filter, context.req.query()));
         return context.json<CallPage>({ calls: calls.slice(0, PAGE_SIZE), more: calls.length > PAGE_SIZE });
       })
       .get('/calls/:number{\\d+}', (context) =>
         Response.json(this.detailOf(callOf(context)), { headers: { 'cache-control': 'no-store' } }),
       )
       .post('/calls/:number{\\d+}/replay', async (context) => {
-        const { values } = checked(replayRequest, parseJson(await context.req.text()));
+        const { values } = validated(replayRequest, parseJson(await context.req.text()));
         return context.json(await this.replayer.replay(idOf(context), callOf(context), values));
       })
       .get('/statistics', (context) => context.json(archive.statistics(idOf(context))))
       .get('/review', (context) => context.json(reviewOf(ownRun(context))))
       .get('/filmstrip', (context) =>
-        context.json(filmstripOf(ownRun(context), checked(whole(0, 1e9).default(0), context.req.query('offset')))),
+        context.json(filmstripOf(ownRun(context), validated(whole(0, 1e9).default(0), context.req.query('offset')))),
       )
       .get('/picture', (context) => {
         const path = context.req.query('path') ?? '';
@@ -155,24 +154,21 @@ export class Dashboard {
 
   private detailOf({ launch, result, ...call }: RecordedCall): CallDetail {
     const parts: { mimeType?: unknown; data?: unknown }[] = [Object(result).content].flat().map(Object);
-    const pictures = parts.filter(
-      ({ mimeType, data }) =>
-        typeof mimeType === 'string' &&
-        SCREENSHOT_TYPE.test(mimeType) &&
-        typeof data === 'string' &&
-        /^[\w+/=]+$/.test(data),
-    );
+    const images = parts.flatMap(({ mimeType, data }) => {
+      const isImage = typeof mimeType === 'string' && SCREENSHOT_TYPE.test(mimeType);
+      return isImage && typeof data === 'string' && /^[\w+/=]+$/.test(data) ? `data:${mimeType};base64,${data}` : [];
+    });
     return {
       ...call,
       result: result === undefined ? undefined : resultInWords(result),
-      images: pictures.map(({ mimeType, data }) => `data:${mimeType};base64,${data}`),
+      images,
       replay:
         typeof launch === 'string'
           ? { refusal: launch }
           : {
               command: shellLine(new Redactor({ ...this.settings.redaction, enabled: true }).redactCommand(launch)),
               cwd: launch.cwd,
-              hidden: hiddenIn(call.arguments),
+              hidden: findRedacted(call.arguments),
             },
     };
   }

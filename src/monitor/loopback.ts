@@ -1,4 +1,4 @@
-// What the monitor and the dashboard share: a server that only this machine's own pages can talk to.
+// The HTTP server shared by the monitor and the dashboard. It accepts only same-origin requests on loopback.
 
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -43,9 +43,9 @@ export function newApp(page: 'monitor' | 'dashboard'): Hono {
     )
     .use(async (context, next) => {
       const { host = '', origin = `http://${host}` } = context.req.header();
-      // Another name that leads here is a site that has pointed its DNS at this machine.
+      // Any other host name means DNS rebinding.
       if (!OWN_HOST.test(host) || origin !== `http://${host}`)
-        return context.json({ error: 'Only its own pages may ask this server.' }, 403);
+        return context.json({ error: 'This server accepts only requests from its own pages.' }, 403);
       context.header('cache-control', 'no-store');
       return next();
     })
@@ -64,17 +64,14 @@ export function newApp(page: 'monitor' | 'dashboard'): Hono {
     });
 }
 
-/** The port 0 picks a free one. */
+/** Port 0 picks a free port. */
 export async function listenOnLoopback(app: Hono, wanted: number): Promise<Listening> {
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false })).listen(
-    wanted,
-    '127.0.0.1',
-  );
-  await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  await once(server.listen(wanted, '127.0.0.1'), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
     throw new ArgusError(
       'invalid_argument',
-      `The port ${wanted} cannot be used (${error.code}).`,
-      'Choose another, or 0 for any that is free.',
+      `Port ${wanted} cannot be used (${code}).`,
+      'Choose another, or 0 for any free port.',
     );
   });
   const { port } = server.address() as AddressInfo;

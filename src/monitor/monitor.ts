@@ -1,4 +1,4 @@
-// `argus-mcp --monitor-port`: read-only, and free of anything from the app or the agent.
+// `argus-mcp --monitor-port`: read-only, and exposes no data from the app or the agent.
 
 import { once } from 'node:events';
 import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
@@ -72,16 +72,16 @@ export class Monitor {
     };
   }
 
-  /** Each subscriber reads the shared events at its own pace, so a slow one costs no memory. It gets a gap instead. */
+  /** Subscribers read one shared buffer at their own pace. A slow one gets a gap event and costs no memory. */
   private async follow(stream: SSEStreamingApi, after: number): Promise<void> {
     const { activity } = this;
-    const left = new AbortController();
-    stream.onAbort(() => left.abort());
+    const closed = new AbortController();
+    stream.onAbort(() => closed.abort());
     await stream.write(': connected\n\n');
-    for (let last = after; !left.signal.aborted; ) {
+    for (let last = after; !closed.signal.aborted; ) {
       const oldest = activity.events[0]?.id ?? 1;
       const event = activity.events[last + 1 - oldest];
-      // An id from the future is one of an earlier server.
+      // An id above the newest comes from an earlier server process.
       if (last + 1 < oldest || last > activity.newestId) {
         const gap = { after: last, resumes_at: oldest };
         last = oldest - 1;
@@ -89,7 +89,7 @@ export class Monitor {
       } else if (event) {
         last = event.id;
         await stream.writeSSE({ id: String(event.id), data: JSON.stringify(event) });
-      } else await once(activity.updates, 'event', { signal: left.signal }).catch(() => {});
+      } else await once(activity.updates, 'event', { signal: closed.signal }).catch(() => {});
     }
   }
 }

@@ -1,4 +1,4 @@
-// What the dashboard shows of Argus's own runs, beyond their calls.
+// Dashboard data that only Argus's own runs have.
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -21,15 +21,8 @@ export function reviewOf(run: Run): Review {
     goals: coverageView(run).goals.map(({ goal, status, evidence }) => ({ goal, status, evidence })),
     findings: run.all('finding').map((finding) => {
       const { id, title, severity, verdict, description, screenshot } = finding;
-      return {
-        id,
-        title,
-        severity,
-        verdict,
-        description,
-        receipt: receiptInWords(finding),
-        picture: pathOf(screenshot),
-      };
+      const receipt = receiptInWords(finding);
+      return { id, title, severity, verdict, description, receipt, picture: pathOf(screenshot) };
     }),
   };
 }
@@ -38,7 +31,7 @@ export function framesOf(run: Run): Frame[] {
   let last: string | undefined;
   return run.all('step').flatMap(({ acts, tool, summary = tool, before, after }, index) => {
     if (!acts) return [];
-    // On the web only the result of each action is photographed.
+    // Web sessions take a screenshot only after each action.
     const frame = {
       number: index + 1,
       summary: summary.split('\n')[0] ?? '',
@@ -55,11 +48,11 @@ export function filmstripOf(run: Run, offset: number): Filmstrip {
   return { frames: frames.slice(offset, offset + FRAMES_PER_PAGE), total: frames.length };
 }
 
-/** Only a picture that the run took, and only as it took it. */
+/** Serves only screenshots that the run took and whose hash still matches. */
 export function storedScreenshot(run: Run, path: string): Buffer {
-  const known =
-    /^screenshots\/\w+\/[^/]+$/.test(path) && run.all('screenshot').find((picture) => picture.path === path);
-  const bytes = known && existsSync(join(run.folder, path)) && readFileSync(join(run.folder, path));
-  if (known && bytes && sha256Of(bytes) === known.sha256) return bytes;
-  throw new ArgusError('no_match', 'The picture is missing or altered.', 'It may have been cleaned up.');
+  const stored =
+    /^screenshots\/\w+\/[^/]+$/.test(path) && run.all('screenshot').find((screenshot) => screenshot.path === path);
+  const bytes = stored && existsSync(join(run.folder, path)) && readFileSync(join(run.folder, path));
+  if (stored && bytes && sha256Of(bytes) === stored.sha256) return bytes;
+  throw new ArgusError('no_match', 'The screenshot is missing or altered.', 'It may have been cleaned up.');
 }

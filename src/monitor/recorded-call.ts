@@ -1,15 +1,15 @@
-// One call, from either kind of source, with what it would take to make it again.
+// One recorded call from either source, with what is needed to replay it.
 
 import { isDeepStrictEqual } from 'node:util';
 import { reportedAction } from '../compat/report-action.js';
 import type { CallLog, LoggedRun } from '../ledger/call-log.js';
 import type { CallSummary } from '../ledger/history.js';
 import { Run } from '../ledger/run.js';
-import { type Launch, unsealed } from '../proxy/launch.js';
+import { type Launch, verifyLaunch } from '../proxy/launch.js';
 import { needsInput } from '../secrets/inputs.js';
 import { JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
 import { ArgusError, toArgusError } from '../system/errors.js';
-import { inPackage } from '../system/paths.js';
+import { argusCommand } from '../system/paths.js';
 import { toolsOf } from '../tools/catalog.js';
 import { plural, quote } from '../tree/text.js';
 import type { Frame } from './api.js';
@@ -22,7 +22,7 @@ export interface RecordedCall extends CallSummary {
   result: unknown;
   cuts: string[];
   frames?: Frame;
-  /** Or why it cannot be replayed. */
+  /** How to start its server, or the reason why it cannot be replayed. */
   launch: Launch | string;
 }
 
@@ -47,19 +47,21 @@ function wrappedCall(log: CallLog, configured: Configured, run: string, number: 
     arguments: JSON.parse(call.arguments),
     result: call.result === null ? undefined : JSON.parse(call.result),
     cuts: [
-      ...(arguments_cut ? ['The arguments passed whole, and are stored cut.'] : []),
-      ...(result_cut ? [`The result passed whole (${plural(result_bytes ?? 0, 'byte')}), and is stored cut.`] : []),
+      ...(arguments_cut ? ['The arguments were forwarded in full, but stored truncated.'] : []),
+      ...(result_cut
+        ? [`The result was forwarded in full (${plural(result_bytes ?? 0, 'byte')}), but stored truncated.`]
+        : []),
     ],
-    launch: arguments_cut ? 'Its arguments were not stored whole.' : launchOf(log.run(run) as LoggedRun, configured),
+    launch: arguments_cut ? 'Its arguments were stored truncated.' : launchOf(log.run(run) as LoggedRun, configured),
   };
 }
 
 function launchOf({ name, launch }: LoggedRun, configured: Configured): Launch | string {
-  const recorded = unsealed(launch);
+  const recorded = verifyLaunch(launch);
   const fix = `To replay it, configure a server named ${quote(name)} in argus.config.json.`;
   try {
     const known = configured(name);
-    // A name says little: a server that was recorded with other arguments or in another folder may reach other data.
+    // The name is not enough: with other arguments or another folder, the server may use other data.
     const isSame =
       !recorded || needsInput(recorded.argv) || isDeepStrictEqual(recorded, { argv: known?.argv, cwd: known?.cwd });
     if (known && isSame) return known;
@@ -68,7 +70,7 @@ function launchOf({ name, launch }: LoggedRun, configured: Configured): Launch |
     return `${message} ${next}`;
   }
   if (!recorded) return `Its command was not recorded on this machine. ${fix}`;
-  return needsInput(recorded.argv) ? `Its command held a secret, which was not stored. ${fix}` : recorded;
+  return needsInput(recorded.argv) ? `Its command contained a secret, which was not stored. ${fix}` : recorded;
 }
 
 function ownCall(run: Run, number: number): RecordedCall | undefined {
@@ -85,8 +87,7 @@ function ownCall(run: Run, number: number): RecordedCall | undefined {
   });
   const { desktop } = run.contract;
   const argv = [
-    process.execPath,
-    inPackage('dist/cli/argus-mcp.js'),
+    ...argusCommand('argus-mcp'),
     '--tool-profile',
     'full',
     '--response-mode',
@@ -107,7 +108,7 @@ function ownCall(run: Run, number: number): RecordedCall | undefined {
     cuts: [],
     frames: step.acts ? framesOf(run).find((frame) => frame.number === number) : undefined,
     launch: !tool
-      ? "It is a scenario's own step. `argus run` repeats those."
+      ? 'It is a scenario step. Use `argus run` to repeat it.'
       : desktop === 'remote'
         ? 'It ran through a helper command, which is not recorded.'
         : { argv: [...argv, ...(desktop ? ['--desktop', desktop] : [])], cwd: process.cwd() },

@@ -1,36 +1,36 @@
 import { diffLines as compareLines } from 'diff';
 import { Connection } from '../mcp/client.js';
-import { cut } from '../proxy/cut.js';
 import type { Launch } from '../proxy/launch.js';
 import { type RedactionSettings, Redactor } from '../proxy/redaction.js';
 import { resultInWords } from '../proxy/result-words.js';
+import { truncate } from '../proxy/truncate.js';
 import { JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
 import type { PanicStop } from '../session/panic.js';
 import { ArgusError } from '../system/errors.js';
 import { parseJson } from '../system/lines.js';
 import { mapTexts } from '../system/variables.js';
-import type { Hidden, Replayed } from './api.js';
+import type { RedactedArgument, Replayed } from './api.js';
 import type { RecordedCall } from './recorded-call.js';
 
 const IDLE_MS = 300_000;
 const DIFF_TIMEOUT_MS = 2000;
 
-export function hiddenIn(value: unknown, path: string[] = []): Hidden[] {
+export function findRedacted(value: unknown, path: string[] = []): RedactedArgument[] {
   if (typeof value === 'string') return value.includes(PLACEHOLDER) ? [{ path, stored: value }] : [];
   return typeof value === 'object' && value !== null
-    ? Object.entries(value).flatMap(([key, item]) => hiddenIn(item, [...path, key]))
+    ? Object.entries(value).flatMap(([key, item]) => findRedacted(item, [...path, key]))
     : [];
 }
 
-/** The arguments with a value for each that `hiddenIn` lists, in its order. */
-function completed(stored: unknown, values: string[]): unknown {
-  const hidden = hiddenIn(stored);
+/** Fills in the redacted arguments. `values` is in the order of `findRedacted`. */
+function fillRedacted(stored: unknown, values: string[]): unknown {
+  const hidden = findRedacted(stored);
   let next = 0;
   return mapTexts(stored, (text) => {
     if (!text.includes(PLACEHOLDER)) return text;
     const [name, given] = [hidden[next]?.path.join('.'), values[next++]];
     const value = given && text === JSON_PLACEHOLDER ? parseJson(given) : given;
-    if (given && value !== undefined && hiddenIn(value).length === 0) return value as string;
+    if (given && value !== undefined && findRedacted(value).length === 0) return value as string;
     throw new ArgusError(
       'invalid_argument',
       `${name} was redacted, and its placeholder is never sent.`,
@@ -39,7 +39,7 @@ function completed(stored: unknown, values: string[]): unknown {
   });
 }
 
-/** Makes recorded calls again. The server stays up for a while, so that calls which build on each other can be replayed in turn. */
+/** Replays recorded calls. The server keeps running for a while, so that dependent calls can be replayed in order. */
 export class Replayer {
   private server: { key: string; connection: Connection; redactor: Redactor } | undefined;
   private idle: NodeJS.Timeout | undefined;
@@ -54,8 +54,8 @@ export class Replayer {
     const { launch } = call;
     if (typeof launch === 'string') throw new ArgusError('not_actionable', 'This call cannot be replayed.', launch);
     if (this.panic.isOn) throw new ArgusError('aborted', 'The panic stop is on.', `Remove ${this.panic.path} first.`);
-    if (this.isBusy) throw new ArgusError('not_actionable', 'Another replay is under way.', 'Wait for it.');
-    const args = completed(call.arguments, values);
+    if (this.isBusy) throw new ArgusError('not_actionable', 'Another replay is in progress.', 'Wait for it.');
+    const args = fillRedacted(call.arguments, values);
     this.isBusy = true;
     try {
       const { connection, redactor } = await this.serverFor(run, launch);
@@ -64,7 +64,7 @@ export class Replayer {
       const result = await connection.call(call.tool, args);
       const ms = performance.now() - start;
       const status = result.error || result.isError ? 'error' : 'completed';
-      const [before, after] = [call.result, cut(result).value].map((value) =>
+      const [before, after] = [call.result, truncate(result).value].map((value) =>
         value === undefined ? '' : `${resultInWords(redactor.redact(value))}\n`,
       ) as [string, string];
       return { status, ms, same: before === after && status === call.status, diff: differences(before, after) };

@@ -1,4 +1,4 @@
-// Finds the tool calls in what a client and a server say to each other.
+// Extracts tool calls from the messages between an MCP client and server.
 
 import { basename } from 'node:path';
 import type { Batch, LoggedCall } from '../ledger/call-log.js';
@@ -8,10 +8,10 @@ import { mapTexts } from '../system/variables.js';
 import { toolsOf } from '../tools/catalog.js';
 import { TYPED_SECRET_KEY } from '../tools/result.js';
 import { clip, tidy } from '../tree/text.js';
-import { cut } from './cut.js';
-import { type Launch, sealed } from './launch.js';
+import { type Launch, signLaunch } from './launch.js';
 import { type RedactionSettings, Redactor } from './redaction.js';
 import { resultInWords } from './result-words.js';
+import { truncate } from './truncate.js';
 
 export type Side = 'client' | 'server';
 type Message = Record<string, unknown>;
@@ -26,7 +26,7 @@ export interface RecordingSettings {
 interface Pending {
   call: LoggedCall;
   sentAt: number;
-  /** Arguments that may be a password. Only the answer tells. */
+  /** Arguments that may be a password. Only the response shows whether they are. */
   declared: unknown[];
 }
 
@@ -44,63 +44,62 @@ export class Conversation {
   private readonly redactor: Redactor;
   private readonly launch: Launch;
   private readonly pending = new Map<unknown, Pending>();
-  private greetingId: unknown;
+  private initializeId: unknown;
   private serverName: string | undefined;
   private run: { id: string; calls: number } | undefined;
   private lastActivity = 0;
 
   constructor(
     private readonly settings: RecordingSettings,
-    private readonly keep: (batch: Batch) => void,
+    private readonly save: (batch: Batch) => void,
   ) {
     this.redactor = new Redactor(settings.redaction);
     this.launch = { ...settings.launch, argv: this.redactor.redactCommand(settings.launch) };
   }
 
-  /** `at` is when the line passed, in milliseconds since 1970. */
-  hear(side: Side, line: string, at: number): void {
+  /** `at` is when the line was forwarded, in Unix milliseconds. */
+  record(side: Side, line: string, at: number): void {
     for (const message of [parseJson(line)].flat().map(fieldsOf)) {
       if (side === 'client') this.fromClient(message, at);
       // The server's own requests have ids too, and they may equal the client's.
-      else if (!('method' in message)) this.answered(message, at, Buffer.byteLength(line));
+      else if (!('method' in message)) this.onResponse(message, at, Buffer.byteLength(line));
     }
   }
 
   end(): void {
     const open = [...this.pending.values()].filter(({ call }) => call.status === 'started');
-    this.keep({ runs: [], calls: open.map(({ call }) => ({ ...call, status: 'unanswered' })) });
+    this.save({ runs: [], calls: open.map(({ call }) => ({ ...call, status: 'unanswered' })) });
   }
 
   private fromClient({ id, method, params }: Message, at: number): void {
-    if (method === 'initialize') [this.greetingId, this.run] = [id, undefined];
-    if (method === 'tools/call' && id !== undefined) this.asked(id, fieldsOf(params), at);
+    if (method === 'initialize') [this.initializeId, this.run] = [id, undefined];
+    if (method === 'tools/call' && id !== undefined) this.onRequest(id, fieldsOf(params), at);
     const call = method === 'notifications/cancelled' && this.pending.get(fieldsOf(params).requestId)?.call;
-    if (call) this.keep({ runs: [], calls: [Object.assign(call, { status: 'cancelled' })] });
+    if (call) this.save({ runs: [], calls: [Object.assign(call, { status: 'cancelled' })] });
   }
 
   private startRun(at: number): { id: string; calls: number } {
     const { name = this.serverName ?? basename(this.launch.argv[0] ?? '') } = this.settings;
     this.run = { id: newRunId(), calls: 0 };
     this.lastActivity = at;
-    this.keep({
-      runs: [
-        { id: this.run.id, name: label(name), started_at: new Date(at).toISOString(), launch: sealed(this.launch) },
-      ],
+    const launch = signLaunch(this.launch);
+    this.save({
+      runs: [{ id: this.run.id, name: label(name), started_at: new Date(at).toISOString(), launch }],
       calls: [],
     });
     return this.run;
   }
 
-  private asked(id: unknown, { name, arguments: given = {} }: Message, at: number): void {
+  private onRequest(id: unknown, { name, arguments: given = {} }: Message, at: number): void {
     const isIdle =
       at - this.lastActivity > this.settings.idleS * 1000 &&
       ![...this.pending.values()].some(({ call }) => call.status === 'started');
     const run = this.run && !isIdle ? this.run : this.startRun(at);
     this.lastActivity = at;
     const tool = typeof name === 'string' ? name : '(no name)';
-    // A server that has not said its name yet may be Argus.
+    // A server that has not reported its name yet may be Argus.
     const secrets = ((this.serverName ?? 'argus') === 'argus' && ARGUS_SECRETS.get(tool)) || [];
-    const { value, isCut } = cut(given);
+    const { value, isCut } = truncate(given);
     const call: LoggedCall = {
       run: run.id,
       number: ++run.calls,
@@ -117,20 +116,20 @@ export class Conversation {
     };
     this.pending.set(id, { call, sentAt: at, declared: secrets.map((key) => fieldsOf(value)[key]) });
     if (this.pending.size > MAX_PENDING) this.pending.delete(this.pending.keys().next().value);
-    this.keep({ runs: [], calls: [call] });
+    this.save({ runs: [], calls: [call] });
   }
 
-  private answered({ id, result, error }: Message, at: number, bytes: number): void {
-    if (id !== undefined && id === this.greetingId) {
+  private onResponse({ id, result, error }: Message, at: number, bytes: number): void {
+    if (id !== undefined && id === this.initializeId) {
       const { name } = fieldsOf(fieldsOf(result).serverInfo);
-      [this.greetingId, this.serverName] = [undefined, typeof name === 'string' ? name : undefined];
+      [this.initializeId, this.serverName] = [undefined, typeof name === 'string' ? name : undefined];
       if (!this.run) this.startRun(at);
     }
     const pending = this.pending.get(id);
     if (!pending) return;
     this.pending.delete(id);
     this.lastActivity = at;
-    const { value, isCut } = cut(error ? { error } : (result ?? {}));
+    const { value, isCut } = truncate(error ? { error } : (result ?? {}));
     // Typed text counts as a secret unless Argus says that it was none.
     if (pending.declared.length > 0 && fieldsOf(fieldsOf(result)._meta)[TYPED_SECRET_KEY] !== false)
       this.redactor.remember(mapTexts(pending.declared, (text) => text.replace(/\n$/, '')));
@@ -144,6 +143,6 @@ export class Conversation {
       result_cut: isCut ? 1 : 0,
       result_bytes: bytes,
     };
-    this.keep({ runs: [], calls: [call] });
+    this.save({ runs: [], calls: [call] });
   }
 }

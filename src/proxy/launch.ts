@@ -4,14 +4,14 @@ import { dirname } from 'node:path';
 import { parseJson } from '../system/lines.js';
 import { inArgusHome } from '../system/paths.js';
 
-// A database may come from anyone. A command in it is started again only if this user's key has sealed it.
+// A database is untrusted. A command in it is only run again if it is signed with this user's key.
 
 export interface Launch {
   argv: string[];
   cwd: string;
   /** Added to the environment. It is never stored. */
   env?: Record<string, string>;
-  /** What secret variables have put into it. */
+  /** The values of the secret variables that were expanded into it. */
   secrets?: string[];
 }
 
@@ -24,28 +24,29 @@ function key(): Buffer {
     try {
       linkSync(draft, path);
     } catch {
-      // Another wrapper was first, and its key holds.
+      // Another wrapper created the key first. Use that one.
     }
     rmSync(draft);
   }
   return readFileSync(path);
 }
 
-function sealOf(argv: unknown, cwd: unknown): string | undefined {
+function signatureOf(argv: unknown, cwd: unknown): string | undefined {
   try {
     return createHmac('sha256', key())
       .update(JSON.stringify([argv, cwd]))
       .digest('hex');
   } catch {
-    // Without a home folder that can be written, calls are still recorded.
+    // Calls are still recorded if the home folder is not writable.
     return undefined;
   }
 }
 
-export const sealed = ({ argv, cwd }: Launch): string => JSON.stringify({ argv, cwd, seal: sealOf(argv, cwd) });
+export const signLaunch = ({ argv, cwd }: Launch): string =>
+  JSON.stringify({ argv, cwd, seal: signatureOf(argv, cwd) });
 
 /** Undefined unless this user recorded it on this machine. */
-export function unsealed(stored: string | null | undefined): Launch | undefined {
+export function verifyLaunch(stored: string | null | undefined): Launch | undefined {
   const { argv, cwd, seal } = Object(parseJson(stored ?? ''));
-  return seal && seal === sealOf(argv, cwd) ? { argv, cwd } : undefined;
+  return seal && seal === signatureOf(argv, cwd) ? { argv, cwd } : undefined;
 }

@@ -9,16 +9,16 @@ export const MAX_BATCH_CHARACTERS = 4_000_000;
 const sizeOf = ({ calls }: Batch): number =>
   calls.reduce((sum, call) => sum + 300 + call.arguments.length + (call.result?.length ?? 0), 0);
 
-/** Holds records until a place takes them, which it may not for a while. */
+/** Queues records and retries until the destination accepts them. */
 export class Outbox {
   private waiting: Batch[] = [];
   private size = 0;
   private delivery: Promise<void> | undefined;
   private hasWarned = false;
-  private givesUpAt = Number.POSITIVE_INFINITY;
+  private stopAt = Number.POSITIVE_INFINITY;
 
   constructor(
-    private readonly place: string,
+    private readonly destination: string,
     private readonly deliver: (batch: Batch) => Promise<void>,
   ) {}
 
@@ -29,14 +29,14 @@ export class Outbox {
     this.delivery ??= this.deliverAll();
   }
 
-  /** Goes on trying for at most `patienceMs`. */
+  /** Keeps retrying for at most `timeoutMs`. */
   async close(timeoutMs: number): Promise<void> {
-    this.givesUpAt = performance.now() + timeoutMs;
+    this.stopAt = performance.now() + timeoutMs;
     await this.delivery;
   }
 
   private async deliverAll(): Promise<void> {
-    // What arrives together goes in one transaction.
+    // Records that arrive together are written in one transaction.
     await sleep(0);
     while (this.waiting.length > 0) {
       let [count, size] = [0, 0];
@@ -49,10 +49,12 @@ export class Outbox {
       } catch (error) {
         const isBusy = /locked|busy|due to timeout/.test(messageOf(error));
         if (!this.hasWarned)
-          console.error(`argus wrap: calls pass, but do not reach ${this.place} for now. ${messageOf(error)}`);
+          console.error(
+            `argus wrap: calls are forwarded, but cannot be saved to ${this.destination} yet. ${messageOf(error)}`,
+          );
         this.hasWarned = true;
-        // Only a lock or a slow dashboard is worth waiting for once the server has ended.
-        if (performance.now() > this.givesUpAt || (!isBusy && Number.isFinite(this.givesUpAt))) break;
+        // After the server has exited, retry only for a lock or a slow dashboard.
+        if (performance.now() > this.stopAt || (!isBusy && Number.isFinite(this.stopAt))) break;
         await sleep(RETRY_MS);
       }
     }

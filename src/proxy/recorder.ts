@@ -1,4 +1,4 @@
-// Runs as its own process, so that nothing about parsing or storing can slow or break the wrapped server.
+// A separate process, so that parsing and storing cannot slow down or break the wrapped server.
 
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
@@ -11,11 +11,11 @@ import { tokenFile } from './token-file.js';
 
 export interface RecorderSettings extends RecordingSettings {
   database: string;
-  /** A dashboard that gets the calls too. */
+  /** The URL of a dashboard that also receives the calls. */
   api: string | undefined;
 }
 /** After the settings, each line of stdin is one of these. */
-export type Heard = [side: Side, at: number, base64: string];
+export type Chunk = [side: Side, at: number, base64: string];
 
 const LOCK_TIMEOUT_MS = 60_000;
 const POST_TIMEOUT_MS = 15_000;
@@ -39,12 +39,12 @@ function toDashboard(address: string): Outbox {
       redirect: 'error',
       signal: AbortSignal.timeout(POST_TIMEOUT_MS),
     });
-    const said = await response.text();
-    if (!response.ok) throw new Error(`It answered HTTP ${response.status}: ${said.slice(0, 200)}`);
+    const body = await response.text();
+    if (!response.ok) throw new Error(`It answered HTTP ${response.status}: ${body.slice(0, 200)}`);
   });
 }
 
-async function record(): Promise<void> {
+async function main(): Promise<void> {
   const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
   const settings: RecorderSettings = JSON.parse((await lines.next()).value);
   const outboxes = [toDatabase(settings.database), ...(settings.api ? [toDashboard(settings.api)] : [])];
@@ -52,32 +52,31 @@ async function record(): Promise<void> {
     for (const outbox of outboxes) outbox.add(batch);
   });
   let now = 0;
-  const warn = (cause: string): void => console.error(`argus wrap: a message passed, but was not recorded: ${cause}`);
-  const hear = (side: Side, line: string): void => {
-    try {
-      conversation.hear(side, line, now);
-    } catch (error) {
-      warn(messageOf(error));
-    }
+  const warn = (cause: string): void =>
+    console.error(`argus wrap: a message was forwarded, but not recorded: ${cause}`);
+  const reader = (side: Side): ((chunk: Buffer) => void) => {
+    const onLine = (line: string): void => {
+      try {
+        conversation.record(side, line, now);
+      } catch (error) {
+        warn(messageOf(error));
+      }
+    };
+    return lineSplitter(onLine, () => warn('it is too long.'));
   };
-  const reader = (side: Side): ((chunk: Buffer) => void) =>
-    lineSplitter(
-      (line) => hear(side, line),
-      () => warn('it is too long.'),
-    );
   const readers = { client: reader('client'), server: reader('server') };
 
   for await (const line of lines) {
-    // The last line is cut short if the wrapper was killed.
-    const heard = parseJson(line) as Heard | undefined;
-    if (!heard) continue;
-    now = heard[1];
-    readers[heard[0]](Buffer.from(heard[2], 'base64'));
+    // The last line is incomplete if the wrapper was killed.
+    const chunk = parseJson(line) as Chunk | undefined;
+    if (!chunk) continue;
+    now = chunk[1];
+    readers[chunk[0]](Buffer.from(chunk[2], 'base64'));
   }
   conversation.end();
   await Promise.all(outboxes.map((outbox) => outbox.close(LOCK_TIMEOUT_MS)));
 }
 
 process.stderr.on('error', () => {});
-await record();
+await main();
 process.exit(0);

@@ -1,4 +1,4 @@
-// What `argus wrap` hides before it stores a value.
+// Redacts values before `argus wrap` stores them.
 
 import { isSecretName, JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
 import { Vault } from '../secrets/vault.js';
@@ -8,48 +8,48 @@ import type { Launch } from './launch.js';
 
 export interface RedactionSettings {
   enabled: boolean;
-  /** Hidden besides the usual ones. */
+  /** Keys to redact in addition to the defaults. */
   keys: string[];
 }
 
-// A shorter value, such as "yes", is in every other text.
+// Shorter values, such as "yes", occur in too much ordinary text.
 const MIN_REMEMBERED_LENGTH = 4;
 const MAX_REMEMBERED_LENGTH = 4096;
 const MAX_REMEMBERED = 200;
 const MAX_QUOTING_DEPTH = 5;
 const KEY = /"((?:[^"\\]|\\.){1,200})"\s*:\s*(?=["[{\d-]|true|false)/g;
 const ASSIGNMENT = /(?<![\w.-])([\w.-]{1,100})=("[^"\n]*"|'[^'\n]*'|[^\s"'&\\]+)/g;
-// The closing quote is optional, because a text may have been cut.
+// The closing quote is optional, because the text may be truncated.
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/gs;
 const TOKEN = new RegExp(`${STRING.source}|[[\\]{}]|[^\\s"[\\]{},]+`, 'gs');
-// Every stretch and not every second one, because a stray quote in prose turns the strings after it inside out.
+// Matches every span between quotes, not every second one: a stray quote in prose swaps inside and outside.
 const BETWEEN_QUOTES = /(?<=^|["\n])[^"\\\n]*(?:\\.[^"\\\n]*)*/g;
 const LABEL_BEFORE = /"(?:name|key)"\s*:\s*"([^"\\]{1,200})"\s*,\s*$/;
-const LABEL_REACH = 300;
+const LABEL_LOOKBEHIND = 300;
 const BEARER = /\b(Bearer|Basic) (?=[a-z.~+/_-]{0,200}[\d=])[\w.~+/=-]{8,}/gi;
 
-const squashed = (key: string): string => key.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+const normalizeKey = (key: string): string => key.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
-/** One escape at a time, since a text may have been cut in the middle of one. */
+/** Decodes one escape at a time, because the text may be truncated in the middle of one. */
 const unescaped = (text: string): string =>
   text.replace(/\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g, (sequence) => JSON.parse(`"${sequence}"`));
 
 const placeholderFor = (value: unknown): string =>
   typeof value === 'string' && value !== JSON_PLACEHOLDER ? PLACEHOLDER : JSON_PLACEHOLDER;
 
-/** Hides values by their keys, and from then on wherever they turn up again. */
+/** Redacts values by key, and then wherever the same values appear again. */
 export class Redactor {
   private readonly keys: string[];
   private remembered: string[] = [];
-  /** Not in the vault yet. Each addition is slow, and one result may list thousands. */
-  private readonly fresh = new Set<string>();
+  /** Not in the vault yet. Adding is slow, and one result may contain thousands. */
+  private readonly unvaulted = new Set<string>();
   private vault = new Vault();
 
   constructor(private readonly settings: RedactionSettings) {
-    this.keys = settings.keys.map(squashed).filter(Boolean);
+    this.keys = settings.keys.map(normalizeKey).filter(Boolean);
   }
 
-  /** `declared` are further keys, which count at the top only. */
+  /** `declared` lists extra keys to redact, at the top level only. */
   redact<T>(value: T, declared: readonly string[] = []): T {
     if (!this.settings.enabled) return value;
     const hidden = this.byKeys(value, declared);
@@ -73,19 +73,19 @@ export class Redactor {
 
   remember(secret: unknown): void {
     mapTexts(secret, (text) => {
-      const isWorthIt =
+      const isEligible =
         text.length >= MIN_REMEMBERED_LENGTH && text.length <= MAX_REMEMBERED_LENGTH && !text.includes(PLACEHOLDER);
-      if (isWorthIt) this.fresh.add(text);
+      if (isEligible) this.unvaulted.add(text);
       return text;
     });
   }
 
   private fillVault(): void {
-    for (const text of [...this.fresh].slice(-MAX_REMEMBERED)) {
+    for (const text of [...this.unvaulted].slice(-MAX_REMEMBERED)) {
       if (this.vault.add(text)) this.remembered.push(text);
       if (this.remembered.length > MAX_REMEMBERED) this.forgetOlderHalf();
     }
-    this.fresh.clear();
+    this.unvaulted.clear();
   }
 
   private forgetOlderHalf(): void {
@@ -95,12 +95,12 @@ export class Redactor {
   }
 
   private isSecret(key: string): boolean {
-    const plain = squashed(key);
+    const plain = normalizeKey(key);
     return isSecretName(key) || isSecretName(plain) || this.keys.some((own) => plain.includes(own));
   }
 
   private hide(value: unknown): string {
-    // Inside a list of cookies or credentials are also words such as "localhost".
+    // Lists of cookies or credentials also contain ordinary words such as "localhost", which must not be remembered.
     if (typeof value === 'string') this.remember(value);
     else this.byKeys(value);
     return placeholderFor(value);
@@ -123,11 +123,11 @@ export class Redactor {
     return Object.fromEntries(entries);
   }
 
-  /** By scanning and not by parsing: JSON may stand inside prose, and its layout and long numbers should stay. */
+  /** Scans instead of parsing: JSON may be embedded in prose, and its formatting and long numbers must be preserved. */
   private inText(text: string, depth = 0): string {
     let [done, from] = ['', 0];
     for (const { 0: opening, 1: key = '', index } of text.matchAll(KEY)) {
-      const label = key === 'value' && LABEL_BEFORE.exec(text.slice(Math.max(0, index - LABEL_REACH), index))?.[1];
+      const label = key === 'value' && LABEL_BEFORE.exec(text.slice(Math.max(0, index - LABEL_LOOKBEHIND), index))?.[1];
       if (index < from || !this.isSecret(label || unescaped(key))) continue;
       const start = index + opening.length;
       const end = endOfValue(text, start);
@@ -141,11 +141,11 @@ export class Redactor {
         this.isSecret(name) && !/^[=>]/.test(value) ? `${name}=${PLACEHOLDER}` : whole,
       );
     if (!plain.includes('\\"') || depth >= MAX_QUOTING_DEPTH) return plain;
-    return plain.replace(BETWEEN_QUOTES, (stretch) => {
-      if (!stretch.includes('\\"')) return stretch;
-      const inner = unescaped(stretch);
+    return plain.replace(BETWEEN_QUOTES, (span) => {
+      if (!span.includes('\\"')) return span;
+      const inner = unescaped(span);
       const hidden = this.inText(inner, depth + 1);
-      return hidden === inner ? stretch : JSON.stringify(hidden).slice(1, -1);
+      return hidden === inner ? span : JSON.stringify(hidden).slice(1, -1);
     });
   }
 }

@@ -1,4 +1,4 @@
 import { inArgusHome } from '../system/paths.js';
 
-/** Where a dashboard leaves its token for this user's wrappers. */
+/** The file in which a dashboard stores its token for `argus wrap`. */
 export const tokenFile = (port: number | string): string => inArgusHome(`dashboard-${port}.token`);

@@ -7,9 +7,9 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { inPackage } from '../system/paths.js';
 import { whenOrphaned } from '../system/processes.js';
 import type { Side } from './conversation.js';
-import type { Heard, RecorderSettings } from './recorder.js';
+import type { Chunk, RecorderSettings } from './recorder.js';
 
-// Passes bytes between a client and a server as they come, and gives the recorder a copy.
+// Forwards bytes between a client and a server as they arrive, and sends a copy to the recorder.
 
 const COPY_EVERY_MS = 20;
 const MAX_UNRECORDED_BYTES = 400_000_000;
@@ -24,21 +24,22 @@ class Recorder {
     detached: true,
   });
   private readonly ended = once(this.child, 'exit').catch(() => {});
-  private heard: [Side, number, Buffer][] = [];
+  private chunks: [Side, number, Buffer][] = [];
 
   constructor(settings: RecorderSettings) {
     this.child.stdin.on('error', () => {}).write(`${JSON.stringify(settings)}\n`);
     void this.ended.then(
-      () => this.child.stdin.writableEnded || console.error('argus wrap: the recorder has ended. Calls still pass.'),
+      () =>
+        this.child.stdin.writableEnded || console.error('argus wrap: the recorder exited. Calls are still forwarded.'),
     );
   }
 
-  hear(side: Side, chunk: Buffer): void {
-    if (this.heard.push([side, performance.timeOrigin + performance.now(), chunk]) === 1)
+  record(side: Side, chunk: Buffer): void {
+    if (this.chunks.push([side, performance.timeOrigin + performance.now(), chunk]) === 1)
       setTimeout(() => this.copy(), COPY_EVERY_MS);
   }
 
-  /** One that needs longer finishes by itself. */
+  /** Waits briefly. A recorder that needs longer finishes in the background. */
   async close(): Promise<void> {
     this.copy();
     await new Promise((flushed) => {
@@ -50,57 +51,48 @@ class Recorder {
 
   private copy(): void {
     const { stdin } = this.child;
-    const heard = this.heard.splice(0).map(([side, at, chunk]): Heard => [side, at, chunk.toString('base64')]);
+    const chunks = this.chunks.splice(0).map(([side, at, chunk]): Chunk => [side, at, chunk.toString('base64')]);
     if (stdin.writableLength > MAX_UNRECORDED_BYTES) this.child.kill('SIGKILL');
-    else if (stdin.writable) stdin.write(heard.map((each) => `${JSON.stringify(each)}\n`).join(''));
+    else if (stdin.writable) stdin.write(chunks.map((each) => `${JSON.stringify(each)}\n`).join(''));
   }
 }
 
-/** Until the output of a server that has ended closes, or falls silent while the client is ready for more. */
-async function untilAllHasPassed(output: Readable): Promise<void> {
+/** Waits until an exited server's stdout closes, or stays idle while the client is ready for more. */
+async function drain(output: Readable): Promise<void> {
   const closed = finished(output).catch(() => {});
-  let isMoving = true;
+  let isFlowing = true;
   const moved = (): void => {
-    isMoving = true;
+    isFlowing = true;
   };
   output.on('data', moved).on('resume', moved);
-  while (!output.closed && (isMoving || process.stdout.writableNeedDrain)) {
-    isMoving = false;
+  while (!output.closed && (isFlowing || process.stdout.writableNeedDrain)) {
+    isFlowing = false;
     // On a busy machine the timer may come first, so the pipe gets one more turn.
     await Promise.race([closed, sleep(LAST_OUTPUT_MS).then(() => nextTurn())]);
   }
 }
 
-/** Ends this process as the server ended: with its code, or by its signal. */
+/** Exits with the server's exit code or signal. */
 export async function wrap(settings: RecorderSettings): Promise<void> {
-  const {
-    argv: [command = '', ...args],
-    cwd,
-    env,
-  } = settings.launch;
+  const { argv, cwd, env } = settings.launch;
+  const [command = '', ...args] = argv;
   const server = spawn(command, args, { cwd, env: { ...process.env, ...env }, stdio: ['pipe', 'pipe', 'inherit'] });
-  const failure = await once(server, 'spawn').then(
-    () => undefined,
-    (error: NodeJS.ErrnoException) => error,
-  );
-  if (failure) {
-    console.error(
-      `argus wrap: ${command} could not be started (${failure.code}). Check its name, PATH and the folder ${cwd}.`,
-    );
-    process.exit(failure.code === 'ENOENT' ? 127 : 126);
-  }
+  await once(server, 'spawn').catch(({ code }: NodeJS.ErrnoException) => {
+    console.error(`argus wrap: ${command} could not be started (${code}). Check its name, PATH and the folder ${cwd}.`);
+    process.exit(code === 'ENOENT' ? 127 : 126);
+  });
   for (const signal of FORWARDED) process.on(signal, () => server.kill(signal));
   const recorder = new Recorder(settings);
 
   process.stdin.pipe(server.stdin).on('error', () => {});
-  process.stdin.on('data', (chunk: Buffer) => recorder.hear('client', chunk));
+  process.stdin.on('data', (chunk: Buffer) => recorder.record('client', chunk));
   server.stdout.pipe(process.stdout).on('error', () => server.stdout.destroy());
-  server.stdout.on('data', (chunk: Buffer) => recorder.hear('server', chunk));
+  server.stdout.on('data', (chunk: Buffer) => recorder.record('server', chunk));
   process.stderr.on('error', () => {});
   whenOrphaned(() => server.stdin.end());
 
   const [code, signal] = await once(server, 'exit');
-  await untilAllHasPassed(server.stdout);
+  await drain(server.stdout);
   await new Promise((flushed) => process.stdout.write('', flushed));
   await recorder.close();
 

@@ -1,4 +1,4 @@
-// The pictures of an HTML report: a light preview of each, and where each differs from the one before.
+// The images of an HTML report: a small preview of each screenshot, and the area that each step changed.
 
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,23 +8,23 @@ import { makePrivateFolder, writeWhole } from '../system/files.js';
 import type { Rect } from '../tree/geometry.js';
 import type { Report } from './report.js';
 
-// A long run has thousands. Those that there is no time for are shown from their originals.
+// A long run has thousands of screenshots. After this time, the report links the originals instead.
 const BUDGET_MS = 5000;
-// A short run's report is the same however busy the machine.
+// So that a short run's report does not depend on machine load.
 const ALWAYS_PREVIEWED = 20;
 
 export interface Gallery {
   isPortable: boolean;
-  /** By the path of the original. */
+  /** Keyed by the path of the original. */
   previews: Map<string, string>;
-  /** In the pixels of the step's picture from after. */
+  /** In pixels of the step's "after" screenshot. */
   changes: Map<Step, Rect>;
 }
 
 export const hrefOf = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
 
-/** On the web only the result of each action is photographed, so the one before stands for "before". */
-export function pictureBefore({ trail }: Report, index: number): Evidence | undefined {
+/** Web sessions take a screenshot only after each action, so the previous step's serves as "before". */
+export function screenshotBefore({ trail }: Report, index: number): Evidence | undefined {
   return trail[index]?.before ?? (trail[index]?.after && trail.findLast((step, at) => at < index && step.after)?.after);
 }
 
@@ -56,19 +56,13 @@ export async function makeGallery(report: Report, name: string, isPortable: bool
       .concat(checked))
       if (isPortable || !isLate(gallery.previews.size)) await add(evidence);
     for (const [done, index] of [...new Set([...leading, ...report.trail.keys()])].entries()) {
-      const [step, before] = [report.trail[index], pictureBefore(report, index)];
+      const [step, before] = [report.trail[index], screenshotBefore(report, index)];
       if (!step || isLate(done)) break;
       const { after } = step;
       await add(before);
       await add(after);
-      if (
-        !isScreenshot(before) ||
-        !isScreenshot(after) ||
-        before.sha256 === after.sha256 ||
-        before.width !== after.width ||
-        before.height !== after.height
-      )
-        continue;
+      if (!isScreenshot(before) || !isScreenshot(after) || before.sha256 === after.sha256) continue;
+      if (before.width !== after.width || before.height !== after.height) continue;
       const { box } = await imageJob('compare', read(before), read(after));
       if (box) gallery.changes.set(step, box);
     }

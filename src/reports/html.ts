@@ -1,11 +1,10 @@
-import { VERDICTS } from '../ledger/receipts.js';
 import { type Attachment, type Evidence, type Finding, isScreenshot, type Step } from '../ledger/records.js';
 import { isUnfinished } from '../session/coverage.js';
 import type { Rect } from '../tree/geometry.js';
 import { plural } from '../tree/text.js';
-import { type Gallery, hrefOf, pictureBefore } from './gallery.js';
+import { type Gallery, hrefOf, screenshotBefore } from './gallery.js';
 import { html, type Markup } from './markup.js';
-import { attestedInWords, type Report, receiptInWords, tally, VERDICT_WORDS } from './report.js';
+import { attestedInWords, groupByVerdict, type Report, receiptInWords, tally, VERDICT_WORDS } from './report.js';
 import { pageOf } from './style.js';
 
 type Part = Markup | false | undefined;
@@ -21,17 +20,10 @@ export function toHtml(report: Report, gallery: Gallery): string {
     `Argus report: ${run.app.name}`,
     html`${heading(report)}
 <main>
-${!report.isFinished && html`<p class="notice">This run was not ended. The report has all that it had recorded.</p>`}
+${!report.isFinished && html`<p class="notice">This run was not ended. The report shows everything recorded so far.</p>`}
 ${damaged.size > 0 && html`<p class="notice">${plural(damaged.size, 'evidence file')} no longer ${damaged.size === 1 ? 'matches' : 'match'} what was recorded, and ${damaged.size === 1 ? 'is' : 'are'} not shown.</p>`}
 ${findings.length === 0 && html`<h2>Findings</h2><p class="soft">None were recorded.</p>`}
-${VERDICTS.map((verdict) => {
-  const [word, meaning] = VERDICT_WORDS[verdict];
-  const own = findings.filter((finding) => finding.verdict === verdict);
-  return (
-    own.length > 0 &&
-    html`<section id="${verdict}"><h2>${capitalized(word)}</h2><p class="soft">${meaning}</p>${own.map((finding) => page.finding(finding))}</section>`
-  );
-})}
+${groupByVerdict(findings).map(({ verdict, word, meaning, members }) => html`<section id="${verdict}"><h2>${capitalized(word)}</h2><p class="soft">${meaning}</p>${members.map((finding) => page.finding(finding))}</section>`)}
 ${coverage(report)}
 ${list('Constraints', run.constraints)}
 ${list(
@@ -44,7 +36,7 @@ ${list(
   'Attested evidence',
   attachments.map((attachment) => page.attachment(attachment)),
 )}
-${trail.length > 0 && html`<h2>Trail</h2><p class="soft">Every action, in order. Red marks where it was aimed, and blue what changed.</p>`}
+${trail.length > 0 && html`<h2>Trail</h2><p class="soft">Every action, in order. Red marks its target, and blue marks what changed.</p>`}
 ${trail.map((step, index) => page.step(step, index))}
 </main>`,
   );
@@ -61,12 +53,8 @@ function heading({ run, runId, findings, trail, durationSeconds, coverage: { goa
     `run ${runId}`,
   ];
   const { verified = 0, ...others } = tally(findings, 'verdict');
-  const severities = Object.entries(
-    tally(
-      findings.filter(({ verdict }) => verdict === 'verified'),
-      'severity',
-    ),
-  );
+  const reproduced = findings.filter(({ verdict }) => verdict === 'verified');
+  const severities = Object.entries(tally(reproduced, 'severity'));
   return html`<header>
   <div class="soft">Argus report</div>
   <h1>${run.app.name}</h1>
@@ -95,7 +83,7 @@ ${pages.unvisited.length > 0 && html`<details><summary>${plural(pages.unvisited.
   );
 }
 
-/** The parts that show pictures. */
+/** Renders the sections that include screenshots. */
 class Page {
   constructor(
     private readonly report: Report,
@@ -103,20 +91,7 @@ class Page {
   ) {}
 
   finding(found: Finding): Markup {
-    const {
-      id,
-      title,
-      severity,
-      verdict,
-      type,
-      url,
-      description,
-      expected,
-      actual,
-      steps_to_reproduce: steps,
-      trail,
-      receipt,
-    } = found;
+    const { id, title, severity, verdict, type, url, description, expected, actual, trail, receipt } = found;
     const numbered = (heading: string, items: string[] = []): Part =>
       items.length > 0 && html`<h4>${heading}</h4><ol>${items.map((text) => html`<li>${text}</li>`)}</ol>`;
     const attested = this.report.attachments.filter(({ finding_id }) => finding_id === id);
@@ -128,8 +103,8 @@ class Page {
 ${description !== title && html`<p>${description}</p>`}
       ${expected && html`<h4>Expected</h4><p>${expected}</p>`}
       ${actual && html`<h4>Actual</h4><p>${actual}</p>`}
-      ${numbered('Steps', steps)}
-      ${numbered('Fewest steps', receipt?.minimal_steps)}
+      ${numbered('Steps', found.steps_to_reproduce)}
+      ${numbered('Minimal steps', receipt?.minimal_steps)}
       ${receipt && html`<h4>Argus's check</h4><p>${receiptInWords(found)}</p>`}
       ${attested.length > 0 && html`<h4>Attested</h4><ul>${attested.map((attachment) => html`<li>${this.attachment(attachment)}</li>`)}</ul>`}
       ${trail.length > 0 && html`<p class="soft">In the trail from <a href="#step-${trail[0]}">action ${trail[0]}</a>.</p>`}
@@ -154,7 +129,7 @@ ${description !== title && html`<p>${description}</p>`}
     const { tool, status, summary, error_code, method, duration_ms, changes, aimed, after } = step;
     const [headline, ...details] = (summary ?? `${tool} never finished, so its outcome is unknown.`).split('\n');
     const lines = [...details, ...(changes ?? [])];
-    const before = pictureBefore(this.report, index);
+    const before = screenshotBefore(this.report, index);
     const aim =
       step.before && aimed && isScreenshot(before)
         ? mark('aim', { ...aimed, x: aimed.x - before.frame.x, y: aimed.y - before.frame.y }, before.frame)
@@ -166,14 +141,14 @@ ${description !== title && html`<p>${description}</p>`}
     ${status !== 'completed' && html`<span class="tag ${status}">${error_code ?? 'unknown'}</span>`}
     <span class="soft">${[tool, method, duration_ms !== undefined && `${duration_ms} ms`].filter(Boolean).join(' · ')}</span>
   </header>
-  <div class="pair">${this.figure(before, step.before ? 'Before' : 'After the step before', aim)}${this.figure(after, 'After', change && isScreenshot(after) && mark('change', change, after))}</div>
+  <div class="pair">${this.figure(before, step.before ? 'Before' : 'After the previous step', aim)}${this.figure(after, 'After', change && isScreenshot(after) && mark('change', change, after))}</div>
   ${lines.length > 0 && html`<pre>${lines.join('\n')}</pre>`}
 </article>`;
   }
 
   figure(evidence: Evidence | undefined, caption: string, overlay?: Part): Part {
     const without = (why: string): Markup =>
-      html`<figure><figcaption>${caption}: no picture. ${why}</figcaption></figure>`;
+      html`<figure><figcaption>${caption}: no screenshot. ${why}</figcaption></figure>`;
     if (!isScreenshot(evidence)) return evidence && without(evidence.missing);
     const { path, width, height } = evidence;
     const { previews, isPortable } = this.gallery;

@@ -10,16 +10,12 @@ function replayStep({ tool, action: stored, arguments: given }: Step, run: RunRe
   const action = reportedAction(stored, run);
   const description = given.description ?? given.target ?? null;
   if (action && needsInput(action)) return { tool, description, value: null, requires_input: true };
-  return {
-    tool,
-    description,
-    value:
-      (action && 'text' in action ? action.text : action?.kind === 'press' ? action.key : (given.value ?? given.url)) ??
-      null,
-  };
+  const input =
+    action && 'text' in action ? action.text : action?.kind === 'press' ? action.key : (given.value ?? given.url);
+  return { tool, description, value: input ?? null };
 }
 
-/** The Python Argus's fields, then what is new: the app, the desktop, verdicts and the trail. */
+/** Keeps the fields of the Python Argus, and adds the app, the desktop, verdicts and the trail. */
 export function toJson(report: Report): string {
   const { run, trail, findings, coverage } = report;
   const pathOf = (evidence: Evidence | undefined): string | null =>

@@ -10,7 +10,7 @@ export interface TestCase {
   seconds?: number;
 }
 
-// XML cannot hold these at all, not even escaped.
+// XML does not allow these characters, even escaped.
 const FORBIDDEN = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 export function junitOf(suite: string, cases: TestCase[], seconds: number): string {

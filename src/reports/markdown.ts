@@ -1,8 +1,7 @@
-import { VERDICTS } from '../ledger/receipts.js';
 import { type Finding, isScreenshot } from '../ledger/records.js';
-import { attestedInWords, type Report, receiptInWords, VERDICT_WORDS } from './report.js';
+import { attestedInWords, groupByVerdict, type Report, receiptInWords } from './report.js';
 
-/** One line in which no character is markup, a mention or a link. */
+/** Collapses text to one line, and escapes markup, mentions and links. */
 const plain = (text: string): string =>
   text
     .replace(/\s+/g, ' ')
@@ -13,25 +12,14 @@ const bullets = (heading: string, items: string[]): string[] =>
   items.length > 0 ? [`## ${heading}`, items.map((item) => `- ${plain(item)}`).join('\n')] : [];
 
 function findingIn(finding: Finding): string[] {
-  const {
-    id,
-    title,
-    severity,
-    type,
-    url,
-    description,
-    expected,
-    actual,
-    steps_to_reproduce: steps,
-    screenshot,
-  } = finding;
+  const { id, title, severity, type, url, description, expected, actual, screenshot } = finding;
   return [
     `### ${id}: ${plain(title)}`,
     `${severity}, ${type.replaceAll('_', ' ')}, at ${plain(url)}`,
     description === title ? '' : plain(description),
     expected ? `Expected: ${plain(expected)}` : '',
     actual ? `Actual: ${plain(actual)}` : '',
-    steps.map((step, index) => `${index + 1}. ${plain(step)}`).join('\n'),
+    finding.steps_to_reproduce.map((step, index) => `${index + 1}. ${plain(step)}`).join('\n'),
     plain(receiptInWords(finding)),
     isScreenshot(screenshot) ? `![Evidence](${encodeURI(screenshot.path)})` : '',
   ];
@@ -39,11 +27,11 @@ function findingIn(finding: Finding): string[] {
 
 export function toMarkdown(report: Report): string {
   const { run, findings, coverage, observations, attachments, damaged, trail } = report;
-  const groups = VERDICTS.flatMap((verdict) => {
-    const [word, meaning] = VERDICT_WORDS[verdict];
-    const own = findings.filter((finding) => finding.verdict === verdict);
-    return own.length > 0 ? [`## Findings: ${word} (${own.length})`, meaning, ...own.flatMap(findingIn)] : [];
-  });
+  const groups = groupByVerdict(findings).flatMap(({ word, meaning, members }) => [
+    `## Findings: ${word} (${members.length})`,
+    meaning,
+    ...members.flatMap(findingIn),
+  ]);
   const about = [
     run.url,
     run.build && `build ${run.build}`,

@@ -16,17 +16,17 @@ import {
 import { type Run, sha256Of } from '../ledger/run.js';
 import { type CoverageView, coverageView } from '../session/coverage.js';
 
-/** The word for each verdict, and what it means. */
+/** The label and explanation of each verdict. */
 export const VERDICT_WORDS: Record<Verdict, [word: string, meaning: string]> = {
-  verified: ['reproduced', 'The symptom held on each of two fresh starts.'],
-  intermittent: ['intermittent', 'The symptom held on one of two fresh starts.'],
+  verified: ['reproduced', 'The symptom appeared on both of two fresh starts.'],
+  intermittent: ['intermittent', 'The symptom appeared on one of two fresh starts.'],
   observed: ['observed', 'The agent reported these, and Argus did not check them.'],
   attested: ['attested', 'The evidence comes from outside tools, and Argus did not check it.'],
-  inconclusive: ['inconclusive', 'Argus tried, and could not tell.'],
-  not_reproduced: ['not reproduced', 'The symptom did not show on either of two fresh starts.'],
+  inconclusive: ['inconclusive', 'Argus tried to reproduce these, but the result was inconclusive.'],
+  not_reproduced: ['not reproduced', 'The symptom did not appear on either of two fresh starts.'],
 };
 
-/** All that a report says. */
+/** The data for every report format. */
 export interface Report {
   runId: string;
   folder: string;
@@ -91,6 +91,17 @@ export function readReport(run: Run): Report {
   };
 }
 
+/** Omits verdicts that have no findings. */
+export function groupByVerdict(
+  findings: Finding[],
+): { verdict: Verdict; word: string; meaning: string; members: Finding[] }[] {
+  return VERDICTS.flatMap((verdict) => {
+    const [word, meaning] = VERDICT_WORDS[verdict];
+    const members = findings.filter((finding) => finding.verdict === verdict);
+    return members.length > 0 ? { verdict, word, meaning, members } : [];
+  });
+}
+
 export function tally<Key extends 'severity' | 'verdict'>(
   findings: Finding[],
   key: Key,
@@ -101,16 +112,12 @@ export function tally<Key extends 'severity' | 'verdict'>(
 }
 
 export function summaryOf({ findings }: Report): object {
+  const by_severity = tally(findings, 'severity');
   const by_verdict = tally(findings, 'verdict');
-  return {
-    total: findings.length,
-    verified: by_verdict.verified ?? 0,
-    by_severity: tally(findings, 'severity'),
-    by_verdict,
-  };
+  return { total: findings.length, verified: by_verdict.verified ?? 0, by_severity, by_verdict };
 }
 
-/** What Argus did to check a finding, in a sentence or two. */
+/** Describes how Argus verified a finding, in a sentence or two. */
 export function receiptInWords({ receipt }: Finding): string {
   if (!receipt?.attempted) return receipt?.reason ?? '';
   const { expect, target_text, expect_status, runs, method, reason, reproduced } = receipt;
@@ -121,7 +128,7 @@ export function receiptInWords({ receipt }: Finding): string {
         ? `the page answers HTTP ${expect_status}`
         : `“${target_text}” is ${expect}`;
   const why = reason ? ` ${reason.charAt(0).toUpperCase()}${reason.slice(1).replace(/\.?$/, '.')}` : '';
-  return `Claim: ${claim}. ${reproduced === null ? 'It could not be told' : `It held ${runs} times`} (${method}).${why}`;
+  return `Claim: ${claim}. ${reproduced === null ? 'The result was inconclusive' : `Reproduced ${runs} times`} (${method}).${why}`;
 }
 
 export const attestedInWords = ({ kind, description, attempts, reproduced }: Attachment): string =>

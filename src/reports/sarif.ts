@@ -13,7 +13,7 @@ const LEVELS: Record<Finding['severity'], string> = {
 /** In SARIF's plain text, brackets make a link and braces a placeholder. */
 const plain = (text: string): string => text.replace(/[[\]\\]/g, '\\$&').replace(/[{}]/g, '$&$&');
 
-/** A valid URI whatever the agent gave as one. */
+/** Returns a valid URI for any string that the agent supplied. */
 const uriOf = (url: string): string =>
   URL.canParse(url)
     ? new URL(url).href.replace(/[^\w:/?#@!$&'()*+,;=.~%-]|%(?![\da-f]{2})/gi, encodeURIComponent)
@@ -25,7 +25,7 @@ export function toSarif({ findings }: Report): string {
     const { type, verdict, severity, title, description, url, receipt } = finding;
     return {
       ruleId: type,
-      // A claim that was refuted is on record, but is no alert.
+      // A finding that was not reproduced is recorded, but raises no alert.
       ...(verdict === 'not_reproduced' ? { kind: 'informational', level: 'none' } : { level: LEVELS[severity] }),
       message: { text: plain([...new Set([title, description, receiptInWords(finding)])].filter(Boolean).join('\n')) },
       locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(url) } } }],

@@ -10,7 +10,7 @@ import { html, type Markup } from './markup.js';
 import { pageOf } from './style.js';
 import { claimName } from './write.js';
 
-/** In the order in which they decide the exit code. */
+/** Ordered by precedence for the exit code. */
 export const OUTCOMES = {
   error: { exitCode: 2, words: 'could not run', junit: 'error', style: 'error' },
   failed: { exitCode: 1, words: 'failed', junit: 'failure', style: 'fail' },
@@ -32,16 +32,16 @@ export interface ScenarioResult {
   name: string;
   outcome: Outcome;
   seconds: number;
-  /** Up to the one that did not pass. */
+  /** Ends with the first step that did not pass. */
   steps: StepResult[];
   notes: string[];
   run_id?: string;
   line?: number;
   message?: string;
   code?: string;
-  /** What was there instead. */
+  /** What the app showed instead. */
   shown?: string[];
-  /** From the output folder. */
+  /** Relative to the output folder. */
   picture?: string;
   report?: string;
 }
@@ -58,7 +58,7 @@ export const summaryLine = (results: ScenarioResult[]): string =>
     .map(([outcome, count]) => `${count} ${OUTCOMES[outcome].words}`)
     .join(', ');
 
-/** `notes.test.yaml:7: "Saved" does not show.` */
+/** `notes.test.yaml:7: "Saved" is not visible.` */
 export function causeOf({ file, line, message = '' }: ScenarioResult): string {
   return message.startsWith(`${file}:`) ? message : `${file}${line ? `:${line}` : ''}: ${message}`;
 }
@@ -75,8 +75,8 @@ function article(result: ScenarioResult, sourceOf: (picture: string) => string):
 ${outcome !== 'passed' && html`<p class="${OUTCOMES[outcome].style}">${causeOf(result)}</p>`}
 ${notes.map((note) => html`<p class="soft">${note}</p>`)}
 ${steps.length > 0 && html`<details${outcome !== 'passed' && html` open`}><summary>${plural(steps.length, 'step')}</summary><table>${rows}</table></details>`}
-<div class="pair">${picture && html`<figure><figcaption>When it stopped</figcaption><img src="${sourceOf(picture)}" alt="The app when the scenario stopped"></figure>`}${shown && html`<div><div class="soft">What was there</div><pre>${shown.join('\n')}</pre></div>`}</div>
-${report && html`<p><a href="${hrefOf(basename(report))}">Every action, with pictures</a></p>`}
+<div class="pair">${picture && html`<figure><figcaption>When it stopped</figcaption><img src="${sourceOf(picture)}" alt="The app when the scenario stopped"></figure>`}${shown && html`<div><div class="soft">What the app showed</div><pre>${shown.join('\n')}</pre></div>`}</div>
+${report && html`<p><a href="${hrefOf(basename(report))}">Every action, with screenshots</a></p>`}
 </article>`;
 }
 

@@ -15,7 +15,7 @@ export interface Written {
   paths: Record<'html' | 'json' | 'markdown' | 'junit' | 'sarif', string>;
 }
 
-/** Writes all five or none. With `ending`, the run counts as finished once they are there. */
+/** Writes all five formats or none. With `ending`, marks the run as finished once they are written. */
 export async function writeReports(run: Run, { isPortable = false, ending = false } = {}): Promise<Written> {
   const report = readReport(run);
   report.isFinished ||= ending;
@@ -44,7 +44,7 @@ export async function writeReports(run: Run, { isPortable = false, ending = fals
   return { report, paths };
 }
 
-/** Writes the JSON under a name that nothing else has, and returns it without its ending. Two in one second count on to the next. */
+/** Writes the JSON under an unused timestamped name, trying the next second on a clash. Returns the path without extension. */
 export function claimName(folder: string, prefix: string, json: string): string {
   for (let time = Date.now(); ; time += 1000) {
     const base = join(folder, `${prefix}_${stamp(new Date(time))}`);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ArgusError } from './errors.js';
 
-/** How long a piece of work may take, and the one way to interrupt it. Its reason is always an ArgusError. */
+/** A time limit with an abort signal. The abort reason is always an ArgusError. */
 export class Deadline {
   private readonly controller = new AbortController();
   private readonly endsAt: number;
@@ -12,12 +12,12 @@ export class Deadline {
 
   static async within<T>(ms: number, work: (deadline: Deadline) => Promise<T>): Promise<T> {
     const deadline = new Deadline(ms);
-    const late = new ArgusError(
+    const timeout = new ArgusError(
       'timeout',
-      `The call was stopped at its limit of ${ms / 1000} s.`,
-      'Observe before you go on.',
+      `The call timed out after ${ms / 1000} s.`,
+      'Observe before you continue.',
     );
-    const timer = setTimeout(() => deadline.stop(late), ms);
+    const timer = setTimeout(() => deadline.stop(timeout), ms);
     try {
       return await work(deadline);
     } finally {
@@ -25,13 +25,13 @@ export class Deadline {
     }
   }
 
-  /** Work that must end `reserveMs` early, so that there is time left to say how it went. */
+  /** Runs work that must end `reserveMs` early, which leaves time to report its result. */
   part<T>(reserveMs: number, work: (deadline: Deadline) => Promise<T>): Promise<T> {
     return Deadline.within(Math.round(Math.max(this.remainingMs - reserveMs, this.remainingMs / 2)), (inner) => {
-      const passOn = (): void => inner.stop(this.signal.reason);
-      if (this.signal.aborted) passOn();
-      this.signal.addEventListener('abort', passOn);
-      return work(inner).finally(() => this.signal.removeEventListener('abort', passOn));
+      const forwardAbort = (): void => inner.stop(this.signal.reason);
+      if (this.signal.aborted) forwardAbort();
+      this.signal.addEventListener('abort', forwardAbort);
+      return work(inner).finally(() => this.signal.removeEventListener('abort', forwardAbort));
     });
   }
 
@@ -51,27 +51,27 @@ export class Deadline {
     await sleep(ms, 0, { signal: this.signal }).catch(() => this.signal.throwIfAborted());
   }
 
-  /** Stops waiting for work that goes on regardless, such as a start that others share. */
+  /** Stops waiting at the deadline without cancelling the work, such as a startup that other calls share. */
   wait<T>(work: Promise<T>): Promise<T> {
     return unlessAborted(this.signal, work);
   }
 
-  /** Undefined if the work takes longer than `ms`. It goes on regardless. */
+  /** Undefined if the work takes longer than `ms`. The work is not cancelled. */
   async atMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
     let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<undefined>((done) => {
+    const timeout = new Promise<undefined>((done) => {
       timer = setTimeout(() => done(undefined), ms);
     });
-    return this.wait(Promise.race([work, late])).finally(() => clearTimeout(timer));
+    return this.wait(Promise.race([work, timeout])).finally(() => clearTimeout(timer));
   }
 
-  /** Asks until there is an answer or `ms` have passed. For things that give no signal to wait on. */
-  async poll<T>(ms: number, everyMs: number, ask: () => Promise<T | undefined>): Promise<T | undefined> {
+  /** Polls until `check` returns a value or `ms` have passed. For state that has no event to wait on. */
+  async poll<T>(ms: number, intervalMs: number, check: () => Promise<T | undefined>): Promise<T | undefined> {
     const end = performance.now() + ms;
     for (;;) {
-      const answer = await ask();
-      if (answer !== undefined || performance.now() >= end) return answer;
-      await this.sleep(everyMs);
+      const value = await check();
+      if (value !== undefined || performance.now() >= end) return value;
+      await this.sleep(intervalMs);
     }
   }
 }

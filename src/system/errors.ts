@@ -38,7 +38,7 @@ export class ArgusError extends Error {
     super(message);
   }
 
-  /** The same failure, with a line added to its cause. */
+  /** A copy of this error with a line appended to its message. */
   adding(sentence: string, data: Record<string, unknown> = {}): ArgusError {
     return new ArgusError(this.code, `${this.message}\n${sentence}`, this.next, { ...this.data, ...data });
   }
@@ -56,7 +56,7 @@ export function toArgusError(error: unknown): ArgusError {
   if (error instanceof ArgusError) return error;
   return new ArgusError(
     'internal',
-    `Argus itself failed: ${messageOf(error)}`,
-    'This is a fault in Argus, not in the app. Observe before repeating an action.',
+    `Internal error in Argus: ${messageOf(error)}`,
+    'This is a bug in Argus, not in the app. Observe before repeating an action.',
   );
 }

@@ -1,10 +1,10 @@
-// Reading and writing files, with failures that say what to do.
+// File I/O with actionable error messages.
 
 import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ArgusError, messageOf } from './errors.js';
 
-/** A file that cannot be written whole is not left in part. */
+/** Removes the partial file if the disk is full. */
 export function writeWhole(path: string, content: string | Buffer, flag = 'w'): void {
   try {
     writeFileSync(path, content, { mode: 0o600, flag });
@@ -22,28 +22,28 @@ export function makePrivateFolder(folder: string): string {
   return folder;
 }
 
-/** Renamed into place, so that a failure leaves the earlier file whole. */
+/** Writes and renames, so that a failure leaves the old file intact. */
 export function replaceFile(path: string, content: string, mode?: number): void {
   writeFileSync(`${path}.${process.pid}`, content, { mode });
   renameSync(`${path}.${process.pid}`, path);
 }
 
-/** For a file that is read whole. One past the limit is refused before any of it is read. */
+/** Checks the size before reading, because the whole file is loaded into memory. */
 export function readBounded(path: string, maxMegabytes: number): Buffer {
-  const facts = statSync(path);
-  if (facts.isFile() && facts.size <= maxMegabytes * 1e6) return readFileSync(path);
+  const stats = statSync(path);
+  if (stats.isFile() && stats.size <= maxMegabytes * 1e6) return readFileSync(path);
   throw new ArgusError(
     'invalid_argument',
-    facts.isFile() ? `${path} is larger than the limit of ${maxMegabytes} MB.` : `${path} is no file.`,
-    'Check that it is the right file. It was left as it is.',
+    stats.isFile() ? `${path} is larger than the limit of ${maxMegabytes} MB.` : `${path} is not a file.`,
+    'Check that it is the right file. It was not changed.',
   );
 }
 
-/** Without the byte order mark that some editors write. */
+/** Strips the byte order mark that some editors write. */
 export const readText = (path: string, maxMegabytes: number): string =>
   new TextDecoder().decode(readBounded(path, maxMegabytes));
 
-/** `elsewhere` is how a person chooses another place. */
+/** Turns I/O errors into `storage_failed`. `elsewhere` tells the user how to choose another location. */
 export function storing<T>(
   what: string,
   work: () => T,
@@ -58,7 +58,7 @@ export function storing<T>(
       'storage_failed',
       `${what}: ${messageOf(error)}.`,
       isDamaged
-        ? `It was left as it is. Restore it from a backup, move it aside, or ${elsewhere}.`
+        ? `It was not changed. Restore it from a backup, move it aside, or ${elsewhere}.`
         : `Free some space, or ${elsewhere}.`,
     );
   }

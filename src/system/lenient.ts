@@ -1,4 +1,4 @@
-// Values as people and models give them: a number where text is meant, "yes" for true, any letter case.
+// Lenient schemas for input from users and models: a number for a string, "yes" for true, any letter case.
 import { z } from 'zod';
 
 const from = <Schema extends z.ZodType>(
@@ -7,7 +7,7 @@ const from = <Schema extends z.ZodType>(
 ): z.ZodType<z.output<Schema>> =>
   z.preprocess((value) => (typeof value === 'string' ? convert(value.trim()) : value), schema);
 
-/** An enum that takes its values in any letter case. */
+/** A case-insensitive enum. */
 export function choice<const Values extends readonly [string, ...string[]]>(values: Values): z.ZodType<Values[number]> {
   return from((text) => text.toLowerCase(), z.enum(values));
 }
@@ -18,16 +18,16 @@ export const yesOrNo = from(
 );
 
 const numeric = (text: string): unknown => (/^[-+]?\d*\.?\d+$/.test(text) ? Number(text) : text);
-export const whole = (least: number, most: number): z.ZodType<number> =>
-  from(numeric, z.int('must be a whole number').min(least).max(most));
-export const decimal = (least: number, most: number): z.ZodType<number> =>
-  from(numeric, z.number('must be a number').min(least).max(most));
+export const whole = (min: number, max: number): z.ZodType<number> =>
+  from(numeric, z.int('must be a whole number').min(min).max(max));
+export const decimal = (min: number, max: number): z.ZodType<number> =>
+  from(numeric, z.number('must be a number').min(min).max(max));
 
-/** One item stands for a list of one. */
-export const listOf = <Item extends z.ZodType>(item: Item, most: number, least = 1): z.ZodType<z.output<Item>[]> =>
+/** Accepts a single item as a list of one. */
+export const listOf = <Item extends z.ZodType>(item: Item, max: number, min = 1): z.ZodType<z.output<Item>[]> =>
   z.preprocess(
     (value) => (value === undefined || Array.isArray(value) ? value : [value]),
-    z.array(item).min(least).max(most),
+    z.array(item).min(min).max(max),
   );
 
 export const asText = (schema: z.ZodString): z.ZodType<string> =>

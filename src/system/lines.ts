@@ -1,6 +1,6 @@
-// JSON, a line at a time: the framing of the pipe and of MCP.
+// Newline-delimited JSON, used by the helper pipe and by MCP.
 
-/** A line must hold a full picture of the largest displays as base64. */
+/** Large enough for a base64 screenshot of the largest displays. */
 export const MAX_LINE_LENGTH = 96 * 1024 * 1024;
 
 /** Turns chunks of bytes into lines. A line past the limit is reported once and dropped as it arrives. */
@@ -11,7 +11,7 @@ export function lineSplitter(
 ): (chunk: Buffer) => void {
   let pieces: Buffer[] = [];
   let length = 0;
-  const hold = (piece: Buffer): void => {
+  const append = (piece: Buffer): void => {
     if (length <= limit && length + piece.length > limit) onOverflow();
     length += piece.length;
     if (length > limit) pieces = [];
@@ -20,12 +20,12 @@ export function lineSplitter(
   return (chunk) => {
     let start = 0;
     for (let end = chunk.indexOf(10); end !== -1; end = chunk.indexOf(10, start)) {
-      hold(chunk.subarray(start, end));
+      append(chunk.subarray(start, end));
       const line = Buffer.concat(pieces).toString('utf8');
       [pieces, length, start] = [[], 0, end + 1];
       if (line.trim()) onLine(line);
     }
-    hold(chunk.subarray(start));
+    append(chunk.subarray(start));
   };
 }
 

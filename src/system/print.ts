@@ -1,2 +1,2 @@
-/** Text from a file or an app must not move the cursor. */
+/** Replaces control characters, so that text from a file or an app cannot move the cursor. */
 export const print = (text: string): void => console.log(text.replace(/[^\P{Cc}\n]/gu, '\ufffd'));

@@ -13,7 +13,7 @@ export interface ProcessStat {
 /** Undefined once the process has ended. A zombie has ended, although `kill(pid, 0)` still finds it. */
 export function statOf(pid: number): ProcessStat | undefined {
   const text = readProc(pid, 'stat');
-  // The name before the ")" may hold anything, spaces and brackets too.
+  // The process name before the ")" can contain spaces and parentheses.
   const fields = text.slice(text.lastIndexOf(')') + 2).split(' ');
   const [state, parent, group, session] = fields;
   if (!state || state === 'Z' || state === 'X') return undefined;

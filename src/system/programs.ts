@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { ArgusError } from './errors.js';
+
 export function isExecutable(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
@@ -10,26 +11,26 @@ export function isExecutable(path: string): boolean {
   }
 }
 
-/** As a shell finds it. */
+/** Searches PATH like a shell. */
 export function findProgram(name: string): string | undefined {
-  const places = name.includes('/') ? [''] : (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return places.map((place) => resolve(place, name)).find(isExecutable);
+  const folders = name.includes('/') ? [''] : (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  return folders.map((folder) => resolve(folder, name)).find(isExecutable);
 }
 
-/** Throws unless this is Linux and has them all. */
+/** Throws unless this is Linux and all the programs are installed. */
 export function requirePrograms(what: string, names: string[], packages: string): void {
-  const never = 'Argus never falls back to your own desktop.';
+  const noFallback = 'Argus never falls back to your own desktop.';
   if (process.platform !== 'linux')
     throw new ArgusError(
       'desktop_unavailable',
       `${what} needs Linux.`,
-      `Reach another machine with --helper-command. ${never}`,
+      `Connect to another machine with --helper-command. ${noFallback}`,
     );
   const missing = names.filter((name) => !findProgram(name));
   if (missing.length > 0)
     throw new ArgusError(
       'desktop_unavailable',
-      `${what} needs ${missing.join(', ')}, which PATH does not have.`,
-      `Run \`sudo apt-get install ${packages}\`. ${never}`,
+      `${what} needs ${missing.join(', ')}, not found on PATH.`,
+      `Run \`sudo apt-get install ${packages}\`. ${noFallback}`,
     );
 }

@@ -1,2 +1,2 @@
-/** In an emulated guest, all limits on how long something may take are this many times longer. The host sets it. */
+/** Multiplies every timeout in an emulated guest. The host sets it. */
 export const SLOWDOWN = Number(process.env.ARGUS_SLOWDOWN) || 1;

@@ -23,7 +23,7 @@ test('--version and --help', () => {
   expect(argusMcp(['--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('ARGUS_SCREEN_ABORT_FILE') });
 });
 
-test('a flag beats the environment, which beats the default', () => {
+test('a flag overrides the environment, which overrides the default', () => {
   const header = (args, env?) => argusMcp(['--list-tools', ...args], env).stdout.split('\n')[0];
   expect(header([])).toContain('profile: web');
   expect(header([], { ARGUS_TOOL_PROFILE: 'core' })).toContain('profile: web');
@@ -80,7 +80,7 @@ test('--doctor prints the fix for each failure, and exits 1', () => {
   expect(stdout).toMatch(/FAIL {2}private desktop.*\n +Fix: .*apt-get install xvfb/);
 });
 
-test('--doctor shakes hands in the same profile, whatever the environment says of monitors and desktops', async () => {
+test('--doctor tests the handshake in the same profile, ignoring monitor and desktop variables', async () => {
   const taken = createServer();
   await new Promise((listening) => taken.listen(0, '127.0.0.1', listening));
   onTestFinished(() => taken.close());

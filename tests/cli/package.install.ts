@@ -1,4 +1,4 @@
-// `npm run test:install`: installs the last commit as a stranger would. It needs the npm registry, and some minutes.
+// `npm run test:install`: installs the last commit as a new user would. It needs the npm registry, and some minutes.
 
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -43,7 +43,7 @@ describe('--client', () => {
     expect(await handshake(entry, home)).toContain('20 tools');
   });
 
-  test("JSON keeps comments, other servers and a person's own additions, and each change has its own backup", async () => {
+  test("JSON keeps comments, other servers and the user's own additions, and each change has its own backup", async () => {
     const before = `\ufeff// mine
 {
 \t"mcpServers": {
@@ -145,7 +145,7 @@ test.each([
   [[], 'Give --client with one of claude,'],
   [['--client', 'emacs'], 'claude-desktop'],
   [['--client', 'codex', '--tool-profile', 'all'], 'one of web'],
-  [['--client', 'codex', '--workspace', 'nowhere'], 'which is no folder'],
+  [['--client', 'codex', '--workspace', 'nowhere'], 'which is not a folder'],
   [['--claude', '--write'], 'cannot be used with'],
   [['--claude'], 'argus setup --init'],
 ])('bad usage exits 2 and says what to do: %j', async (flags, said) => {
@@ -164,7 +164,7 @@ test('--init writes a configuration once', async () => {
   write('argus.config.json', 'mine');
   expect(await argus(['setup', '--init'])).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringContaining('already there'),
+    stderr: expect.stringContaining('already exists'),
   });
   expect(read('argus.config.json')).toBe('mine');
 });

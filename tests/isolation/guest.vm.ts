@@ -36,7 +36,7 @@ test('an editor scenario passes, its file is collected, and the next run has non
 
   const next = await run(project, 'next.test.yaml');
   expect(next.exitCode, next.stdout).toBe(0);
-  expect(next.stdout).toContain('no plain file at "note.txt"');
+  expect(next.stdout).toContain('no regular file at "note.txt"');
   const seen = (name) => readFileSync(fromGuest(project, name)[0], 'utf8');
   expect([seen('home'), seen('interfaces'), seen('linked')]).toEqual(['home\nin\ninterfaces\n', 'lo\n', '']);
   expect(seen('mounts')).not.toMatch(/9p|virtiofs|nfs/);

@@ -24,7 +24,7 @@ test('what is too long or too deep is refused with its bound, and the server liv
   const typing = (length) => `{"description":"Name","text":"${'x'.repeat(length)}"}`;
   const claim = (verify) => `{"title":"A","severity":"low","verify":{"steps":${verify}}}`;
 
-  expect(await answerTo('type_into', typing(MAX_LINE_LENGTH))).toContain('may have 96 MB');
+  expect(await answerTo('type_into', typing(MAX_LINE_LENGTH))).toContain('over the limit of 96 MB');
   expect(await answerTo('type_into', typing(12_000_000))).toMatch(/^\[invalid_argument\].*at most 20000 characters/);
   expect(await answerTo('click_what', `{"description":"${'x'.repeat(1001)}"}`)).toMatch(/^\[invalid_argument\].*1000/);
   expect(await answerTo('record_bug', claim(`${'['.repeat(20_000)}${']'.repeat(20_000)}`))).toContain(

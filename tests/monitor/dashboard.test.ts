@@ -33,7 +33,7 @@ test('the timeline is live, and has filters, search, pages and charts', async ()
   await page.getByLabel('Search').fill('ME "BRÛLÉE" 50%*');
   await textsOf(rows).toEqual([expect.stringContaining('Crème')]);
   await page.getByLabel('Search').fill('f?ller');
-  await page.getByText('No call fits').waitFor();
+  await page.getByText('No calls match').waitFor();
   await page.getByLabel('Search').fill('');
   await page.getByLabel('Status').selectOption('error');
   await textsOf(rows).toEqual([expect.stringContaining('It failed')]);
@@ -47,7 +47,7 @@ test('the timeline is live, and has filters, search, pages and charts', async ()
   );
 });
 
-test('recorded markup shows as text, and a cut result says so', async () => {
+test('recorded markup shows as text, and a truncated result says so', async () => {
   const markup = '<img src=x onerror="document.title=1"><b id="made">bold</b></pre><script>document.title=1</script>';
   const picture = { type: 'image', mimeType: 'image/svg+xml', data: btoa('<svg/>') };
   const home = newHome();
@@ -65,7 +65,7 @@ test('recorded markup shows as text, and a cut result says so', async () => {
   await textsOf(page.getByRole('heading', { level: 2 })).toEqual([expect.stringContaining(markup)]);
   expect(await page.locator('#made, img').count()).toBe(0);
   await rowsOf(page).last().click();
-  await page.getByText(/passed whole \(1,?500,?\d+ bytes\), and is stored cut/).waitFor();
+  await page.getByText(/forwarded in full \(1,?500,?\d+ bytes\), but stored truncated/).waitFor();
   await page.getByRole('tab', { name: 'Tools' }).click();
   await textsOf(page.locator('tbody th')).toContain(markup);
   expect([await page.locator('#made, img').count(), await page.title()]).toEqual([0, 'Argus dashboard']);
@@ -75,7 +75,7 @@ test('a page without the token, or of another origin, can neither read nor act',
   const home = newHome();
   const { url, token } = await startDashboard(home);
   const page = await open(url);
-  await textsOf(page.getByRole('alert')).toEqual([expect.stringContaining('Open the address')]);
+  await textsOf(page.getByRole('alert')).toEqual([expect.stringContaining('Open the URL')]);
   await button(page, 'Stop Argus').click();
   await page.getByText('Argus was not stopped').waitFor();
   await page.goto(`${url}#token=${token}`);

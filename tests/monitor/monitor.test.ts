@@ -24,7 +24,7 @@ async function subscribe(url, headers = {}) {
   return { response, events, text: () => text };
 }
 
-test('the routes and the page tell what is going on, and nothing of the app or the arguments', async () => {
+test('the routes and the page report activity, and nothing from the app or the arguments', async () => {
   const server = await monitored();
   const { url } = server;
   const [stream, page] = [await subscribe(url), await open(url)];

@@ -50,7 +50,7 @@ test('argus-mcp and its client see the same bytes, and the arguments that it dec
   expect(home.stored()).not.toContain('heliotrope');
 });
 
-test('requests of the server, notifications, unknown methods and broken lines pass, and confuse no call', async () => {
+test('requests of the server, notifications, unknown methods and broken lines are forwarded, and do not affect recorded calls', async () => {
   const noise = Buffer.concat([Buffer.from('not JSON\r\n\nnull\n[]\n'), Buffer.from([0xff, 0xc3, 0x28, 0, 10])]);
   const sent = Buffer.concat([
     noise,
@@ -113,14 +113,14 @@ test.each([
   expect(home.calls()).toHaveLength(1);
 });
 
-test("a client that reads late gets all of the server's last words", async () => {
+test("a client that reads late gets all of the server's final output", async () => {
   const home = newHome();
   const script = '"$@" wrap -- head -c 200000 /dev/zero | (sleep 2; wc -c)';
   const { stdout } = await execa('sh', ['-c', script, 'sh', ...ARGUS], { env: home.env, cwd: home.home, input: '' });
   expect(Number(stdout)).toBe(200_000);
 });
 
-test('a result of 20 MB passes whole, and is stored cut and marked', async () => {
+test('a result of 20 MB is forwarded in full, and stored marked as truncated', async () => {
   const home = newHome();
   const { stdout } = await home.wrapOnce([], lines(request(1, 'say', { words: '0123456789', times: 2e6 })));
   expect(JSON.parse(stdout).result.content[0].text === '0123456789'.repeat(2e6)).toBe(true);

@@ -15,7 +15,7 @@ test('a run starts on connect, and another after a pause', async () => {
   await expect.poll(() => home.query('SELECT name FROM runs')).toEqual([{ name: 'mine' }]);
   await server.must('say');
   await sleep(300);
-  // A call that is under way is no pause.
+  // A running call does not count as idle time.
   server.call('hang').catch(() => {});
   await expect.poll(() => home.calls().length).toBe(2);
   await sleep(300);
@@ -39,7 +39,7 @@ test('five wrappers that start together on a new database lose no call', async (
 test.each([
   ['corrupt', 'broken', 'not a database'],
   ['unwritable', 'broken/calls.db', 'cannot be opened'],
-  ['no file', 'pipe', 'is no file'],
+  ['not a file', 'pipe', 'is no file'],
 ])('a database that is %s is named once and left alone, and calls pass', async (_, path, cause) => {
   const broken = 'This is no database. '.repeat(100);
   const home = newHome({ broken });
@@ -58,7 +58,7 @@ test('trying a broken database again and again keeps no file open', async () => 
   expect(readdirSync('/proc/self/fd').length).toBeLessThan(before + 10);
 });
 
-test('calls pass while the database is locked, and are stored when it is free', async () => {
+test('calls are forwarded while the database is locked, and are stored when it is free', async () => {
   const home = newHome();
   await home.wrapOnce([], HELLO);
   const holder = new Libsql(home.database);
@@ -72,13 +72,13 @@ test('calls pass while the database is locked, and are stored when it is free', 
   await home.untilAnswered(2);
 });
 
-test('calls pass after the recorder has been killed', async () => {
+test('calls are forwarded after the recorder has been killed', async () => {
   const server = await newHome().client();
   const children = readFileSync(`/proc/${server.pid}/task/${server.pid}/children`, 'utf8').trim().split(' ');
   process.kill(
     Number(children.find((pid) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('recorder'))),
     'SIGKILL',
   );
-  await expect.poll(server.stderr).toContain('the recorder has ended');
+  await expect.poll(server.stderr).toContain('the recorder exited');
   expect((await server.must('say', { words: 'Still here' })).text).toBe('Still here');
 });

@@ -69,7 +69,7 @@ test('a secret is hidden under any spelling of its key, inside any nesting of ob
   );
 });
 
-test('JSON inside JSON is hidden although the text was cut inside an escape', () => {
+test('JSON inside JSON is hidden although the text was truncated inside an escape', () => {
   expect(redact(`{"body":"{\\"token\\":\\"${secret('cut')}\\",\\…`)).not.toContain('heliotrope');
 });
 

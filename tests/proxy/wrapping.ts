@@ -19,7 +19,7 @@ export const request = (id, name, args = {}) => ({
 });
 export const lines = (...messages) => messages.map((message) => `${JSON.stringify(message)}\n`).join('');
 
-/** A person's home folder, in which servers are wrapped. */
+/** A user's home folder, in which servers are wrapped. */
 export function newHome(files = {}, whenDone = onTestFinished) {
   const project = newProject(files, whenDone);
   const { home } = project;

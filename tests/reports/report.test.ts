@@ -8,7 +8,7 @@ import { bareServer, chromiumArgs, fixtureSession, scratchFolder } from '../supp
 
 const MARKUP = '<script>document.title="pwned"</script><img src=x>"\'&';
 
-test('the report has the findings and, for every action, a picture before and after', async () => {
+test('the report has the findings and, for every action, a screenshot before and after', async () => {
   const { stage, argus, click, type, tryClick, report } = await fixtureSession('workbench.py', {
     start: { goals: ['Sign in', 'sign IN'], build: 'abc123' },
   });

@@ -1,4 +1,4 @@
-// Puts Argus's entry into a client's configuration, and leaves the rest of the text as it is.
+// Adds Argus's entry to a client's configuration without changing the rest of the text.
 
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
@@ -8,7 +8,7 @@ import { isMapping } from '../../steps/parse.js';
 import { ArgusError } from '../../system/errors.js';
 import { readBounded, storing } from '../../system/files.js';
 import type { Client } from './clients.js';
-import { type Choices, ENTRY_NAME, earlierEntry, entryFor } from './entry.js';
+import { type Choices, ENTRY_NAME, entryFor, existingEntry } from './entry.js';
 import { rewrite } from './foreign-file.js';
 import { json } from './json.js';
 import { type Syntax, Unparsable } from './syntax.js';
@@ -45,24 +45,24 @@ function withEntry(text: string, client: Client, choices: Choices): string {
   const { section } = client;
   const syntax = SYNTAXES[client.syntax];
   const whole = parsed(text, client);
-  const earlier = whole[section]?.[ENTRY_NAME];
-  const entry = entryFor(client, choices, earlierEntry.parse(earlier ?? {}));
-  const changed = changes([section, ENTRY_NAME], earlier, entry).reduce(
-    (sofar, [path, value]) => syntax.set(sofar, path, value),
+  const existing = whole[section]?.[ENTRY_NAME];
+  const entry = entryFor(client, choices, existingEntry.parse(existing ?? {}));
+  const changed = changes([section, ENTRY_NAME], existing, entry).reduce(
+    (edited, [path, value]) => syntax.set(edited, path, value),
     text,
   );
-  // A key that is there twice, or a table that is closed to additions, would make the edit mean something else.
-  const meant = { ...whole, [section]: { ...whole[section], [ENTRY_NAME]: { ...earlier, ...entry } } };
-  if (readsAs(syntax, changed, meant)) return changed;
+  // A duplicate key or a table that cannot be extended would change the meaning of the edit.
+  const intended = { ...whole, [section]: { ...whole[section], [ENTRY_NAME]: { ...existing, ...entry } } };
+  if (readsAs(syntax, changed, intended)) return changed;
   throw refusal(
     client.file(),
-    `the entry cannot be added to ${section} as that is written: twice, or as an inline table`,
+    `the entry cannot be added to ${section} because it is defined twice or as an inline table`,
   );
 }
 
 function parsed(text: string, client: Client): Record<string, Record<string, Mapping | undefined> | undefined> {
   const syntax = SYNTAXES[client.syntax];
-  const shape = z.object({ [client.section]: z.object({ [ENTRY_NAME]: earlierEntry.optional() }).optional() });
+  const shape = z.object({ [client.section]: z.object({ [ENTRY_NAME]: existingEntry.optional() }).optional() });
   try {
     const whole = syntax.parse(text);
     const [issue] = shape.safeParse(whole).error?.issues ?? [];
@@ -73,16 +73,16 @@ function parsed(text: string, client: Client): Record<string, Record<string, Map
   }
 }
 
-/** The smallest ones, as a value that is replaced loses the comments inside it. */
+/** The smallest edits, because replacing a value loses the comments inside it. */
 function changes(path: string[], present: unknown, wanted: unknown): [string[], unknown][] {
   if (isMapping(present) && isMapping(wanted))
     return Object.entries(wanted).flatMap(([key, value]) => changes([...path, key], present[key], value));
   return isDeepStrictEqual(present, wanted) ? [] : [[path, wanted]];
 }
 
-function readsAs(syntax: Syntax, text: string, meant: unknown): boolean {
+function readsAs(syntax: Syntax, text: string, intended: unknown): boolean {
   try {
-    return isDeepStrictEqual(structuredClone(syntax.parse(text)), structuredClone(meant));
+    return isDeepStrictEqual(structuredClone(syntax.parse(text)), structuredClone(intended));
   } catch (error) {
     if (error instanceof Unparsable) return false;
     throw error;
@@ -90,4 +90,4 @@ function readsAs(syntax: Syntax, text: string, meant: unknown): boolean {
 }
 
 const refusal = (place: string, problem: string): ArgusError =>
-  new ArgusError('invalid_argument', `${place}: ${problem}.`, `The file was left as it is. Correct it, or ${BY_HAND}.`);
+  new ArgusError('invalid_argument', `${place}: ${problem}.`, `The file was not changed. Correct it, or ${BY_HAND}.`);

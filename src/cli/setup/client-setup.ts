@@ -20,7 +20,7 @@ export function setUpClient(client: Client, { toolProfile, workspace, write }: C
   if (write) {
     const { isChanged, backup } = writeEntry(client, choices);
     console.error(isChanged ? `Wrote the entry to ${file}. Restart ${client.title}.` : `${file} is up to date.`);
-    if (backup) console.error(`The file as it was: ${backup}`);
+    if (backup) console.error(`Backup: ${backup}`);
   } else {
     process.stdout.write(entryAsText(client, choices));
     console.error(`For ${client.title}, this belongs in ${file}. Add --write to put it there.`);
@@ -29,7 +29,7 @@ export function setUpClient(client: Client, { toolProfile, workspace, write }: C
   if (!process.env.DISPLAY)
     console.error('DISPLAY is not set here, so none was passed on. Without one, apps run on a private desktop.');
   else if (!client.forwards)
-    console.error("The entry's env names one login's desktop. If another login has other values, correct them there.");
+    console.error("The entry's env is for this login's desktop. Update it if the values change at another login.");
 }
 
 function reportsIn(workspace: string): string {
@@ -37,7 +37,7 @@ function reportsIn(workspace: string): string {
   if (workspace && isFolder(folder)) return join(folder, 'argus-reports');
   throw new ArgusError(
     'invalid_argument',
-    `--workspace is ${JSON.stringify(workspace)}, which is no folder.`,
+    `--workspace is ${JSON.stringify(workspace)}, which is not a folder.`,
     "Name your project's folder. Reports go to argus-reports in it.",
   );
 }

@@ -1,4 +1,4 @@
-// Where each MCP client keeps a user's servers, and how it spells an entry.
+// Where each MCP client stores its server list, and in which format.
 
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 
 export interface Client {
   title: string;
-  /** The user's own file. One in a project gets committed, and these entries hold this machine's paths. */
+  /** The user-level file. A project-level file gets committed, and these entries contain local paths. */
   file(): string;
   syntax: 'json' | 'toml';
   /** The key that holds the servers. */
@@ -14,8 +14,8 @@ export interface Client {
   /** Its entries say `type: "stdio"`. */
   isTyped?: boolean;
   /**
-   * How a variable of the client's own environment reaches the server: named in the list `env_vars`, or by a reference
-   * that the client expands. Without either, today's value is written, which the next login may outdate.
+   * How the client forwards an environment variable to the server: listed in `env_vars`, or as a reference that it
+   * expands. With neither, the current value is written, which may be stale after the next login.
    */
   forwards?: 'env_vars' | ((variable: string) => string);
 }
@@ -74,9 +74,9 @@ export const CLIENTS = {
     title: 'Antigravity',
     file() {
       const current = inHome('.gemini/config/mcp_config.json');
-      // Where its first releases look.
-      const earlier = inHome('.gemini/antigravity/mcp_config.json');
-      return !existsSync(current) && existsSync(earlier) ? earlier : current;
+      // The path used by its early releases.
+      const existing = inHome('.gemini/antigravity/mcp_config.json');
+      return !existsSync(current) && existsSync(existing) ? existing : current;
     },
     syntax: 'json',
     section: 'mcpServers',

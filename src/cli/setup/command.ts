@@ -1,4 +1,4 @@
-// The flags of `argus setup`. What it does is loaded when it is called.
+// The flags of `argus setup`. The implementation loads lazily.
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ArgusError } from '../../system/errors.js';
@@ -46,7 +46,7 @@ export function addSetupCommand(program: Command): void {
       if (claude) return (await import('./wrapping.js')).printWrappedServers(config);
       throw new ArgusError(
         'invalid_argument',
-        'Nothing was named to set up.',
+        'Specify what to set up.',
         `Give --client with one of ${Object.keys(CLIENTS).join(', ')}. For argus wrap, give --init or --claude.`,
       );
     });

@@ -20,25 +20,25 @@ const OWNER_ONLY = 0o600;
 
 /** Keeps the file's mode, and a link to it. Returns the backup's path, if there was a file. */
 export function rewrite(path: string, content: string): string | undefined {
-  const target = behindLinks(path);
-  const earlier = statSync(target, { throwIfNoEntry: false });
-  // Renaming would get past a file's being read-only.
-  if (earlier) accessSync(target, constants.W_OK);
+  const target = resolveLinks(path);
+  const existing = statSync(target, { throwIfNoEntry: false });
+  // Check first, because a rename would bypass a read-only mode.
+  if (existing) accessSync(target, constants.W_OK);
   else mkdirSync(dirname(target), { recursive: true });
-  const backup = earlier && backUp(path);
+  const backup = existing && backUp(path);
   replaceFile(target, content, OWNER_ONLY);
-  if (earlier) chmodSync(target, earlier.mode);
+  if (existing) chmodSync(target, existing.mode);
   return backup;
 }
 
-/** A link may name a file that is yet to be made. `stat` refuses a loop of them. */
-function behindLinks(path: string): string {
+/** Resolves symlinks, even to a file that does not exist yet. `stat` throws on a loop. */
+function resolveLinks(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })) return realpathSync(path);
   if (!lstatSync(path, { throwIfNoEntry: false })) return path;
-  return behindLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)));
+  return resolveLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)));
 }
 
-/** Beside the link and not its target, which often lies in a repository. */
+/** The backup goes next to the link, because its target is often in a repository. */
 function backUp(path: string): string {
   for (let number = 1; ; number++) {
     const backup = `${path}.argus-backup-${number}`;

@@ -6,7 +6,7 @@ export interface Syntax {
   set(text: string, path: string[], value: unknown): string;
 }
 
-/** It names only the place, as the text there may be a secret. */
+/** Reports only the line number, because the text may contain a secret. */
 export class Unparsable extends Error {
   constructor(readonly line: number) {
     super(`line ${line} cannot be parsed`);

@@ -4,12 +4,12 @@ import { lineEndOf, type Syntax, Unparsable } from './syntax.js';
 
 interface Pair {
   node: AST.TOMLKeyValue;
-  /** Of the table that it is written in. */
+  /** The path of the enclosing table. */
   tablePath: unknown[];
   path: unknown[];
 }
 
-/** It can add a table, and set a key of one that is there, however that is written. */
+/** Can add a table, or set a key in an existing table in any TOML notation. */
 export const toml: Syntax = {
   name: 'TOML',
 
@@ -66,7 +66,7 @@ const startsWith = (path: unknown[], start: unknown[]): boolean => start.every((
 const isSame = (path: unknown[], other: unknown[]): boolean => path.length === other.length && startsWith(path, other);
 const assignment = ([key, value]: [string, unknown]): string => `${key} = ${written(value)}`;
 
-/** TOML reads JSON's strings. */
+/** JSON strings are valid TOML strings. */
 function written(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(written).join(', ')}]`;
   return isMapping(value) ? `{ ${Object.entries(value).map(assignment).join(', ')} }` : JSON.stringify(value);

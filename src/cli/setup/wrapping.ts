@@ -4,29 +4,22 @@ import { lstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ArgusError } from '../../system/errors.js';
 import { storing, writeWhole } from '../../system/files.js';
-import { inPackage } from '../../system/paths.js';
+import { argusCommand } from '../../system/paths.js';
 import { variablesIn } from '../../system/variables.js';
 import { CONFIG_NAME, readProxyConfig, starterConfig } from '../config.js';
 
 export function writeStarterConfig(chosen: string | undefined): void {
   const file = resolve(chosen ?? CONFIG_NAME);
-  storing(
-    `${file} cannot be written`,
-    () => {
-      if (lstatSync(file, { throwIfNoEntry: false }))
-        throw new ArgusError(
-          'invalid_argument',
-          `${file} is already there.`,
-          'It was left as it is. Edit it, or move it aside.',
-        );
-      writeWhole(file, starterConfig(), 'wx');
-    },
-    'name another place with --config',
-  );
+  const write = (): void => {
+    if (lstatSync(file, { throwIfNoEntry: false }))
+      throw new ArgusError('invalid_argument', `${file} already exists.`, 'It was not changed. Edit it or move it.');
+    writeWhole(file, starterConfig(), 'wx');
+  };
+  storing(`${file} cannot be written`, write, 'choose another path with --config');
   console.error(`Wrote ${file}. Add your servers to it, then run \`argus setup --claude\`.`);
 }
 
-/** The entries hold only names. The wrapper reads each server's variables when it starts, so no secret is printed. */
+/** The entries contain only server names. The wrapper expands variables at startup, so no secret is printed. */
 export function printWrappedServers(chosen: string | undefined): void {
   const { file, servers, databaseVariables } = readProxyConfig({ config: chosen });
   if (!file)
@@ -42,10 +35,8 @@ export function printWrappedServers(chosen: string | undefined): void {
       `${file} has no servers.`,
       'Add one, as in "servers": {"notes": {"command": "node", "args": ["server.js"]}}.',
     );
-  const entries = names.map((name) => [
-    name,
-    { command: process.execPath, args: [inPackage('dist/cli/argus.js'), 'wrap', '--config', file, '--name', name] },
-  ]);
+  const [command, ...args] = [...argusCommand('argus'), 'wrap', '--config', file, '--name'];
+  const entries = names.map((name) => [name, { command, args: [...args, name] }]);
   console.log(JSON.stringify({ mcpServers: Object.fromEntries(entries) }, undefined, 2));
   console.error("Put these in your client's configuration, in place of the servers' own entries.");
   for (const name of names) {

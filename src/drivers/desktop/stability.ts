@@ -16,19 +16,19 @@ export interface Stability {
   frames: number;
   /** The last change that was too large. */
   lastChange?: Change;
-  /** What differed in the last frame without reaching the threshold, such as a small spinner. */
+  /** A change below the threshold in the last frame, such as a small spinner. */
   smallChange?: Change;
 }
 
-/** A share of the picture, and where on the screen it lies. */
+/** The changed percentage of the screenshot, and its area on the screen. */
 interface Change {
   pct: number;
   area: Rect;
 }
 
 /**
- * Waits until the picture stays as it is. Each frame is compared with the first of the quiet
- * period, not with its neighbour, so a slow fade or a creeping progress bar adds up.
+ * Waits until the screen stops changing. Each frame is compared with the first frame of the stable period,
+ * not with the previous one, so that a slow fade or progress bar accumulates.
  */
 export async function waitForStable(
   take: () => Promise<Screenshot>,
@@ -37,18 +37,18 @@ export async function waitForStable(
 ): Promise<Stability> {
   const start = performance.now();
   let base = await take();
-  let quietSince = performance.now();
+  let stableSince = performance.now();
   let lastChange: Change | undefined;
   for (let frames = 2; ; frames++) {
-    const untilStable = quietSince + options.stableWindowMs - performance.now();
+    const untilStable = stableSince + options.stableWindowMs - performance.now();
     await deadline.sleep(
       Math.max(0, Math.min(options.pollMs, untilStable, start + options.timeoutMs - performance.now())),
     );
-    const picture = await take();
+    const screenshot = await take();
     const takenAt = performance.now();
-    const change = await deadline.wait(changeBetween(base, picture));
-    if (change && change.pct > options.thresholdPct) [lastChange, quietSince, base] = [change, takenAt, picture];
-    const isStable = takenAt - quietSince >= options.stableWindowMs;
+    const change = await deadline.wait(changeBetween(base, screenshot));
+    if (change && change.pct > options.thresholdPct) [lastChange, stableSince, base] = [change, takenAt, screenshot];
+    const isStable = takenAt - stableSince >= options.stableWindowMs;
     if (isStable || takenAt - start >= options.timeoutMs)
       return {
         isStable,
@@ -61,12 +61,12 @@ export async function waitForStable(
 }
 
 /** Undefined if nothing but a caret differs. */
-async function changeBetween(base: Screenshot, picture: Screenshot): Promise<Change | undefined> {
-  const { width, height, frame } = picture;
+async function changeBetween(base: Screenshot, screenshot: Screenshot): Promise<Change | undefined> {
+  const { width, height, frame } = screenshot;
   if (JSON.stringify([base.frame, base.width]) !== JSON.stringify([frame, width]))
     return { pct: 100, area: union(base.frame, frame) };
-  if (base.bytes.equals(picture.bytes)) return undefined;
-  const { count, box } = await imageJob('compare', base.bytes, picture.bytes);
+  if (base.bytes.equals(screenshot.bytes)) return undefined;
+  const { count, box } = await imageJob('compare', base.bytes, screenshot.bytes);
   if (!box) return undefined;
   const scale = frame.width / width;
   const area = {

@@ -11,7 +11,7 @@ import { screenWindowOf, visiblePart } from './input/aim.js';
 const MAX_PROBES = 500;
 const MAX_HIT_TESTS = 25;
 
-/** How well Argus can read an app, in figures that hold none of its content. */
+/** Statistics on how well Argus can read an app. They contain none of its content. */
 export interface Survey {
   ok: boolean;
   read_ms: number;
@@ -23,16 +23,16 @@ export interface Survey {
   /** Descriptions that were printed and then resolved. */
   probes: number;
   probes_passed: number;
-  /** Controls at whose centre the app was asked what lies there. Some toolkits cannot say, so a miss is no failure. */
+  /** Controls that were hit-tested at their centre. Some toolkits lack hit testing, so a miss is not a failure. */
   hit_tests: number;
   hit_tests_passed: number;
   roles: Record<string, number>;
 }
 
-const spread = <T>(items: T[], most: number): T[] =>
-  items.filter((_, index) => index % Math.ceil(items.length / most) === 0);
+const sample = <T>(items: T[], max: number): T[] =>
+  items.filter((_, index) => index % Math.ceil(items.length / max) === 0);
 
-/** It only reads: nothing is raised, pressed or typed. */
+/** Read-only: nothing is raised, clicked or typed. */
 export async function survey(target: AppClient, deadline: Deadline): Promise<Survey> {
   const start = performance.now();
   const snapshot = await target.read(deadline);
@@ -40,13 +40,13 @@ export async function survey(target: AppClient, deadline: Deadline): Promise<Sur
   const listed = snapshot.elements.filter(isListed);
   const controls = listed.filter(({ role }) => isControl(role));
 
-  const probes = spread(listed, MAX_PROBES).map((element) => {
+  const probes = sample(listed, MAX_PROBES).map((element) => {
     const found = resolve(snapshot, describe(snapshot, element));
     return found.length === 1 && found[0] === element;
   });
   const hits: boolean[] = [];
   const inWindows = controls.filter((control) => screenWindowOf(snapshot, control)?.kind === 'normal');
-  for (const control of spread(inWindows, MAX_HIT_TESTS)) {
+  for (const control of sample(inWindows, MAX_HIT_TESTS)) {
     const part = visiblePart(snapshot, control);
     if (!part) continue;
     const { handles } = await target.call('element_at', { at: centre(part), within: windowOf(control).id }, deadline);
@@ -70,9 +70,9 @@ export async function survey(target: AppClient, deadline: Deadline): Promise<Sur
   };
 }
 
-export function inFigures(found: Survey): string {
+export function formatSurvey(found: Survey): string {
   return [
-    `${found.elements} elements in ${found.read_ms} ms${found.truncated ? ' (cut short)' : ''}`,
+    `${found.elements} elements in ${found.read_ms} ms${found.truncated ? ' (truncated)' : ''}`,
     `${found.unnamed_controls} of ${found.controls} controls unnamed`,
     `${found.probes_passed}/${found.probes} descriptions resolve back`,
     `${found.hit_tests_passed}/${found.hit_tests} hit tests agree`,

@@ -1,4 +1,4 @@
-// What the script in each frame offers. src/drivers/web/page-script implements it, and every value crosses as JSON.
+// The API of the script injected into each frame, implemented in page-script/. All values are passed as JSON.
 
 import type { Locator } from '../../actions/shared/recorded-input.js';
 import type { State } from '../../tree/element.js';
@@ -12,7 +12,7 @@ export interface PageNode {
   role: Role;
   name: string;
   aliases?: string[];
-  /** What the markup calls it, for when nothing that shows does. */
+  /** A name from the markup, used when there is no visible one. */
   hint?: string;
   looksDisabled?: boolean;
   underOverlay?: boolean;
@@ -21,15 +21,15 @@ export interface PageNode {
   states?: State[];
   /** x, y, width and height in the frame's viewport. */
   box: [number, number, number, number];
-  /** It stands in right-to-left text. */
+  /** Inside right-to-left text. */
   rtl?: boolean;
   href?: string;
   options?: string[];
-  /** The pieces of a text that are elements of their own, and may each take a click. */
+  /** The parts of a text that are separate elements and can each be clicked. */
   parts?: { id: string; text: string }[];
-  /** For an editor: where its content stands in the page's text, and the nodes that list it. */
+  /** For an editor: the range of its content in the page text, and the nodes that list it. */
   drawn?: { from: number; to: number; ids: string[] };
-  /** For an iframe: where its content begins, and how it is scaled. */
+  /** For an iframe: the origin and scale of its content. */
   portal?: Point & { scale: number };
   children?: PageNode[];
 }
@@ -38,7 +38,7 @@ export interface PageTree {
   root: PageNode;
   /** Counts the changes to the document. */
   version: number;
-  /** All that shows, with a line break around each block. */
+  /** All visible text, with a line break around each block. */
   text: string;
   tooDeep: boolean;
 }
@@ -48,28 +48,28 @@ export type Alignment = 'stay' | 'center' | 'end' | 'start';
 export type PageAim =
   | { status: 'ready'; at: Point; frame: Rect; version: number; locator?: Locator }
   | { status: 'gone' }
-  /** Pointing at `hoverAt` may bring it out. */
+  /** Hovering at `hoverAt` may reveal it. */
   | { status: 'hidden'; hoverAt?: Point }
   | { status: 'covered'; by: string };
 
-/** What the guard saw of the input. */
+/** What the input guard observed. */
 export interface Verdict {
-  /** False in a document that came after the guard was set. */
+  /** False if the document loaded after the guard was enabled. */
   wasWatching?: boolean;
   /** Presses or keys that reached the target. */
   arrived: number;
-  /** What would have taken the input instead. The guard kept it from the page. */
+  /** The element that would have received the input instead. The guard blocked the input. */
   stoppedAt?: string;
-  /** What took the release, where the press had reached the target. */
+  /** The element that received the release, if only the press reached the target. */
   releasedOn?: string;
 }
 
 export interface Pending {
-  /** Nothing changed or was under way in the very first frame of the wait. */
+  /** The page was idle in the first frame of the wait. */
   wasStill?: boolean;
   requests: number;
   timers: number;
-  /** The document is loading, or says that it is busy. */
+  /** The document is loading, or has `aria-busy` set. */
   busy: boolean;
 }
 
@@ -77,7 +77,7 @@ export interface FieldState {
   /** Absent for a secure field. */
   value?: string;
   length: number;
-  /** The browser's own objection to the value. */
+  /** The browser's validation message. */
   problem?: string;
 }
 
@@ -88,24 +88,24 @@ export interface LayoutProblem {
 }
 
 export interface PageApi {
-  /** With `mark`, work that the page starts from now on counts as caused by the coming action. */
+  /** With `mark`, work that the page starts from now on is attributed to the next action. */
   read(options: { mark?: boolean }): PageTree;
-  /** Waits for the work that an action caused, counting timers of up to `longestTimerMs`. Returns what is left. */
+  /** Waits for work caused by the action, including timers up to `maxTimerMs`. Returns what is still pending. */
   settle(timeoutMs: number, maxTimerMs: number): Promise<Pending>;
   pending(maxTimerMs: number): Pending;
-  /** Waits a moment for the document's HTML to be read to its end. */
+  /** Waits briefly for the HTML to be parsed. */
   hasParsed(): Promise<boolean>;
-  /** `typing` needs no free spot, only that nothing foreign lies over the field. */
+  /** Finds a click point. With `typing`, the field's own placeholder or icon may cover it. */
   aim(id: string, alignment: Alignment, typing: boolean): PageAim;
-  /** Carries a point from an iframe's viewport into this one. */
+  /** Converts a point from an iframe's viewport to this one. */
   aimThrough(iframeId: string, at: Point): PageAim;
-  /** Until `verdict`, input reaches the page only at the element last aimed at, and in a frame around it not at all. */
+  /** Until `verdict` is called, blocks input except to the target of the last `aim`. Parent frames block all input. */
   guard(input: 'pointer' | 'keys'): void;
   verdict(): Verdict;
-  /** Focuses an element, and places the selection for typing. `rich` is an editor that the page runs. */
+  /** Focuses an element and sets the selection for typing. `rich` means contenteditable. */
   focus(id: string, selection: 'all' | 'end' | 'keep'): 'keys' | 'rich' | 'editor' | 'value' | 'unfocused';
 
-  /** For dates and sliders, which take no text. Returns the format if the browser rejects the value. */
+  /** For dates and sliders, which cannot be typed into. Returns the expected format if the value is rejected. */
   setValue(id: string, value: string): string | undefined;
   /** False if the page handled the paste itself. */
   paste(id: string, text: string): boolean;
@@ -117,9 +117,9 @@ export interface PageApi {
   invalidFields(id: string): { id: string; problem: string }[];
   /** False if the element does not accept the drop. */
   drop(id: string, file: { name: string; type: string; base64: string }): boolean;
-  /** Scrolls the pane around an element, or the main one. Returns how far it moved and is, as a share of its range. */
+  /** Scrolls the element's pane, or the main one. Returns the distance moved and the position, from 0 to 1. */
   scroll(id: string | null, dx: number, dy: number): { moved: number; share: number };
-  /** Scrolls every pane on, until the document changes. False if none could move. */
+  /** Scrolls every pane until the document changes. False if none could move. */
   sweep(way: 1 | -1): Promise<boolean>;
   inspect(id: string): Record<string, unknown> | undefined;
   layout(): LayoutProblem[];

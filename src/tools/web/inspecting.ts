@@ -17,14 +17,19 @@ const inspectElement = defineTool({
   ...looking,
   name: 'inspect_element',
   title: 'Inspect an element',
-  description: "An element's box, attributes, main styles, contrast, and whether its text is cut.",
+  description: "An element's box, attributes, main styles, contrast, and whether its text is truncated.",
   input: z.object({ description }),
   async handler({ description }, { session, deadline }) {
     const snapshot = await session.runner.observe(deadline);
     const element = findTarget(snapshot, description, { allowDisabled: true });
-    const facts = await snapshot.tab.ask((snapshot.hosts.get(element) as Host).frame, deadline, 'inspect', element.id);
-    const listing = Object.entries(facts ?? {}).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
-    return { message: line(snapshot, element), listing, data: { ...facts } };
+    const details = await snapshot.tab.ask(
+      (snapshot.hosts.get(element) as Host).frame,
+      deadline,
+      'inspect',
+      element.id,
+    );
+    const listing = Object.entries(details ?? {}).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+    return { message: line(snapshot, element), listing, data: { ...details } };
   },
 });
 
@@ -32,15 +37,15 @@ const checkLayout = defineTool({
   ...looking,
   name: 'check_layout',
   title: 'Check the layout',
-  description: 'Leads on overflow, clipped text, small or covered controls and broken images, at this size.',
+  description: 'Finds possible overflow, clipped text, small or covered controls and broken images, at this size.',
   input: z.object({}),
   async handler(_, { session, deadline }) {
     const { tab } = session.driver.browsing;
     const problems = await tab.ask(tab.page.mainFrame(), deadline, 'layout');
     const heading =
       problems.length > 0
-        ? `${plural(problems.length, 'lead')}. Look at a screenshot before you record a bug.`
-        : 'No lead.';
+        ? `${plural(problems.length, 'possible problem')}. Look at a screenshot before you record a bug.`
+        : 'No layout problems found.';
     const frames = tab.page.frames().length > 1 ? ["The page's frames were not checked."] : [];
     return listView(
       [heading, ...frames],
@@ -75,7 +80,7 @@ const getErrors = defineTool({
   reach: 'record',
   name: 'get_errors',
   title: 'Console and HTTP errors',
-  description: 'Exceptions, console errors and failed requests since the last call, merged by cause. Leads, not bugs.',
+  description: 'Exceptions, console errors and failed requests since the last call, grouped by cause. Not always bugs.',
   input: z.object({}),
   async handler(_, { session }) {
     const { errors } = session.driver.browsing;
@@ -86,9 +91,9 @@ const getErrors = defineTool({
     );
     const heading =
       lines.length > 0
-        ? `${plural(lines.length, 'lead')}. Record one as a bug only if a person would notice its effect.`
+        ? `${plural(lines.length, 'error')}. Record one as a bug only if a user would notice its effect.`
         : 'No errors.';
-    const view = listView([heading, ...loss], lines, 'leads', 'Call again for them.');
+    const view = listView([heading, ...loss], lines, 'leads', 'Call again for the rest.');
     errors.takeFresh();
     errors.log.clear();
     errors.log.entries = entries.slice(view.listing?.length);
@@ -101,20 +106,20 @@ const waitForText = defineTool({
   ...advanced,
   name: 'wait_for_text',
   title: 'Wait for text',
-  description: 'Waits until whole words show anywhere on the page.',
+  description: 'Waits until whole words appear anywhere on the page.',
   input: z.object({ text: text(2000), timeout_s: z.number().min(0).max(3600).default(10) }),
   async handler({ text, timeout_s }, { session, deadline }) {
     const [start, timeoutMs] = [performance.now(), cappedWaitMs(timeout_s, deadline)];
-    const shows = async (): Promise<true | undefined> =>
+    const isVisible = async (): Promise<true | undefined> =>
       occurrences(visibleLines(await session.runner.observe(deadline)), text) > 0 || undefined;
-    const found = await deadline.poll(timeoutMs, 50, shows);
+    const found = await deadline.poll(timeoutMs, 50, isVisible);
     const elapsed_ms = Math.round(performance.now() - start);
-    if (found) return { message: `${quote(text)} shows, after ${elapsed_ms} ms.`, data: { elapsed_ms } };
-    const cap = timeoutMs < timeout_s * 1000 ? " (the call's own limit cut the wait short)" : '';
+    if (found) return { message: `${quote(text)} appeared after ${elapsed_ms} ms.`, data: { elapsed_ms } };
+    const cap = timeoutMs < timeout_s * 1000 ? ' (limited by the call timeout)' : '';
     throw new ArgusError(
       'timeout',
-      `${quote(text)} did not show within ${elapsed_ms} ms${cap}.`,
-      'Observe to see what does.',
+      `${quote(text)} did not appear within ${elapsed_ms} ms${cap}.`,
+      'Observe to see what is visible.',
     );
   },
 });
@@ -126,13 +131,13 @@ const evalJs = defineTool({
   name: 'eval_js',
   title: 'Run JavaScript',
   description:
-    'Evaluates an expression or a function in the page, and returns its value as JSON. Only with --unsafe. What it changes is nothing that a person did.',
+    'Evaluates an expression or a function in the page, and returns its value as JSON. Only with --unsafe. Its changes do not count as user actions.',
   input: z.object({ code: text(100_000) }),
   secrets: ['code'],
   async handler({ code }, { session, deadline, step }) {
     const { tab, settings } = session.driver.browsing;
     if (!settings.unsafe)
-      throw new ArgusError('permission_denied', 'eval_js is off.', 'A person can start the server with --unsafe.');
+      throw new ArgusError('permission_denied', 'eval_js is off.', 'The user can start the server with --unsafe.');
     const evaluate = async (): Promise<unknown> => {
       const handle = await tab.page.evaluateHandle(code);
       return handle
@@ -140,13 +145,9 @@ const evalJs = defineTool({
         .finally(() => handle.dispose().catch(() => {}));
     };
     const value = await deadline.wait(evaluate()).catch((error: unknown) => {
-      throw error instanceof ArgusError
-        ? error
-        : new ArgusError(
-            'invalid_argument',
-            `The script threw ${quote(clip(firstLine(error), 1000))}.`,
-            'What it did before that stays done.',
-          );
+      if (error instanceof ArgusError) throw error;
+      const message = `The script threw ${quote(clip(firstLine(error), 1000))}.`;
+      throw new ArgusError('invalid_argument', message, 'Changes made before the error remain.');
     });
     step.summary = 'Ran a script.';
     const json = asJson(value);
@@ -161,7 +162,7 @@ function asJson(value: unknown): string {
   try {
     return JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? String(item) : item)) ?? 'undefined';
   } catch {
-    return 'a value that contains itself';
+    return 'a circular value';
   }
 }
 

@@ -15,12 +15,12 @@ const changing = { ...looking, ...advanced, effect: 'destructive', world: 'close
 const method = z.string().trim().max(20).default('');
 const pattern = text(2000).describe('A glob, such as **/api/items.');
 
-const fits =
+const matches =
   (part: string, wanted: string) =>
   ({ url, method }: Exchange): boolean =>
     url.includes(part) && (!wanted || method === wanted.toUpperCase());
 
-function inOneLine({ number, method, url, type, status, failure, durationMs, isMocked }: Exchange): string {
+function summarize({ number, method, url, type, status, failure, durationMs, isMocked }: Exchange): string {
   const facts = [type, durationMs !== undefined && `${durationMs} ms`, isMocked && 'mocked', status && failure].filter(
     Boolean,
   );
@@ -41,11 +41,11 @@ const requests = defineTool({
   async handler({ url_substring, method, status_min, limit }, { session }) {
     const { log } = session.driver.browsing.network;
     const found = log.entries
-      .filter(fits(url_substring, method))
+      .filter(matches(url_substring, method))
       .filter(({ status = 0 }) => status >= status_min)
       .reverse();
-    const heading = `${plural(found.length, 'request')}${found.length > limit ? `, of which the newest ${limit}` : ''}.`;
-    return listView([heading, ...log.loss], found.slice(0, limit).map(inOneLine), 'requests', 'Narrow the filter.');
+    const heading = `${plural(found.length, 'request')}${found.length > limit ? `, showing the newest ${limit}` : ''}.`;
+    return listView([heading, ...log.loss], found.slice(0, limit).map(summarize), 'requests', 'Narrow the filter.');
   },
 });
 
@@ -53,15 +53,15 @@ const request = defineTool({
   ...reading,
   name: 'network_request',
   title: 'Show a request',
-  description: 'The headers and bodies of the newest request that fits. Credentials are hidden.',
+  description: 'The headers and bodies of the newest matching request. Credentials are hidden.',
   input: z.object({ url_substring: text(2000), method }),
   async handler({ url_substring, method }, { session, deadline }) {
     const { network, settings } = session.driver.browsing;
-    const exchange = network.log.entries.findLast(fits(url_substring, method));
+    const exchange = network.log.entries.findLast(matches(url_substring, method));
     if (!exchange)
       throw new ArgusError(
         'no_match',
-        [`No request fits ${quote(url_substring)}.`, ...network.log.loss].join(' '),
+        [`No request matches ${quote(url_substring)}.`, ...network.log.loss].join(' '),
         'See network_requests.',
       );
     const headers = (given: Record<string, string> = {}): Record<string, string> =>
@@ -73,7 +73,7 @@ const request = defineTool({
     const body = (given: string): string =>
       clip(settings.allowSensitiveReads ? given : withoutBodyCredentials(given), MAX_BODY_SHOWN_LENGTH);
     const answer = (await deadline.atMost(2000, Promise.resolve(exchange.responseBody))) ?? {
-      missing: 'Bodies are kept only for pages and data requests that have ended.',
+      missing: 'Bodies are kept only for pages and data requests that have finished.',
     };
     const data = {
       request_headers: headers(exchange.requestHeaders),
@@ -86,7 +86,7 @@ const request = defineTool({
     const listing = Object.entries(data).flatMap(([name, value]) =>
       value === undefined ? [] : [`${name}: ${JSON.stringify(value)}`],
     );
-    return { message: inOneLine(exchange), listing, data: { status: exchange.status, ...data } };
+    return { message: summarize(exchange), listing, data: { status: exchange.status, ...data } };
   },
 });
 
@@ -95,20 +95,22 @@ const waitForRequest = defineTool({
   ...advanced,
   name: 'wait_for_request',
   title: 'Wait for a request',
-  description: 'Waits for a request to be answered. One made since the last action began counts, even if it is over.',
+  description: 'Waits for a response. Requests made since the last action began count, even if already finished.',
   input: z.object({ url_substring: text(2000), method, timeout_s: z.number().min(0).max(3600).default(10) }),
   async handler({ url_substring, method, timeout_s }, { session, deadline }) {
     const { network } = session.driver.browsing;
     const timeoutMs = cappedWaitMs(timeout_s, deadline);
     const recent = (): Exchange[] =>
-      network.log.entries.filter(({ number }) => number > network.beforeLastAction).filter(fits(url_substring, method));
+      network.log.entries
+        .filter(({ number }) => number > network.beforeLastAction)
+        .filter(matches(url_substring, method));
     const found = await deadline.poll(timeoutMs, 20, async () =>
       recent().findLast(({ status, failure }) => status ?? failure),
     );
-    if (found) return { message: inOneLine(found), data: { status: found.status ?? null } };
+    if (found) return { message: summarize(found), data: { status: found.status ?? null } };
     throw new ArgusError(
       'timeout',
-      `No request that fits ${quote(url_substring)} was ${recent().length > 0 ? 'answered' : 'made'} within ${Math.round(timeoutMs)} ms.`,
+      `No request matching ${quote(url_substring)} was ${recent().length > 0 ? 'answered' : 'made'} within ${Math.round(timeoutMs)} ms.`,
       'See network_requests.',
     );
   },
@@ -120,7 +122,7 @@ const mock = defineTool({
   world: 'open',
   name: 'network_mock',
   title: 'Mock a response',
-  description: 'Answers matching requests in place of the server, to see how the app takes an error or odd data.',
+  description: 'Answers matching requests instead of the server, to test how the app handles errors or odd data.',
   input: z.object({
     url_pattern: pattern,
     status: z.int().min(200).max(599).default(200),
@@ -187,13 +189,13 @@ const clearLog = defineTool({
   ...changing,
   name: 'network_clear_log',
   title: 'Clear the request log',
-  description: 'Forgets the requests so far.',
+  description: 'Clears the request log.',
   input: z.object({}),
   async handler(_, { session }) {
     const { log } = session.driver.browsing.network;
     const removed = log.entries.length;
     log.clear();
-    return { message: `Forgot ${plural(removed, 'request')}.`, data: { removed } };
+    return { message: `Cleared ${plural(removed, 'request')}.`, data: { removed } };
   },
 });
 

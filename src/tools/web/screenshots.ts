@@ -17,7 +17,7 @@ const screenshot = defineTool({
   effect: 'additive',
   name: 'screenshot',
   title: 'Screenshot',
-  description: 'A picture of the viewport, the whole page, or the element described.',
+  description: 'A screenshot of the viewport, the whole page, or the element described.',
   input: z.object({
     name: text(200).default('screenshot'),
     element: z.string().trim().max(1000).optional(),
@@ -26,10 +26,10 @@ const screenshot = defineTool({
   async handler({ name, element, full_page }, { session, deadline }) {
     const { driver } = session;
     const clip = element ? await driver.frameOf(element, deadline) : undefined;
-    const picture = await screenshotOf(driver.browsing.tab, deadline, { clip, fullPage: full_page && !clip });
-    const { image, caption } = await screenshotView(session, name, picture);
+    const taken = await screenshotOf(driver.browsing.tab, deadline, { clip, fullPage: full_page && !clip });
+    const { image, caption } = await screenshotView(session, name, taken);
     const cut =
-      picture.frame.height >= MAX_PAGE_HEIGHT ? `\nThe page goes on below the first ${MAX_PAGE_HEIGHT} px.` : '';
+      taken.frame.height >= MAX_PAGE_HEIGHT ? `\nThe page continues below the first ${MAX_PAGE_HEIGHT} px.` : '';
     return { message: caption + cut, data: {}, image };
   },
 });
@@ -49,7 +49,7 @@ const screenshotDiff = defineTool({
     threshold: z.int().min(0).max(255).default(25),
   }),
   async handler({ before, after, name, threshold }, { session: { run }, deadline }) {
-    const [first, second] = [known(run, before), known(run, after)];
+    const [first, second] = [findScreenshot(run, before), findScreenshot(run, after)];
     const read = ({ path }: StoredScreenshot): Buffer => readFileSync(join(run.folder, path));
     const { count, box, ...marked } = await deadline.wait(
       imageJob('markDifferences', read(first), read(second), threshold),
@@ -69,8 +69,8 @@ const screenshotDiff = defineTool({
   },
 });
 
-/** Never any other file. */
-function known(run: Run, given: string): StoredScreenshot {
+/** Accepts only screenshots of this run, so that no other file can be read. */
+function findScreenshot(run: Run, given: string): StoredScreenshot {
   const all = run.all('screenshot');
   const found =
     all.findLast(({ path }) => join(run.folder, path) === resolve(run.folder, given)) ??
@@ -78,7 +78,7 @@ function known(run: Run, given: string): StoredScreenshot {
   if (found) return found;
   throw new ArgusError(
     'invalid_argument',
-    `${quote(given)} is no screenshot of this session.`,
+    `${quote(given)} is not a screenshot of this session.`,
     'Give the name or the path of one that `screenshot` took.',
   );
 }

@@ -18,8 +18,8 @@ const key = z.string().max(2000);
 
 const shown = (value: string, { allowSensitiveReads }: WebSettings): string =>
   allowSensitiveReads ? quote(clip(value, 2000)) : `[${plural(value.length, 'character')} hidden]`;
-const hiding = ({ allowSensitiveReads }: WebSettings): string[] =>
-  allowSensitiveReads ? [] : ['Values show only if a person sets ARGUS_ALLOW_SENSITIVE_READS=1.'];
+const hiddenNotice = ({ allowSensitiveReads }: WebSettings): string[] =>
+  allowSensitiveReads ? [] : ['Values are shown only if the user sets ARGUS_ALLOW_SENSITIVE_READS=1.'];
 
 const cookiesGet = defineTool({
   ...reading,
@@ -40,7 +40,7 @@ const cookiesGet = defineTool({
       ];
       return `${quote(name)} = ${shown(value, settings)} on ${domain}${path} (${flags.filter(Boolean).join(', ')})`;
     });
-    return listView([`${plural(lines.length, 'cookie')}.`, ...hiding(settings)], lines, 'cookies', 'Give a URL.');
+    return listView([`${plural(lines.length, 'cookie')}.`, ...hiddenNotice(settings)], lines, 'cookies', 'Give a URL.');
   },
 });
 
@@ -60,7 +60,7 @@ const cookiesSet = defineTool({
   ...writing,
   name: 'cookies_set',
   title: 'Set cookies',
-  description: "Sets cookies. Without a url or domain, one is for the current page's site.",
+  description: 'Sets cookies. Without a url or domain, a cookie is set for the current site.',
   input: z.object({ cookies: z.array(cookie).min(1).max(100) }),
   secrets: ['cookies'],
   async handler({ cookies }, { session }) {
@@ -99,7 +99,11 @@ const storageGet = defineTool({
     const lines = (await storageOf(driver.browsing, deadline, kind)).map(
       ([key, value]) => `${quote(clip(key, 200))} = ${shown(value, settings)}`,
     );
-    return listView([`${plural(lines.length, 'key')} in ${kind} storage.`, ...hiding(settings)], lines, 'entries');
+    return listView(
+      [`${plural(lines.length, 'key')} in ${kind} storage.`, ...hiddenNotice(settings)],
+      lines,
+      'entries',
+    );
   },
 });
 

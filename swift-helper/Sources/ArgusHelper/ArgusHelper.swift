@@ -44,7 +44,7 @@ enum ArgusHelper {
     all["type"] = Handler.acting(Input.text)
     all["release"] = Handler.acting { (_: Nothing, _) -> Nothing in Events.releaseEverything() }
     all["settle"] = Handler.reading(settle)
-    all["capture"] = Handler.reading(Capture.picture)
+    all["capture"] = Handler.reading(Capture.screenshot)
     all["recognize"] = Handler.reading { (given: Params.App, request) throws -> [String: [TextLine]] in
       try ["lines": recognizeText(in: given.app, request)]
     }
@@ -52,7 +52,7 @@ enum ArgusHelper {
   }
 
   static func main() {
-    // Apple's frameworks print their complaints to stdout, so answers leave by a descriptor of their own.
+    // Apple's frameworks print warnings to stdout, so responses use a separate descriptor.
     let answers = FileHandle(fileDescriptor: dup(STDOUT_FILENO), closeOnDealloc: false)
     _ = fcntl(answers.fileDescriptor, F_SETFD, FD_CLOEXEC)
     _ = dup2(STDERR_FILENO, STDOUT_FILENO)
@@ -60,7 +60,7 @@ enum ArgusHelper {
     signal(SIGPIPE) { _ in }
     // Connects to the window server. Without that, ScreenCaptureKit aborts a command-line tool.
     if LoginSession.exists { _ = CGMainDisplayID() }
-    // On the system-wide element this sets the limit of every call.
+    // On the system-wide element this sets the timeout of every call.
     _ = AXUIElementSetMessagingTimeout(Element.systemWide.raw, 1)
 
     let server = PipeServer(handlers: handlers) { try? answers.write(contentsOf: $0) }
@@ -82,7 +82,7 @@ enum ArgusHelper {
       source.resume()
       return source
     }
-    // NSWorkspace's facts freeze unless the main run loop runs, and a loop with nothing to wait for ends.
+    // NSWorkspace's data goes stale unless the main run loop runs, and a loop with no sources exits.
     RunLoop.main.add(Timer(timeInterval: 3600, repeats: true) { _ in }, forMode: .default)
     withExtendedLifetime(sources) { RunLoop.main.run() }
   }

@@ -40,7 +40,7 @@ test.each(['EOF', 'SIGTERM', 'SIGINT', 'SIGKILL'])(
   async (way) => {
     const { argus, home, pid, env, root, members } = await privateSession();
     await argus.must('record_bug', { title: 'Unreported', severity: 'low' });
-    // Xvfb, two buses and their launcher, the registry, Openbox, the keeper, the helper, the app and its shell.
+    // Xvfb, two buses and their launcher, the registry, Openbox, the supervisor, the helper, the app and its shell.
     expect(members.length).toBeGreaterThanOrEqual(10);
     process.kill(pid, 'SIGSTOP');
     if (way === 'EOF') await argus.close();

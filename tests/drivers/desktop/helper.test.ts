@@ -39,9 +39,9 @@ function faultyHelper(misbehaviour) {
 const app = { pid: 1, started: '1' };
 
 test.each([
-  ['prints prose', "console.log('Warning!')", 'no answer'],
-  ['answers in the wrong shape', 'answer({ apps: 3 })', 'broke the protocol'],
-  ['dies', "console.error('out of luck'); process.exit(3)", 'exited with code 3. It said: "out of luck"'],
+  ['prints prose', "console.log('Warning!')", 'not a response'],
+  ['answers in the wrong shape', 'answer({ apps: 3 })', 'sent an invalid response'],
+  ['dies', "console.error('out of luck'); process.exit(3)", 'exited with code 3. Its stderr: "out of luck"'],
 ])('a helper that %s fails the call and is replaced', async (_, misbehaviour, said) => {
   const helper = faultyHelper(misbehaviour);
   await Deadline.within(30_000, async (deadline) => {

@@ -57,7 +57,7 @@ test('a killed browser and a crashed page are named, navigate recovers, and find
   const { text, click, heard } = await open(`<button onclick="say('ok')">Go</button>`);
   await argus.must('record_bug', { title: 'Kept', severity: 'low' });
   process.kill(browserPids(home)[0], 'SIGKILL');
-  await expect.poll(() => text('observe')).toMatch(/^\[app_exited\] The browser has ended/);
+  await expect.poll(() => text('observe')).toMatch(/^\[app_exited\] The browser exited/);
   expect(await text('navigate', { url: '/' })).toContain('This is a new one');
   await click('Go');
 

@@ -155,7 +155,7 @@ test('layout leads are found where there are faults, and none on a sound page', 
       <button style="width:10px;height:10px;padding:0" aria-label="Dot"></button><img src="/missing.png" alt="Cat">
       <p style="position:relative"><button>Under</button><b style="position:absolute;inset:0">Over</b></p>`,
   });
-  expect(await text('check_layout')).toBe('No lead.');
+  expect(await text('check_layout')).toBe('No layout problems found.');
   await text('navigate', { url: '/bad' });
   const leads = await text('check_layout');
   for (const kind of [

@@ -10,16 +10,16 @@ import { EMULATION_SLOWDOWN } from '../vm/settings.js';
 import { PrivateDesktop } from './private.js';
 import type { DesktopKind, DesktopSettings } from './settings.js';
 
-// Less than a call may take, so that the answer says what is going on.
+// Shorter than the call timeout, so that the error can say what is still starting.
 const START_TIMEOUT_MS = 10_000;
 
-/** Where apps run, and the helper that reaches them. Nothing is started until it is needed. */
+/** The desktop that apps run on, and its helper. Both start lazily. */
 export class Desktop {
   readonly helper = new Helper(
     () => this.helperCommand(),
     () => this.slowdown,
   );
-  /** Once it has been asked for. */
+  /** Set on first use. */
   machine: Machine | undefined;
   private private: PrivateDesktop | undefined;
 
@@ -31,28 +31,28 @@ export class Desktop {
     return this.settings.desktop;
   }
 
-  /** As reports name it. What a helper command reaches counts as a host, but it need not be this one. */
+  /** The name in reports. A helper command has the kind `host`, but may run on another machine. */
   get name(): DesktopKind | 'remote' {
     return this.settings.helperCommand ? 'remote' : this.kind;
   }
 
-  /** How much longer than usual everything on it may take. */
+  /** The multiplier for timeouts on this desktop. */
   get slowdown(): number {
     return this.kind === 'vm' && (this.machine?.isEmulated ?? true) ? EMULATION_SLOWDOWN : 1;
   }
 
-  /** Builds the helper or boots the guest, however long that takes. */
+  /** Builds the helper or boots the guest, with no timeout. */
   async prepare(): Promise<void> {
     if (process.platform === 'darwin' && !this.settings.helperCommand) await this.macHelper.binary();
     if (this.kind === 'vm') await (await this.guest()).booted;
   }
 
-  /** Throws all that stands in the way of a session, with the fixes. */
+  /** Throws an error that lists every failed required check and its fix. */
   async requireUsable(deadline: Deadline): Promise<void> {
     const { checks } = await this.helper.call('check', { thorough: false }, deadline);
     const failed = checks.filter(({ ok, required }) => required && !ok);
     if (!failed[0]) return;
-    // A process may keep a refusal for life, so the next attempt gets a new one.
+    // A process may cache a denied permission until it exits, so the next attempt needs a new one.
     await this.helper.restart();
     throw new ArgusError(
       failed[0].code ?? 'desktop_unavailable',
@@ -77,7 +77,7 @@ export class Desktop {
     await this.private?.close();
   }
 
-  /** The built-in helper on this machine, or the command that reaches another. */
+  /** The built-in helper, or the command that connects to a remote one. */
   async helperCommand(): Promise<HelperCommand> {
     const { helperCommand, screenInput } = this.settings;
     const env = { ...process.env, ARGUS_SCREEN_INPUT: screenInput };
@@ -113,10 +113,6 @@ export class Desktop {
       sleep(START_TIMEOUT_MS * this.slowdown, undefined, { ref: false }),
     ]);
     if (booted) return booted;
-    throw new ArgusError(
-      'timeout',
-      'The virtual machine is still booting. Nothing else was done.',
-      'Send the call again.',
-    );
+    throw new ArgusError('timeout', 'The virtual machine is still booting. Nothing was done.', 'Retry the call.');
   }
 }

@@ -9,8 +9,8 @@ import { inPackage } from '../../../system/paths.js';
 import { requirePrograms } from '../../../system/programs.js';
 import { tearDown } from './teardown.js';
 
-const KEEPER = inPackage('dist/drivers/desktop/display/keeper.js');
-// A socket's path ends at 107 bytes, and D-Bus puts its sockets three folders down.
+const SUPERVISOR = inPackage('dist/drivers/desktop/display/supervisor.js');
+// Socket paths are limited to 107 bytes, and D-Bus puts its sockets three folders down.
 const MAX_PARENT_LENGTH = 40;
 
 const PACKAGES = 'xvfb dbus at-spi2-core openbox';
@@ -20,22 +20,22 @@ export const socketParent = (): string => (tmpdir().length <= MAX_PARENT_LENGTH 
 export const requirePrivateDesktop = (): void =>
   requirePrograms('--desktop private', ['Xvfb', 'dbus-daemon', 'openbox'], PACKAGES);
 
-export type KeeperReport = { env: NodeJS.ProcessEnv } | { error: string };
+export type SupervisorReport = { env: NodeJS.ProcessEnv } | { error: string };
 
 /**
- * A throwaway X11 desktop with its own home. A keeper process owns it and tears it down when its
- * stdin ends, which happens however this process dies.
+ * A disposable X11 desktop with its own home folder. A supervisor process tears it down when its
+ * stdin closes, which happens however this process exits.
  */
 export class PrivateDesktop {
   /** What a program needs to run on it. */
   readonly environment: Promise<NodeJS.ProcessEnv>;
-  private keeper: ResultPromise<{ stdin: 'pipe'; buffer: false; reject: false }> | undefined;
+  private supervisor: ResultPromise<{ stdin: 'pipe'; buffer: false; reject: false }> | undefined;
 
   constructor(private readonly root = mkdtempSync(join(socketParent(), 'argus-desktop-'))) {
     this.environment = this.start();
   }
 
-  /** The home folder is all that its apps have stored. */
+  /** Resets the apps, which store all their data in the home folder. */
   async clearHome(): Promise<void> {
     const home = join(this.root, 'home');
     for (const name of await readdir(home)) await rm(join(home, name), { recursive: true, force: true });
@@ -43,23 +43,23 @@ export class PrivateDesktop {
 
   async isUp(): Promise<boolean> {
     const env = await this.environment.catch(() => undefined);
-    const isKept = this.keeper?.exitCode === null && this.keeper.signalCode === null;
-    return isKept && existsSync(env?.XAUTHORITY ?? '');
+    const isSupervised = this.supervisor?.exitCode === null && this.supervisor.signalCode === null;
+    return isSupervised && existsSync(env?.XAUTHORITY ?? '');
   }
 
   async close(): Promise<void> {
     await this.environment.catch(() => {});
-    this.keeper?.stdin.end();
-    const result = await this.keeper;
+    this.supervisor?.stdin.end();
+    const result = await this.supervisor;
     if (result?.exitCode !== 0) await tearDown(this.root);
   }
 
   private async start(): Promise<NodeJS.ProcessEnv> {
     const options = { stdin: 'pipe', buffer: false, reject: false, detached: true } as const;
-    this.keeper = execa(process.execPath, [KEEPER, this.root], options);
-    this.keeper.stdin.on('error', () => {});
-    let report: KeeperReport = { error: 'its keeper process ended' };
-    for await (const line of createInterface({ input: this.keeper.stdout })) {
+    this.supervisor = execa(process.execPath, [SUPERVISOR, this.root], options);
+    this.supervisor.stdin.on('error', () => {});
+    let report: SupervisorReport = { error: 'its supervisor process exited' };
+    for await (const line of createInterface({ input: this.supervisor.stdout })) {
       report = JSON.parse(line);
       break;
     }

@@ -3,11 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { allProcesses, readProc } from '../../../system/proc.js';
 import { sendSignal } from '../../../system/processes.js';
 
-/** Daemons leave their process group, so a desktop's members are known by a variable that only they inherit. */
+/** Daemons leave their process group, so a desktop's processes are found by this inherited variable. */
 export const MARKER = 'ARGUS_PRIVATE_DESKTOP';
 
-const POLITE_MS = 1000;
-const MAX_MS = 4000;
+const SIGTERM_GRACE_MS = 1000;
+const TIMEOUT_MS = 4000;
 
 /** Ends every process of a private desktop, then removes its folder. */
 export async function tearDown(root: string): Promise<void> {
@@ -20,9 +20,10 @@ export async function tearDown(root: string): Promise<void> {
     return processes.filter((stat) => marked.includes(stat) || sessions.has(stat.session)).map(({ pid }) => pid);
   };
   const start = performance.now();
-  for (let pids = members(); pids.length > 0 && performance.now() - start < MAX_MS; pids = members()) {
+  for (let pids = members(); pids.length > 0 && performance.now() - start < TIMEOUT_MS; pids = members()) {
     // SIGTERM lets Xvfb remove its socket, and SIGCONT lets a stopped app receive it.
-    const signals: NodeJS.Signals[] = performance.now() - start < POLITE_MS ? ['SIGTERM', 'SIGCONT'] : ['SIGKILL'];
+    const signals: NodeJS.Signals[] =
+      performance.now() - start < SIGTERM_GRACE_MS ? ['SIGTERM', 'SIGCONT'] : ['SIGKILL'];
     for (const pid of pids) for (const signal of signals) sendSignal(pid, signal);
     await sleep(30);
   }

@@ -13,12 +13,12 @@ interface Running {
   platform: Platform;
 }
 
-/** A helper that is started on first use, and again whenever it was lost. No request is ever resent. */
+/** Starts the helper on first use and restarts it after a failure. Requests are never resent. */
 export class Helper {
   private running: Promise<Running> | undefined;
   private isClosed = false;
 
-  /** `slowdown` is how much longer than usual its machine may take over anything. */
+  /** `slowdown` is the multiplier for timeouts on the helper's machine. */
   constructor(
     private readonly command: () => Promise<HelperCommand>,
     readonly slowdown = (): number => 1,
@@ -70,11 +70,10 @@ export class Helper {
     }
   }
 
-  /** At once, not with the next call: until then the person's own mouse would drag. */
+  /** Runs immediately, because a held button would make the user's own mouse drag until the next call. */
   private async releaseHeldInput(): Promise<void> {
-    // If this fails too, the error that is on its way to the caller already says what was lost.
-    await Deadline.within(RELEASE_TIMEOUT_MS * this.slowdown(), (deadline) => this.call('release', {}, deadline)).catch(
-      () => {},
-    );
+    const timeoutMs = RELEASE_TIMEOUT_MS * this.slowdown();
+    // A failure here is ignored, because the caller already gets the original error.
+    await Deadline.within(timeoutMs, (deadline) => this.call('release', {}, deadline)).catch(() => {});
   }
 }

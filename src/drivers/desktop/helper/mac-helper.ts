@@ -9,7 +9,7 @@ import { inPackage } from '../../../system/paths.js';
 
 const PRODUCT = 'argus-helper';
 
-/** The Swift helper's binary: the package's own, or one that is built once for each version of its source. */
+/** Finds the Swift helper: the prebuilt binary, or one compiled once per source version. */
 export class MacHelper {
   private building: Promise<string> | undefined;
   private progress = 'starting';
@@ -20,7 +20,7 @@ export class MacHelper {
     private readonly cache = join(homedir(), 'Library/Caches/argus'),
   ) {}
 
-  /** After `patienceMs` it says how far the build is, which goes on for the next call. */
+  /** After `timeoutMs`, throws with the build's progress. The build continues for the next call. */
   async binary(timeoutMs?: number): Promise<string> {
     const prebuilt = join(this.root, 'prebuilt', PRODUCT);
     if (existsSync(prebuilt)) return prebuilt;
@@ -35,8 +35,8 @@ export class MacHelper {
     if (built) return built;
     throw new ArgusError(
       'timeout',
-      `The macOS helper is being compiled, which happens once (${this.progress}). Nothing else was done.`,
-      'Send the call again. `argus-mcp --doctor` compiles it ahead of time.',
+      `The macOS helper is being compiled, which happens once (${this.progress}). Nothing was done.`,
+      'Retry the call. `argus-mcp --doctor` compiles it ahead of time.',
     );
   }
 
@@ -55,7 +55,7 @@ export class MacHelper {
   }
 
   private async build(destination: string): Promise<string> {
-    // Without the tools, `swift` itself would raise the system's offer to install them, and wait.
+    // Without the tools, `swift` would open the system's install prompt and wait.
     if ((await execa('xcode-select', ['--print-path'], { reject: false })).failed) {
       throw new ArgusError(
         'desktop_unavailable',
@@ -86,7 +86,7 @@ export class MacHelper {
         'It needs macOS 14 and Xcode 15 or later. If you have them, please report these lines as a bug.',
       );
     }
-    // Renamed into place, so that another server never starts half a file.
+    // Copy and rename, so that another server never starts a partial file.
     copyFileSync(join(scratch, 'release', PRODUCT), `${destination}.${process.pid}`);
     renameSync(`${destination}.${process.pid}`, destination);
     return destination;

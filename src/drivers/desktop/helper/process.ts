@@ -11,15 +11,15 @@ import { EFFECTS, METHODS, type Method, type Params, type Result } from '../prot
 const CANCEL_GRACE_MS = 500;
 const EXIT_GRACE_MS = 1000;
 const STDERR_TAIL = 600;
-// The helper's own timer is only a backstop: the server's must fire first, as it knows the reason.
-const BACKSTOP_MS = 250;
+// The helper's timer is only a fallback. The server's must fire first, because it knows the reason.
+const DEADLINE_MARGIN_MS = 250;
 
 export interface HelperCommand {
   argv: [string, ...string[]];
   env: NodeJS.ProcessEnv;
 }
 
-/** One run of a helper, and the requests that wait on it. */
+/** One helper process and its pending requests. */
 export class HelperProcess {
   /** Why it is no longer usable. */
   lost: string | undefined;
@@ -33,7 +33,7 @@ export class HelperProcess {
     { argv: [file, ...args], env }: HelperCommand,
     private readonly slowdown: number,
   ) {
-    // Detached and not killed with the server: it must live to see EOF and let go of held buttons.
+    // Detached, so that it outlives the server long enough to see EOF and release held buttons.
     this.child = execa(file, args, {
       env,
       extendEnv: false,
@@ -53,7 +53,7 @@ export class HelperProcess {
     );
     this.ended = this.child.then(({ signal, exitCode, code }) => {
       const how = signal ? `was killed by ${signal}` : `exited with code ${exitCode}`;
-      this.lose(code ? `could not be started (${code})` : how);
+      this.markLost(code ? `could not be started (${code})` : how);
     });
   }
 
@@ -67,7 +67,7 @@ export class HelperProcess {
     }
     const parsed = response && METHODS[method].result.safeParse(response.result);
     if (parsed?.success) return parsed.data as Result<M>;
-    if (parsed) this.kill(`broke the protocol in its answer to ${method}: ${z.prettifyError(parsed.error)}`);
+    if (parsed) this.kill(`sent an invalid response to ${method}: ${z.prettifyError(parsed.error)}`);
     throw this.failure(method, stopped);
   }
 
@@ -89,9 +89,9 @@ export class HelperProcess {
     };
     deadline.signal.addEventListener('abort', cancel);
     try {
-      return await new Promise((answered) => {
-        this.pending.set(id, answered);
-        this.send({ id, method, params, deadline_ms: Math.ceil(deadline.remainingMs) + BACKSTOP_MS });
+      return await new Promise((resolve) => {
+        this.pending.set(id, resolve);
+        this.send({ id, method, params, deadline_ms: Math.ceil(deadline.remainingMs) + DEADLINE_MARGIN_MS });
       });
     } finally {
       this.pending.delete(id);
@@ -101,8 +101,8 @@ export class HelperProcess {
   }
 
   private failure(method: Method, stopped: ArgusError | undefined): ArgusError {
-    const said = this.stderr.trim() ? ` It said: ${quote(this.stderr.trim())}.` : '';
-    const cause = `${stopped ? `${stopped.message} ` : ''}The helper ${this.lost}.${said}`;
+    const output = this.stderr.trim() ? ` Its stderr: ${quote(this.stderr.trim())}.` : '';
+    const cause = `${stopped ? `${stopped.message} ` : ''}The helper ${this.lost}.${output}`;
     const isPanic = stopped?.code === 'aborted';
     if (EFFECTS.has(method)) {
       const next = isPanic ? stopped.next : 'Observe to see whether it did. Do not repeat it blindly.';
@@ -119,22 +119,20 @@ export class HelperProcess {
 
   private receive(line: string): void {
     const response = responseSchema.safeParse(parseJson(line)).data;
-    if (response?.id == null)
-      this.kill(
-        `sent a line that is no answer${this.lastId === 1 ? `, as a login script may: ${quote(clip(line, 100))}` : ''}`,
-      );
-    else this.pending.get(response.id)?.(response);
+    if (response?.id != null) return void this.pending.get(response.id)?.(response);
+    const hint = this.lastId === 1 ? `, possibly from a login script: ${quote(clip(line, 100))}` : '';
+    this.kill(`sent a line that is not a response${hint}`);
   }
 
   private kill(reason: string): void {
     const { pid, exitCode, signalCode } = this.child;
-    // Its whole group, as a helper command's shell may stand in front of it.
+    // Kills the whole group, because a helper command runs under a shell.
     if (pid && exitCode === null && signalCode === null) sendSignal(-pid, 'SIGKILL');
-    this.lose(reason);
+    this.markLost(reason);
   }
 
-  private lose(reason: string): void {
+  private markLost(reason: string): void {
     this.lost ??= reason;
-    for (const answered of this.pending.values()) answered(undefined);
+    for (const resolve of this.pending.values()) resolve(undefined);
   }
 }

@@ -1,7 +1,7 @@
 import { toArgusError } from '../../../system/errors.js';
 import type { Check } from './methods.js';
 
-/** Does a thing for real, and reports that as a check. The next step of its error is the fix. */
+/** Runs `work` and reports the result as a check. An error's `next` becomes the fix. */
 export async function attempt(name: string, work: () => string | Promise<string>): Promise<Check> {
   try {
     return { name, ok: true, required: true, detail: await work() };

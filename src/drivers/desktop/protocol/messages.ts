@@ -18,7 +18,7 @@ export const responseSchema = z.object({
       code: z.enum(ERROR_CODES),
       message: z.string(),
       next: z.string(),
-      /** Characters, chords or pointer presses that went out before the failure. Absent if none did. */
+      /** How many characters, chords or pointer presses were sent before the failure. Absent if none. */
       sent: z.int().optional(),
     })
     .optional(),

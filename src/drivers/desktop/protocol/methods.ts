@@ -1,4 +1,4 @@
-// The pipe's vocabulary. docs/pipe.md says what each part means, and tests/conformance holds helpers to it.
+// The helper protocol. docs/pipe.md documents it, and tests/conformance checks each helper against it.
 import { z } from 'zod';
 import { ERROR_CODES } from '../../../system/errors.js';
 import { MAX_TYPED_TEXT_LENGTH } from '../../../tree/text.js';
@@ -11,14 +11,14 @@ const point = z.object({ x: coordinate, y: coordinate });
 const rect = z.object({ x: z.number(), y: z.number(), width: z.number().positive(), height: z.number().positive() });
 const nothing = z.object({});
 
-/** A pid alone may be reused. With its start time it names one process for ever. */
+/** A pid can be reused. Together with the start time it is unique. */
 const process = z.object({ pid: z.int().positive(), started: z.string() });
 
 const app = process.extend({
   id: z.string(),
   name: z.string(),
   aliases: z.array(z.string()),
-  /** The helper descends from it. */
+  /** The app is an ancestor process of the helper. */
   ancestor: z.boolean(),
   has_window: z.boolean(),
 });
@@ -75,7 +75,7 @@ const node = z.object({
   /** For a node that is a whole window: that window's id. */
   window: z.string().optional(),
   unread: z.int().positive().optional(),
-  /** Cells of a sheet that show, but were left out because they hold nothing. */
+  /** Visible spreadsheet cells that were omitted because they are empty. */
   empty_cells: z.int().positive().optional(),
 });
 
@@ -134,7 +134,7 @@ export const METHODS = {
       windows: z.array(window),
       nodes: z.array(node),
       truncated: z.boolean(),
-      /** The app drew while it was read, so the tree may mix two moments. */
+      /** The app repainted during the read, so the tree may be inconsistent. */
       disturbed: z.boolean(),
       toolkit: z.string().optional(),
     }),
@@ -198,7 +198,7 @@ export type RawNode = z.infer<typeof node>;
 export type NodeState = (typeof NODE_STATES)[number];
 export type Check = z.infer<typeof check>;
 
-/** Methods that change something, so that a lost answer leaves their outcome unknown. */
+/** Methods with side effects. If the response is lost, their outcome is unknown. */
 export const EFFECTS: ReadonlySet<Method> = new Set([
   'launch',
   'quit',

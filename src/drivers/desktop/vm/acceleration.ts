@@ -2,34 +2,20 @@ import { execa } from 'execa';
 
 const PROBE_TIMEOUT_MS = 4000;
 
-let verdict: Promise<boolean> | undefined;
+/** The options that the probe and the real guest share. */
+export const QEMU = ['qemu-system-x86_64', '-nodefaults', '-no-user-config', '-no-reboot', '-display', 'none'];
+export const KVM = ['-accel', 'kvm', '-cpu', 'host'];
 
-/** Inside another virtual machine, /dev/kvm may open and still run nothing. So a kernel is really booted, until it finds no disk. */
+let isWorking: Promise<boolean> | undefined;
+
+/** In a nested VM, /dev/kvm may open but not work. So this boots a kernel, which exits when it finds no disk. */
 export function hasWorkingKvm(kernel: string): Promise<boolean> {
-  const args = [
-    '-nodefaults',
-    '-no-user-config',
-    '-no-reboot',
-    '-display',
-    'none',
-    '-machine',
-    'q35',
-    '-accel',
-    'kvm',
-    '-cpu',
-    'host',
-    '-m',
-    '256',
-    '-kernel',
-    kernel,
-    '-append',
-    'panic=-1',
-  ];
-  verdict ??= execa('setpriv', ['--pdeathsig', 'KILL', 'qemu-system-x86_64', ...args], {
+  const args = [...QEMU, ...KVM, '-machine', 'q35', '-m', '256', '-kernel', kernel, '-append', 'panic=-1'];
+  isWorking ??= execa('setpriv', ['--pdeathsig', 'KILL', ...args], {
     stdio: 'ignore',
     reject: false,
     timeout: PROBE_TIMEOUT_MS,
     killSignal: 'SIGKILL',
   }).then(({ failed }) => !failed);
-  return verdict;
+  return isWorking;
 }

@@ -1,4 +1,4 @@
-// The guest's disk: a small Debian with a desktop, and nothing of Argus, which each boot brings along.
+// Builds the guest's disk: a small Debian with a desktop. Argus itself is copied in at each boot.
 
 import {
   existsSync,
@@ -25,7 +25,7 @@ const DISK_BYTES = 8 * 1024 ** 3;
 const PACKAGES = `linux-image-cloud-amd64 tiny-initramfs kmod busybox mount nodejs xvfb dbus at-spi2-core openbox
   libxtst6 libxi6 libxdamage1 libxres1 fonts-dejavu-core tesseract-ocr tesseract-ocr-eng`.split(/\s+/);
 
-// No init system: it would take most of the time to boot. When this ends, so does the machine.
+// No init system, which would take most of the boot time. The machine stops when this script exits.
 const INIT = `#!/bin/sh
 export PATH=/usr/bin:/usr/sbin:/usr/games LANG=C.UTF-8
 mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev; mount -o remount,rw /
@@ -57,11 +57,11 @@ export const filesOf = (folder: string): Record<'disk' | 'kernel' | 'initrd' | '
   manifest: join(folder, 'image.json'),
 });
 
-function requireIntel(): void {
+function requireX64(): void {
   if (process.arch !== 'x64')
     throw new ArgusError(
       'desktop_unavailable',
-      `The guest is x86-64 like its host, and this is ${process.arch}.`,
+      `The guest needs an x86-64 host, but this one is ${process.arch}.`,
       'Use --desktop private, or --helper-command.',
     );
 }
@@ -73,20 +73,18 @@ export function requireImage(folder: string): void {
     ['qemu-system-x86_64', 'qemu-img', 'setpriv'],
     'qemu-system-x86 qemu-utils util-linux',
   );
-  requireIntel();
+  requireX64();
   const files = filesOf(folder);
-  const isThere = Object.values(files).every(existsSync);
-  if (isThere && manifest.safeParse(parseJson(readFileSync(files.manifest, 'utf8'))).success) return;
+  const exists = Object.values(files).every(existsSync);
+  if (exists && manifest.safeParse(parseJson(readFileSync(files.manifest, 'utf8'))).success) return;
   throw new ArgusError(
     'desktop_unavailable',
-    isThere
-      ? `The guest image in ${folder} is from another release of Argus.`
-      : `There is no guest image in ${folder}.`,
+    exists ? `The guest image in ${folder} is from another release of Argus.` : `There is no guest image in ${folder}.`,
     'Run `argus vm build --packages` with the Debian packages of your app. Argus never falls back to your own desktop.',
   );
 }
 
-/** The image that was there stays until the new one is whole. */
+/** An existing image is replaced only when the new one is complete. */
 export async function buildImage(
   folder: string,
   packages: string[],
@@ -98,7 +96,7 @@ export async function buildImage(
     ['mmdebstrap', 'genext2fs'],
     'mmdebstrap genext2fs e2fsprogs debian-archive-keyring uidmap',
   );
-  requireIntel();
+  requireX64();
   const draft = storing(
     `${folder} cannot be written`,
     () => {
@@ -109,7 +107,7 @@ export async function buildImage(
   );
   const files = filesOf(draft);
   const run = async (command: string, ...args: string[]): Promise<void> => {
-    // INITRD keeps the kernel's package from making one for this machine's hardware.
+    // INITRD stops the kernel package from building an initrd for this machine's hardware.
     const env = { INITRD: 'No', PATH: `${process.env.PATH}:/usr/sbin:/sbin` };
     const { failed } = await execa(command, args, {
       cwd: draft,
@@ -124,7 +122,7 @@ export async function buildImage(
       throw new ArgusError(
         'desktop_unavailable',
         `${command} failed, so no image was made.`,
-        'Its own words above say why. Check the names of the packages, and the network.',
+        'See its output above. Check the package names and the network.',
       );
   };
   try {
@@ -148,7 +146,7 @@ export async function buildImage(
       basename(files.disk),
       ...(mirror ? [mirror] : []),
     );
-    console.log('Making room on its disk.');
+    console.log('Resizing the disk.');
     truncateSync(files.disk, DISK_BYTES);
     await run('resize2fs', '-f', files.disk);
     writeFileSync(files.manifest, `${JSON.stringify({ format_version: IMAGE_FORMAT, suite: SUITE, packages })}\n`);

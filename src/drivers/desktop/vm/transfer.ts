@@ -1,4 +1,4 @@
-// Files on their way into a guest and out of it. Nothing that comes out is trusted.
+// Copies files into and out of a guest. Files from the guest are untrusted.
 
 import { existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -12,7 +12,7 @@ export const MAX_COLLECTION_BYTES = 1024 ** 3;
 const MAX_COLLECTED = 10_000;
 const SECTOR = 512;
 
-/** What the helper needs of this installation. */
+/** Packs the parts of this installation that the helper needs. */
 export async function packArgus(archive: string): Promise<void> {
   const links = `${archive}.links`;
   const link = (target: string, name: string): void => {
@@ -42,7 +42,7 @@ export async function packArgus(archive: string): Promise<void> {
   await create({ file: archive, cwd: links, follow: true, portable: true }, ['.']);
 }
 
-/** A link inside a staged folder crosses as a link, so it leads to nothing of the host's. */
+/** A symlink inside a staged folder is copied as a link, so it exposes no host file. */
 export async function packStaged(archive: string, paths: string[]): Promise<void> {
   const cwd = realpathSync('.');
   for (const path of paths) {
@@ -51,8 +51,8 @@ export async function packStaged(archive: string, paths: string[]): Promise<void
     if (!confined(relative(cwd, realpathSync(path)) || '.'))
       throw new ArgusError(
         'permission_denied',
-        `${quote(path)} is a link that leads out of ${cwd}.`,
-        'Copy what it leads to into the folder.',
+        `${quote(path)} is a link that points outside ${cwd}.`,
+        'Copy its target into the folder.',
       );
   }
   // Without the dot, a name that begins with @ would be read as an archive to include.
@@ -64,18 +64,18 @@ export async function packStaged(archive: string, paths: string[]): Promise<void
   else writeFileSync(archive, Buffer.alloc(2 * SECTOR));
 }
 
-/** Takes plain files under the paths that were asked for, and nothing else. Returns their names. */
+/** Extracts only regular files under the requested paths. Returns their names. */
 export async function unpackCollected(archive: string, paths: string[], folder: string): Promise<string[]> {
-  const taken: string[] = [];
+  const extracted: string[] = [];
   const filter = (given: string, entry: unknown): boolean => {
     const name = confined(given);
-    const isAsked = name && paths.some((path) => path === '.' || name === path || name.startsWith(`${path}/`));
-    if (!isAsked || (entry as ReadEntry).type !== 'File' || taken.length >= MAX_COLLECTED) return false;
+    const isRequested = name && paths.some((path) => path === '.' || name === path || name.startsWith(`${path}/`));
+    if (!isRequested || (entry as ReadEntry).type !== 'File' || extracted.length >= MAX_COLLECTED) return false;
     (entry as ReadEntry).mode = 0o600;
-    taken.push(name);
+    extracted.push(name);
     return true;
   };
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   await extract({ file: archive, cwd: folder, filter, preserveOwner: false, maxDecompressionRatio: 1 });
-  return taken;
+  return extracted;
 }

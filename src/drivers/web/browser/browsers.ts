@@ -6,11 +6,11 @@ import { findBrowser } from './executable.js';
 
 const START_TIMEOUT_MS = 30_000;
 
-/** The one browser of a server, started on first use and again whenever it was lost. */
+/** The server's browser. It starts on first use and restarts after a disconnect. */
 export class Browsers {
   private current: { headless: boolean; browser: Promise<Browser> } | undefined;
   private readonly started = new Set<Promise<Browser>>();
-  /** Where it came from, for the doctor. */
+  /** The executable or host, for `--doctor`. */
   source = '';
 
   constructor(readonly settings: WebSettings) {}
@@ -35,12 +35,12 @@ export class Browsers {
     );
     throw new ArgusError(
       'invalid_argument',
-      `There is no device ${JSON.stringify(name)}.`,
-      `Give one of Playwright's, such as ${(similar.length > 0 ? similar.slice(-12) : ['iPhone 15', 'Pixel 7', 'iPad Mini', 'Desktop Chrome']).join(', ')}.`,
+      `Unknown device ${JSON.stringify(name)}.`,
+      `Use a Playwright device name, such as ${(similar.length > 0 ? similar.slice(-12) : ['iPhone 15', 'Pixel 7', 'iPad Mini', 'Desktop Chrome']).join(', ')}.`,
     );
   }
 
-  /** Ends the browsers that were started, or with `keepCurrent` only those that were replaced. One that was attached to is only left. */
+  /** Closes the browsers, or with `keepCurrent` only the replaced ones. An attached browser is only disconnected. */
   async close({ keepCurrent = false } = {}): Promise<void> {
     if (!keepCurrent) this.current = undefined;
     const ending = [...this.started].filter((browser) => browser !== this.current?.browser);
@@ -53,14 +53,14 @@ export class Browsers {
     if (!headless && process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) {
       throw new ArgusError(
         'browser_unavailable',
-        'A browser with a window needs a display, and DISPLAY is not set.',
+        'A headed browser needs a display, and DISPLAY is not set.',
         "Leave headless on, or pass DISPLAY to the server in your MCP client's configuration.",
       );
     }
     const { chromium } = await import('playwright-core');
     const executablePath = findBrowser(this.settings.browserPath, chromium.executablePath(), headless);
     this.source = executablePath;
-    // The server has one way out of its own. The browser ends with its pipe if the server is killed.
+    // The server handles signals itself. If it is killed, the browser exits when its pipe closes.
     const options = {
       executablePath,
       headless,
@@ -69,24 +69,23 @@ export class Browsers {
       handleSIGTERM: false,
       handleSIGHUP: false,
     };
-    const sandboxed =
-      process.getuid?.() === 0
-        ? undefined
-        : await chromium.launch({ ...options, chromiumSandbox: true }).catch((error: unknown) => {
-            if (!/sandbox/i.test(String(error))) throw unavailable(`${executablePath} did not start`, error);
-            console.error("argus: this system does not allow the browser's sandbox, so it runs without one.");
-          });
-    return (
-      sandboxed ??
-      chromium
-        .launch(options)
-        .catch((error: unknown) => Promise.reject(unavailable(`${executablePath} did not start`, error)))
-    );
+    try {
+      if (process.getuid?.() !== 0) {
+        const sandboxed = await chromium.launch({ ...options, chromiumSandbox: true }).catch((error: unknown) => {
+          if (!/sandbox/i.test(String(error))) throw error;
+        });
+        if (sandboxed) return sandboxed;
+        console.error("argus: this system does not allow the browser's sandbox, so it runs without one.");
+      }
+      return await chromium.launch(options);
+    } catch (error) {
+      throw unavailable(`${executablePath} did not start`, error);
+    }
   }
 
   private async attach(endpoint: string): Promise<Browser> {
     const { chromium } = await import('playwright-core');
-    // Its path and query may be the only thing that guards it.
+    // Only the host is shown, because the path and query may contain the access token.
     this.source = new URL(endpoint).host;
     const options = { timeout: START_TIMEOUT_MS };
     const isCdp = /^http|\/devtools\//.test(endpoint);

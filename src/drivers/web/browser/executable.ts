@@ -4,7 +4,7 @@ import { ArgusError } from '../../../system/errors.js';
 import { isExecutable } from '../../../system/programs.js';
 
 const COMMANDS = ['google-chrome', 'google-chrome-stable', 'microsoft-edge', 'chromium', 'chromium-browser'];
-// The same engine without a browser's own interface, which for each new context takes four times the work.
+// The same engine without the browser UI, which makes each new context four times as expensive.
 const HEADLESS_SHELLS = ['chromium-headless-shell', 'chrome-headless-shell'];
 const MAC_APPS = ['Google Chrome', 'Microsoft Edge', 'Chromium'];
 const WINDOWS_APPS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
@@ -12,7 +12,7 @@ const WINDOWS_APPS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Ap
 const within = (folders: (string | undefined)[], names: string[]): string[] =>
   names.flatMap((name) => folders.flatMap((folder) => (folder ? join(folder, name) : [])));
 
-/** The usual places come before PATH, which a desktop client may not pass on. */
+/** Standard locations come first, because a desktop MCP client may not pass PATH on. */
 const commandPaths = (names: string[]): string[] =>
   within(['/usr/bin', '/snap/bin', ...(process.env.PATH ?? '').split(delimiter)], names);
 
@@ -28,15 +28,17 @@ function usualPaths(): string[] {
   ];
 }
 
-/** A browser that is already there. Argus downloads none. */
-export function findBrowser(chosen: string | undefined, playwrights: string, headless = true): string {
-  // Debian's command is a script that does not pass signals on, so the program behind it comes first.
+/** Finds an installed browser. Argus never downloads one. */
+export function findBrowser(chosen: string | undefined, playwrightPath: string, headless = true): string {
+  // Debian's command is a wrapper script that does not forward signals, so the real binary comes first.
   const shells = headless ? [...within(['/usr/lib/chromium'], HEADLESS_SHELLS), ...commandPaths(HEADLESS_SHELLS)] : [];
-  const found = (chosen ? [chosen] : [...shells, playwrights, ...usualPaths()]).find(isExecutable);
+  const found = (chosen ? [chosen] : [...shells, playwrightPath, ...usualPaths()]).find(isExecutable);
   if (found) return found;
   throw new ArgusError(
     'browser_unavailable',
-    chosen ? `ARGUS_BROWSER_PATH is ${chosen}, which is no executable file.` : 'No Chrome, Edge or Chromium was found.',
+    chosen
+      ? `ARGUS_BROWSER_PATH is ${chosen}, which is not an executable file.`
+      : 'No Chrome, Edge or Chromium was found.',
     'Install one (`sudo apt-get install chromium`, or `npx playwright-core install chromium`), or set ARGUS_BROWSER_PATH to its executable.',
   );
 }

@@ -9,28 +9,28 @@ import { PAGE_API_KEY, type PageApi } from '../page-api.js';
 export const PAGE_SCRIPT = (): string => readFileSync(inPackage('dist/page-script.js'), 'utf8');
 export const API = `globalThis[Symbol.for(${JSON.stringify(PAGE_API_KEY)})]`;
 
-const MAX_SILENCE_MS = 6000;
+const RESPONSE_TIMEOUT_MS = 6000;
 // A large app's scripts may keep a slow machine busy for longer than that while they start.
-const MAX_START_MS = 20_000;
-const MAX_READ_MS = 30_000;
-// Once a page is known to be frozen, each further call need not wait as long to say so.
-const MAX_FROZEN_SILENCE_MS = 1000;
+const STARTUP_TIMEOUT_MS = 20_000;
+const READ_TIMEOUT_MS = 30_000;
+// A page that is already known to be frozen gets a shorter timeout.
+const FROZEN_TIMEOUT_MS = 1000;
 // A page may ask to navigate and then not do so, as for a mailto: link.
 const NAVIGATION_GRACE_MS = 300;
-const RENDERING = ['document', 'script', 'stylesheet'];
+const RENDER_BLOCKING = ['document', 'script', 'stylesheet'];
 
-/** One tab, and every question to it. A page that is frozen, crashed or gone comes back as such. */
+/** One tab and all calls into it. Reports a frozen, crashed or closed page as a typed error. */
 export class Tab {
-  /** Of the document that shows. */
+  /** The HTTP status of the current document. */
   status: number | undefined;
   hasCrashed = false;
   isFrozen = false;
   /** The newest navigation that failed. */
   failure: { url: string; cause: string } | undefined;
   chooser: FileChooser | undefined;
-  /** A picture that is being taken. The page may be read meanwhile, but not changed. */
+  /** A screenshot in progress. The page may be read meanwhile, but not changed. */
   capturing: Promise<unknown> | undefined;
-  /** What the page needs before it can show itself, with when each was asked for. */
+  /** Render-blocking requests in flight, with their start times. */
   private readonly loading = new Map<Request, number>();
   private expectedUntil = 0;
   /** The document has not been read yet. */
@@ -47,17 +47,17 @@ export class Tab {
     return tab;
   }
 
-  /** The address that the tab is on its way to. */
+  /** The URL that the tab is navigating to. */
   get destination(): string | undefined {
     return [...this.loading.keys()].find((request) => this.isMainDocument(request))?.url();
   }
 
   private get timeoutMs(): number {
-    return this.isFrozen ? MAX_FROZEN_SILENCE_MS : this.isStarting ? MAX_START_MS : MAX_SILENCE_MS;
+    return this.isFrozen ? FROZEN_TIMEOUT_MS : this.isStarting ? STARTUP_TIMEOUT_MS : RESPONSE_TIMEOUT_MS;
   }
 
   isLoading(since: number): boolean {
-    return performance.now() < this.expectedUntil || [...this.loading.values()].some((askedAt) => askedAt >= since);
+    return performance.now() < this.expectedUntil || [...this.loading.values()].some((startedAt) => startedAt >= since);
   }
 
   expect(ms: number): void {
@@ -72,35 +72,35 @@ export class Tab {
   ): Promise<Awaited<ReturnType<PageApi[M]>>> {
     const expression = `${API}?.call(${JSON.stringify(method)}, ${JSON.stringify(args)})`;
     const evaluate = async (): Promise<string> => {
-      // A frame that may run no scripts got none at its start.
+      // A frame with scripts disabled did not run the init script.
       const first = await frame.evaluate<string | undefined>(expression);
       return first ?? frame.evaluate<string>(`${PAGE_SCRIPT()};${expression}`);
     };
     if (method !== 'read') return JSON.parse(await this.withTimeout(deadline, evaluate)).result;
-    // Reading a huge page takes seconds too. One that answered just before that was not frozen.
+    // Reading a huge page also takes seconds. A quick ping first distinguishes that from a frozen page.
     const [, answer] = await Promise.all([
       this.withTimeout(deadline, () => this.cdp.send('Runtime.evaluate', { expression: '0' }).catch(() => {})),
-      this.withTimeout(deadline, evaluate, MAX_READ_MS),
+      this.withTimeout(deadline, evaluate, READ_TIMEOUT_MS),
     ]);
     this.isStarting = false;
     return JSON.parse(answer).result;
   }
 
-  /** Asks without waiting, for clearing up after a call that was stopped. */
+  /** Calls without waiting, to clean up after an aborted call. */
   tell(frame: Frame, method: keyof PageApi): void {
     frame.evaluate(`${API}?.call(${JSON.stringify(method)}, [])`).catch(() => {});
   }
 
-  /** Starts work that needs the page's own thread, unless the call has been stopped. */
+  /** Runs work that needs the page's main thread, unless the call was aborted. */
   async withTimeout<T>(deadline: Deadline, work: () => Promise<T>, timeoutMs = this.timeoutMs): Promise<T> {
     deadline.signal.throwIfAborted();
     this.requireAlive();
     let timer: NodeJS.Timeout | undefined;
-    const silence = new Promise<never>((_, fail) => {
-      timer = setTimeout(() => fail(this.silence()), timeoutMs);
+    const timeout = new Promise<never>((_, fail) => {
+      timer = setTimeout(() => fail(this.timeoutError()), timeoutMs);
     });
     try {
-      const result = await deadline.wait(Promise.race([work(), silence]));
+      const result = await deadline.wait(Promise.race([work(), timeout]));
       this.isFrozen = false;
       return result;
     } catch (error) {
@@ -115,15 +115,15 @@ export class Tab {
     if (!this.page.context().browser()?.isConnected()) {
       throw new ArgusError(
         'app_exited',
-        'The browser has ended or was killed.',
-        'Call navigate, which starts a new one without the cookies and storage of the old.',
+        'The browser exited or was killed.',
+        'Call navigate to start a new one. Cookies and storage are lost.',
       );
     }
     if (this.hasCrashed)
       throw new ArgusError(
         'app_exited',
         'The page has crashed.',
-        'If the app caused that, record a bug. navigate opens it afresh.',
+        'If the app caused that, record a bug. navigate reopens it.',
       );
   }
 
@@ -131,19 +131,19 @@ export class Tab {
     this.cdp.send('Page.stopLoading').catch(() => {});
   }
 
-  /** The browser holds back every question while it waits for a new document. */
-  private silence(): ArgusError {
+  /** The browser queues every call while it waits for a new document, which is not a freeze. */
+  private timeoutError(): ArgusError {
     const { destination } = this;
     if (destination)
       return new ArgusError(
         'timeout',
-        `The page is still waiting for ${quote(clip(destination, 200))} to answer.`,
+        `The page is still waiting for ${quote(clip(destination, 200))} to respond.`,
         'Observe again in a moment, or navigate elsewhere.',
       );
     this.isFrozen = true;
     return new ArgusError(
       'app_not_responding',
-      'The page is frozen: a script has kept it from answering for seconds.',
+      'The page is frozen: a script has blocked it for several seconds.',
       'If the app caused that, record a bug. navigate replaces the frozen tab, and keeps cookies and local storage.',
     );
   }
@@ -155,7 +155,7 @@ export class Tab {
   private async watch(): Promise<void> {
     const { page, cdp, loading } = this;
     page.on('request', (request) => {
-      if (RENDERING.includes(request.resourceType())) loading.set(request, performance.now());
+      if (RENDER_BLOCKING.includes(request.resourceType())) loading.set(request, performance.now());
       if (!request.isNavigationRequest()) return;
       this.expectedUntil = 0;
       if (this.isMainDocument(request)) this.failure = undefined;
@@ -185,12 +185,12 @@ export class Tab {
     page.on('crash', () => {
       this.hasCrashed = true;
     });
-    // Listening keeps the system's own file panel from opening.
+    // A listener prevents the native file dialog from opening.
     page.on('filechooser', (chooser) => {
       this.chooser = chooser;
     });
     cdp.on('Page.frameRequestedNavigation', () => this.expect(NAVIGATION_GRACE_MS));
-    cdp.on('Page.windowOpen', () => this.expect(MAX_SILENCE_MS / 2));
+    cdp.on('Page.windowOpen', () => this.expect(RESPONSE_TIMEOUT_MS / 2));
     await cdp.send('Page.enable');
   }
 }

@@ -1,4 +1,4 @@
-/** A log that keeps its newest entries, and counts the rest. */
+/** A log that keeps its newest entries and counts those it drops. */
 export class BoundedLog<Entry> {
   entries: Entry[] = [];
   dropped = 0;
@@ -16,7 +16,7 @@ export class BoundedLog<Entry> {
     [this.entries, this.dropped] = [[], 0];
   }
 
-  /** The line that says what is missing, if anything is. */
+  /** A notice about dropped entries, if there are any. */
   get loss(): string[] {
     return this.dropped > 0
       ? [`The log keeps the newest ${this.capacity}, and has dropped ${this.dropped} older.`]

@@ -8,13 +8,13 @@ export interface DialogAnswer {
   text?: string;
 }
 
-/** Answers each dialog at once, as an open one would stop the page and every call with it. */
+/** Answers each dialog immediately, because an open dialog blocks the page and every call into it. */
 export class Dialogs {
-  /** For the dialogs of the action under way. */
+  /** Applies to dialogs of the current action. */
   acceptAll = false;
-  /** For the next dialog, whenever it comes. */
+  /** Applies to the next dialog, whenever it opens. */
   next: DialogAnswer | undefined;
-  /** The page asked whether to leave, and was told to stay. */
+  /** A beforeunload dialog was dismissed. */
   hasKeptPage = false;
   private readonly unreported: BoundedLog<string>;
 

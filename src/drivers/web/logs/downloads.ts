@@ -7,7 +7,7 @@ import { BoundedLog } from './bounded.js';
 export interface Downloaded {
   name: string;
   url: string;
-  /** Settles when it has ended. */
+  /** Resolves when the download has finished or failed. */
   done: Promise<void>;
   path?: string;
   bytes?: number;

@@ -65,7 +65,7 @@ export class NetworkLog {
     );
     context.on('requestfailed', (request) => this.update(request, { failure: request.failure()?.errorText }));
     context.on('requestfinished', (request) => {
-      // The browser forgets bodies when the page moves on, so those that carry data are fetched at once.
+      // The browser discards bodies on navigation, so document and data responses are read immediately.
       const responseBody = WITH_DATA.includes(request.resourceType()) ? this.bodyOf(request) : undefined;
       this.update(request, { durationMs: Math.max(0, Math.round(request.timing().responseEnd)), responseBody });
     });

@@ -1,4 +1,4 @@
-// Tells the work that an action set off from the work that a page does for ever, such as polling.
+// Separates work caused by an action from a page's background work, such as polling.
 import type { Pending } from '../page-api.js';
 import { isElement } from './dom.js';
 import { animations, documentVersion, hiddenLoadingImages, wrap } from './hooks.js';
@@ -13,25 +13,25 @@ interface Work {
 
 // A page that changes in every frame would otherwise never count as settled.
 const MAX_BUSY_FRAMES = 3;
-// Frames do not come to a tab that is hidden.
+// Hidden tabs get no animation frames.
 const MAX_FRAME_MS = 40;
 const MAX_ANIMATION_MS = 700;
 const MAX_SIGNATURES = 2000;
-const MOVES_THINGS =
+const LAYOUT_PROPERTIES =
   /opacity|visibility|transform|translate|scale|height|width|top|left|right|bottom|inset|margin|grid|display/;
 
 const nativeTimeout = setTimeout.bind(window);
 const nativeFrame = requestAnimationFrame.bind(window);
 const running = new Set<Work>();
 const timers = new Map<unknown, Work>();
-/** Work that has ended since the last input. If it starts again by itself, it recurs. */
+/** Work that has ended since the last input. If it starts again without input, it is recurring. */
 const ended = new Set<string>();
 const recurring = new Set<string>();
-let mark = 0;
+let actionStart = 0;
 let isInBackground = false;
 
 export function markAction(): void {
-  mark = performance.now();
+  actionStart = performance.now();
   ended.clear();
 }
 
@@ -60,7 +60,7 @@ function runAs(isBackground: boolean, callback: () => unknown): void {
   }
 }
 
-/** Long numbers are timestamps that defeat a cache. */
+/** Drops long numbers, which are cache-busting timestamps. */
 const requestSignature = (url: unknown, body: unknown): string =>
   `${url instanceof Request ? url.url : url} ${typeof body === 'string' ? body.slice(0, 300) : ''}`.replace(
     /\d{8,}/g,
@@ -77,12 +77,9 @@ function watchTimers(): void {
   wrap(window, 'setTimeout', (proceed, [callback, delay, ...rest]) => {
     if (typeof callback !== 'function') return proceed([callback, delay, ...rest]);
     const wait = Number(delay) || 0;
-    // Frameworks pass every turn of work through one function with no delay, which is no polling.
-    const work = begin(
-      'timer',
-      wait > 0 ? `${wait} ${Function.prototype.toString.call(callback).slice(0, 200)}` : '',
-      wait,
-    );
+    // Frameworks schedule all their work through one zero-delay callback. That is not polling.
+    const signature = wait > 0 ? `${wait} ${Function.prototype.toString.call(callback).slice(0, 200)}` : '';
+    const work = begin('timer', signature, wait);
     const id = proceed([
       () => {
         timers.delete(id);
@@ -112,7 +109,7 @@ function watchTimers(): void {
 
 function watchRequests(): void {
   const polled = new WeakSet<Response>();
-  // The derived promise is the one returned, so that a rejection which the page ignores is still reported.
+  // Returns the derived promise, so that the page's unhandled rejections are still reported.
   wrap(window, 'fetch', (proceed, args) => {
     const work = begin('request', requestSignature(args[0], (args[1] as RequestInit | undefined)?.body));
     return (proceed(args) as Promise<Response>)
@@ -141,9 +138,8 @@ function watchRequests(): void {
   });
 }
 
-function count(kind: Work['kind'], since: number, longestDelay: number): number {
-  return [...running].filter((work) => work.kind === kind && work.startedAt >= since && work.delay <= longestDelay)
-    .length;
+function count(kind: Work['kind'], since: number, maxDelay: number): number {
+  return [...running].filter((work) => work.kind === kind && work.startedAt >= since && work.delay <= maxDelay).length;
 }
 
 export function pending(maxTimerMs: number): Pending {
@@ -154,19 +150,16 @@ export function pending(maxTimerMs: number): Pending {
   };
 }
 
-/** Something with words or controls in it is still sliding or fading. A ripple or a change of colour does not count. */
+const affectsLayout = (property: string): boolean =>
+  !/color$|^(?:computed)?offset$/i.test(property) && LAYOUT_PROPERTIES.test(property.toLowerCase());
+
+/** Whether an element with text or controls is still sliding or fading. Ripples and colour changes are ignored. */
 function isAnimating(): boolean {
   return animations().some((animation) => {
     const { effect, playState } = animation;
     if (playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
     if (!(Number(effect.getComputedTiming().endTime) <= MAX_ANIMATION_MS) || !isElement(effect.target)) return false;
-    const moves = effect
-      .getKeyframes()
-      .some((frame) =>
-        Object.keys(frame).some(
-          (key) => !/color$|^(?:computed)?offset$/i.test(key) && MOVES_THINGS.test(key.toLowerCase()),
-        ),
-      );
+    const moves = effect.getKeyframes().flatMap(Object.keys).some(affectsLayout);
     return moves && (!!effect.target.textContent?.trim() || effect.target.matches('slot, :has(slot)'));
   });
 }
@@ -177,30 +170,37 @@ const nextFrame = (): Promise<void> =>
     nativeTimeout(done, MAX_FRAME_MS);
   });
 
+// Scroll and intersection events fire in one frame, and a list may render its rows in the next.
+export const twoFrames = (): Promise<void> =>
+  new Promise((done) => {
+    requestAnimationFrame(() => requestAnimationFrame(() => done()));
+    nativeTimeout(done, 100);
+  });
+
 export async function settle(timeoutMs: number, maxTimerMs: number): Promise<Pending> {
   const stopAt = performance.now() + timeoutMs;
-  const requests = (): number => count('request', mark, 0) + hiddenLoadingImages(mark);
+  const requests = (): number => count('request', actionStart, 0) + hiddenLoadingImages(actionStart);
   for (let frames = 1, busyFrames = 0; ; frames++) {
     const version = documentVersion();
     const wasWorking = requests() > 0;
     await nextFrame();
-    const left = {
+    const remaining = {
       requests: requests(),
-      timers: count('timer', mark, maxTimerMs),
+      timers: count('timer', actionStart, maxTimerMs),
       busy: document.readyState !== 'complete',
     };
-    if (performance.now() >= stopAt) return left;
-    if (wasWorking || left.requests > 0 || left.timers > 0 || left.busy || isAnimating()) continue;
-    if (version === documentVersion()) return { ...left, wasStill: frames === 1 };
-    if (++busyFrames >= MAX_BUSY_FRAMES) return left;
+    if (performance.now() >= stopAt) return remaining;
+    if (wasWorking || remaining.requests > 0 || remaining.timers > 0 || remaining.busy || isAnimating()) continue;
+    if (version === documentVersion()) return { ...remaining, wasStill: frames === 1 };
+    if (++busyFrames >= MAX_BUSY_FRAMES) return remaining;
   }
 }
 
 export function hasParsed(): Promise<boolean> {
   return new Promise((done) => {
-    const answer = (): void => done(document.readyState !== 'loading');
-    if (document.readyState !== 'loading') answer();
-    document.addEventListener('DOMContentLoaded', answer, { once: true });
-    nativeTimeout(answer, 500);
+    const report = (): void => done(document.readyState !== 'loading');
+    if (document.readyState !== 'loading') report();
+    document.addEventListener('DOMContentLoaded', report, { once: true });
+    nativeTimeout(report, 500);
   });
 }

@@ -1,60 +1,62 @@
-import { area, centre, contains, intersection, type Point, type Rect } from '../../../tree/geometry.js';
+import { area, centre, contains, intersection, type Point } from '../../../tree/geometry.js';
 import type { Alignment, PageAim } from '../page-api.js';
 import { editorAround } from './code-editor.js';
 import {
+  ancestorsOf,
   CONTROLS,
+  describeElement,
   elementAt,
-  inWords,
+  geometryOf,
   isElement,
-  lineage,
   parentOf,
   ROWS,
   rectOf,
-  screenPart,
-  shapeOf,
+  visualViewportRect,
 } from './dom.js';
 import { nodeOf } from './handles.js';
-import { documentVersion, takesPresses } from './hooks.js';
+import { documentVersion, hasClickListener } from './hooks.js';
 import { iframeSelector, locatorOf } from './locator.js';
 import { labelsOf } from './names.js';
-import { portalOf } from './walk.js';
+import { frameOriginOf } from './walk.js';
 
-const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y) => [0.5, 0.25, 0.75, 0.05, 0.95].map((x) => ({ x, y })));
+// Points to try, as fractions of the element's box, centre first.
+const GRID = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y) => [0.5, 0.25, 0.75, 0.05, 0.95].map((x) => ({ x, y })));
 const MAX_SIGNATURE_LENGTH = 300;
-const MAX_FACE_HEIGHT = 48;
+const MAX_CUSTOM_BOX_HEIGHT = 48;
 
-/** What the next input is meant for. Undefined in a frame that the input only passes through. */
-export let aimed: { node: Node; signature: string } | undefined;
+/** The target of the next input. Undefined in the parent frames of the target. */
+export let inputTarget: { node: Node; signature: string } | undefined;
 
-/** Frameworks reuse a row's nodes for another row's data, so a node is the same only while its row reads the same. */
+/** Frameworks reuse a row's nodes for other data, so a node is only the same while its row has the same text. */
 export function signatureOf(node: Node): string {
-  const holders = lineage(node);
-  const own = holders[0]?.textContent ?? '';
+  const ancestors = ancestorsOf(node);
+  const own = ancestors[0]?.textContent ?? '';
   const row =
-    holders.find((holder) => holder.matches(ROWS)) ?? holders.slice(0, 3).find((holder) => holder.textContent !== own);
+    ancestors.find((ancestor) => ancestor.matches(ROWS)) ??
+    ancestors.slice(0, 3).find((ancestor) => ancestor.textContent !== own);
   const context = row?.textContent ?? '';
   return `${own.slice(0, MAX_SIGNATURE_LENGTH)}\n${context.length <= MAX_SIGNATURE_LENGTH || row?.matches(ROWS) ? context.slice(0, MAX_SIGNATURE_LENGTH) : ''}`;
 }
 
-/** What a person presses to get at an element. */
-function facesOf(element: HTMLElement): HTMLElement[] {
+/** The elements that a user clicks to operate this one. */
+function clickTargetsOf(element: HTMLElement): HTMLElement[] {
   return [editorAround(element) ?? element, ...labelsOf(element)];
 }
 
-/** Whether a press on `hit` is a press on the node, and on no other control. */
-export function reaches(hit: Element, node: Node): boolean {
-  const holders = lineage(hit);
-  const [own] = lineage(node);
-  // Text that lets the pointer through belongs to what holds it.
+/** Whether a click on `hit` goes to the node and to no other control. */
+export function hitsTarget(hit: Element, node: Node): boolean {
+  const ancestors = ancestorsOf(hit);
+  const [own] = ancestorsOf(node);
+  // Text with `pointer-events: none` is clicked through its container.
   if (own && !isElement(node) && getComputedStyle(own).pointerEvents === 'none')
-    return lineage(own).includes(hit as HTMLElement) || isShapeUnder(hit, own);
-  const faces = isElement(node) ? facesOf(node) : [own];
-  const depth = holders.findIndex((holder) => faces.includes(holder));
-  if (depth < 0) return isFaceOf(hit, node) || isStretchedOver(hit, node);
-  return !holders.slice(0, depth).some((holder) => holder !== node && holder.matches(CONTROLS));
+    return ancestorsOf(own).includes(hit as HTMLElement) || isShapeUnder(hit, own);
+  const targets = isElement(node) ? clickTargetsOf(node) : [own];
+  const depth = ancestors.findIndex((ancestor) => targets.includes(ancestor));
+  if (depth < 0) return isCustomBoxOf(hit, node) || isStretchedOver(hit, node);
+  return !ancestors.slice(0, depth).some((ancestor) => ancestor !== node && ancestor.matches(CONTROLS));
 }
 
-/** In a drawing, a shape cannot hold its label. The two share a group, and what comes first is painted beneath. */
+/** An SVG shape cannot contain its label. They share a group, and the earlier one is painted underneath. */
 function isShapeUnder(hit: Element, label: Element): boolean {
   const group = hit.parentElement;
   if (!(hit instanceof SVGGeometryElement && group instanceof SVGGElement && group.contains(label))) return false;
@@ -62,60 +64,61 @@ function isShapeUnder(hit: Element, label: Element): boolean {
   return isBeneath && contains(rectOf(hit), centre(rectOf(label)));
 }
 
-/** The box that a page draws for a transparent checkbox beside it. */
-function isFaceOf(hit: Element, box: Node): boolean {
+/** The custom box that a page draws next to a transparent checkbox. */
+function isCustomBoxOf(hit: Element, box: Node): boolean {
   if (!isElement(box) || !box.matches('[type=checkbox], [type=radio]')) return false;
   return (
     getComputedStyle(box).opacity === '0' &&
     !hit.matches(CONTROLS) &&
     !!box.nextElementSibling?.contains(hit) &&
-    rectOf(hit).height <= MAX_FACE_HEIGHT
+    rectOf(hit).height <= MAX_CUSTOM_BOX_HEIGHT
   );
 }
 
-/** A card's link that is stretched over all of the card takes the clicks on its text. */
+/** A link stretched over a whole card receives the clicks on the card's text. */
 function isStretchedOver(hit: Element, node: Node): boolean {
   const card = hit instanceof HTMLAnchorElement && hit.offsetParent;
-  const holders = lineage(node);
+  const ancestors = ancestorsOf(node);
   if (!card || card === document.body || !card.contains(node)) return false;
-  if (holders.slice(0, holders.indexOf(card as HTMLElement)).some((own) => own.matches(CONTROLS) || takesPresses(own)))
-    return false;
+  const withinCard = ancestors.slice(0, ancestors.indexOf(card as HTMLElement));
+  if (withinCard.some((own) => own.matches(CONTROLS) || hasClickListener(own))) return false;
   return !intersection(rectOf(hit), rectOf(node)) || area(rectOf(hit)) >= area(rectOf(card)) * 0.9;
 }
 
-/** Whether something inside the node would hear the press first, as the cross on a chip does. */
+/** Whether a descendant would handle the click first, such as the close icon of a chip. */
 function isIntercepted(hit: Element, node: Node): boolean {
-  const holders = lineage(hit);
-  const depth = holders.findIndex((holder) => holder === node || holder.localName === 'label');
-  return holders.slice(0, Math.max(0, depth)).some(takesPresses);
+  const ancestors = ancestorsOf(hit);
+  const depth = ancestors.findIndex((ancestor) => ancestor === node || ancestor.localName === 'label');
+  return ancestors.slice(0, Math.max(0, depth)).some(hasClickListener);
 }
 
 function onScreen({ x, y }: Point): Point {
-  const corner = screenPart();
+  const corner = visualViewportRect();
   return { x: x - corner.x, y: y - corner.y };
 }
 
-const isDrawn = (node: Node): boolean => {
+const isRendered = (node: Node): boolean => {
   const { width, height } = rectOf(node);
-  const holder = lineage(node).find((element) => getComputedStyle(element).display !== 'contents');
-  return width > 1 && height > 1 && !!holder?.checkVisibility({ visibilityProperty: true });
+  const ancestor = ancestorsOf(node).find((element) => getComputedStyle(element).display !== 'contents');
+  return width > 1 && height > 1 && !!ancestor?.checkVisibility({ visibilityProperty: true });
 };
 
 export function aim(id: string, alignment: Alignment, typing: boolean): PageAim {
   const node = nodeOf(id);
   if (!node) return { status: 'gone' };
-  const inner = isElement(node) && !isDrawn(node) ? [...node.children] : [];
-  const faces = [...(isElement(node) ? facesOf(node) : [node]), ...inner].filter(isDrawn);
-  const [first = lineage(node).find(isDrawn)] = faces;
+  const inner = isElement(node) && !isRendered(node) ? [...node.children] : [];
+  const targets = [...(isElement(node) ? clickTargetsOf(node) : [node]), ...inner].filter(isRendered);
+  const [first = ancestorsOf(node).find(isRendered)] = targets;
   if (alignment !== 'stay' && first) scrollTo(first, alignment);
-  if (faces.length === 0) {
-    const spot =
-      first && spotsOn(first).find(({ x, y }) => lineage(elementAt(x, y) ?? document).includes(first as HTMLElement));
-    return { status: 'hidden', hoverAt: spot && onScreen(spot) };
+  if (targets.length === 0) {
+    const point =
+      first &&
+      samplePoints(first).find(({ x, y }) => ancestorsOf(elementAt(x, y) ?? document).includes(first as HTMLElement));
+    return { status: 'hidden', hoverAt: point && onScreen(point) };
   }
-  const ready = (face: Node, at: Point): PageAim => {
-    aimed = { node, signature: signatureOf(node) };
-    const { x, y, width, height } = rectOf(face);
+  const ready = (target: Node, at: Point): PageAim => {
+    inputTarget = { node, signature: signatureOf(node) };
+    const { x, y, width, height } = rectOf(target);
     return {
       status: 'ready',
       at: onScreen(at),
@@ -124,48 +127,48 @@ export function aim(id: string, alignment: Alignment, typing: boolean): PageAim 
       locator: locatorOf(id),
     };
   };
-  let shared: [Node, Point] | undefined;
+  let fallback: [Node, Point] | undefined;
   let cover: Element | undefined;
-  for (const face of faces) {
-    for (const at of spotsOn(face)) {
+  for (const target of targets) {
+    for (const at of samplePoints(target)) {
       const hit = elementAt(at.x, at.y);
-      if (hit && (reaches(hit, node) || (typing && isOwnDressing(hit, node)))) {
-        if (!isIntercepted(hit, node)) return ready(face, at);
-        shared ??= [face, at];
+      if (hit && (hitsTarget(hit, node) || (typing && isFieldDecoration(hit, node)))) {
+        if (!isIntercepted(hit, node)) return ready(target, at);
+        fallback ??= [target, at];
       } else cover ??= hit;
     }
   }
-  // What listens in all of the node is the node, to a person.
-  if (shared) return ready(...shared);
-  return cover ? { status: 'covered', by: inWords(cover) } : { status: 'hidden' };
+  // If inner listeners cover the whole node, a user cannot distinguish them from the node.
+  if (fallback) return ready(...fallback);
+  return cover ? { status: 'covered', by: describeElement(cover) } : { status: 'hidden' };
 }
 
 function scrollTo(node: Node, alignment: ScrollLogicalPosition): void {
-  const element = lineage(node).find((holder) => getComputedStyle(holder).display !== 'contents');
+  const element = ancestorsOf(node).find((ancestor) => getComputedStyle(ancestor).display !== 'contents');
   element?.scrollIntoView({ block: alignment, inline: 'center', behavior: 'instant' });
   // A line of text may lie far down a tall element.
-  if (!isElement(node) && !intersection(rectOf(node), screenPart()))
+  if (!isElement(node) && !intersection(rectOf(node), visualViewportRect()))
     scrollBy({ top: rectOf(node).y - innerHeight / 2, behavior: 'instant' });
 }
 
-function spotsOn(node: Node): Point[] {
-  const view = screenPart();
-  const parts = [...shapeOf(node).getClientRects()].flatMap((rect): Rect[] => [intersection(rect, view) ?? []].flat());
+function samplePoints(node: Node): Point[] {
+  const view = visualViewportRect();
+  const parts = [...geometryOf(node).getClientRects()].flatMap((rect) => intersection(rect, view) ?? []);
   return parts
     .slice(0, 3)
     .flatMap((part) =>
-      SPOTS.map(({ x, y }) => ({ x: Math.floor(part.x + part.width * x), y: Math.floor(part.y + part.height * y) })),
+      GRID.map(({ x, y }) => ({ x: Math.floor(part.x + part.width * x), y: Math.floor(part.y + part.height * y) })),
     );
 }
 
 /** A placeholder or an icon that the page draws over its own field. */
-function isOwnDressing(hit: Element, field: Node): boolean {
+function isFieldDecoration(hit: Element, field: Node): boolean {
   const wrapper = parentOf(field);
   const [own, cover] = [rectOf(field), rectOf(hit)];
   return (
     !!wrapper &&
     wrapper !== document.body &&
-    lineage(hit).includes(wrapper) &&
+    ancestorsOf(hit).includes(wrapper) &&
     cover.height <= own.height * 2 &&
     contains(cover, centre(own))
   );
@@ -174,10 +177,10 @@ function isOwnDressing(hit: Element, field: Node): boolean {
 export function aimThrough(iframeId: string, inner: Point): PageAim {
   const iframe = nodeOf(iframeId);
   if (!isElement(iframe)) return { status: 'gone' };
-  const { x, y, scale } = portalOf(iframe);
+  const { x, y, scale } = frameOriginOf(iframe);
   const at = { x: x + inner.x * scale, y: y + inner.y * scale };
   const hit = elementAt(at.x, at.y);
-  aimed = undefined;
+  inputTarget = undefined;
   if (hit === iframe)
     return {
       status: 'ready',
@@ -186,5 +189,5 @@ export function aimThrough(iframeId: string, inner: Point): PageAim {
       version: documentVersion(),
       locator: { by: 'css', value: iframeSelector(iframeId) },
     };
-  return hit ? { status: 'covered', by: inWords(hit) } : { status: 'hidden' };
+  return hit ? { status: 'covered', by: describeElement(hit) } : { status: 'hidden' };
 }

@@ -1,37 +1,39 @@
-// Code editors draw their text themselves, and take keys through a field that nobody sees.
-import { lineage, rectOf } from './dom.js';
-import { isInkless, isTransparent } from './unseen.js';
+// Code editors draw their own text and receive keys through a hidden field.
+import { ancestorsOf, isPageRoot, rectOf } from './dom.js';
+import { hasTransparentText, isTransparent } from './invisible.js';
 
-const THINNEST = 2;
-const MIN_FACE = { width: 50, height: 14 };
+const MAX_HIDDEN_SIZE = 2;
+const MIN_EDITOR = { width: 50, height: 14 };
 const MAX_WRAPPING_DEPTH = 3;
 const MAX_PARTS_SEARCHED = 300;
 
-const isSliver = (element: Element): boolean => {
+const isTiny = (element: Element): boolean => {
   const { width, height } = rectOf(element);
-  return width <= THINNEST || height <= THINNEST;
+  return width <= MAX_HIDDEN_SIZE || height <= MAX_HIDDEN_SIZE;
 };
 
-function isKeySink(element: HTMLElement): boolean {
+function isHiddenInput(element: HTMLElement): boolean {
   if (element.localName !== 'textarea' && !('editContext' in element && element.editContext)) return false;
   if (element.tabIndex < 0 || element.ariaHidden === 'true' || !element.checkVisibility({ visibilityProperty: true }))
     return false;
   const style = getComputedStyle(element);
   if (style.position !== 'absolute' && style.position !== 'fixed') return false;
-  const holder = element.parentElement;
-  const isClipped = !!holder && isSliver(holder) && getComputedStyle(holder).overflow === 'hidden';
-  return isClipped || isSliver(element) || isTransparent(style) || (isInkless(style) && style.zIndex.startsWith('-'));
+  const ancestor = element.parentElement;
+  const isClipped = !!ancestor && isTiny(ancestor) && getComputedStyle(ancestor).overflow === 'hidden';
+  return (
+    isClipped || isTiny(element) || isTransparent(style) || (hasTransparentText(style) && style.zIndex.startsWith('-'))
+  );
 }
 
-/** The box that a person takes for the editor, if this element is its hidden field. A text cursor gives it away. */
+/** The visible editor, if this element is its hidden field. It is recognized by its text cursor. */
 export function editorAround(element: HTMLElement): HTMLElement | undefined {
-  if (!isKeySink(element)) return undefined;
-  const face = lineage(element)
+  if (!isHiddenInput(element)) return undefined;
+  const editor = ancestorsOf(element)
     .slice(1, 1 + MAX_WRAPPING_DEPTH)
-    .find((holder) => rectOf(holder).width >= MIN_FACE.width && rectOf(holder).height >= MIN_FACE.height);
-  if (!face || face === document.body || face === document.documentElement) return undefined;
-  const parts = [...face.querySelectorAll('div, pre')].slice(0, MAX_PARTS_SEARCHED);
+    .find((ancestor) => rectOf(ancestor).width >= MIN_EDITOR.width && rectOf(ancestor).height >= MIN_EDITOR.height);
+  if (!editor || isPageRoot(editor)) return undefined;
+  const parts = [...editor.querySelectorAll('div, pre')].slice(0, MAX_PARTS_SEARCHED);
   return parts.some((part) => !part.closest('[contenteditable]') && getComputedStyle(part).cursor === 'text')
-    ? face
+    ? editor
     : undefined;
 }

@@ -1,13 +1,13 @@
-// Facts about the document as a whole.
+// Document-level queries: links, timings and storage.
 
 import { clip, tidy } from '../../../tree/text.js';
 import type { PageApi } from '../page-api.js';
-import { everyElement } from './dom.js';
+import { allElements } from './dom.js';
 
 export function links(): ReturnType<PageApi['links']> {
-  const anchors = everyElement().filter(
-    (element): element is HTMLAnchorElement => element instanceof HTMLAnchorElement && !!element.href,
-  );
+  const anchors = allElements()
+    .filter((element) => element instanceof HTMLAnchorElement)
+    .filter(({ href }) => href);
   return anchors.map(({ href, hash, textContent }) => {
     // A fragment with a slash is a route, which needs no anchor.
     const isJump = href === location.href.split('#')[0] + hash && /^#(?!top$)[\w-]+$/.test(hash);
@@ -33,7 +33,7 @@ export function timings(): Record<string, number> {
   const shifts = buffered<{ value: number; hadRecentInput: boolean }>('layout-shift').filter(
     ({ hadRecentInput }) => !hadRecentInput,
   );
-  const moments = {
+  const milestones = {
     first_byte_ms: page?.responseStart,
     first_paint_ms: performance.getEntriesByName('first-contentful-paint')[0]?.startTime,
     largest_paint_ms: buffered<PerformanceEntry>('largest-contentful-paint').at(-1)?.startTime,
@@ -42,8 +42,10 @@ export function timings(): Record<string, number> {
     slowest_resource_ms: Math.max(0, ...resources.map(({ duration }) => duration)),
   };
   return {
-    // What has not happened yet reads as 0, and is left out.
-    ...Object.fromEntries(Object.entries(moments).flatMap(([name, time]) => (time ? [[name, Math.round(time)]] : []))),
+    // Events that have not happened yet read as 0 and are omitted.
+    ...Object.fromEntries(
+      Object.entries(milestones).flatMap(([name, time]) => (time ? [[name, Math.round(time)]] : [])),
+    ),
     layout_shift_total: Number(shifts.reduce((sum, { value }) => sum + value, 0).toFixed(3)),
     requests: resources.length + 1,
     transferred_bytes: resources.reduce((sum, { transferSize }) => sum + transferSize, page?.transferSize ?? 0),

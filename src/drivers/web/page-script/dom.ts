@@ -1,4 +1,4 @@
-// The document as it is drawn: through shadow roots and slots.
+// DOM helpers that follow the rendered tree through shadow roots and slots.
 import { clip, quote, tidy } from '../../../tree/text.js';
 import { shadowOf } from './hooks.js';
 
@@ -8,6 +8,8 @@ export const ROWS = 'li,tr,[role=row],[role=listitem]';
 
 export const isElement = (node: Node | undefined | null): node is HTMLElement => node?.nodeType === 1;
 export const isText = (node: Node | undefined): node is Text => node?.nodeType === 3;
+export const isPageRoot = (element: Element): boolean =>
+  element === document.body || element === document.documentElement;
 
 export function childrenOf(element: Element): Iterable<Node> {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
@@ -24,20 +26,20 @@ export function parentOf(node: Node): HTMLElement | undefined {
 }
 
 /** The node if it is an element, then its ancestors. */
-export function lineage(node: Node): HTMLElement[] {
+export function ancestorsOf(node: Node): HTMLElement[] {
   const found: HTMLElement[] = [];
   for (let next = isElement(node) ? node : parentOf(node); next; next = parentOf(next)) found.push(next);
   return found;
 }
 
-export function everyElement(root: ParentNode = document): HTMLElement[] {
+export function allElements(root: ParentNode = document): HTMLElement[] {
   return [...root.querySelectorAll<HTMLElement>('*')].flatMap((element) => {
     const shadow = shadowOf(element);
-    return shadow ? [element, ...everyElement(shadow)] : [element];
+    return shadow ? [element, ...allElements(shadow)] : [element];
   });
 }
 
-/** Top first. */
+/** The elements at a point, topmost first. */
 export function stackAt(x: number, y: number, root: DocumentOrShadowRoot = document): Element[] {
   const stack = root.elementsFromPoint(x, y);
   const shadow = stack[0] && shadowOf(stack[0]);
@@ -67,31 +69,31 @@ export function activeElement(): HTMLElement | undefined {
 
 const range = document.createRange();
 
-export function shapeOf(node: Node): Element | Range {
+export function geometryOf(node: Node): Element | Range {
   if (isElement(node)) return node;
   range.selectNodeContents(node);
   return range;
 }
 
-export const rectOf = (node: Node): DOMRect => shapeOf(node).getBoundingClientRect();
+export const rectOf = (node: Node): DOMRect => geometryOf(node).getBoundingClientRect();
 
 export const viewport = (): DOMRect =>
   new DOMRect(0, 0, Math.min(innerWidth, document.documentElement?.clientWidth || innerWidth), innerHeight);
 
-/** What fixed things are placed in. On a phone, a page that is too wide makes it larger than the screen. */
+/** The containing block of fixed elements. On a phone, a page that is too wide makes it larger than the screen. */
 export const layoutViewport = (): DOMRect => new DOMRect(0, 0, innerWidth, innerHeight);
 
-/** The part of that which is on the screen. The pointer's coordinates start at its corner. */
-export function screenPart(): DOMRect {
+/** The on-screen part of the layout viewport. Pointer coordinates are relative to it. */
+export function visualViewportRect(): DOMRect {
   const view = window === top ? visualViewport : null;
   return view ? new DOMRect(view.offsetLeft, view.offsetTop, view.width, view.height) : viewport();
 }
 
-/** For messages: `div#veil "This shop uses cookies."` */
-export function inWords(element: Element): string {
+/** For messages: `div#banner "This shop uses cookies."` */
+export function describeElement(element: Element): string {
   const id = element.getAttribute('id');
   const mark = id ? `#${id}` : element.classList[0] ? `.${element.classList[0]}` : '';
-  // biome-ignore lint/performance/useDomNodeTextContent: only what shows may be quoted
+  // biome-ignore lint/performance/useDomNodeTextContent: only visible text may be quoted
   const text = tidy(element.getAttribute('aria-label') ?? (element as HTMLElement).innerText ?? '');
   return `${element.localName}${/^[#.][\w-]{1,40}$/.test(mark) ? mark : ''}${text ? ` ${quote(clip(text, 60))}` : ''}`;
 }

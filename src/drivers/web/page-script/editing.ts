@@ -1,9 +1,9 @@
 // Fields and forms.
 import type { FieldState, PageApi } from '../page-api.js';
 import { editorAround } from './code-editor.js';
-import { activeElement, elementAt, lineage, rectOf } from './dom.js';
-import { aimedField, laterBoxes } from './guard.js';
-import { idOf, nodeOf } from './handles.js';
+import { activeElement, ancestorsOf, elementAt, rectOf } from './dom.js';
+import { extraBoxes, targetField } from './guard.js';
+import { elementOf, idOf } from './handles.js';
 import { textIn } from './names.js';
 import { isSecure } from './roles.js';
 
@@ -17,12 +17,7 @@ const FORMATS: Record<string, string> = {
   range: 'a number within its range',
 };
 
-const elementOf = (id: string): HTMLElement | undefined => {
-  const node = nodeOf(id);
-  return node && lineage(node)[0];
-};
-
-function announce(element: Element): void {
+function dispatchChange(element: Element): void {
   element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   element.dispatchEvent(new Event('change', { bubbles: true }));
 }
@@ -31,7 +26,7 @@ export function focus(id: string, selection: 'all' | 'end' | 'keep'): ReturnType
   const element = elementOf(id);
   element?.focus({ preventScroll: true });
   const active = activeElement();
-  if (!element || !active || !lineage(active).includes(element)) return 'unfocused';
+  if (!element || !active || !ancestorsOf(active).includes(element)) return 'unfocused';
   if (active instanceof HTMLInputElement && active.type in FORMATS) return 'value';
   if (selection === 'keep') return 'keys';
   if (editorAround(element)) return 'editor';
@@ -43,18 +38,18 @@ export function focus(id: string, selection: 'all' | 'end' | 'keep'): ReturnType
 
 export function setValue(id: string, value: string): string | undefined {
   const input = elementOf(id) as HTMLInputElement;
-  const trial = input.cloneNode() as HTMLInputElement;
-  trial.value = value;
-  const isTaken =
+  const probe = input.cloneNode() as HTMLInputElement;
+  probe.value = value;
+  const isValid =
     input.type === 'range'
-      ? Number(trial.value) === Number(value)
+      ? Number(probe.value) === Number(value)
       : input.type === 'color'
-        ? trial.value === value.toLowerCase()
-        : !!trial.value === !!value;
-  if (!isTaken) return FORMATS[input.type];
-  // Past any setter that a framework has put on the element, which would not count this as an edit.
+        ? probe.value === value.toLowerCase()
+        : !!probe.value === !!value;
+  if (!isValid) return FORMATS[input.type];
+  // Bypasses a framework's setter on the element, which would not treat this as an edit.
   Reflect.set(HTMLInputElement.prototype, 'value', value, input);
-  announce(input);
+  dispatchChange(input);
   return undefined;
 }
 
@@ -67,9 +62,9 @@ export function paste(id: string, text: string): boolean {
 }
 
 export function fieldState(id: string): FieldState | undefined {
-  const field = elementOf(id) ?? aimedField();
+  const field = elementOf(id) ?? targetField();
   if (!field) return undefined;
-  const text = [field, ...(field === aimedField() ? laterBoxes : [])].map(textIn).join('');
+  const text = [field, ...(field === targetField() ? extraBoxes : [])].map(textIn).join('');
   if (isSecure(field)) return { length: text.length };
   return {
     value: text,
@@ -96,7 +91,7 @@ export function choose(id: string, index: number): void {
   const option = select.options[index] as HTMLOptionElement;
   if (option.selected) return;
   option.selected = true;
-  announce(select);
+  dispatchChange(select);
 }
 
 const formOf = (id: string): HTMLFormElement | null | undefined =>
@@ -108,7 +103,7 @@ const fieldsOf = (id: string): HTMLInputElement[] => {
   return form ? ([...Reflect.get(HTMLFormElement.prototype, 'elements', form)] as HTMLInputElement[]) : [];
 };
 
-/** Only where the form has just one, or one that is declared: a second may well be "Delete". */
+/** Only if there is exactly one submit button, or one with an explicit type. A second could be "Delete". */
 export function submitterOf(id: string): string | undefined {
   const buttons = fieldsOf(id).filter((field) => field.type === 'submit' && field.checkVisibility());
   const declared = buttons.filter((button) => button.hasAttribute('type'));
@@ -129,7 +124,7 @@ export function drop(id: string, { name, type, base64 }: Parameters<PageApi['dro
   const { x, y, width, height } = rectOf(element);
   const [clientX, clientY] = [x + width / 2, y + height / 2];
   const hit = elementAt(clientX, clientY);
-  const target = hit && lineage(hit).includes(element) ? hit : element;
+  const target = hit && ancestorsOf(hit).includes(element) ? hit : element;
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type }));
   const fire = (kind: string): boolean =>
@@ -137,7 +132,7 @@ export function drop(id: string, { name, type, base64 }: Parameters<PageApi['dro
       new DragEvent(kind, { dataTransfer, clientX, clientY, bubbles: true, cancelable: true, composed: true }),
     );
   fire('dragenter');
-  // As in a browser: only what cancels `dragover` gets the drop.
+  // As in a browser, only an element that cancels `dragover` receives the drop.
   const isAccepted = !fire('dragover');
   fire(isAccepted ? 'drop' : 'dragleave');
   return isAccepted;

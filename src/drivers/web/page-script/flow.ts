@@ -17,7 +17,7 @@ interface Run {
   parts: { id: string; text: string }[];
 }
 
-/** The children of one node. Text that reads as one line becomes one node, however many elements it is made of. */
+/** Collects a node's children. Adjacent inline text is merged into one node. */
 export class Flow {
   private readonly nodes: PageNode[] = [];
   private run: Run | undefined;
@@ -41,7 +41,7 @@ export class Flow {
     if (!this.run) return this.nodes;
     const { text, rect, isBlocked, parts } = this.run;
     this.run = undefined;
-    // What is left between two links.
+    // Drops separators, such as those between two links.
     if (/^[\s,.;:|·•]+$/.test(text) && this.nodes.length > 0) return this.nodes;
     const worded = parts.filter((part) => hasWords(part.text));
     const node: PageNode = { id: (worded[0] ?? parts[0])?.id ?? '', role: 'text', name: tidy(text), box: boxOf(rect) };

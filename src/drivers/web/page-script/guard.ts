@@ -1,8 +1,8 @@
-// A page can change between aiming and the input's arrival. The guard hears each event first, and keeps
-// from the page any that would reach something else.
+// A page can change between the hit test and the input. The guard sees each event first and blocks any that
+// would reach another element.
 import type { Verdict } from '../page-api.js';
-import { aimed, reaches, signatureOf } from './aim.js';
-import { activeElement, elementAt, inWords, isElement, lineage } from './dom.js';
+import { hitsTarget, inputTarget, signatureOf } from './aim.js';
+import { activeElement, ancestorsOf, describeElement, elementAt, isElement } from './dom.js';
 import { isSecure, markSecure } from './roles.js';
 
 const POINTER_EVENTS = [
@@ -16,14 +16,14 @@ const POINTER_EVENTS = [
   'contextmenu',
 ];
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
-// If the server is gone, a person must still be able to use the window.
+// If the server dies, the user must still be able to use the window.
 const MAX_WATCH_MS = 20_000;
 const OPENS_ON_PRESS = '[aria-haspopup], [aria-expanded], [role=combobox], [role=slider], input, textarea, select';
 
 const MAX_BOX_LENGTH = 4;
 
-/** The further boxes of a split field that the last keys went into. */
-export let laterBoxes: HTMLInputElement[] = [];
+/** The other boxes of a split field (such as a one-time code) that received the last keys. */
+export let extraBoxes: HTMLInputElement[] = [];
 let watch: (Verdict & { input: 'pointer' | 'keys'; until: number }) | undefined;
 
 const checkPointer = (event: Event): void => check(event, 'pointer', onPointer);
@@ -37,7 +37,7 @@ export function installGuard(): void {
 export function guard(input: 'pointer' | 'keys'): void {
   // `document.open` drops every listener of the window. Adding one twice does nothing.
   installGuard();
-  laterBoxes = [];
+  extraBoxes = [];
   watch = { input, arrived: 0, until: performance.now() + MAX_WATCH_MS };
 }
 
@@ -47,9 +47,9 @@ export function verdict(): Verdict {
   return { wasWatching: !!input, arrived, stoppedAt, releasedOn };
 }
 
-function check(event: Event, input: 'pointer' | 'keys', judge: (event: Event, seen: Verdict) => void): void {
+function check(event: Event, input: 'pointer' | 'keys', inspect: (event: Event, seen: Verdict) => void): void {
   if (watch?.input !== input || !event.isTrusted || performance.now() > watch.until) return;
-  if (!watch.stoppedAt) judge(event, watch);
+  if (!watch.stoppedAt) inspect(event, watch);
   if (!watch.stoppedAt) return;
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -59,23 +59,21 @@ function onPointer(event: Event, seen: Verdict): void {
   if (event.type !== 'pointerdown' && event.type !== 'pointerup') return;
   const { clientX, clientY } = event as PointerEvent;
   const hit = elementAt(clientX, clientY) ?? document.documentElement;
-  const isOn = !!aimed?.node.isConnected && reaches(hit, aimed.node);
+  const isOnTarget = !!inputTarget?.node.isConnected && hitsTarget(hit, inputTarget.node);
   if (event.type === 'pointerup') {
-    const isLost = aimed && !isOn && !lineage(aimed.node).some((holder) => holder.matches(OPENS_ON_PRESS));
-    if (isLost) seen.releasedOn ??= inWords(hit);
+    const isLost =
+      inputTarget && !isOnTarget && !ancestorsOf(inputTarget.node).some((ancestor) => ancestor.matches(OPENS_ON_PRESS));
+    if (isLost) seen.releasedOn ??= describeElement(hit);
     return;
   }
-  // A page may draw the very same row anew, as after the first half of a double click.
-  const isRedrawn =
-    !!aimed &&
-    !aimed.node.isConnected &&
-    lineage(hit)
-      .slice(0, 3)
-      .some((holder) => holder.localName === nameOf(aimed?.node) && signatureOf(holder) === aimed?.signature);
-  const isSame = isOn && (seen.arrived > 0 || signatureOf(aimed?.node ?? hit) === aimed?.signature);
-  if (isRedrawn && aimed) aimed.node = hit;
-  if (isSame || isRedrawn) seen.arrived++;
-  else seen.stoppedAt = inWords(hit);
+  // A page may re-render the same row, for example after the first click of a double click.
+  const isSameRow = (ancestor: Element): boolean =>
+    ancestor.localName === nameOf(inputTarget?.node) && signatureOf(ancestor) === inputTarget?.signature;
+  const isRerendered = !!inputTarget && !inputTarget.node.isConnected && ancestorsOf(hit).slice(0, 3).some(isSameRow);
+  const isSame = isOnTarget && (seen.arrived > 0 || signatureOf(inputTarget?.node ?? hit) === inputTarget?.signature);
+  if (isRerendered && inputTarget) inputTarget.node = hit;
+  if (isSame || isRerendered) seen.arrived++;
+  else seen.stoppedAt = describeElement(hit);
 }
 
 const nameOf = (node: Node | undefined): string | undefined =>
@@ -84,33 +82,34 @@ const nameOf = (node: Node | undefined): string | undefined =>
 function onKey(event: Event, seen: Verdict): void {
   if (event.type !== 'keydown' && event.type !== 'beforeinput') return;
   const active = activeElement() ?? document.documentElement;
-  const field = laterBoxes.at(-1) ?? aimedField();
+  const field = extraBoxes.at(-1) ?? targetField();
   if (field && isNextBox(field, active)) {
     if (isSecure(field)) markSecure(active);
-    laterBoxes.push(active);
+    extraBoxes.push(active);
     active.select();
   }
-  if (!lineage(active).includes((laterBoxes.at(-1) ?? field) as HTMLElement)) seen.stoppedAt = inWords(active);
+  if (!ancestorsOf(active).includes((extraBoxes.at(-1) ?? field) as HTMLElement))
+    seen.stoppedAt = describeElement(active);
   else if (event.type === 'beforeinput') seen.arrived++;
 }
 
-/** A code is typed in one go, and the page passes the focus from each full box to the next. */
+/** A code is typed in one call, and the page moves the focus from each full box to the next. */
 function isNextBox(box: Element, next: Element): next is HTMLInputElement {
   if (!(box instanceof HTMLInputElement && next instanceof HTMLInputElement)) return false;
   const { maxLength, type, value } = box;
   if (maxLength < 1 || maxLength > MAX_BOX_LENGTH || value.length < maxLength) return false;
-  const row = lineage(box).find((holder) => holder.contains(next));
+  const row = ancestorsOf(box).find((ancestor) => ancestor.contains(next));
   const boxes = [...(row?.querySelectorAll('input') ?? [])];
   return boxes[boxes.indexOf(box) + 1] === next && next.type === type && next.maxLength === maxLength;
 }
 
-/** The field that was aimed at, or the one that the page has drawn in its place. */
-export function aimedField(): HTMLElement | undefined {
-  const [field, active] = [aimed?.node, activeElement()];
+/** The target field, or its replacement if the page re-rendered it. */
+export function targetField(): HTMLElement | undefined {
+  const [field, active] = [inputTarget?.node, activeElement()];
   if (!isElement(field)) return undefined;
-  return field.isConnected ? field : active && isRebuilt(field, active) ? active : undefined;
+  return field.isConnected ? field : active && isReplacement(field, active) ? active : undefined;
 }
 
-const isRebuilt = (old: Element, fresh: Element): boolean =>
+const isReplacement = (old: Element, fresh: Element): boolean =>
   old.localName === fresh.localName &&
   ['id', 'name', 'type', 'placeholder'].every((name) => old.getAttribute(name) === fresh.getAttribute(name));

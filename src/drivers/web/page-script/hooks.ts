@@ -1,17 +1,17 @@
-// What the DOM does not tell afterwards: closed shadow roots, which of them animate, and who listens for clicks and pictures.
+// Records what the DOM does not expose later: closed and animating shadow roots, and click and image load listeners.
 const MAX_AWAITED_IMAGES = 200;
-const PRESS_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'touchstart']);
+const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'touchstart']);
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const listening = new WeakSet<object>();
-/** With when a script began to listen for each. */
+/** When a script started listening for each image to load. */
 const awaitedImages = new Map<HTMLImageElement, number>();
 const animatedRoots = new Set<ShadowRoot>();
 let version = 0;
 const observer = new MutationObserver(() => version++);
 const EVERY_CHANGE = { subtree: true, childList: true, characterData: true, attributes: true };
 
-/** Replaces a built-in with a proxy, which to the page still looks like the built-in. */
+/** Wraps a built-in in a proxy, so that it still looks native to the page. */
 export function wrap<Owner extends object, Self = Owner>(
   owner: Owner,
   name: keyof Owner,
@@ -37,7 +37,7 @@ export function installHooks(): void {
     return proceed(args);
   });
   wrap(EventTarget.prototype, 'addEventListener', (proceed, args, target) => {
-    if (target && PRESS_EVENTS.has(args[0] as string)) listening.add(target);
+    if (target && CLICK_EVENTS.has(args[0] as string)) listening.add(target);
     if (args[0] === 'load' && target instanceof HTMLImageElement) awaitImage(target);
     return proceed(args);
   });
@@ -45,21 +45,22 @@ export function installHooks(): void {
 
 export const shadowOf = (element: Element): ShadowRoot | undefined => element.shadowRoot ?? closedRoots.get(element);
 
-export const takesPresses = (element: Element): boolean => listening.has(element) || !!(element as HTMLElement).onclick;
+export const hasClickListener = (element: Element): boolean =>
+  listening.has(element) || !!(element as HTMLElement).onclick;
 
 function awaitImage(image: HTMLImageElement): void {
   if (awaitedImages.size >= MAX_AWAITED_IMAGES) awaitedImages.clear();
   awaitedImages.set(image, performance.now());
 }
 
-/** Pictures that stay hidden while they load. A page may hold back a whole dialog for one. */
+/** Counts images that are hidden while they load. A page may delay a whole dialog for one. */
 export const hiddenLoadingImages = (since: number): number =>
   [...awaitedImages].filter(
     ([image, at]) =>
       at >= since && !image.complete && image.isConnected && image.loading !== 'lazy' && !image.checkVisibility(),
   ).length;
 
-/** The document's own list leaves out those in shadow roots. */
+/** `document.getAnimations()` omits those in shadow roots. */
 export function animations(): Animation[] {
   for (const root of animatedRoots) if (root.getAnimations().length === 0) animatedRoots.delete(root);
   return [document, ...animatedRoots].flatMap((root) => root.getAnimations());

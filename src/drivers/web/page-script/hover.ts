@@ -1,10 +1,10 @@
-// Tells a control that shows under the pointer from one that is simply hidden, by the page's own style rules.
+// Uses the page's style rules to find hidden controls that appear on hover.
 export type Hiding = 'display' | 'visibility' | 'opacity';
 
 const HIDDEN: Record<Hiding, string> = { display: 'none', visibility: 'hidden', opacity: '0' };
 const ANYTHING = ':where(*)';
 
-const known = new WeakMap<CSSStyleSheet, { length: number; reveals: [Hiding, string][] }>();
+const cache = new WeakMap<CSSStyleSheet, { length: number; reveals: [Hiding, string][] }>();
 
 export function showsOnHover(element: HTMLElement, hiding: Hiding): boolean {
   if (element.style?.getPropertyValue(hiding)) return false;
@@ -25,9 +25,10 @@ function matches(element: Element, selector: string): boolean {
 function revealsIn(sheet: CSSStyleSheet): [Hiding, string][] {
   try {
     const { length } = sheet.cssRules;
-    const entry = known.get(sheet)?.length === length ? known.get(sheet) : undefined;
-    const reveals = entry?.reveals ?? collect(sheet.cssRules, '');
-    known.set(sheet, { length, reveals });
+    const cached = cache.get(sheet);
+    if (cached?.length === length) return cached.reveals;
+    const reveals = collect(sheet.cssRules, '');
+    cache.set(sheet, { length, reveals });
     return reveals;
   } catch {
     // A sheet from another origin cannot be read.

@@ -1,7 +1,7 @@
 import { clip } from '../../../tree/text.js';
-import { lineage, rectOf } from './dom.js';
+import { ancestorsOf, rectOf } from './dom.js';
 import { boxOf } from './flow.js';
-import { nodeOf } from './handles.js';
+import { elementOf } from './handles.js';
 
 const STYLES =
   'display position color background-color font-size font-weight text-decoration-line opacity cursor overflow z-index'.split(
@@ -17,8 +17,7 @@ export const isTruncated = (element: HTMLElement): boolean => {
 };
 
 export function inspect(id: string): Record<string, unknown> | undefined {
-  const node = nodeOf(id);
-  const [element] = node ? lineage(node) : [];
+  const element = elementOf(id);
   if (!element) return undefined;
   const style = getComputedStyle(element);
   const [x, y, width, height] = boxOf(rectOf(element));
@@ -37,24 +36,18 @@ export function inspect(id: string): Record<string, unknown> | undefined {
   };
 }
 
-/** WCAG's ratio. Undefined over an image or anything translucent, where it cannot be told from styles. */
+/** The WCAG contrast ratio. Undefined over an image or anything translucent, where styles cannot determine it. */
 function contrastOf(element: HTMLElement): number | undefined {
-  const styles = lineage(element).map((holder) => getComputedStyle(holder));
+  const styles = ancestorsOf(element).map((ancestor) => getComputedStyle(ancestor));
   const backdrop = styles.find(
     ({ backgroundColor, backgroundImage }) => backgroundColor !== 'rgba(0, 0, 0, 0)' || backgroundImage !== 'none',
   );
-  if (
-    styles.some(({ opacity }) => opacity !== '1') ||
-    (backdrop ? backdrop.backgroundImage !== 'none' : styles[0]?.colorScheme.includes('dark'))
-  )
-    return undefined;
-  const [ink, paper] = [
-    luminance(styles[0]?.color ?? ''),
-    luminance(backdrop?.backgroundColor ?? 'rgb(255, 255, 255)'),
-  ];
-  return ink === undefined || paper === undefined
-    ? undefined
-    : Number(((Math.max(ink, paper) + 0.05) / (Math.min(ink, paper) + 0.05)).toFixed(2));
+  const isOverUnknown = backdrop ? backdrop.backgroundImage !== 'none' : styles[0]?.colorScheme.includes('dark');
+  if (isOverUnknown || styles.some(({ opacity }) => opacity !== '1')) return undefined;
+  const text = luminance(styles[0]?.color ?? '');
+  const background = luminance(backdrop?.backgroundColor ?? 'rgb(255, 255, 255)');
+  if (text === undefined || background === undefined) return undefined;
+  return Number(((Math.max(text, background) + 0.05) / (Math.min(text, background) + 0.05)).toFixed(2));
 }
 
 function luminance(colour: string): number | undefined {

@@ -1,10 +1,10 @@
-// Measurements that often mean a layout is broken. They are leads for a look, never verdicts.
+// Heuristics for broken layouts. The results are hints to inspect, not confirmed bugs.
 
 import { centre, contains } from '../../../tree/geometry.js';
 import { isControl } from '../../../tree/roles.js';
 import type { LayoutProblem, PageNode } from '../page-api.js';
-import { reaches } from './aim.js';
-import { elementAt, everyElement, inWords, isElement, lineage, rectOf, viewport } from './dom.js';
+import { hitsTarget } from './aim.js';
+import { allElements, ancestorsOf, describeElement, elementAt, isElement, rectOf, viewport } from './dom.js';
 import { nodeOf } from './handles.js';
 import { isTruncated } from './inspect.js';
 import { read } from './walk.js';
@@ -17,36 +17,30 @@ const flatten = (node: PageNode): PageNode[] => [node, ...(node.children?.flatMa
 export function layout(): LayoutProblem[] {
   const view = viewport();
   const problems: LayoutProblem[] = [];
-  const note = (kind: LayoutProblem['kind'], element: Element, detail: string): void =>
-    void problems.push({ kind, element: inWords(element), detail });
+  const note = (kind: LayoutProblem['kind'], element: Element | undefined, detail: string): void =>
+    void problems.push({ kind, element: element ? describeElement(element) : 'page', detail });
   const { scrollWidth } = document.documentElement;
   if (scrollWidth > view.width + 1)
-    problems.push({
-      kind: 'page overflow',
-      element: 'page',
-      detail: `${scrollWidth} px wide in a viewport of ${view.width}`,
-    });
+    note('page overflow', undefined, `${scrollWidth} px wide in a viewport of ${view.width}`);
 
   const clippers = new Set<Element>();
   for (const { id, role, states, children } of flatten(read({}).root)) {
     const node = nodeOf(id);
-    const holders = node ? lineage(node) : [];
-    const [element] = holders;
+    const ancestors = node ? ancestorsOf(node) : [];
+    const [element] = ancestors;
     if (!node || !element || children || states?.includes('blocked') || states?.includes('on hover')) continue;
     const rect = rectOf(node);
-    const isInPane = holders.slice(0, -2).some((holder) => getComputedStyle(holder).overflowX !== 'visible');
+    const isInPane = ancestors.slice(0, -2).some((ancestor) => getComputedStyle(ancestor).overflowX !== 'visible');
     if (rect.right + scrollX > view.width + 1 && !isInPane)
       note('off screen', element, `ends ${Math.round(rect.right + scrollX - view.width)} px past the right edge`);
-    const clipper = holders
+    const clipper = ancestors
       .slice(0, 2)
-      .find((holder) => !holder.matches('input, textarea, body, html') && isTruncated(holder));
-    if (clipper && !clippers.has(clipper))
-      note(
-        'clipped text',
-        clipper,
-        `needs ${clipper.scrollWidth}×${clipper.scrollHeight} px, has ${clipper.clientWidth}×${clipper.clientHeight}`,
-      );
-    if (clipper) clippers.add(clipper);
+      .find((ancestor) => !ancestor.matches('input, textarea, body, html') && isTruncated(ancestor));
+    if (clipper && !clippers.has(clipper)) {
+      const { scrollWidth, scrollHeight, clientWidth, clientHeight } = clipper;
+      note('clipped text', clipper, `needs ${scrollWidth}×${scrollHeight} px, has ${clientWidth}×${clientHeight}`);
+      clippers.add(clipper);
+    }
     if (!isControl(role) || !isElement(node) || rect.width <= 1) continue;
     // Links in a sentence and the browser's own controls are exempt.
     const isExempt =
@@ -56,17 +50,11 @@ export function layout(): LayoutProblem[] {
       note('small target', node, `${Math.round(rect.width)}×${Math.round(rect.height)} px`);
     const at = centre(node.getClientRects()[0] ?? rect);
     const hit = contains(view, at) && !isInPane ? elementAt(at.x, at.y) : undefined;
-    if (hit && !reaches(hit, node) && !holders.includes(hit as HTMLElement))
-      note('covered', node, `by ${inWords(hit)}`);
+    if (hit && !hitsTarget(hit, node) && !ancestors.includes(hit as HTMLElement))
+      note('covered', node, `by ${describeElement(hit)}`);
   }
-  for (const image of everyElement()) {
-    if (
-      image instanceof HTMLImageElement &&
-      image.currentSrc &&
-      image.complete &&
-      image.naturalWidth === 0 &&
-      image.checkVisibility()
-    )
+  for (const image of allElements().filter((element) => element instanceof HTMLImageElement)) {
+    if (image.currentSrc && image.complete && image.naturalWidth === 0 && image.checkVisibility())
       note('broken image', image, JSON.stringify(image.getAttribute('src')?.slice(0, 200)));
   }
   return problems;

@@ -1,7 +1,7 @@
-// Chooses a locator as a person writing a Playwright test would: by what shows, inside its row, by position only at last.
+// Chooses a Playwright locator: by user-visible attributes first, then scoped to a row, and by index as a last resort.
 import type { Locator } from '../../../actions/shared/recorded-input.js';
 import { tidy } from '../../../tree/text.js';
-import { isText, lineage, ROWS } from './dom.js';
+import { ancestorsOf, isPageRoot, isText, ROWS } from './dom.js';
 import { nodeOf } from './handles.js';
 import { hasWords, labelsOf } from './names.js';
 
@@ -10,11 +10,11 @@ const ROLE_SELECTORS: Record<string, string> = {
   button: 'button:not([role]), [role=button]',
   link: 'a[href]:not([role]), [role=link]',
 };
-// Generated names and the names of states would not hold in the next build, or the next moment.
+// Generated names change between builds, and state names change at run time.
 const UNSTABLE =
   /\d{3}|^(?:css|sc|jsx|ng|svelte)-|[^\w-]|^\d|active|selected|focus|hover|open|dirty|valid|editing|completed|checked/i;
 
-type Way = Pick<Locator, 'by' | 'value' | 'name'> & { selector: string; fits?: (element: Element) => boolean };
+type Candidate = Pick<Locator, 'by' | 'value' | 'name'> & { selector: string; filter?: (element: Element) => boolean };
 
 const textOf = (element: Element): string => tidy(element.textContent ?? '');
 const withAttribute = (name: string, value: string): string => `[${name}=${JSON.stringify(value)}]`;
@@ -26,9 +26,9 @@ function selectorOf(element: Element): string {
   return element.localName + (type ? withAttribute('type', type) : '') + classes.map((name) => `.${name}`).join('');
 }
 
-function waysTo(element: HTMLElement): Way[] {
+function candidatesFor(element: HTMLElement): Candidate[] {
   const attribute = (name: string): string => element.getAttribute(name) ?? '';
-  const byAttribute = (by: Way['by'], name: string): Way[] => {
+  const byAttribute = (by: Candidate['by'], name: string): Candidate[] => {
     const value = attribute(name);
     const selector = withAttribute(name, value);
     return value && !(by === 'css' && UNSTABLE.test(value) && name === 'id')
@@ -43,7 +43,7 @@ function waysTo(element: HTMLElement): Way[] {
     !element.isContentEditable;
   const role =
     attribute('role') || Object.keys(ROLE_SELECTORS).find((name) => element.matches(ROLE_SELECTORS[name] ?? ''));
-  // Where an image, hidden text or drawn content adds to the accessible name, the text alone would not match it.
+  // Images, hidden text and generated content add to the accessible name, so the text alone would not match it.
   const isPlain =
     element.childElementCount === 0 &&
     !attribute('aria-labelledby') &&
@@ -51,77 +51,52 @@ function waysTo(element: HTMLElement): Way[] {
   const [label] = labelsOf(element);
   const labelText = label && !label.querySelector('select, textarea') ? textOf(label) : '';
   const sameText = (other: Element): boolean => textOf(other) === text;
-  return [
-    ...byAttribute('testId', 'data-testid'),
-    ...byAttribute('label', 'aria-label'),
-    ...(labelText
-      ? [
-          {
-            by: 'label',
-            value: labelText,
-            selector: 'input, select, textarea',
-            fits: (other) => labelsOf(other).some((own) => textOf(own) === labelText),
-          } as Way,
-        ]
-      : []),
-    ...byAttribute('placeholder', 'placeholder'),
-    ...(role && hasText && isPlain && role !== 'combobox'
-      ? [
-          {
-            by: 'role',
-            value: role,
-            name: text,
-            selector: ROLE_SELECTORS[role] ?? withAttribute('role', role),
-            fits: sameText,
-          } as Way,
-        ]
-      : []),
-    ...(hasText && !element.matches('[role=combobox]')
-      ? [
-          {
-            by: 'text',
-            value: text,
-            selector: '*',
-            fits: (other) => sameText(other) && ![...other.children].some(sameText),
-          } as Way,
-        ]
-      : []),
-    ...byAttribute('css', 'id'),
-    ...byAttribute('css', 'name'),
-    ...byAttribute('css', 'title'),
-    { by: 'css', value: selectorOf(element), selector: selectorOf(element) },
-  ];
+  const candidates = [...byAttribute('testId', 'data-testid'), ...byAttribute('label', 'aria-label')];
+  if (labelText) {
+    const filter = (other: Element): boolean => labelsOf(other).some((own) => textOf(own) === labelText);
+    candidates.push({ by: 'label', value: labelText, selector: 'input, select, textarea', filter });
+  }
+  candidates.push(...byAttribute('placeholder', 'placeholder'));
+  if (role && hasText && isPlain && role !== 'combobox') {
+    const selector = ROLE_SELECTORS[role] ?? withAttribute('role', role);
+    candidates.push({ by: 'role', value: role, name: text, selector, filter: sameText });
+  }
+  if (hasText && !element.matches('[role=combobox]')) {
+    const filter = (other: Element): boolean => sameText(other) && ![...other.children].some(sameText);
+    candidates.push({ by: 'text', value: text, selector: '*', filter });
+  }
+  candidates.push(...['id', 'name', 'title'].flatMap((name) => byAttribute('css', name)));
+  return [...candidates, { by: 'css', value: selectorOf(element), selector: selectorOf(element) }];
 }
 
-function matchesIn(scope: ParentNode, { selector, fits }: Way): Element[] {
-  return [...scope.querySelectorAll(selector)].filter((other) => (fits?.(other) ?? true) && isShown(other));
+function matchesIn(scope: ParentNode, { selector, filter }: Candidate): Element[] {
+  return [...scope.querySelectorAll(selector)].filter((other) => (filter?.(other) ?? true) && isShown(other));
 }
 
-/** A text that is the whole of an element in this row, and in no other like it. */
-function rowAround(element: HTMLElement, holder: HTMLElement): Locator['row'] {
-  const selector = holder.matches('li, tr') ? holder.localName : selectorOf(holder);
-  const rows = [...(holder.getRootNode() as ParentNode).querySelectorAll(selector)];
+/** Identifies a row by the full text of an element that no similar row has. */
+function rowAround(element: HTMLElement, ancestor: HTMLElement): Locator['row'] {
+  const selector = ancestor.matches('li, tr') ? ancestor.localName : selectorOf(ancestor);
+  const rows = [...(ancestor.getRootNode() as ParentNode).querySelectorAll(selector)];
   const leaves = (row: Element): Element[] =>
     [row, ...row.querySelectorAll('*')].filter((inner) =>
       [...inner.childNodes].some((child) => isText(child) && child.data.trim()),
     );
-  const own = leaves(holder).filter(
-    (leaf) => leaf !== holder && !element.contains(leaf) && leaf.childElementCount === 0 && leaf.localName !== 'button',
+  const own = leaves(ancestor).filter(
+    (leaf) =>
+      leaf !== ancestor && !element.contains(leaf) && leaf.childElementCount === 0 && leaf.localName !== 'button',
   );
   const isUnique = (text: string): boolean =>
     rows.every(
-      (row) => row === holder || !textOf(row).includes(text) || !leaves(row).some((leaf) => textOf(leaf) === text),
+      (row) => row === ancestor || !textOf(row).includes(text) || !leaves(row).some((leaf) => textOf(leaf) === text),
     );
-  const text = own
-    .map(textOf)
-    .find((candidate) => hasWords(candidate) && candidate.length <= MAX_TEXT_LENGTH && isUnique(candidate));
+  const text = own.map(textOf).find((item) => hasWords(item) && item.length <= MAX_TEXT_LENGTH && isUnique(item));
   return text ? { selector, text } : undefined;
 }
 
 export function locatorOf(id: string): Locator | undefined {
   const node = nodeOf(id);
-  const [given, ...holders] = node ? lineage(node) : [];
-  if (!given || [given, ...holders].some((holder) => (holder.getRootNode() as ShadowRoot).mode === 'closed'))
+  const [given, ...ancestors] = node ? ancestorsOf(node) : [];
+  if (!given || [given, ...ancestors].some((ancestor) => (ancestor.getRootNode() as ShadowRoot).mode === 'closed'))
     return undefined;
   // A test clicks the label of a checkbox that is hidden behind it.
   const { width } = given.getBoundingClientRect();
@@ -130,23 +105,23 @@ export function locatorOf(id: string): Locator | undefined {
       ? (labelsOf(given)[0] ?? given)
       : given;
   const root = element.getRootNode() as ParentNode;
-  const ways = waysTo(element);
-  const plain = ({ by, value, name }: Way): Locator => ({ by, value, name });
-  const onlyIn = (scope: ParentNode): Way | undefined => ways.find((way) => matchesIn(scope, way).length === 1);
-  const row = holders.find((holder) => holder.matches(ROWS));
-  // The only Delete button of today may have a twin tomorrow.
-  const alone = row || matchesIn(root, ways[0] as Way).length > 1 ? undefined : ways[0];
-  if (alone) return plain(alone);
-  for (const holder of (row ? [row] : holders.slice(0, 4)).filter(
-    (candidate) => candidate !== document.body && candidate !== document.documentElement,
-  )) {
-    const way = onlyIn(holder);
-    const scope = way && rowAround(element, holder);
-    if (way && scope) return { ...plain(way), row: scope };
+  const candidates = candidatesFor(element);
+  const plain = ({ by, value, name }: Candidate): Locator => ({ by, value, name });
+  const onlyIn = (scope: ParentNode): Candidate | undefined =>
+    candidates.find((candidate) => matchesIn(scope, candidate).length === 1);
+  const row = ancestors.find((ancestor) => ancestor.matches(ROWS));
+  // Inside a row, always scope to the row: a unique Delete button stops being unique when a row is added.
+  const unique = row || matchesIn(root, candidates[0] as Candidate).length > 1 ? undefined : candidates[0];
+  if (unique) return plain(unique);
+  for (const ancestor of (row ? [row] : ancestors.slice(0, 4)).filter((item) => !isPageRoot(item))) {
+    const candidate = onlyIn(ancestor);
+    const scope = candidate && rowAround(element, ancestor);
+    if (candidate && scope) return { ...plain(candidate), row: scope };
   }
-  const way = onlyIn(root) ?? (ways[0] as Way);
-  const matches = matchesIn(root, way);
-  return { ...plain(way), nth: matches.length > 1 ? matches.findIndex((match) => element.contains(match)) : undefined };
+  const candidate = onlyIn(root) ?? (candidates[0] as Candidate);
+  const matches = matchesIn(root, candidate);
+  const nth = matches.length > 1 ? matches.findIndex((match) => element.contains(match)) : undefined;
+  return { ...plain(candidate), nth };
 }
 
 export function iframeSelector(id: string): string {

@@ -10,8 +10,7 @@ import { idOf, nodeOf } from './handles.js';
 import { installHooks } from './hooks.js';
 import { inspect } from './inspect.js';
 import { layout } from './layout.js';
-import { scroll } from './scroll.js';
-import { sweep } from './scroll-through.js';
+import { scroll, sweep } from './scroll.js';
 import { read } from './walk.js';
 
 const api: PageApi = {

@@ -18,7 +18,7 @@ const HINTS_BY_TYPE: Record<string, string> = {
 };
 const DEFAULT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Reset' };
 // Classes that say what a control does, as `destroy` or `fa-trash` do and `btn` or `px-2` do not.
-const TELLING_CLASS =
+const DESCRIPTIVE_CLASS =
   /(?:^|\s)(?:(?:icon|fa|bi|mdi|glyphicon|lucide)-(?!solid|regular|fw|lg|btn|button)([a-z-]{3,})|(close|delete|destroy|remove|edit|search|menu|next|prev|previous))(?=\s|$)/;
 // `DeleteIcon`, `sprite.svg#icon-trash`
 const NAMED_ICON = /(?:^|#)(?:icon-)?([a-z-]{3,}?)(?:-?icon)?$/i;
@@ -28,7 +28,7 @@ export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
 const labelIndex = new WeakMap<Node, { version: number; labels: Map<Element | null, HTMLLabelElement[]> }>();
 
-/** An element's own `labels` searches the whole document each time. */
+/** Indexed, because the native `labels` property searches the whole document on each access. */
 export function labelsOf(element: Element): HTMLLabelElement[] {
   if (!('labels' in element)) return [];
   const [root, version] = [element.getRootNode() as ParentNode, documentVersion()];
@@ -42,14 +42,14 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   return index.labels.get(element) ?? [];
 }
 
-/** An element's words, without those of the fields inside it. */
-export function wordsOf(node: Node, { hidden = false } = {}): string {
+/** An element's text, excluding fields inside it. */
+export function textOfNode(node: Node, { hidden = false } = {}): string {
   if (isText(node)) return node.data;
   if (!isElement(node) || node.matches('select, textarea, script, style')) return '';
   const { display, visibility } = getComputedStyle(node);
   if (!hidden && (display === 'none' || visibility === 'hidden')) return '';
   if (node instanceof HTMLImageElement) return ` ${node.alt} `;
-  const inner = [...childrenOf(node)].map((child) => wordsOf(child)).join('');
+  const inner = [...childrenOf(node)].map((child) => textOfNode(child)).join('');
   return display === 'inline' && node.localName !== 'br' ? inner : ` ${inner} `;
 }
 
@@ -63,12 +63,12 @@ function labelledBy(element: Element): string {
     label === element ||
     label.role === 'option' ||
     (element.contains(label) && (labels.length > 1 || element.role === 'combobox'));
-  return labels.map((label) => (isValue(label) ? '' : wordsOf(label, { hidden: true }))).join(' ');
+  return labels.map((label) => (isValue(label) ? '' : textOfNode(label, { hidden: true }))).join(' ');
 }
 
-/** A label that was never tied to its field, in a box that holds no other field. */
-function looseLabel(field: Element): string {
-  // The text beside a checkbox is often its row's own, and does something else when clicked.
+/** A label that is not associated with any field, in a container where this is the only field. */
+function nearbyLabel(field: Element): string {
+  // Text next to a checkbox often belongs to the row, and does something else when clicked.
   if (field.matches('[type=checkbox], [type=radio]')) return '';
   let box = field.parentElement;
   for (let depth = 0; box && box !== document.body && depth < MAX_WRAPPING_DEPTH; depth++, box = box.parentElement) {
@@ -77,7 +77,7 @@ function looseLabel(field: Element): string {
     if (label)
       return others.length > 0 || label.control || !label.checkVisibility() || label.querySelector(CONTROLS)
         ? ''
-        : wordsOf(label);
+        : textOfNode(label);
   }
   return '';
 }
@@ -87,7 +87,7 @@ function columnHeader(field: Element): string {
   const headers = cell?.closest('table')?.querySelector('tr')?.cells;
   const isAligned = headers?.length === cell?.parentElement?.childElementCount;
   const header = cell && isAligned ? headers?.[cell.cellIndex] : undefined;
-  return header?.localName === 'th' ? wordsOf(header) : '';
+  return header?.localName === 'th' ? textOfNode(header) : '';
 }
 
 function rowHeader(field: Element): string {
@@ -95,10 +95,10 @@ function rowHeader(field: Element): string {
   // A click on the row's name must not tick a box or press a button.
   if (!row || field.matches('[type=checkbox], [type=radio]')) return '';
   const [header, ...others] = row.querySelectorAll(':scope > th');
-  return header && others.length === 0 && !header.querySelector(CONTROLS) ? wordsOf(header) : '';
+  return header && others.length === 0 && !header.querySelector(CONTROLS) ? textOfNode(header) : '';
 }
 
-function drawnText(element: Element): string {
+function pseudoElementText(element: Element): string {
   const pieces = ['::before', '::after'].map(
     (side) => /^"(.*)"$/.exec(getComputedStyle(element, side).content)?.[1] ?? '',
   );
@@ -110,33 +110,29 @@ function hintOf(element: Element): string | undefined {
   const classes = [element, ...element.querySelectorAll('i, svg, span')]
     .map((part) => part.getAttribute('class'))
     .join(' ');
-  const [, icon, verb] = TELLING_CLASS.exec(classes) ?? [];
+  const [, icon, verb] = DESCRIPTIVE_CLASS.exec(classes) ?? [];
   const part = element.querySelector('svg[data-testid], [data-icon], use');
-  const named = NAMED_ICON.exec(
-    part?.getAttribute('data-icon') ??
-      part?.getAttribute('data-testid') ??
-      part?.getAttribute('href') ??
-      part?.getAttribute('xlink:href') ??
-      '',
-  )?.[1];
+  const sources = ['data-icon', 'data-testid', 'href', 'xlink:href'].map((name) => part?.getAttribute(name));
+  const named = NAMED_ICON.exec(sources.find((source) => typeof source === 'string') ?? '')?.[1];
   const cross = /^\s*[×✕✖]\s*$/.test(element.textContent ?? '') ? 'close' : undefined;
   return (icon ?? verb ?? named ?? cross)?.replace(/-|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
 }
 
-/** Fills in what a node is called. `shown` are the texts inside it. */
-export function nameNode(node: PageNode, element: HTMLElement, shown: string[]): void {
+/** Sets a node's name, aliases and hint. `shown` is the visible text inside it. */
+export function setName(node: PageNode, element: HTMLElement, shown: string[]): void {
   const attribute = (name: string): string => element.getAttribute(name) ?? '';
   const declared = element.hasAttributes() ? [labelledBy(element), attribute('aria-label')] : [];
   const labels =
-    element.localName === 'button' && shown.length > 0 ? [] : labelsOf(element).map((label) => wordsOf(label));
+    element.localName === 'button' && shown.length > 0 ? [] : labelsOf(element).map((label) => textOfNode(label));
   const nature = natureOf(node.role);
+  const isField = element.matches('input, select, textarea') || nature === 'edit';
   let names: string[];
   let others: string[] = [];
   if (nature === 'container') {
     const title = element.querySelector(
       node.role === 'dialog' ? 'h1, h2, h3, h4, h5, h6' : ':scope > legend, :scope > caption',
     );
-    names = [...declared, title ? wordsOf(title) : '', node.role === 'document' ? attribute('title') : ''];
+    names = [...declared, title ? textOfNode(title) : '', node.role === 'document' ? attribute('title') : ''];
   } else if (node.role === 'image' || node.role === 'canvas') {
     names = [
       ...declared,
@@ -145,37 +141,33 @@ export function nameNode(node: PageNode, element: HTMLElement, shown: string[]):
       element.querySelector(':scope > title')?.textContent ?? '',
       isLigature(element) ? (element.textContent ?? '').replaceAll('_', ' ') : '',
     ];
-  } else if (
-    element.matches('input, select, textarea') ||
-    nature === 'edit' ||
-    node.role === 'dropdown' ||
-    node.role === 'slider'
-  ) {
+  } else if (isField || node.role === 'dropdown' || node.role === 'slider') {
     const { type, value } = element as HTMLInputElement;
-    const face = node.role === 'button' && type !== 'file' ? value || attribute('alt') || DEFAULT_CAPTIONS[type] : '';
-    names = [face ?? '', ...labels, ...declared];
-    if (!names.some((name) => name.trim())) names = [looseLabel(element)];
+    const caption =
+      node.role === 'button' && type !== 'file' ? value || attribute('alt') || DEFAULT_CAPTIONS[type] : '';
+    names = [caption ?? '', ...labels, ...declared];
+    if (!names.some((name) => name.trim())) names = [nearbyLabel(element)];
     others = [
-      attribute('placeholder'),
-      attribute('aria-placeholder'),
-      attribute('data-placeholder'),
-      attribute('title'),
+      ...['placeholder', 'aria-placeholder', 'data-placeholder', 'title'].map(attribute),
       ...(node.role === 'button' ? [] : [columnHeader(element), rowHeader(element)]),
     ];
     node.hint = (attribute('name') || attribute('id')).replace(/[_-]+/g, ' ') || HINTS_BY_TYPE[type];
   } else {
     const text = shown.join(' ');
-    // Text for screen readers is the name of a control that shows only an icon.
-    const unseen =
+    // An icon-only control is named by its screen reader text.
+    const hiddenNames =
       hasWords(text) || nature !== 'press'
         ? []
-        : [wordsOf(element, { hidden: true }), element.querySelector('[aria-label]')?.getAttribute('aria-label') ?? ''];
+        : [
+            textOfNode(element, { hidden: true }),
+            element.querySelector('[aria-label]')?.getAttribute('aria-label') ?? '',
+          ];
     names = hasWords(text)
       ? [text, ...declared, ...labels]
-      : [...declared, ...labels, ...unseen.filter(hasWords), text, ...unseen];
+      : [...declared, ...labels, ...hiddenNames.filter(hasWords), text, ...hiddenNames];
     others = [attribute('title'), ...(shown.length > 1 ? shown : [])];
     if (nature === 'press' && !hasWords(text)) {
-      others.push(drawnText(element));
+      others.push(pseudoElementText(element));
       node.hint = hintOf(element);
     }
   }
@@ -187,8 +179,7 @@ export function nameNode(node: PageNode, element: HTMLElement, shown: string[]):
     own[0]?.replace(GLYPH_BESIDE_WORDS, ''),
     ...others.map(tidy),
   ]);
-  // A field's name is left for the text beside it, which the server finds.
-  const isField = element.matches('input, select, textarea') || nature === 'edit';
+  // An unlabelled field stays unnamed here. The server names it after the text next to it.
   node.name = own[0] ?? (isField ? '' : (others.map(tidy).find(Boolean) ?? ''));
   const rest = [...aliases].filter((alias): alias is string => !!alias && alias !== node.name);
   if (rest.length > 0) node.aliases = rest;
@@ -204,7 +195,7 @@ export function textIn(field: HTMLElement): string {
   return lines.join('\n').replaceAll('\u00a0', ' ');
 }
 
-export function valueNode(node: PageNode, element: HTMLElement, shown: string[]): void {
+export function setValueOf(node: PageNode, element: HTMLElement, shown: string[]): void {
   if (element instanceof HTMLSelectElement) {
     node.value = [...element.selectedOptions].map(({ label }) => label).join(', ');
     node.options = [...element.options]
@@ -215,12 +206,9 @@ export function valueNode(node: PageNode, element: HTMLElement, shown: string[])
     node.value = [...(element.files ?? [])].map(({ name }) => name).join(', ');
   } else if (element instanceof HTMLAnchorElement && node.role === 'link') {
     const { origin, href } = element;
-    if (/^(?!javascript:|#$)./.test(element.getAttribute('href') ?? ''))
-      node.href = element.getAttribute('href')?.startsWith('#')
-        ? element.hash
-        : origin === location.origin
-          ? href.slice(origin.length)
-          : href;
+    const written = element.getAttribute('href') ?? '';
+    if (!/^(?!javascript:|#$)./.test(written)) return;
+    node.href = written.startsWith('#') ? element.hash : origin === location.origin ? href.slice(origin.length) : href;
   } else if (node.role === 'dropdown' && !(element instanceof HTMLInputElement)) {
     node.value = shown.join(' ');
   } else if (natureOf(node.role) === 'edit' || ['slider', 'dropdown', 'progress bar'].includes(node.role)) {

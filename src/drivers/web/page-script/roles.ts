@@ -67,7 +67,7 @@ const BY_INPUT_TYPE = rolesByName({
 });
 const FEEDBACK_CLASS = /(?:^|[\s_-])(?:toast|snackbar|flash|alert)(?:$|\s)/i;
 
-// "Show password" turns the field into a plain one, and its text is no less secret for that.
+// Remembered, because "Show password" turns the field into a text field whose value is still secret.
 const secure = new WeakSet<Element>();
 
 export const markSecure = (element: Element): void => void secure.add(element);
@@ -80,11 +80,11 @@ export function isSecure(element: Element): boolean {
   return secure.has(element);
 }
 
-/** A word that an icon font draws as a picture. */
+/** A word that an icon font renders as an icon. */
 export const isLigature = (element: Element): boolean =>
   /(?:^|\s)material-(?:icons|symbols)/.test(element.getAttribute('class') ?? '');
 
-/** By a class alone. That is a convention, which a page may also use for a switch that is off, so it forbids nothing. */
+/** Judged by class name only. Pages also use that class for a switch that is off, so it never blocks an action. */
 export function looksDisabled(control: Element): boolean {
   return control.matches('.disabled, li.disabled > a:first-child');
 }
@@ -98,7 +98,7 @@ export function roleOf(element: HTMLElement): Role | undefined {
     return declared === 'dropdown' && element.readOnly ? declared : 'text field';
   }
   if (element.isContentEditable && !element.parentElement?.isContentEditable) return 'text area';
-  // The face of a dropdown, which only shows its value.
+  // The part of a dropdown that only displays its value.
   if (declared === 'text field' && element.ariaReadOnly === 'true' && element.closest('[role=combobox]'))
     return undefined;
   if (element.localName === 'textarea' || element.localName === 'select') return BY_TAG.get(element.localName);
@@ -106,7 +106,7 @@ export function roleOf(element: HTMLElement): Role | undefined {
     declared ?? (element.localName === 'a' && element.hasAttribute('href') ? 'link' : BY_TAG.get(element.localName));
   if (role === 'button' && element.getAttribute('aria-haspopup') === 'listbox') return 'dropdown';
   if (role === 'button' && element.hasAttribute('aria-pressed')) return 'toggle button';
-  // Inside an article these are its own, not the page's.
+  // Inside an article, these are not page landmarks.
   if ((role === 'header' || role === 'footer') && !declared && element.closest('article, li')) return undefined;
   if (role || !element.hasAttributes()) return role;
   if (isLigature(element)) return 'image';

@@ -1,33 +1,37 @@
 import { area, intersection } from '../../../tree/geometry.js';
 import type { PageApi } from '../page-api.js';
+import { twoFrames } from './activity.js';
 import { isScroller } from './clipping.js';
-import { everyElement, lineage, viewport } from './dom.js';
+import { allElements, ancestorsOf, viewport } from './dom.js';
 import { nodeOf } from './handles.js';
-import { findBarrier } from './modal.js';
+import { documentVersion } from './hooks.js';
+import { findBlocker } from './modal.js';
+
+const MAX_SCROLL_MS = 1000;
 
 const scrolls = (element: Element): boolean => isScroller(element, getComputedStyle(element));
 const shownArea = (element: Element): number =>
   area(intersection(element.getBoundingClientRect(), viewport()) ?? { x: 0, y: 0, width: 0, height: 0 });
 
-/** The page while it can move that way, and then the largest pane in view. Under a dialog, only the dialog's. */
+/** The page first, then the visible panes, largest first. If a dialog has panes, only those. */
 function mainPanes(): Element[] {
-  const barrier = findBarrier()?.element;
-  const panes = everyElement().filter(
+  const blocker = findBlocker()?.element;
+  const panes = allElements().filter(
     (element) => element.scrollHeight > element.clientHeight && scrolls(element) && shownArea(element) > 0,
   );
-  const inBarrier = panes.filter((pane) => lineage(pane).includes(barrier as HTMLElement));
+  const inBlocker = panes.filter((pane) => ancestorsOf(pane).includes(blocker as HTMLElement));
   const largestFirst = (list: Element[]): Element[] => list.sort((a, b) => shownArea(b) - shownArea(a));
-  return inBarrier.length > 0
-    ? largestFirst(inBarrier)
+  return inBlocker.length > 0
+    ? largestFirst(inBlocker)
     : [document.scrollingElement ?? document.documentElement, ...largestFirst(panes)];
 }
 
 export function scroll(id: string | null, dx: number, dy: number): ReturnType<PageApi['scroll']> {
   const node = id === null ? undefined : nodeOf(id);
-  const around = node ? lineage(node).filter(scrolls).slice(0, 1) : [];
+  const around = node ? ancestorsOf(node).filter(scrolls).slice(0, 1) : [];
   for (const pane of around.length > 0 ? around : mainPanes()) {
     const [left, top] = [pane.scrollLeft, pane.scrollTop];
-    // Never more than shows, so that nothing slides past unseen.
+    // Scroll less than one view, so that no content is skipped.
     const within = (distance: number, size: number): number =>
       Math.sign(distance) * Math.min(Math.abs(distance), size * 0.9);
     pane.scrollBy({ left: within(dx, pane.clientWidth), top: within(dy, pane.clientHeight), behavior: 'instant' });
@@ -38,4 +42,26 @@ export function scroll(id: string | null, dx: number, dy: number): ReturnType<Pa
     if (moved > 0) return { moved, share: Math.abs(share) };
   }
   return { moved: 0, share: 1 };
+}
+
+/** Scrolls the page and every pane, one view at a time, until the document changes. False if nothing could move. */
+export async function sweep(direction: 1 | -1): Promise<boolean> {
+  const panes = allElements().filter(
+    (element) =>
+      element.scrollHeight > element.clientHeight + 1 && element.localName !== 'textarea' && scrolls(element),
+  );
+  const all = new Set([document.scrollingElement ?? document.documentElement, ...panes]);
+  const [version, stopAt] = [documentVersion(), performance.now() + MAX_SCROLL_MS];
+  let hasMoved = false;
+  while (version === documentVersion() && performance.now() < stopAt) {
+    const moved = [...all].filter((pane) => {
+      const top = pane.scrollTop;
+      pane.scrollBy({ top: direction * Math.min(pane.clientHeight, innerHeight) * 0.9, behavior: 'instant' });
+      return Math.abs(pane.scrollTop - top) >= 1;
+    });
+    if (moved.length === 0) break;
+    hasMoved = true;
+    await twoFrames();
+  }
+  return hasMoved;
 }

@@ -6,7 +6,7 @@ enum Apps {
   static func list() throws -> [AppFacts] {
     try LoginSession.requireUsable()
     let owners = ScreenWindow.all.filter(\.isOrdinary).map(\.pid)
-    // Under tmux the terminal is no ancestor, but it is still responsible.
+    // Under tmux the terminal is not an ancestor, but it is still the responsible process.
     let hosts = ProcessFacts.ownAncestors + [ProcessFacts.responsible].compactMap { $0 }
     let rank = { (app: AppFacts) in owners.firstIndex(of: app.pid) ?? Int.max }
     let apps = NSWorkspace.shared.runningApplications.compactMap { app -> AppFacts? in
@@ -24,7 +24,7 @@ enum Apps {
     return apps.sorted { rank($0) < rank($1) }
   }
 
-  /// Polite means what Command-Q does, so the app may ask to save. Neither kind waits for the end.
+  /// Without `force` this acts like Command-Q, so the app may ask to save. It does not wait for the exit.
   static func quit(_ given: Params.Quit) throws -> Nothing {
     if given.force, given.app.state == .exited { return Nothing() }
     if !given.force { try given.app.requireRunning() }

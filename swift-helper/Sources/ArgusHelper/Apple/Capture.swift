@@ -6,20 +6,20 @@ import ScreenCaptureKit
 enum Capture {
   typealias Shot = (png: Png, frame: Rect)
 
-  private static let kitLimit = 1.5
-  private static let kitRest = 60.0
+  private static let kitTimeout = 1.5
+  private static let kitCooldown = 60.0
   private static let userDeclined = -3801
-  /// When ScreenCaptureKit may be tried again. Holding this also keeps captures to one at a time.
+  /// When ScreenCaptureKit may be tried again. Its lock also serializes captures.
   private static let kitResumesAt = Shared(0.0)
 
-  static func picture(_ given: Params.Capture, _ request: Request) throws -> Picture {
+  static func screenshot(_ given: Params.Capture, _ request: Request) throws -> Screenshot {
     let (png, frame) = try shot(given, request)
-    return Picture(png: png.data.base64EncodedString(), frame: frame, width: png.width, height: png.height)
+    return Screenshot(png: png.data.base64EncodedString(), frame: frame, width: png.width, height: png.height)
   }
 
-  /// A region as it is, or an app's windows without whatever covers them.
+  /// Captures a screen region, or an app's windows without whatever covers them.
   static func shot(_ given: Params.Capture, _ request: Request) throws -> Shot {
-    // A stopped app can still be photographed, and that picture is evidence.
+    // A stopped app can still be captured, and that screenshot is evidence.
     if given.app?.state == .exited { try given.app?.requireRunning() }
     try LoginSession.requireUsable()
     // Without the permission, a capture can succeed and show only the wallpaper.
@@ -33,7 +33,7 @@ enum Capture {
     if displays.isEmpty {
       throw HelperError(.desktopUnavailable, "The display is asleep.", "Wake it. `caffeinate -d` keeps it awake.")
     }
-    // One picture has one scale, so it shows one display: that of the front window.
+    // A screenshot has one scale, so it covers only the display of the front window.
     let overlap = { (display: CGDirectDisplayID) in Rect(CGDisplayBounds(display)).intersection(anchor) }
     guard let display = displays.max(by: { (overlap($0)?.area ?? 0) < (overlap($1)?.area ?? 0) }),
       let first = overlap(display)
@@ -49,7 +49,7 @@ enum Capture {
       if now >= resumesAt {
         let start = now
         if let png = try withKit(frame, on: display, only: windows, request) { return (png, frame) }
-        if now - start >= kitLimit { resumesAt = now + kitRest }
+        if now - start >= kitTimeout { resumesAt = now + kitCooldown }
       }
       return try withScreencapture(frame, window: windows?.first(where: \.isOrdinary) ?? windows?.first, request)
     }
@@ -61,11 +61,11 @@ enum Capture {
     return CGGetActiveDisplayList(16, &ids, &count) == .success ? Array(ids.prefix(Int(count))) : []
   }
 
-  /// Nil if it fails or never calls back, as it sometimes does not.
+  /// Nil if it fails or never calls back, which sometimes happens.
   private static func withKit(
     _ frame: Rect, on displayID: CGDirectDisplayID, only windows: [ScreenWindow]?, _ request: Request
   ) throws -> Png? {
-    let end = now + kitLimit
+    let end = now + kitTimeout
     let content: SCShareableContent? = try answer(by: end, request) {
       SCShareableContent.getExcludingDesktopWindows(true, onScreenWindowsOnly: true, completionHandler: $0)
     }
@@ -99,9 +99,9 @@ enum Capture {
     return outcome?.value
   }
 
-  /// It can take one window or a region, so of an app it shows the front window alone.
+  /// `screencapture` takes one window or a region, so for an app it captures only the front window.
   private static func withScreencapture(_ region: Rect, window: ScreenWindow?, _ request: Request) throws -> Shot {
-    // The preflight's answer is frozen at launch, but other apps' titles vanish as soon as the grant does.
+    // The preflight result is cached at launch, but other apps' titles disappear as soon as the permission is revoked.
     let ordinary = ScreenWindow.all.filter(\.isOrdinary)
     if !ordinary.isEmpty, ordinary.allSatisfy({ $0.title == nil }) { throw Permission.screenRecording.refusal }
     let file = FileManager.default.temporaryDirectory.appendingPathComponent("argus-\(UUID().uuidString).png")
@@ -114,7 +114,7 @@ enum Capture {
     let outcome = try Tool.system("screencapture").run(["-x", "-tpng"] + what + [file.path], limit: 5, request)
     guard let png = Png(try? Data(contentsOf: file)) else {
       throw HelperError(
-        .desktopUnavailable, "Neither ScreenCaptureKit nor screencapture gave a picture. \(outcome.stderr)",
+        .desktopUnavailable, "Neither ScreenCaptureKit nor screencapture produced a screenshot. \(outcome.stderr)",
         "Run `argus-mcp --doctor`.")
     }
     return (png, window?.frame ?? whole)

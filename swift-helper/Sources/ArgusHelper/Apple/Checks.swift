@@ -1,4 +1,4 @@
-/// Both permissions are always reported. Only `thorough` takes a picture, as that can raise a consent dialog.
+/// Both permissions are always reported. Only `thorough` takes a screenshot, which can raise a consent dialog.
 func runChecks(_ given: Params.Check, _ request: Request) -> [Check] {
   if given.prompt == true, LoginSession.exists {
     let missing = Permission.allCases.filter { !$0.isGranted }
@@ -23,7 +23,7 @@ func runChecks(_ given: Params.Check, _ request: Request) -> [Check] {
   checks.append(
     attempt("capture") {
       let corner = Params.Capture(app: nil, region: Rect(x: 0, y: 0, width: 8, height: 8))
-      return "read 8×8 points as \(try Capture.picture(corner, request).width) pixels across"
+      return "read 8×8 points as \(try Capture.screenshot(corner, request).width) pixels across"
     })
   return checks
 }

@@ -6,9 +6,9 @@ enum ChromiumTrees {
   static func enable(in app: ProcessRef, _ request: Request) throws {
     if asked.use({ $0.contains(app) }) { return }
     if app.bundle?.isChromium == true {
-      // Until it has a window, there is no telling whether asking worked.
+      // Until the app has a window, it is not possible to check whether the request worked.
       guard try app.ask(["AXWindows"], request).elements("AXWindows")?.isEmpty == false else { return }
-      // Some versions report a failure although it worked, so only the tree can tell.
+      // Some versions report a failure although it worked, so check the tree instead.
       app.element.set("AXManualAccessibility", to: true)
       let wasEnhanced = try app.ask(["AXEnhancedUserInterface"], request).flag("AXEnhancedUserInterface") == true
       if try !waitForPage(in: app, request), !wasEnhanced {
@@ -20,7 +20,7 @@ enum ChromiumTrees {
     asked.use { _ = $0.insert(app) }
   }
 
-  /// The enhanced interface makes window moves animate, which upsets window managers.
+  /// The enhanced interface animates window moves, which breaks window managers.
   static func restore() {
     for app in enhanced.use({ $0 }) where app.state == .running {
       app.element.set("AXEnhancedUserInterface", to: false)

@@ -1,7 +1,7 @@
 import ApplicationServices
 import Foundation
 
-/// An Accessibility element. Two reads give two objects for one element, so only CFEqual tells identity.
+/// An Accessibility element. Two reads return two objects for one element, so compare them with CFEqual.
 struct Element: Hashable {
   enum Failure: Error {
     case gone
@@ -36,7 +36,7 @@ struct Element: Hashable {
     return AXUIElementGetPid(raw, &pid) == .success ? pid : nil
   }
 
-  /// All of them in one round trip.
+  /// Reads all the attributes in one round trip.
   func read(_ names: [String]) throws -> Attributes {
     var slots: CFArray?
     let status = AXUIElementCopyMultipleAttributeValues(raw, names as CFArray, [], &slots)
@@ -64,7 +64,7 @@ struct Element: Hashable {
     return AXUIElementIsAttributeSettable(raw, name as CFString, &settable) == .success ? settable.boolValue : nil
   }
 
-  /// Flags only. An app may echo text that is written to it without ever taking it in.
+  /// Sets flags only. An app may echo text that is written to it without ever processing it.
   @discardableResult
   func set(_ name: String, to flag: Bool) -> Bool {
     AXUIElementSetAttributeValue(raw, name as CFString, NSNumber(value: flag)) == .success
@@ -79,7 +79,7 @@ struct Element: Hashable {
   @discardableResult
   func perform(_ action: String) -> AXError { AXUIElementPerformAction(raw, action as CFString) }
 
-  /// A missing attribute is no failure. A hung app or a lost permission must not pass for one.
+  /// A missing attribute is not an error, but a hung app or a lost permission is.
   private static func check(_ status: AXError) throws {
     if status == .invalidUIElement { throw Failure.gone }
     if status == .cannotComplete { throw Failure.silent }

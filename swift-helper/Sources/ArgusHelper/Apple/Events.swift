@@ -1,22 +1,22 @@
 import CoreGraphics
 import Foundation
 
-/// Input as Quartz events, posted where the hardware's own enter.
+/// Sends input as Quartz events, posted at the same point as hardware events.
 final class Events: InputDevice {
   private static let flags: [Modifier: CGEventFlags] = [
     .cmd: .maskCommand, .shift: .maskShift, .alt: .maskAlternate, .ctrl: .maskControl, .fn: .maskSecondaryFn,
   ]
   private static let linesPerStep: Int32 = 3
 
-  /// Posting reports nothing, so whether it can work has to be asked before.
+  /// Posting reports no errors, so this must be checked first.
   static var areAvailable: Bool { CGPreflightPostEventAccess() && CGEvent(source: nil) != nil }
 
   let name = "CGEvent"
   private lazy var layout = Layout.current
-  /// The press under way. macOS 26 takes events for one drag only if they share a number.
+  /// The current press. macOS 26 treats events as one drag only if they share a number.
   private var hold: (number: Int64, at: Point)?
 
-  /// For a helper that follows one that was killed.
+  /// Releases input that a killed helper left held.
   static func releaseEverything() -> Nothing {
     let events = Events()
     let at = CGEvent(source: nil)?.location ?? .zero
@@ -48,7 +48,7 @@ final class Events: InputDevice {
     try post([mouse(Self.kinds(button).down, Self.kinds(button).button, point)])
   }
 
-  /// Apps and the window server go by the deltas, which macOS does not work out for posted events.
+  /// Apps and the window server use the deltas, which macOS does not compute for posted events.
   func drag(to point: Point) throws {
     let from = hold?.at ?? point
     let event = mouse(.leftMouseDragged, .left, point)
@@ -69,13 +69,13 @@ final class Events: InputDevice {
     let event = CGEvent(
       scrollWheelEvent2Source: nil, units: .line, wheelCount: 2, wheel1: isVertical ? lines : 0,
       wheel2: isVertical ? 0 : lines, wheel3: 0)
-    // A person may have moved the pointer since.
+    // The user may have moved the pointer since.
     event?.location = CGPoint(x: point.x, y: point.y)
     event?.flags = []
     try post([event])
   }
 
-  /// The text is what counts. The key goes with it where the layout has one, for apps that read only that.
+  /// Sends the text, plus its key code if the layout has one, for apps that read only the key code.
   func type(_ character: String) throws {
     if let name = Keys.typedByName[character] { return try hit(Chord(modifiers: [], key: name)) }
     let stroke = layout.stroke(typing: character) ?? Stroke(code: 0)
@@ -88,7 +88,7 @@ final class Events: InputDevice {
       })
   }
 
-  /// Modifiers go down and up as keys of their own: flags alone can leave one stuck.
+  /// Modifiers are sent as separate key events, because flags alone can leave one stuck.
   func hit(_ chord: Chord) throws {
     guard let stroke = layout.stroke(for: chord) else {
       if chord.modifiers.isEmpty { return try type(chord.key) }
@@ -111,7 +111,7 @@ final class Events: InputDevice {
     }
   }
 
-  /// Flags are always set, or a modifier that a person holds would alter the event.
+  /// Flags are always set, or a modifier that the user holds would alter the event.
   private func mouse(_ type: CGEventType, _ button: CGMouseButton, _ point: Point, clicks: Int = 1) -> CGEvent? {
     let event = CGEvent(
       mouseEventSource: nil, mouseType: type, mouseCursorPosition: CGPoint(x: point.x, y: point.y), mouseButton: button)
@@ -123,7 +123,7 @@ final class Events: InputDevice {
 
   private func key(_ code: CGKeyCode, down: Bool, flags: CGEventFlags) -> CGEvent? {
     let event = CGEvent(keyboardEventSource: nil, virtualKey: code, keyDown: down)
-    // On the way down only, as Fn can stick.
+    // Only on key down, because Fn can stick.
     event?.flags = down ? flags.union(Self.ownFlags(of: code)) : flags
     return event
   }
@@ -138,7 +138,7 @@ final class Events: InputDevice {
     }
   }
 
-  /// All or nothing, and not to be interrupted, so that whatever goes down comes up.
+  /// Posts all events or none, without interruption, so that every key down has its key up.
   private func post(_ events: [CGEvent?]) throws {
     let made = events.compactMap { $0 }
     guard made.count == events.count else {

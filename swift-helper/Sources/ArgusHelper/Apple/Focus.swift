@@ -2,7 +2,7 @@ import AppKit
 import CoreGraphics
 import Foundation
 
-/// Who gets the input. Posted events go to whatever is in front, so this is asked before each one.
+/// Checks which app receives input. Posted events go to the front app, so this runs before each one.
 enum Focus {
   static func front(_ app: ProcessRef) throws -> Front {
     try app.requireRunning()
@@ -14,7 +14,7 @@ enum Focus {
     return Front(front: hasKeyboard(app) && windowToRestore(app) == nil, keyboardIdleMs: min(1e6, idle) * 1000)
   }
 
-  /// Activation is only a request, so each way of asking is followed by a look.
+  /// Activation is only a request, so each attempt is verified.
   static func activate(_ given: Params.Activate, _ request: Request) throws -> Nothing {
     let app = given.app
     try LoginSession.requireUsable()
@@ -47,7 +47,7 @@ enum Focus {
     if !hasKeyboard(app) { throw HelperError.interrupted("The app lost the keyboard focus.") }
   }
 
-  /// Throws unless the point lies on the app: on the window named, if one is.
+  /// Throws unless the point is on the app, and on the given window if there is one.
   static func requirePoint(_ point: Point, on app: ProcessRef, window: String? = nil) throws {
     let place = "The point (\(String(format: "%.0f, %.0f", point.x, point.y)))"
     let top = ScreenWindow.all.first { $0.frame.contains(point) && !letsClicksThrough($0) }
@@ -66,7 +66,7 @@ enum Focus {
     }
   }
 
-  /// Accessibility's answer is live, where NSWorkspace's can be stale and knows nothing of Spotlight.
+  /// Uses Accessibility, because NSWorkspace can be stale and does not know about Spotlight.
   private static func hasKeyboard(_ app: ProcessRef) -> Bool {
     let focused = (try? Element.systemWide.read("AXFocusedApplication"))?.element("AXFocusedApplication")?.pid
     if focused == app.pid { return true }
@@ -83,7 +83,7 @@ enum Focus {
     return windows.first { (try? $0.read("AXMinimized"))?.flag("AXMinimized") == true }
   }
 
-  /// The pointer is a window too, and the Dock keeps a clear one over the whole display.
+  /// The pointer is a window too, and the Dock keeps a transparent one over the whole display.
   private static func letsClicksThrough(_ window: ScreenWindow) -> Bool {
     window.layer > 1_000_000 || (window.layer == 20 && window.frame.matches(Rect(CGDisplayBounds(CGMainDisplayID()))))
   }

@@ -1,6 +1,6 @@
 import Foundation
 
-/// The names by which the server knows elements.
+/// The ids by which the server refers to elements.
 enum Handles {
   private struct Table {
     var byElement: [Element: String] = [:]
@@ -8,8 +8,8 @@ enum Handles {
     var issued = 0
   }
 
-  private static let mostKept = 50_000
-  // So that a handle from a helper that was killed names nothing here.
+  private static let maxKept = 50_000
+  // So that a handle from a killed helper matches nothing here.
   private static let prefix = String(UUID().uuidString.prefix(6))
   private static let table = Shared(Table())
 
@@ -29,7 +29,7 @@ enum Handles {
 
   static func trim(keeping nodes: [Node]) {
     table.use { table in
-      guard table.byHandle.count > mostKept else { return }
+      guard table.byHandle.count > maxKept else { return }
       let live = Set(nodes.map(\.handle))
       table.byElement = table.byElement.filter { live.contains($0.value) }
       table.byHandle = table.byHandle.filter { live.contains($0.key) }

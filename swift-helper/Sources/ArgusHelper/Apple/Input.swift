@@ -1,14 +1,14 @@
 import Foundation
 
-/// The pipe's input methods: the guards and the pace, whichever device sends the events.
+/// The protocol's input methods. Guards and pacing are the same for every input device.
 enum Input {
   static let isCliclickForced = environment["ARGUS_SCREEN_INPUT"] == "cliclick"
-  /// The system's idle clock counts posted keys too, and these must not pass for a person's.
+  /// The system's idle timer also counts posted keys, which must not be mistaken for the user's.
   static let lastOwnKeyAt = Shared(-Double.infinity)
-  private static let fewestDragSteps = 8.0
+  private static let minDragSteps = 8.0
 
   static func device(_ request: Request) throws -> InputDevice {
-    // First, because the preflight of events keeps its first answer for the life of the process.
+    // Checked first, because the event preflight caches its first result until the process exits.
     try Permission.accessibility.require()
     if !isCliclickForced, Events.areAvailable { return Events() }
     return try Cliclick(request)
@@ -44,14 +44,14 @@ enum Input {
       try device.press(.left, at: at)
       sent = 1
       defer { device.release(.left, at: at) }
-      // A move that follows the press at once is not taken for a drag.
+      // A move immediately after the press is not recognized as a drag.
       try request.sleep(0.05)
       let (start, across, down) = (now, given.to.x - given.at.x, given.to.y - given.at.y)
       while done < 1 {
         try request.sleep(0.012)
         try Focus.requireKeyboard(given.app)
         steps += 1
-        done = min(1, steps / fewestDragSteps, (now - start) * 1000 / max(1, given.durationMs))
+        done = min(1, steps / minDragSteps, (now - start) * 1000 / max(1, given.durationMs))
         at = Point(x: given.at.x + across * done, y: given.at.y + down * done)
         try device.drag(to: at)
       }
@@ -77,7 +77,7 @@ enum Input {
     let device: InputDevice = try hasMediaKey ? Cliclick(request) : self.device(request)
     try counting { sent in
       for chord in given.chords {
-        // The key before may be opening the window that this one is meant for.
+        // The previous key may be opening the window that this one is meant for.
         if sent > 0 { _ = try settle(Params.Settle(app: given.app, quietMs: 30, firstMs: 0, limitMs: 500), request) }
         try requireReady(given.app, request)
         try asOwnKey { try device.hit(device is Cliclick ? Layout.current.byPlace(chord) : chord) }
@@ -107,7 +107,7 @@ enum Input {
     try send()
   }
 
-  /// Waits for the app to answer, which keeps its queue of events short. Returns its focused window.
+  /// Waits for the app to respond, which keeps its event queue short. Returns its focused window.
   @discardableResult
   private static func requireReady(_ app: ProcessRef, _ request: Request) throws -> Element? {
     let window = try app.ask(["AXFocusedWindow"], request).element("AXFocusedWindow")
@@ -116,7 +116,7 @@ enum Input {
     return window
   }
 
-  /// Moves there and looks again, because hovering can bring something up under the pointer.
+  /// Moves the pointer and checks again, because hovering can open something under it.
   private static func approach(_ point: Point, on app: ProcessRef, window: String? = nil, _ request: Request) throws
     -> InputDevice
   {

@@ -3,7 +3,7 @@ import Foundation
 
 enum Launcher {
   /// How long the system gets to write a crash report before an exit counts as unexplained.
-  private static let reportPatience = 3.0
+  private static let crashReportTimeout = 3.0
 
   static func launch(_ given: Params.Launch, _ request: Request) throws -> [String: String] {
     try LoginSession.requireUsable()
@@ -23,7 +23,7 @@ enum Launcher {
   static func status(of folder: LaunchFolder) -> LaunchStatus {
     var status = LaunchStatus(exit: folder.exit, stderr: folder.stderrTail)
     guard status.exit == nil, let pid = folder.read("pid").flatMap({ pid_t($0) }) else { return status }
-    // Only an app bundle's launch notes a start. A program's supervisor will write its status.
+    // Only an app bundle's launch records a start. A program's supervisor will write its status.
     guard let started = folder.read("started"), ProcessRef(pid: pid, started: started).state == .exited else {
       status.pids = [pid]
       return status
@@ -32,7 +32,7 @@ enum Launcher {
     folder.write("gone", String(goneSince))
     let signal = CrashReports.signal(
       of: pid, since: Date(timeIntervalSince1970: (Double(started) ?? 0).rounded(.down) - 1))
-    if signal != nil || now - goneSince > reportPatience { status.exit = LaunchStatus.Exit(signal: signal) }
+    if signal != nil || now - goneSince > crashReportTimeout { status.exit = LaunchStatus.Exit(signal: signal) }
     return status
   }
 
@@ -53,7 +53,7 @@ enum Launcher {
     }
     let before = instances()
     let folder = try LaunchFolder()
-    // A sandboxed app may read a document only if it is handed over as one.
+    // A sandboxed app can read a document only if it is passed as one.
     let areDocuments = args.allSatisfy {
       !$0.hasPrefix("-") && ($0.contains("://") || FileManager.default.fileExists(atPath: $0))
     }
@@ -76,7 +76,7 @@ enum Launcher {
         .appExited, "It ended before it could be seen. Its stderr ends: \(folder.stderrTail.debugDescription)",
         "Check its arguments, or record a bug if it should have started.")
     } else {
-      // The app that was running took the documents.
+      // An instance that was already running opened the documents.
       folder.write("status", "0")
     }
     return folder

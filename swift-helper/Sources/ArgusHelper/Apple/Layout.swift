@@ -1,7 +1,7 @@
 import Carbon
 import Foundation
 
-/// Where the characters are on the current keyboard. A key code is a place, not a letter.
+/// Maps characters to keys in the current layout. A key code identifies a position, not a letter.
 struct Layout {
   private var plain: [String: Stroke] = [:]
   /// Some layouts change while Command is down, and shortcuts on a Cyrillic one use Latin letters.

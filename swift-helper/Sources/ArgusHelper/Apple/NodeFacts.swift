@@ -7,7 +7,7 @@ extension Node {
     "AXMinimized",
     "AXPosition", "AXSize",
   ]
-  private static let longestValue = 100_000
+  private static let maxValueLength = 100_000
   private static let checkable: Set<String> = ["AXCheckBox", "AXRadioButton", "AXDisclosureTriangle"]
   /// Listing actions would double the round trips, so that is left to the press itself.
   private static let pressable = checkable.union([
@@ -30,8 +30,8 @@ extension Node {
     if isSecure {
       length = facts.text("AXValue")?.count
     } else if let text = facts.text("AXValue") {
-      value = String(text.prefix(Self.longestValue))
-      valueCut = text.dropFirst(Self.longestValue).isEmpty ? nil : true
+      value = String(text.prefix(Self.maxValueLength))
+      valueCut = text.dropFirst(Self.maxValueLength).isEmpty ? nil : true
     } else if let number, number.isFinite, !isCheckable {
       value = String(format: "%.12g", number)
     }
@@ -41,7 +41,7 @@ extension Node {
     let held: KeyValuePairs<String, Bool> = [
       "checked": (isCheckable && number == 1) || facts.label("AXMenuItemMarkChar") != nil,
       "mixed": isCheckable && number == 2,
-      // Many elements lack the attribute, and are not disabled for that.
+      // Many enabled elements lack the attribute.
       "disabled": facts.flag("AXEnabled") == false,
       "editable": isEditable || role == "AXTextArea",
       "expanded": facts.flag("AXExpanded") == true || facts.flag("AXDisclosing") == true,

@@ -15,17 +15,17 @@ func perform(_ given: Params.Perform, _ request: Request) throws -> Sent {
   guard let offered, let element = Handles.element(given.handle) else {
     throw HelperError(.notActionable, "The element is gone.", "Observe, then try again.")
   }
-  // Pressing what has no such action fails with a general error, which could not be told from a press that landed.
+  // An unsupported press fails with a generic error, which is indistinguishable from a press that worked.
   guard offered.contains(action) else { throw unsupported }
   try Focus.requireKeyboard(given.app)
   try request.check()
   let status = element.perform(action)
   // A press that ends the app is never answered.
   if status == .success || given.app.state == .exited { return Sent(method: action) }
-  // Scrolling twice does no harm.
+  // Scrolling is safe to repeat.
   if given.action == .reveal { throw unsupported }
   throw HelperError(
     .outcomeUnknown,
     "The app did not confirm the press (AXError \(status.rawValue)). A press that opens a menu or dialog can end like this.",
-    "Go by what changed. Do not repeat it blindly.")
+    "Check what changed. Do not repeat it blindly.")
 }

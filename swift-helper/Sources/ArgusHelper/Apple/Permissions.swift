@@ -24,7 +24,7 @@ enum Permission: String, CaseIterable {
 
   var isGranted: Bool {
     if self == .screenRecording { return CGPreflightScreenCaptureAccess() }
-    // A process can be called trusted and still be refused, so one real read follows.
+    // A process can be reported as trusted and still be refused, so one real read follows.
     var value: CFTypeRef?
     return AXIsProcessTrusted()
       && AXUIElementCopyAttributeValue(Element.systemWide.raw, "AXFocusedApplication" as CFString, &value)
@@ -47,7 +47,7 @@ enum Permission: String, CaseIterable {
     if !isGranted { throw refusal }
   }
 
-  /// Raises the system's prompt, which also puts the holder into the list.
+  /// Shows the system prompt, which also adds the responsible app to the list in System Settings.
   func request() {
     switch self {
     // The key's constant is a mutable global, which Swift 6 refuses.

@@ -2,7 +2,7 @@ import AppKit
 import ApplicationServices
 import Foundation
 
-/// What the kernel says of a process. `proc_pidinfo` would refuse the root-owned `login` under every terminal.
+/// Process information from the kernel. `proc_pidinfo` would refuse the root-owned `login` under every terminal.
 struct ProcessFacts {
   let ref: ProcessRef
   let parent: pid_t
@@ -26,7 +26,7 @@ struct ProcessFacts {
     Array(sequence(first: getppid()) { ProcessFacts($0)?.parent }.prefix(64).prefix { $0 > 1 })
   }
 
-  /// The process whose permissions count for this one. The function is private, and so may be missing.
+  /// The process whose permissions apply to this one. The API is private, so it may be missing.
   static var responsible: pid_t? {
     guard let symbol = dlsym(dlopen(nil, RTLD_NOW), "responsibility_get_pid_responsible_for_pid") else { return nil }
     let pid = unsafeBitCast(symbol, to: (@convention(c) (pid_t) -> pid_t).self)(getpid())
@@ -43,7 +43,7 @@ struct ProcessFacts {
 extension ProcessRef {
   enum State: String { case running, stopped, exited }
 
-  private static let longestSilence = 3.0
+  private static let responseTimeout = 3.0
 
   var element: Element { Element(raw: AXUIElementCreateApplication(pid)) }
   var application: NSRunningApplication? { NSRunningApplication(processIdentifier: pid) }
@@ -65,14 +65,14 @@ extension ProcessRef {
     }
   }
 
-  /// The kernel tells the status of any process that this one may signal, child or not. If it refuses, nothing is called.
+  /// The kernel reports the exit of any process that this one may signal. If it refuses, the callback is never called.
   func onExit(_ take: @escaping @Sendable (_ waitStatus: Int) -> Void) {
     let queue = kqueue()
     guard queue >= 0 else { return }
-    var wish = kevent(
+    var subscription = kevent(
       ident: UInt(pid), filter: Int16(EVFILT_PROC), flags: UInt16(EV_ADD | EV_ONESHOT),
       fflags: UInt32(NOTE_EXIT) | UInt32(NOTE_EXITSTATUS), data: 0, udata: nil)
-    guard kevent(queue, &wish, 1, nil, 0, nil) == 0 else {
+    guard kevent(queue, &subscription, 1, nil, 0, nil) == 0 else {
       close(queue)
       return
     }
@@ -93,13 +93,13 @@ extension ProcessRef {
       do {
         return try element.read(names)
       } catch is Element.Failure {
-        if now - start < Self.longestSilence {
+        if now - start < Self.responseTimeout {
           try request.sleep(0.02)
           continue
         }
         try requireRunning()
         throw HelperError(
-          .appNotResponding, "It has not answered for \(Int(Self.longestSilence)) s.",
+          .appNotResponding, "It has not answered for \(Int(Self.responseTimeout)) s.",
           "Observe again in a moment. If it stays hung, record that as a bug and quit it by force.")
       }
     }

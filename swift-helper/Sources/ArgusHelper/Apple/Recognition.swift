@@ -9,7 +9,7 @@ func recognizeText(in app: ProcessRef, _ request: Request) throws -> [TextLine] 
     found = try (try? observations(in: png, level: .accurate)) ?? observations(in: png, level: .fast)
   } catch {
     throw HelperError(
-      .unsupported, "Text recognition failed: \(error.localizedDescription)", "Use the picture and coordinates.")
+      .unsupported, "Text recognition failed: \(error.localizedDescription)", "Use the screenshot and coordinates.")
   }
   return found.compactMap { observation -> TextLine? in
     guard let best = observation.topCandidates(1).first,
@@ -31,7 +31,7 @@ private func observations(in png: Png, level: VNRequestTextRecognitionLevel) thr
   return recognition.results ?? []
 }
 
-/// Buttons side by side read as one line, and its words tell them apart. Nil unless every word has a place.
+/// Adjacent buttons are read as one line, so its words are returned too. Nil unless every word has a frame.
 private func words(of line: VNRecognizedText, in frame: Rect) -> [TextLine.Word]? {
   let text = line.string
   var words: [TextLine.Word] = []

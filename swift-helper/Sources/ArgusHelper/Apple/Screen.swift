@@ -64,7 +64,7 @@ struct ScreenWindow: Hashable {
   /// With its Open or Save panel, which a service draws for a sandboxed app.
   static func of(_ app: ProcessRef) -> [ScreenWindow] {
     let (windows, isFrontmost) = (all, NSWorkspace.shared.frontmostApplication?.processIdentifier == app.pid)
-    // A panel below another app's window is that app's, or one that it left behind.
+    // A panel below another app's window belongs to that app, or was left behind by it.
     let top = windows.filter(\.isOrdinary).prefix { $0.pid == app.pid || isPanelService($0.pid) }
     return windows.filter { $0.pid == app.pid || (isFrontmost && top.contains($0)) }
   }

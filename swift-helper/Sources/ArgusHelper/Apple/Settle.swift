@@ -1,9 +1,9 @@
 import Foundation
 
-/// The longest wait for a first sign of life. Most changes give none, so the server has to read the tree again.
-private let longestBlindWait = 0.05
+/// The maximum wait for a first change. Most changes cannot be detected here, so the server reads the tree again.
+private let maxFirstChangeWait = 0.05
 
-/// Waits until the app answers, and its windows and the element with the focus stay as they are.
+/// Waits until the app responds, and its windows and focused element stop changing.
 func settle(_ given: Params.Settle, _ request: Request) throws -> [String: Bool] {
   let start = now
   var (last, lastChange, changed) = (try Signs(of: given.app, request), now, false)
@@ -12,7 +12,7 @@ func settle(_ given: Params.Settle, _ request: Request) throws -> [String: Bool]
     let signs = try Signs(of: given.app, request)
     if signs != last { (last, lastChange, changed) = (signs, now, true) }
     let isQuiet = now - lastChange >= given.quietMs / 1000
-    if isQuiet, changed || now - start >= min(given.firstMs / 1000, longestBlindWait) {
+    if isQuiet, changed || now - start >= min(given.firstMs / 1000, maxFirstChangeWait) {
       return ["settled": true, "changed": changed]
     }
     if now - start > (given.limitMs + given.quietMs) / 1000 { return ["settled": false, "changed": changed] }

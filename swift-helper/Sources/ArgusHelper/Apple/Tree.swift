@@ -10,14 +10,14 @@ func readTree(_ given: Params.Tree, _ request: Request) throws -> Tree {
   let facts = try app.ask(["AXWindows", "AXChildren", "AXMenuBar", "AXFocusedWindow", "AXFocusedUIElement"], request)
   let walk = Walk(
     budget: given.budgetMs / 1000, thorough: given.thorough, focused: facts.element("AXFocusedUIElement"), request)
-  // Each of the three leaves out something that another has.
+  // Each of the three sources omits something that another has.
   try walk.read(
     (facts.elements("AXWindows") ?? []) + (facts.elements("AXChildren") ?? [])
       + [facts.element("AXMenuBar")].compactMap { $0 })
   try walk.read(before.compactMap { floater(in: $0, missingFrom: walk.nodes) })
 
-  // One silent page is a hole in the tree. A silent app has hung.
-  if walk.metSilence { _ = try app.ask(["AXRole"], request) }
+  // One unresponsive page only leaves a gap in the tree. An unresponsive app has hung.
+  if walk.hadTimeout { _ = try app.ask(["AXRole"], request) }
   try app.requireRunning()
   Handles.trim(keeping: walk.nodes)
 
@@ -27,7 +27,7 @@ func readTree(_ given: Params.Tree, _ request: Request) throws -> Tree {
   return Tree(windows: windows, nodes: nodes, truncated: walk.truncated, disturbed: shown != before)
 }
 
-/// The menu or popover in a window that the walk did not come to. One that a table opens is none of its rows.
+/// Finds a menu or popover that the walk did not reach. One that a table opens is not among its rows.
 private func floater(in window: ScreenWindow, missingFrom nodes: [Node]) -> Element? {
   let at = window.frame.centre
   let isKnown = nodes.contains { node in

@@ -1,11 +1,11 @@
 import Foundation
 
-/// Reads what shows, breadth first, so that a budget which runs out has not all gone to one long list.
+/// Reads visible elements breadth first, so that one long list cannot use up the budget.
 final class Walk {
   private struct Place {
     var parent = -1
     var depth = 0
-    /// The part of the screen in which a node here could show.
+    /// The screen area in which a node here can be visible.
     var view: Rect?
     /// The nearest scroll area, which counts what is left unread.
     var scroller: Int?
@@ -13,22 +13,22 @@ final class Walk {
   }
 
   static let floating: Set<String> = ["AXMenu", "AXPopover", "AXSheet"]
-  private static let deepest = 120
-  private static let mostNodes = 20_000
-  private static let mostSilences = 3
-  /// Among more siblings than this, those out of view are sampled, at the risk of missing one that is pinned in view.
-  private static let mostReadSingly = 100
-  /// A page's banners and dialogs come last in its tree, wherever they show.
+  private static let maxDepth = 120
+  private static let maxNodes = 20_000
+  private static let maxTimeouts = 3
+  /// With more siblings than this, those out of view are sampled, at the risk of missing one that is pinned in view.
+  private static let maxUnsampled = 100
+  /// A page's banners and dialogs come last in its tree, wherever they appear.
   private static let lastAlwaysRead = 4
-  /// These repeat their table's cells, or hold nothing that a person reads.
+  /// These duplicate their table's cells, or contain nothing readable.
   private static let skipped: Set<String> = ["AXApplication", "AXColumn", "AXSplitter", "AXGrowArea", "AXRuler"]
   private static let leaves: Set<String> = ["AXScrollBar", "AXSlider"]
   private static let tables: Set<String> = ["AXTable", "AXOutline", "AXGrid"]
 
   private(set) var nodes: [Node] = []
   private(set) var truncated = false
-  private(set) var metSilence = false
-  private var silencesInARow = 0
+  private(set) var hadTimeout = false
+  private var timeoutsInARow = 0
   private var seen = Set<Element>()
   private var families: [(children: [Element], place: Place)] = []
   private var captions: [(node: Int, caption: Element)] = []
@@ -58,12 +58,12 @@ final class Walk {
   private func visit(_ siblings: [Element], _ place: Place) throws {
     var index = 0
     while index < siblings.count {
-      let isOverBudget = place.depth > Self.deepest || nodes.count >= Self.mostNodes || now > stopAt
-      if (isOverBudget && place.depth > 0) || silencesInARow >= Self.mostSilences {
+      let isOverBudget = place.depth > Self.maxDepth || nodes.count >= Self.maxNodes || now > stopAt
+      if (isOverBudget && place.depth > 0) || timeoutsInARow >= Self.maxTimeouts {
         truncated = true
         return
       }
-      if let frame = try visit(siblings[index], place), let view = place.view, siblings.count > Self.mostReadSingly {
+      if let frame = try visit(siblings[index], place), let view = place.view, siblings.count > Self.maxUnsampled {
         let rest = siblings.dropLast(Self.lastAlwaysRead).dropFirst(index + 1)
         let hidden = try lengthOfColumn(in: rest, below: frame, outside: view)
         leaveUnread(hidden, in: place.scroller)
@@ -73,15 +73,15 @@ final class Walk {
     }
   }
 
-  /// How many of `rest` go on down from `start` on the same side of the view, judged by samples. A page lists
-  /// its columns one after another, so a sample that is out of line ends the run.
+  /// Estimates from samples how many of `rest` continue down from `start` on the same side of the view. A page lists
+  /// its columns one after another, so a misaligned sample ends the run.
   private func lengthOfColumn(in rest: ArraySlice<Element>, below start: Rect, outside view: Rect) throws -> Int {
     var (length, last, step, isGrowing) = (0, start, 8, true)
-    while step >= 4, length < rest.count, silencesInARow == 0 {
+    while step >= 4, length < rest.count, timeoutsInARow == 0 {
       try request.check()
       let ahead = min(rest.count, length + step)
       let sample = rest[rest.startIndex + ahead - 1]
-      if let frame = try patiently({ try sample.read(["AXPosition", "AXSize"]) })?.frame,
+      if let frame = try readOrSkip({ try sample.read(["AXPosition", "AXSize"]) })?.frame,
         abs(frame.x - last.x) < 2, frame.y > last.y, frame.bottom <= view.y || last.y >= view.bottom
       {
         (length, last) = (ahead, frame)
@@ -101,10 +101,10 @@ final class Walk {
     // Real trees have cycles.
     guard seen.insert(element).inserted else { return nil }
     let parentRole = around.parent < 0 ? "" : nodes[around.parent].role
-    // What a scroll area holds may be a table, and then its children would be all of its rows.
+    // A scroll area's content may be a table, whose children would be all of its rows.
     let mayBeLong = parentRole == "AXScrollArea"
     let extra = mayBeLong ? ["AXVisibleRows", "AXVisibleChildren", "AXHeader"] : ["AXChildren"]
-    guard let facts = try patiently({ try element.read(Node.attributes + extra) }), let role = facts.label("AXRole"),
+    guard let facts = try readOrSkip({ try element.read(Node.attributes + extra) }), let role = facts.label("AXRole"),
       !Self.skipped.contains(role), !isNoise(role, facts, parentRole)
     else { return nil }
 
@@ -147,7 +147,7 @@ final class Walk {
     guard isList || Self.tables.contains(role),
       let shown = facts.elements(isList ? "AXVisibleChildren" : "AXVisibleRows")
     else {
-      return try patiently { try element.read("AXChildren") }?.elements("AXChildren") ?? []
+      return try readOrSkip { try element.read("AXChildren") }?.elements("AXChildren") ?? []
     }
     leaveUnread((element.count(of: isList ? "AXChildren" : "AXRows") ?? 0) - shown.count, in: place.parent)
     return [facts.element("AXHeader")].compactMap { $0 } + shown
@@ -157,12 +157,12 @@ final class Walk {
     switch role {
     // A closed menu is readable, history and recent files included, but it has no size.
     case "AXMenu": return facts.frame == nil
-    // The system's menu, with the person's name and Shut Down in it.
+    // The Apple menu, which contains the user's name and Shut Down.
     case "AXMenuBarItem": return facts.text("AXTitle") == "Apple"
     // A separator.
     case "AXMenuItem":
       return facts.label("AXTitle") == nil && facts.label("AXDescription") == nil && facts.flag("AXEnabled") == false
-    // The Caps Lock indicator and its like.
+    // The Caps Lock indicator and similar.
     case "AXWindow":
       return facts.label("AXTitle") == nil && facts.flag("AXModal") != true && (facts.frame?.area ?? 0) < 10_000
     default: return false
@@ -173,14 +173,14 @@ final class Walk {
     if let holder, count > 0 { nodes[holder].unread = (nodes[holder].unread ?? 0) + count }
   }
 
-  /// Nil for an element that is gone or silent. One that is silent leaves a hole in the tree.
-  private func patiently(_ read: () throws -> Attributes) throws -> Attributes? {
+  /// Nil for an element that is gone or unresponsive. An unresponsive one leaves a gap in the tree.
+  private func readOrSkip(_ read: () throws -> Attributes) throws -> Attributes? {
     do {
       let facts = try read()
-      silencesInARow = 0
+      timeoutsInARow = 0
       return facts
     } catch let failure as Element.Failure {
-      if failure == .silent { (truncated, metSilence, silencesInARow) = (true, true, silencesInARow + 1) }
+      if failure == .silent { (truncated, hadTimeout, timeoutsInARow) = (true, true, timeoutsInARow + 1) }
       return nil
     }
   }

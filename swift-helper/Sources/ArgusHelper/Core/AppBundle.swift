@@ -1,6 +1,6 @@
 import Foundation
 
-/// An app's folder on disk, and every name that it goes by.
+/// An app's bundle on disk, and all its names.
 struct AppBundle {
   static let folders =
     ["/Applications", "/System/Applications", "\(home)/Applications"].flatMap { [$0, "\($0)/Utilities"] } + [
@@ -21,10 +21,10 @@ struct AppBundle {
     let installed = folders.flatMap { folder in
       entries(of: folder).filter { $0.hasSuffix(".app") }.compactMap { AppBundle(path: "\(folder)/\($0)") }
     }
-    let fits = { (names: [String]) in names.contains { $0.lowercased() == name.lowercased() } }
-    var found = installed.filter { fits([$0.fileName, "\($0.fileName).app"]) }
-    if found.isEmpty { found = installed.filter { fits($0.names) } }
-    if found.isEmpty { found = installed.filter { fits($0.translatedNames) } }
+    let hasName = { (names: [String]) in names.contains { $0.lowercased() == name.lowercased() } }
+    var found = installed.filter { hasName([$0.fileName, "\($0.fileName).app"]) }
+    if found.isEmpty { found = installed.filter { hasName($0.names) } }
+    if found.isEmpty { found = installed.filter { hasName($0.translatedNames) } }
     guard found.count > 1 else { return found.first }
     throw HelperError(
       .ambiguous, "Several apps have that name: \(found.map(\.path).joined(separator: ", ")).",

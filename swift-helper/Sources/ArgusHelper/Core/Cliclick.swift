@@ -51,7 +51,7 @@ struct Cliclick: InputDevice {
     try send(commands, undo: commands.filter { $0.hasPrefix("ku:") })
   }
 
-  /// A run that was killed or failed late may have left something down, and may have arrived.
+  /// A run that was killed or failed late may have left a key or button down, and its input may have arrived.
   private func send(_ commands: [String], undo: [String]) throws {
     try request.check()
     do {
@@ -67,7 +67,7 @@ struct Cliclick: InputDevice {
     // A last key press is often lost unless another command follows it.
     let outcome = try tool.run(
       ["-f", "-"], input: (commands + ["w:50"]).joined(separator: "\n") + "\n", limit: 5, request)
-    // It exits with 0 after both of these. What it said is not passed on, as that quotes the character.
+    // It exits with 0 after both of these errors. Its output is not forwarded, because it quotes the typed character.
     if outcome.stderr.contains("Accessibility privileges not enabled") {
       throw HelperError(.permissionDenied, "cliclick has no Accessibility permission.", "Run `argus-mcp --doctor`.")
     }

@@ -1,6 +1,6 @@
 import Foundation
 
-/// For an app whose end no helper saw. A crash leaves a report, though it can take ten seconds or more.
+/// For an app whose exit no helper observed. A crash leaves a report, though that can take ten seconds or more.
 enum CrashReports {
   private struct Report: Decodable {
     struct Exception: Decodable { let signal: String? }
@@ -15,7 +15,7 @@ enum CrashReports {
     for name in (try? files.contentsOfDirectory(atPath: folder)) ?? [] where name.hasSuffix(".ips") {
       let path = "\(folder)/\(name)"
       guard let written = (try? files.attributesOfItem(atPath: path))?[.modificationDate] as? Date, written >= since,
-        // A line of JSON that sums it up, then the report.
+        // A one-line JSON summary, then the report.
         let data = files.contents(atPath: path), let lineEnd = data.firstIndex(of: 10),
         let report = try? JSONDecoder().decode(Report.self, from: Data(data[lineEnd...])), report.pid == pid
       else { continue }

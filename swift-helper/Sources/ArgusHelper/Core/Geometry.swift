@@ -15,7 +15,7 @@ struct Rect: Codable, Hashable {
   var area: Double { width * height }
   var centre: Point { Point(x: x + width / 2, y: y + height / 2) }
 
-  /// Nil for no place at all. Apps report empty, infinite and NaN frames, and JSON has no NaN.
+  /// Nil for an invalid frame. Apps report empty, infinite and NaN frames, and JSON has no NaN.
   var ifReal: Rect? { [x, y, width, height].allSatisfy { abs($0) < 1e9 } && width > 0 && height > 0 ? self : nil }
 
   func contains(_ point: Point) -> Bool { point.x >= x && point.x < right && point.y >= y && point.y < bottom }
@@ -30,13 +30,13 @@ struct Rect: Codable, Hashable {
     return Rect(x: left, y: top, width: max(right, other.right) - left, height: max(bottom, other.bottom) - top)
   }
 
-  /// The same frame, as two parts of the system round it.
+  /// Equal within rounding, which differs between system APIs.
   func matches(_ other: Rect) -> Bool {
     let gaps: [Double] = [x - other.x, y - other.y, width - other.width, height - other.height]
     return gaps.map(\.magnitude).reduce(0, +) <= 4
   }
 
-  /// A part of this rectangle, given as Vision gives it: in shares, from the bottom left.
+  /// Converts a Vision rectangle (fractions, from the bottom left) to a part of this one.
   func part(fromBottomLeft share: Rect) -> Rect {
     Rect(
       x: x + share.x * width, y: y + (1 - share.bottom) * height, width: share.width * width,

@@ -33,7 +33,7 @@ struct HelperError: Error, Encodable {
   }
 }
 
-/// Runs input, and notes on its failure how much had gone out by then.
+/// Runs input, and records in any error how much had been sent.
 func counting(_ work: (inout Int) throws -> Void) throws {
   var sent = 0
   do {

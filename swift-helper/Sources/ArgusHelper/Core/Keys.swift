@@ -21,7 +21,7 @@ enum Keys {
     return codes
   }()
 
-  /// These are no key events, so only cliclick sends them.
+  /// These are not key events, so only cliclick can send them.
   static let media: Set<String> = [
     "mute", "volume-up", "volume-down", "brightness-up", "brightness-down", "play-pause", "play-next", "play-previous",
     "keys-light-up", "keys-light-down", "keys-light-toggle",

@@ -1,6 +1,6 @@
 import Foundation
 
-/// What is known of one launch, kept in files so that it outlives a helper that is killed.
+/// The state of one launch, kept in files so that it survives a killed helper.
 struct LaunchFolder {
   private static let prefix = FileManager.default.temporaryDirectory.appendingPathComponent("argus-launch-").path
   private static let used = Shared<Set<String>>([])
@@ -35,7 +35,7 @@ struct LaunchFolder {
     for path in used.use({ $0 }) { try? FileManager.default.removeItem(atPath: path) }
   }
 
-  /// Starts a program that is no app bundle, such as the product of `swift build`.
+  /// Starts a program that is not an app bundle, such as the product of `swift build`.
   func supervise(_ program: String, _ arguments: [String]) throws {
     let shell = Process()
     shell.setCommand("/bin/sh", ["-c", Self.supervisor, path, program] + arguments)
@@ -45,7 +45,7 @@ struct LaunchFolder {
     try shell.run()
   }
 
-  /// Notes a status in the form of `wait` as the supervisor would.
+  /// Records a `wait` status in the supervisor's format.
   func noteExit(waitStatus: Int) {
     let signal: Int = waitStatus & 0x7f
     let code: Int = (waitStatus >> 8) & 0xff

@@ -1,7 +1,7 @@
 import Foundation
 
 struct Handler {
-  /// It sends input or starts something, so only the work itself can say how far it got.
+  /// The request sends input or starts something, so only its handler can report how far it got.
   let hasEffect: Bool
   let run: (Data, Request) throws -> any Encodable
 
@@ -95,7 +95,7 @@ final class PipeServer {
     }
   }
 
-  /// Cancels what is under way, and waits until input has let go of its keys and buttons.
+  /// Cancels running requests, and waits until held keys and buttons are released.
   func drain() {
     for id in running.use({ Array($0.keys) }) { stop(id, Self.cancelled) }
     _ = effects.wait(timeout: .now() + 3)

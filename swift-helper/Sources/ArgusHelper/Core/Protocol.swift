@@ -102,7 +102,7 @@ struct Front: Encodable {
   let front: Bool
   let keyboardIdleMs: Double
 }
-struct Picture: Encodable {
+struct Screenshot: Encodable {
   let png: String
   let frame: Rect
   let width: Int
@@ -140,7 +140,7 @@ struct AppFacts: Encodable {
 }
 
 struct LaunchStatus: Encodable {
-  /// With neither a code nor a signal, the app has ended and there is no telling how.
+  /// With neither a code nor a signal, the app has exited for an unknown reason.
   struct Exit: Encodable, Equatable {
     var code: Int?
     var signal: String?

@@ -1,6 +1,6 @@
 import Foundation
 
-/// Seconds on a clock that never jumps.
+/// Seconds on a monotonic clock.
 var now: Double { ProcessInfo.processInfo.systemUptime }
 
 /// State that several requests share.
@@ -17,7 +17,7 @@ final class Shared<Value>: @unchecked Sendable {
   }
 }
 
-/// One request under way, and the one way to stop it.
+/// A running request and its cancellation state.
 final class Request {
   private let reason = Shared<HelperError?>(nil)
   private let wakeUp = DispatchSemaphore(value: 0)
@@ -37,7 +37,7 @@ final class Request {
     try check()
   }
 
-  /// Asks until the answer is yes or the time is up.
+  /// Polls until the condition holds or the timeout passes.
   func wait(upTo seconds: Double, until isDone: () throws -> Bool) throws -> Bool {
     let end = now + seconds
     while try !isDone() {

@@ -19,7 +19,7 @@ struct Tool {
 
   let path: String
 
-  /// Looks in `folders` first: a server that a desktop app starts has hardly any PATH.
+  /// Searches `folders` first, because a server started by a desktop app has a minimal PATH.
   init?(_ name: String, in folders: [String], searchPath: String = environment["PATH"] ?? "") {
     let places =
       name.contains("/")
@@ -33,7 +33,7 @@ struct Tool {
     throw HelperError(.desktopUnavailable, "The system's `\(name)` is missing.", "Repair the macOS installation.")
   }
 
-  /// Runs it to its end. It is killed when the request stops or the limit passes.
+  /// Runs the program until it exits. It is killed on cancellation or timeout.
   func run(_ arguments: [String], input: String = "", limit: Double, _ request: Request) throws -> Outcome {
     let (process, stdin, stderr) = (Process(), Pipe(), Pipe())
     process.setCommand(path, arguments)
@@ -67,7 +67,7 @@ extension Process {
     #"for _word; do _word=$(printf '%b.' "$_word"); shift; set -- "$@" "${_word%.}"; done; exec "$@""#
 
   /// A Mac's Process decomposes accented letters in arguments, which alters an address or a search term.
-  /// So these travel as octal escapes, to a shell that restores them and is replaced by the program.
+  /// So they are passed as octal escapes to a shell, which restores them and execs the program.
   func setCommand(_ path: String, _ words: [String]) {
     let isAscii = words.joined().unicodeScalars.allSatisfy(\.isASCII)
     let escaped: [String] = ([path] + words).map(Self.escaped)

@@ -1,5 +1,5 @@
-// Runs as its own process: starts a private desktop in the folder given, reports it on stdout, and
-// tears it down when stdin ends or one of its parts dies.
+// A separate process that starts a private desktop in the given folder, reports its environment on stdout,
+// and tears it down when stdin closes or one of its daemons exits.
 
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { randomBytes, randomInt } from 'node:crypto';
@@ -12,12 +12,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { messageOf } from '../../../system/errors.js';
 import { SLOWDOWN } from '../../../system/slowdown.js';
-import type { KeeperReport } from './private.js';
+import type { SupervisorReport } from './private.js';
 import { MARKER, tearDown } from './teardown.js';
 
 const SCREEN = '1440x1000x24';
 const START_TIMEOUT_MS = 12_000 * SLOWDOWN;
-// Whatever could lead an app back to the person's own desktop, files or settings.
+// Variables that could connect an app to the user's own desktop, files or settings.
 const HOST_VARIABLES =
   /^(?:XDG_(?!DATA_DIRS|CONFIG_DIRS)|DBUS_|WAYLAND_|AT_SPI_|GNOME_|KDE_|GTK_(?:A11Y|IM_MODULE|MODULES)|QT_IM_MODULE|XMODIFIERS|DISPLAY|SESSION_MANAGER|DESKTOP_SESSION|NO_AT_BRIDGE|WINDOWID|SSH_AUTH_SOCK)/;
 
@@ -41,21 +41,21 @@ const env: NodeJS.ProcessEnv = {
 const stop = new AbortController();
 const stopped = once(stop.signal, 'abort');
 
-/** Starts a part of the desktop. `ended` resolves, with the cause, if it ever ends. */
+/** Starts a desktop process. `ended` resolves with the reason if it exits. */
 function run(command: string, args: string[]): { child: ChildProcess; ended: Promise<string> } {
   const child = spawn(command, args, { env, stdio: ['ignore', 'ignore', 'pipe', 'pipe'] });
-  let said = '';
+  let stderrTail = '';
   child.stderr?.on('data', (chunk: Buffer) => {
-    said = (said + chunk.toString()).slice(-300);
+    stderrTail = (stderrTail + chunk.toString()).slice(-300);
   });
   const ended = once(child, 'exit').then(
-    () => `${command} exited (${said.trim()})`,
+    () => `${command} exited (${stderrTail.trim()})`,
     () => `${command} is not installed`,
   );
   return { child, ended };
 }
 
-/** Both daemons write one line to descriptor 3 once they accept clients. From then on they are vital. */
+/** Both daemons write one line to descriptor 3 when they accept clients. If one exits later, the desktop stops. */
 async function runDaemon(command: string, args: string[]): Promise<string> {
   const { child, ended } = run(command, args);
   const announced = once(createInterface({ input: child.stdio[3] as Readable }), 'line');
@@ -64,7 +64,7 @@ async function runDaemon(command: string, args: string[]): Promise<string> {
   return line;
 }
 
-/** Left to choose, Xvfb takes :0, and in a container would replace the socket of the host's own display. */
+/** By default Xvfb takes :0, which in a container would replace the socket of the host's display. */
 async function runDisplay(): Promise<string> {
   const args = ['-displayfd', '3', '-screen', '0', SCREEN, '-dpi', '96', '-nolisten', 'tcp', '-noreset'];
   for (let attempt = 1; ; attempt++) {
@@ -78,14 +78,14 @@ async function runDisplay(): Promise<string> {
   }
 }
 
-/** One entry for any address and display, so that other users of this machine cannot connect. */
+/** An Xauthority entry for any address and display, so that other local users cannot connect. */
 function authority(): Buffer {
   const field = (bytes: Buffer): Buffer[] => [Buffer.from([0, bytes.length]), bytes];
   const fields = [Buffer.alloc(0), Buffer.alloc(0), Buffer.from('MIT-MAGIC-COOKIE-1'), randomBytes(16)];
   return Buffer.concat([Buffer.from([0xff, 0xff]), ...fields.flatMap(field)]);
 }
 
-async function askAccessibilityBus(...args: string[]): Promise<string> {
+async function callAccessibilityBus(...args: string[]): Promise<string> {
   const options = ['--session', '--print-reply=literal', '--dest=org.a11y.Bus', '/org/a11y/bus'];
   const { stdout } = await promisify(execFile)('dbus-send', [...options, ...args], { env }).catch(() => {
     throw new Error('the accessibility bus of at-spi2-core did not answer');
@@ -95,7 +95,7 @@ async function askAccessibilityBus(...args: string[]): Promise<string> {
 
 async function start(): Promise<void> {
   for (const folder of ['home', 'tmp', 'run']) mkdirSync(join(root, folder), { mode: 0o700 });
-  // Nobody watches this desktop, and every click would wait for its button to fade.
+  // Disable animations, or every click would wait for its button to fade.
   for (const toolkit of ['gtk-3.0', 'gtk-4.0']) {
     mkdirSync(join(root, 'config', toolkit), { recursive: true });
     writeFileSync(join(root, 'config', toolkit, 'settings.ini'), '[Settings]\ngtk-enable-animations=false\n');
@@ -107,13 +107,13 @@ async function start(): Promise<void> {
   // Openbox runs its startup command once it manages the screen.
   const { ended } = run('openbox', ['--sm-disable', '--startup', `sh -c ': > "$${MARKER}/ready"'`]);
   void ended.then((cause) => stop.abort(cause));
-  env.AT_SPI_BUS_ADDRESS = await askAccessibilityBus('org.a11y.Bus.GetAddress');
+  env.AT_SPI_BUS_ADDRESS = await callAccessibilityBus('org.a11y.Bus.GetAddress');
   const enabled = ['string:org.a11y.Status', 'string:IsEnabled', 'variant:boolean:true'];
-  await askAccessibilityBus('org.freedesktop.DBus.Properties.Set', ...enabled);
+  await callAccessibilityBus('org.freedesktop.DBus.Properties.Set', ...enabled);
   while (!existsSync(join(root, 'ready'))) await sleep(5, 0, { signal: stop.signal });
 }
 
-function report(message: KeeperReport): void {
+function report(message: SupervisorReport): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
 }
 

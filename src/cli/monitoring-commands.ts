@@ -1,9 +1,9 @@
-// The flags of the commands that record and show tool calls. What each does is loaded when it is called.
+// The commands that record and show tool calls. Their implementations load lazily.
 
 import { type Command, InvalidArgumentError } from 'commander';
 import { numberIn, settingsOf, untilInterrupted, withSettings } from './program.js';
 
-const DB = ['-d, --db <file>', "the wrappers' database (default: ~/.argus/argus.db)"] as const;
+const DB = ['-d, --db <file>', 'the database of argus wrap (default: ~/.argus/argus.db)'] as const;
 const CONFIG = ['--config <file>', 'default: ./argus.config.json, or else the one in ~/.argus'] as const;
 
 function dashboardAddress(text: string): string {
@@ -13,48 +13,45 @@ function dashboardAddress(text: string): string {
   );
 }
 
-export function addWatchingCommands(program: Command): void {
+export function addMonitoringCommands(program: Command): void {
   program
     .command('wrap')
     .description('run an MCP server over stdio, pass everything through unchanged, and record its tool calls')
     .argument('[command...]', 'the server, after --. Without one, the configured server of that --name')
-    .option('-n, --name <name>', "what its runs are called (default: the server's own name)")
+    .option('-n, --name <name>', "the name of its runs (default: the server's own name)")
     .option(...DB)
     .option('-a, --api <url>', 'also send the calls to the dashboard at this address', dashboardAddress)
     .option(
       '-t, --idle-timeout <seconds>',
-      'a call after so long a pause begins a new run (default: 60)',
+      'start a new run after this idle time (default: 60)',
       numberIn(0.001, 1e7, false),
     )
-    .option('--redact <keys>', 'further keys to hide, with commas between', (text: string, earlier: unknown) =>
+    .option('--redact <keys>', 'extra keys to redact, comma-separated', (text: string, earlier: unknown) =>
       [earlier, text.split(',')].flat().filter((key) => typeof key === 'string'),
     )
-    .option('--no-redact', 'store everything as it is')
+    .option('--no-redact', 'store everything without redaction')
     .option(...CONFIG)
     .passThroughOptions()
     .action(async (argv, options) => (await import('./wrap.js')).wrapServer(argv, options));
 
-  const showing = (name: string): Command =>
+  const dashboardCommand = (name: string): Command =>
     withSettings(program.command(name), ['outputDir', 'abortFile'])
       .option('-p, --port <port>', 'on loopback; 0 picks one (default: 3000)', numberIn(0, 65_535))
       .option(...DB)
       .option(...CONFIG)
-      .action(async (options, command) =>
-        (await import('./dashboard.js')).showDashboard(
-          settingsOf(command),
-          { ...options, isApp: name === 'gui' },
-          untilInterrupted(),
-        ),
-      );
-  showing('dashboard')
+      .action(async (options, command) => {
+        const { showDashboard } = await import('./dashboard.js');
+        await showDashboard(settingsOf(command), { ...options, isApp: name === 'gui' }, untilInterrupted());
+      });
+  dashboardCommand('dashboard')
     .alias('serve')
     .description('show recorded calls in the browser, live, and replay them')
     .option('-o, --open', 'open it in the default browser');
-  showing('gui').description('the dashboard in a window of its own');
+  dashboardCommand('gui').description('the dashboard in a window of its own');
 
   withSettings(program.command('stats'), ['outputDir'])
     .description('print calls, errors and latency for each tool')
-    .option('--run <id>', 'only of this run')
+    .option('--run <id>', 'only this run')
     .option('--json', 'print JSON')
     .option(...DB)
     .option(...CONFIG)
