@@ -28,7 +28,7 @@ const MAY_IMPORT = {
   locator: 'system/errors|tree|secrets',
   tree: 'secrets',
   secrets: 'tree/text',
-  system: 'tree/text|secrets',
+  system: 'tree/text|secrets/classifier',
 };
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });

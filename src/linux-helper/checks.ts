@@ -8,7 +8,7 @@ import { exclusively, numbersOf, rootWindow, x11 } from './x11/display.js';
 import { listen } from './x11/events.js';
 import { screenRect, titleOf } from './x11/windows.js';
 
-/** Each check does the thing itself. Those after the display are left out when it cannot be had. */
+/** Each check performs the real operation. Without a display, the other checks are skipped. */
 export async function runChecks(thorough: boolean, signal: AbortSignal): Promise<Check[]> {
   const display = await attempt('display', () => {
     listen();

@@ -1,7 +1,7 @@
 import { PROTOCOL_VERSION } from '../drivers/desktop/protocol/methods.js';
 import { ArgusError } from '../system/errors.js';
 import { activate, front, quit } from './apps/control.js';
-import { forgetLaunches, launch, launched } from './apps/launch.js';
+import { launch, launched } from './apps/launch.js';
 import { listApps } from './apps/list.js';
 import { processState } from './apps/process.js';
 import { packageVersion } from './apps/version.js';
@@ -12,7 +12,6 @@ import { recognize } from './recognize.js';
 import type { Handlers } from './serve.js';
 import { capture } from './x11/capture.js';
 import { pressChords, typeText } from './x11/keyboard.js';
-import { restoreKeymap } from './x11/keymap.js';
 import { click, drag, move, releaseEverything, scroll } from './x11/pointer.js';
 import { settle } from './x11/settle.js';
 
@@ -52,8 +51,3 @@ export const handlers: Handlers = {
   capture,
   recognize,
 };
-
-export async function shutDown(): Promise<void> {
-  restoreKeymap();
-  await forgetLaunches();
-}

@@ -1,9 +1,12 @@
-import { handlers, shutDown } from './handlers.js';
+import { forgetLaunches } from './apps/launch.js';
+import { handlers } from './handlers.js';
 import { serve } from './serve.js';
+import { restoreKeymap } from './x11/keymap.js';
 
-// Only answers may reach stdout, whatever a library decides to print.
+// Only responses may reach stdout, whatever a library prints.
 console.log = console.info = console.debug = console.error;
 
 await serve(handlers);
-await shutDown();
+restoreKeymap();
+await forgetLaunches();
 process.exit(0);

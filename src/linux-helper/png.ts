@@ -8,15 +8,10 @@ const EIGHT_BIT_RGB = [8, 2, 0, 0, 0];
 export function encodePng(scanlines: Buffer, width: number, height: number): Buffer {
   const header = Buffer.concat([uint32(width), uint32(height), Buffer.from(EIGHT_BIT_RGB)]);
   const data = deflateSync(scanlines, { level: 2 });
-  return Buffer.concat([
-    SIGNATURE,
-    ...chunk('IHDR', header),
-    ...chunk('IDAT', data),
-    ...chunk('IEND', Buffer.alloc(0)),
-  ]);
+  return Buffer.concat([SIGNATURE, ...chunk('IHDR', header), ...chunk('IDAT', data), ...chunk('IEND')]);
 }
 
-function chunk(type: string, data: Buffer): Buffer[] {
+function chunk(type: string, data: Buffer = Buffer.alloc(0)): Buffer[] {
   const name = Buffer.from(type);
   return [uint32(data.length), name, data, uint32(crc32(Buffer.concat([name, data])))];
 }

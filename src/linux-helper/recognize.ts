@@ -12,9 +12,9 @@ import { windowsOf } from './x11/windows.js';
 type Line = Result<'recognize'>['lines'][number];
 
 // Tesseract is trained on scans, whose letters are far larger than a screen's.
-const ENLARGEMENT = 2;
-const DOUBTFUL = 0.6;
-// As a share of its height. A word of two letters is wider.
+const SCALE = 2;
+const LOW_CONFIDENCE = 0.6;
+// As a multiple of its height. A word of two letters is wider.
 const MAX_ICON_WIDTH = 1.3;
 
 let last: { hash: string; lines: Line[] } | undefined;
@@ -28,19 +28,19 @@ export async function recognize({ app }: Params<'recognize'>, signal: AbortSigna
   return { lines: last.lines };
 }
 
-/** Gives Tesseract a blank picture, which fails as a real one would if its language data is missing. */
+/** Runs Tesseract on a blank image, which fails like a real one if the language data is missing. */
 export async function requireTesseract(signal: AbortSignal): Promise<string> {
   await tesseract(Buffer.concat([Buffer.from('P5 32 32 255\n'), Buffer.alloc(32 * 32, 255)]), signal);
-  return 'Tesseract read a test picture';
+  return 'Tesseract read a test image';
 }
 
 async function readText({ scanlines, frame }: Pixels, signal: AbortSignal): Promise<Line[]> {
-  const ink = imageJob('inkOf', encodePng(scanlines, frame.width, frame.height), ENLARGEMENT);
+  const ink = imageJob('inkOf', encodePng(scanlines, frame.width, frame.height), SCALE);
   return joinWords(await tesseract(await unlessAborted(signal, ink), signal), frame);
 }
 
 function tesseract(image: Buffer, signal: AbortSignal): Promise<string> {
-  const args = ['stdin', 'stdout', '--psm', '11', '--dpi', String(96 * ENLARGEMENT), 'tsv'];
+  const args = ['stdin', 'stdout', '--psm', '11', '--dpi', String(96 * SCALE), 'tsv'];
   const env = { ...process.env, OMP_THREAD_LIMIT: '1' };
   return new Promise((done, fail) => {
     const child = execFile('tesseract', args, { signal, env }, (error, stdout) => {
@@ -67,7 +67,7 @@ export function joinWords(tsv: string, origin: Rect): Line[] {
       previousLine = '';
       continue;
     }
-    const [x = 0, y = 0, width = 0, height = 0] = columns.slice(6, 10).map((value) => Number(value) / ENLARGEMENT);
+    const [x = 0, y = 0, width = 0, height = 0] = columns.slice(6, 10).map((value) => Number(value) / SCALE);
     const word = {
       text,
       frame: { x: origin.x + x, y: origin.y + y, width, height },
@@ -77,8 +77,9 @@ export function joinWords(tsv: string, origin: Rect): Line[] {
     const phrase = lines.at(-1);
     if (width <= 0 || height <= 0) continue;
     const continues = line === previousLine;
-    // An icon before a label reads as a doubtful letter or two, and would make the whole label doubtful.
-    if (!continues && word.confidence < DOUBTFUL && text.length <= 3 && width <= height * MAX_ICON_WIDTH) continue;
+    // An icon before a label reads as a few low-confidence letters, which would lower the whole label's confidence.
+    if (!continues && word.confidence < LOW_CONFIDENCE && text.length <= 3 && width <= height * MAX_ICON_WIDTH)
+      continue;
     if (phrase && continues && word.frame.x - right(phrase.frame) < Math.max(height, phrase.frame.height)) {
       phrase.text += ` ${text}`;
       phrase.frame = union(phrase.frame, word.frame);

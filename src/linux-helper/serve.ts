@@ -9,7 +9,7 @@ export type Handlers = { [M in Method]: (params: Params<M>, signal: AbortSignal)
 const SEE_PROTOCOL = 'See docs/pipe.md.';
 const cancelled = (): ArgusError => new ArgusError('cancelled', 'The request was cancelled.', 'Observe, then go on.');
 
-/** Answers requests from stdin until it ends, then cancels what is under way and waits for that. */
+/** Serves requests from stdin until it ends, then cancels the running ones and waits for them. */
 export async function serve(handlers: Handlers): Promise<void> {
   const running = new Map<number, { controller: AbortController; done: Promise<void> }>();
 

@@ -7,26 +7,26 @@ import { MAX_DESCRIPTION_LENGTH } from './grammar.js';
 import { printedName } from './labels.js';
 import { resolve } from './resolve.js';
 
-// Twins ask the same questions, and a page may have thousands of them.
+// Identical elements resolve the same descriptions, and a page may have thousands of them.
 const resolved = new WeakMap<Snapshot, Map<string, UiElement[]>>();
 
-function remembered(snapshot: Snapshot, description: string): UiElement[] {
+function resolveCached(snapshot: Snapshot, description: string): UiElement[] {
   const known = resolved.get(snapshot) ?? new Map<string, UiElement[]>();
   const found = known.get(description) ?? resolve(snapshot, description);
   resolved.set(snapshot, known.set(description, found));
   return found;
 }
 
-/** Role and name, which may fit several elements. */
+/** Role and name, which may match several elements. */
 export function title(element: UiElement): string {
   const name = isBlankCell(element) ? element.aliases[0] : printedName(element);
   return name ? `${element.role} ${quote(name)}` : element.role;
 }
 
-/** The plainest description that resolves to this element alone. */
+/** The simplest description that resolves to this element alone. */
 export function describe(snapshot: Snapshot, element: UiElement): string {
   const resolvesBack = (description: string): boolean => {
-    const found = description.length <= MAX_DESCRIPTION_LENGTH ? remembered(snapshot, description) : [];
+    const found = description.length <= MAX_DESCRIPTION_LENGTH ? resolveCached(snapshot, description) : [];
     return found.length === 1 && found[0] === element;
   };
   if (resolvesBack(title(element))) return title(element);
@@ -39,10 +39,10 @@ export function describe(snapshot: Snapshot, element: UiElement): string {
   const found = contexts.flatMap((context) => (context ? [`${title(element)} ${context}`] : [])).find(resolvesBack);
   if (found) return found;
   const heading = isControl(element.role) && element.name ? regionTitle(element) : undefined;
-  const inCard = heading && `${title(element)} near ${quote(printedName(heading))}`;
-  if (inCard && resolvesBack(inCard)) return inCard;
-  const numbered = `${quoted} #${remembered(snapshot, quoted).indexOf(element) + 1}`;
+  const byHeading = heading && `${title(element)} near ${quote(printedName(heading))}`;
+  if (byHeading && resolvesBack(byHeading)) return byHeading;
+  const numbered = `${quoted} #${resolveCached(snapshot, quoted).indexOf(element) + 1}`;
   if (element.name) return numbered;
-  const byKind = `${element.role} #${remembered(snapshot, element.role).indexOf(element) + 1}`;
+  const byKind = `${element.role} #${resolveCached(snapshot, element.role).indexOf(element) + 1}`;
   return resolvesBack(byKind) ? byKind : numbered;
 }

@@ -2,10 +2,10 @@ import { ITEM_NOUNS, KINDS } from '../tree/roles.js';
 
 export const MAX_DESCRIPTION_LENGTH = 1000;
 
-/** One way to read a description. */
+/** One way to parse a description. */
 export interface Query {
   label?: string;
-  /** The label stood in quotes, so none of its words is grammar. */
+  /** The label was quoted, so none of its words is grammar. */
   quoted?: boolean;
   /** A key of `KINDS`. */
   kind?: string;
@@ -30,43 +30,33 @@ const OUTLINE_SUFFIX = /(?: = "(?:[^"\\]|\\.)*")?(?: \[(?:[^"[\]]|"(?:[^"\\]|\\.
 const ORDINAL_WORDS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth', 'ninth', 'tenth'];
 const ARTICLES = new Set(['the', 'a', 'an', 'this', 'that']);
 const NAMING_WORDS = new Set(['named', 'labeled', 'labelled', 'called', 'titled', 'containing', 'with', 'for']);
-const RELATIONS = new Map<string, 'near' | 'within'>([
-  ['near', 'near'],
-  ['next to', 'near'],
-  ['beside', 'near'],
-  ['for', 'near'],
-  ['in', 'within'],
-  ['inside', 'within'],
-  ['within', 'within'],
-  ['under', 'within'],
-  ['on', 'within'],
-  ['of', 'within'],
-]);
+const NEAR_WORDS = new Set(['near', 'next to', 'beside', 'for']);
+const WITHIN_WORDS = new Set(['in', 'inside', 'within', 'under', 'on', 'of']);
 const MAX_RELATIONS = 2;
-// Only the first few relation words are tried as grammar, which bounds the number of readings.
+// Only the first few relation words are tried as grammar, which limits the number of parses.
 const MAX_SPLITS = 4;
-// A label with quotes inside it is read last, so that the form an outline prints always wins.
+// A label that contains quotes is tried last, so that the form an outline prints always wins.
 const MIXED_LABEL_COST = 100;
 
 /**
- * Every reading of a description, the most literal first. "Sign in button" may be a label, a label
- * and a kind, or "Sign" inside a button: only the interface can tell which.
+ * Every parse of a description, the most literal first. "Sign in button" may be a label, a label
+ * and a kind, or "Sign" inside a button: only the UI can decide.
  */
 export function parseDescription(description: string): Query[] {
   const text = description.trim();
   const bare = text.replace(OUTLINE_SUFFIX, '');
-  const readings = phrases(tokenize(text), MAX_RELATIONS);
+  const parses = phrases(tokenize(text), MAX_RELATIONS);
   if (bare && bare !== text) {
-    readings.push(...phrases(tokenize(bare), MAX_RELATIONS).map((query) => ({ ...query, cost: query.cost + 1 })));
+    parses.push(...phrases(tokenize(bare), MAX_RELATIONS).map((query) => ({ ...query, cost: query.cost + 1 })));
   }
-  return readings.sort((a, b) => a.cost - b.cost);
+  return parses.sort((a, b) => a.cost - b.cost);
 }
 
-/** The labels that a description's target is said to be near or in, over all its readings. */
+/** The labels after "near" or "in", from every parse of a description. */
 export const contextLabels = (description: string): string[] =>
   parseDescription(description).flatMap(({ near, within }) => (near ?? within)?.label ?? []);
 
-/** The steps of `File > Save As`, or undefined if the description is no menu path. */
+/** The steps of `File > Save As`, or undefined if the description is not a menu path. */
 export function parseMenuPath(description: string): string[] | undefined {
   const steps: string[][] = [[]];
   for (const { source, literal } of tokenize(description)) {
@@ -98,21 +88,22 @@ function unescaped(text: string): string {
 const spelling = (tokens: Token[]): string => tokens.map(({ source }) => source.toLowerCase()).join(' ');
 
 function phrases(tokens: Token[], relationsLeft: number): Query[] {
-  const readings = heads(tokens);
+  const parses = heads(tokens);
   let splits = 0;
   for (let at = 1; relationsLeft > 0 && splits < MAX_SPLITS && at < tokens.length - 1; at++) {
     for (const length of [1, 2]) {
-      const relation = RELATIONS.get(spelling(tokens.slice(at, at + length)));
-      if (!relation) continue;
+      const word = spelling(tokens.slice(at, at + length));
+      if (!NEAR_WORDS.has(word) && !WITHIN_WORDS.has(word)) continue;
+      const relation = NEAR_WORDS.has(word) ? 'near' : 'within';
       splits++;
       for (const context of phrases(tokens.slice(at + length), relationsLeft - 1)) {
         for (const head of heads(tokens.slice(0, at))) {
-          readings.push({ ...head, [relation]: context, cost: head.cost + length + context.cost });
+          parses.push({ ...head, [relation]: context, cost: head.cost + length + context.cost });
         }
       }
     }
   }
-  return readings;
+  return parses;
 }
 
 /** [article] [ordinal] label-and-kind [#n] */
@@ -122,13 +113,13 @@ function heads(tokens: Token[]): Query[] {
   const trailing = /^#([1-9]\d{0,5})$/.exec(spelling(tokens.slice(-1)))?.[1];
   const counted = (rest: Token[], ordinal: number): Query[] =>
     labelsAndKinds(rest).map((query) => ({ ...query, ordinal, cost: query.cost + 1 }));
-  const readings = labelsAndKinds(tokens);
-  if (leading) readings.push(...counted(tokens.slice(1), leading));
-  if (trailing) readings.push(...counted(tokens.slice(0, -1), Number(trailing)));
+  const parses = labelsAndKinds(tokens);
+  if (leading) parses.push(...counted(tokens.slice(1), leading));
+  if (trailing) parses.push(...counted(tokens.slice(0, -1), Number(trailing)));
   if (ARTICLES.has(first) && !ARTICLES.has(spelling(tokens.slice(1, 2)))) {
-    readings.push(...heads(tokens.slice(1)).map((query) => ({ ...query, cost: query.cost + 1 })));
+    parses.push(...heads(tokens.slice(1)).map((query) => ({ ...query, cost: query.cost + 1 })));
   }
-  return readings;
+  return parses;
 }
 
 function ordinalOf(word: string): number | undefined {
@@ -138,12 +129,12 @@ function ordinalOf(word: string): number | undefined {
 
 function labelsAndKinds(tokens: Token[]): Query[] {
   if (tokens.length === 0) return [];
-  const readings = [labelled(tokens)];
+  const parses = [labelled(tokens)];
   const add = (kindTokens: Token[], rest: Token[]): void => {
     const kind = spelling(kindTokens);
     if (!KINDS.has(kind) || (rest.length === 0 && ITEM_NOUNS.includes(kind))) return;
     const query: Query = rest.length > 0 ? labelled(rest) : { cost: 0 };
-    readings.push({ ...query, kind, cost: query.cost + tokens.length - rest.length });
+    parses.push({ ...query, kind, cost: query.cost + tokens.length - rest.length });
   };
   for (let length = 1; length <= Math.min(2, tokens.length); length++) {
     add(tokens.slice(-length), tokens.slice(0, -length));
@@ -153,7 +144,7 @@ function labelsAndKinds(tokens: Token[]): Query[] {
       add(tokens.slice(0, length), tokens.slice(length + 1));
     }
   }
-  return readings;
+  return parses;
 }
 
 function labelled(tokens: Token[]): Query {

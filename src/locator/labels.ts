@@ -1,29 +1,14 @@
 import { addTo, type Snapshot, type UiElement } from '../tree/element.js';
-import { natureOf } from '../tree/roles.js';
 import { clip, normalize, words } from '../tree/text.js';
+import { omitsDestructiveWord } from './destructive.js';
 
 const MAX_PRINTED_NAME_LENGTH = 200;
 // "Save" is part of "Don't Save", and means its opposite.
 const NEGATIONS = new Set(["don't", 'dont', 'not', 'no', 'never', 'without', 'nicht', 'pas', 'non', '不']);
 
-const DRASTIC = new Set([
-  'delete',
-  'remove',
-  'erase',
-  'discard',
-  'reset',
-  'uninstall',
-  'overwrite',
-  'all',
-  'everything',
-]);
-
-/** Whether part of a label may stand for the whole: not a bare number, and not if the rest would do harm. */
-export function isSafeGuess(label: string, { name, role }: UiElement): boolean {
-  const wanted = words(label);
-  if (!wanted.some((word) => /\p{L}/u.test(word))) return false;
-  return natureOf(role) === 'edit' || words(name).every((word) => !DRASTIC.has(word) || wanted.includes(word));
-}
+/** Whether part of a name may stand for the whole. A bare number may not. */
+export const isSafeGuess = (label: string, element: UiElement): boolean =>
+  /\p{L}/u.test(normalize(label)) && !omitsDestructiveWord(label, element);
 
 export const printedName = (element: UiElement): string => clip(element.name, MAX_PRINTED_NAME_LENGTH);
 
@@ -42,12 +27,12 @@ export class Labels {
 
   private constructor(private readonly elements: UiElement[]) {
     for (const element of elements) {
-      file(this.byName, element, [element.name, printedName(element)]);
-      // These show their value, so that is what a person calls them.
+      addLabels(this.byName, element, [element.name, printedName(element)]);
+      // These display their value, so users call them by it.
       const { role, name, value } = element;
       const shown =
         value && (role === 'dropdown' || role === 'cell' || (role === 'text field' && !name)) ? [value] : [];
-      file(this.byAlias, element, [...element.aliases, ...shown]);
+      addLabels(this.byAlias, element, [...element.aliases, ...shown]);
     }
   }
 
@@ -55,12 +40,12 @@ export class Labels {
     return this.byName.get(normalize(label)) ?? [];
   }
 
-  alsoKnownAs(label: string): UiElement[] {
+  aliased(label: string): UiElement[] {
     return this.byAlias.get(normalize(label)) ?? [];
   }
 
-  /** Names that hold the label's whole words in order, with the share of their words that it covers. */
-  containing(label: string): { element: UiElement; share: number }[] {
+  /** Names that contain the label's whole words in order, with the fraction of their words that it covers. */
+  containing(label: string): { element: UiElement; coverage: number }[] {
     const wanted = words(label);
     // A lone symbol is never part of a label: "+" does not mean "M+" or "+/-".
     if (!wanted.some((word) => /[\p{L}\p{N}]/u.test(word))) return [];
@@ -70,7 +55,7 @@ export class Labels {
         if (word === wanted[found]) found++;
         else if (found < wanted.length && NEGATIONS.has(word)) return [];
       }
-      return found === wanted.length ? [{ element, share: found / name.length }] : [];
+      return found === wanted.length ? [{ element, coverage: found / name.length }] : [];
     });
   }
 
@@ -94,6 +79,6 @@ export class Labels {
   }
 }
 
-function file(index: Map<string, UiElement[]>, element: UiElement, labels: string[]): void {
+function addLabels(index: Map<string, UiElement[]>, element: UiElement, labels: string[]): void {
   for (const key of new Set([...new Set(labels)].map(normalize))) addTo(index, key, element);
 }

@@ -9,11 +9,11 @@ import {
   type UiElement,
   windowOf,
 } from '../tree/element.js';
-import { isListed, saysSomething } from '../tree/listed.js';
+import { isInformative, isListed } from '../tree/listed.js';
 import { clip, quote } from '../tree/text.js';
 import { line, withinBudget } from './outline.js';
 
-const SHOWN_AROUND_CHANGE = 40;
+const CONTEXT_LENGTH = 40;
 const MAX_EXCERPT_LENGTH = 200;
 
 export interface Diff {
@@ -27,21 +27,22 @@ export interface Diff {
 export function diff(before: Snapshot, after: Snapshot): Diff {
   const earlier = new Map(before.elements.map((element) => [element.id, element]));
   const laterIds = new Set(after.elements.map(({ id }) => id));
-  // Toolkits rebuild elements that look just the same, and that is no change to a person.
+  // Toolkits rebuild elements that look identical, which is no change to the user.
   const rebuilt = new Map<string, UiElement[]>();
-  for (const element of before.elements) if (!laterIds.has(element.id)) addTo(rebuilt, look(element), element);
+  for (const element of before.elements) if (!laterIds.has(element.id)) addTo(rebuilt, identityKey(element), element);
   const result: Diff = { appeared: [], gone: [], changed: [] };
   for (const element of after.elements) {
-    const old = earlier.get(element.id) ?? rebuilt.get(look(element))?.shift();
+    const old = earlier.get(element.id) ?? rebuilt.get(identityKey(element))?.shift();
     if (!isListed(element)) continue;
     if (!old) result.appeared.push(element);
     else if (differences(old, element).length > 0) result.changed.push({ before: old, after: element });
-    else if (element.remark && !saysSomething(old)) result.appeared.push(element);
+    else if (element.remark && !isInformative(old)) result.appeared.push(element);
   }
-  // What a confirmation deletes lay behind that dialog, and is missed once the dialog has closed.
-  const isAllFree = after.elements.every(isReachable);
-  const wasBehind = (element: UiElement): boolean => isAllFree && !isReachable(element) && saysSomething(element);
-  result.gone = [...rebuilt.values()].flat().filter((element) => isListed(element) || wasBehind(element));
+  // An element that a confirmation dialog deletes was blocked before, so report it once the dialog has closed.
+  const isNothingBlocked = after.elements.every(isReachable);
+  const wasBlocked = (element: UiElement): boolean =>
+    isNothingBlocked && !isReachable(element) && isInformative(element);
+  result.gone = [...rebuilt.values()].flat().filter((element) => isListed(element) || wasBlocked(element));
   return result;
 }
 
@@ -55,32 +56,27 @@ export function diffLines(after: Snapshot, changes: Diff, budget: number): { lin
     .filter((element) => !ancestors(element).some((parent) => gone.has(parent)))
     .filter(
       (element) => element.role !== 'menu item' || element === element.parent?.children.find((item) => gone.has(item)),
-    )
-    .map((element) => ({
-      element,
-      make: () =>
-        element.role === 'menu item' && element.parent
-          ? `- the items of ${title(element.parent)}`
-          : `- ${title(element)}`,
-    }));
-  const makers = [
+    );
+  const removal = (element: UiElement) => () =>
+    element.role === 'menu item' && element.parent ? `- the items of ${title(element.parent)}` : `- ${title(element)}`;
+  const builders = [
     ...changes.changed.map(
       (pair) => () => `~ ${describe(after, pair.after)}: ${differences(pair.before, pair.after).join(', ')}`,
     ),
-    ...removals.filter(({ element }) => !element.parent).map(({ make }) => make),
+    ...removals.filter(({ parent }) => !parent).map(removal),
     ...changes.appeared.map((element) => () => `+ ${line(after, element)}`),
-    ...removals.filter(({ element }) => element.parent).map(({ make }) => make),
+    ...removals.filter(({ parent }) => parent).map(removal),
   ];
-  return { lines: withinBudget(makers, budget), total: makers.length };
+  return { lines: withinBudget(builders, budget), total: builders.length };
 }
 
-const look = (element: UiElement): string => `${windowOf(element).id}\n${element.role}\n${element.name}`;
+const identityKey = (element: UiElement): string => `${windowOf(element).id}\n${element.role}\n${element.name}`;
 
 function differences(before: UiElement, after: UiElement): string[] {
   const found: string[] = [];
   if (before.name !== after.name) found.push(`was ${quote(clip(before.name, MAX_EXCERPT_LENGTH))}`);
   if ((before.value ?? '') !== (after.value ?? '')) found.push(valueChange(before.value ?? '', after.value ?? ''));
-  // A dialog that closes frees a whole window, which is one change and not hundreds.
+  // Closing a dialog unblocks a whole window. Report that as one change, not hundreds.
   if (!isReachable(before)) return after.parent ? found : [...found, 'reachable again'];
   const gained = STATES.filter((state) => after.states.has(state) && !before.states.has(state));
   const lost = STATES.filter((state) => before.states.has(state) && !after.states.has(state));
@@ -89,17 +85,17 @@ function differences(before: UiElement, after: UiElement): string[] {
 
 function lostState(state: State): string[] {
   if (state === 'disabled') return ['now enabled'];
-  // The state that took its place, here or on another element, already says it.
+  // The state that replaced it, here or on another element, is already reported.
   const isImplied = ['checked', 'unchecked', 'mixed', 'expanded', 'collapsed', 'focused'].includes(state);
   return isImplied ? [] : [`no longer ${state}`];
 }
 
-/** Both values from just before their first difference, so that an edit deep in a long text shows. */
+/** Both values, starting just before their first difference, so that an edit deep in a long text is visible. */
 function valueChange(before: string, after: string): string {
   let same = 0;
   while (same < before.length && before[same] === after[same]) same++;
-  const fits = Math.max(before.length, after.length) <= MAX_EXCERPT_LENGTH;
-  const start = fits ? 0 : Math.max(0, same - SHOWN_AROUND_CHANGE);
+  const isShort = Math.max(before.length, after.length) <= MAX_EXCERPT_LENGTH;
+  const start = isShort ? 0 : Math.max(0, same - CONTEXT_LENGTH);
   const excerpt = (text: string): string =>
     quote(clip(start > 0 ? `…${text.slice(start).replace(/^[\udc00-\udfff]/, '')}` : text, MAX_EXCERPT_LENGTH));
   return `${excerpt(before)} → ${excerpt(after)}`;

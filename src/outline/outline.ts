@@ -8,42 +8,43 @@ const MAX_AREA_VALUE_LENGTH = 1000;
 const MAX_INDENT_DEPTH = 8;
 
 export interface OutlineOptions {
-  /** Keep only elements whose role, name or value holds this text, and show their whole values. */
+  /** Keep only elements whose role, name or value contains this text, and show their whole values. */
   query?: string;
   /** Lines to skip. */
   offset?: number;
-  /** The most characters to print. */
+  /** The maximum number of characters to print. */
   budget: number;
 }
 
 export interface Outline {
   lines: string[];
   total: number;
+  /** One of `lines` shows only the start of its value. A query shows the rest. */
+  hasClippedValue: boolean;
 }
 
 export function outline(snapshot: Snapshot, { query, offset = 0, budget }: OutlineOptions): Outline {
   const listed = snapshot.elements.filter(isListed);
   const wanted = normalize(query ?? '');
-  // Lines are made only when printed: describing an element means resolving it.
-  const makers = wanted
+  // Lines are built lazily, because describing an element means resolving it.
+  const builders = wanted
     ? listed
         .filter(({ role, name, value }) => normalize(`${role} ${name} ${value ?? ''}`).includes(wanted))
         .flatMap((element) => [() => line(snapshot, element), ...restOfValue(element)])
     : listed.map((element) => () => indented(snapshot, element));
-  return {
-    lines: withinBudget(makers.slice(offset), budget),
-    total: makers.length,
-  };
+  const lines = withinBudget(builders.slice(offset), budget);
+  const hasClippedValue = !wanted && listed.slice(offset, offset + lines.length).some(isValueClipped);
+  return { lines, total: builders.length, hasClippedValue };
 }
 
-/** As many lines as fit, and at least one. They are counted as JSON, which is their larger form. */
-export function withinBudget(makers: (() => string)[], budget: number): string[] {
+/** As many lines as fit, and at least one. They are measured as JSON, which is their larger form. */
+export function withinBudget(builders: (() => string)[], budget: number): string[] {
   const lines: string[] = [];
-  let spent = 0;
-  for (const make of makers) {
-    const text = make();
-    spent += JSON.stringify(text).length + 1;
-    if (spent > budget && lines.length > 0) break;
+  let size = 0;
+  for (const build of builders) {
+    const text = build();
+    size += JSON.stringify(text).length + 1;
+    if (size > budget && lines.length > 0) break;
     lines.push(text);
   }
   return lines;
@@ -54,8 +55,8 @@ export function line(snapshot: Snapshot, element: UiElement): string {
   const { value, unread, emptyCells } = element;
   const notes: string[] = STATES.filter((state) => element.states.has(state));
   if (element.remark) notes.push(element.remark);
-  const isClipped = value !== undefined && value.length > valueLimit(element);
-  if (isClipped) notes.push(`${element.valueCut ? 'over ' : ''}${plural(value.length, 'character')}`);
+  if (value && isValueClipped(element))
+    notes.push(`${element.valueCut ? 'over ' : ''}${plural(value.length, 'character')}`);
   if (emptyCells) notes.push(`${plural(emptyCells, 'empty cell')} not listed but usable by name`);
   if (unread) notes.push(`${unread.toLocaleString('en')} more out of view`);
   return [
@@ -66,17 +67,18 @@ export function line(snapshot: Snapshot, element: UiElement): string {
 }
 
 const valueLimit = ({ role }: UiElement): number => (role === 'text area' ? MAX_AREA_VALUE_LENGTH : MAX_VALUE_LENGTH);
+const isValueClipped = (element: UiElement): boolean => (element.value?.length ?? 0) > valueLimit(element);
 
 function indented(snapshot: Snapshot, element: UiElement): string {
   return '  '.repeat(Math.min(ancestors(element).filter(isListed).length, MAX_INDENT_DEPTH)) + line(snapshot, element);
 }
 
-/** The whole of a value or text that its line had to clip, in pieces that can be paged. */
+/** The full value or text of a clipped line, in pieces that can be paged. */
 function restOfValue(element: UiElement): (() => string)[] {
   const text = element.value ?? element.name;
   if (text.length <= valueLimit(element)) return [];
   const pieces = text.match(new RegExp(`.{1,${MAX_AREA_VALUE_LENGTH}}`, 'gsu')) ?? [];
-  // The ellipses mark the cuts, which lets redaction find a secret that straddles one.
+  // The ellipses mark the cuts, which lets redaction find a secret that spans one.
   return pieces.map(
     (piece, index) => () => `  | ${quote(`${index > 0 ? '…' : ''}${piece}${index < pieces.length - 1 ? '…' : ''}`)}`,
   );

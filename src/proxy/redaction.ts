@@ -1,6 +1,7 @@
 // Redacts values before `argus wrap` stores them.
 
-import { isSecretName, JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
+import { isSecretName } from '../secrets/classifier.js';
+import { JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
 import { Vault } from '../secrets/vault.js';
 import { parseJson } from '../system/lines.js';
 import { mapTexts } from '../system/variables.js';

@@ -1,9 +1,9 @@
 import { escapeForPattern, quote, tidy } from '../tree/text.js';
 import { PLACEHOLDER, withoutUrlCredentials } from './redaction.js';
 
-// Anything shorter is in every other sentence, and hiding it there would spell it out.
+// A shorter secret occurs in ordinary text, and redacting it there would reveal it.
 const MIN_SECRET_LENGTH = 3;
-// Argus fills these itself. A password such as "high" or "2026" must not garble them.
+// Argus sets these fields itself. A password such as "high" or "2026" must not corrupt them.
 const OWN_FIELDS = new Set(
   'kind method by verb button direction surface result host status tool severity type verdict category error_code id finding_id run_id path sha256 timestamp started_at desktop'.split(
     ' ',
@@ -16,7 +16,7 @@ export class Vault {
   private readonly kept: string[] = [];
   private pattern: RegExp | undefined;
 
-  /** Whether it is new. */
+  /** Returns whether the secret is new. */
   add(secret: string): boolean {
     const known = this.spellings.size;
     // As typed, as a label shows it, inside quotes, inside quoted JSON, in a URL, and in a form.
@@ -36,7 +36,7 @@ export class Vault {
     return true;
   }
 
-  /** Paths that begin like this are left whole, so that they still lead to their files. */
+  /** Paths under this folder are not redacted, so that they stay valid. */
   keepPathsUnder(folder: string): void {
     this.kept.push(escapeForPattern(folder));
   }
@@ -69,27 +69,26 @@ export class Vault {
       .join('');
   }
 
-  /** Where long text was clipped with "…", the piece of a secret on either side of the cut is hidden too. */
+  /** Where text was clipped with "…", also hides the piece of a secret on either side of the cut. */
   private redactCuts(text: string): string {
     const parts = text.split('…');
-    const longest = (fits: (secret: string, length: number) => boolean, most: number): number => {
-      let best = 0;
-      for (const secret of this.spellings) {
-        for (let length = Math.min(secret.length, most); length > best && length >= MIN_SECRET_LENGTH; length--) {
-          if (fits(secret, length)) best = length;
-        }
-      }
-      return best;
-    };
     return parts
       .map((part, index) => {
-        const head = index > 0 ? longest((secret, length) => part.startsWith(secret.slice(-length)), part.length) : 0;
-        const tail =
-          index < parts.length - 1
-            ? longest((secret, length) => part.endsWith(secret.slice(0, length)), part.length)
-            : 0;
+        const head = index > 0 ? this.longestPiece(part, (secret, n) => part.startsWith(secret.slice(-n))) : 0;
+        const isLast = index === parts.length - 1;
+        const tail = isLast ? 0 : this.longestPiece(part, (secret, n) => part.endsWith(secret.slice(0, n)));
         return `${head ? PLACEHOLDER : ''}${part.slice(head, part.length - tail)}${tail ? PLACEHOLDER : ''}`;
       })
       .join('…');
+  }
+
+  private longestPiece(text: string, matches: (secret: string, length: number) => boolean): number {
+    let best = 0;
+    for (const secret of this.spellings) {
+      for (let length = Math.min(secret.length, text.length); length > best && length >= MIN_SECRET_LENGTH; length--) {
+        if (matches(secret, length)) best = length;
+      }
+    }
+    return best;
   }
 }

@@ -24,7 +24,7 @@ export function observationView(
   snapshot: Snapshot,
   { query, offset = 0 }: { query?: string; offset?: number } = {},
 ): Answer {
-  const { lines, total } = outline(snapshot, { query, offset, budget: LISTING_BUDGET });
+  const { lines, total, hasClippedValue } = outline(snapshot, { query, offset, budget: LISTING_BUDGET });
   const omitted = Math.max(0, total - offset - lines.length);
   const blocked = snapshot.windows.filter((window) => !isReachable(window));
   const follow_up = [
@@ -38,7 +38,7 @@ export function observationView(
     snapshot.elements.some(({ underOverlay }) => underOverlay) && 'The controls under a shade are not listed.',
     snapshot.elements.some((element) => !isReachable(element) && !element.underOverlay) &&
       `What lies behind the open dialog or menu is not listed${blocked[0] ? `, such as the ${clip(title(blocked[0]), 100)}` : ''}.`,
-    !query && lines.some((line) => / characters[,\]]/.test(line)) && 'Observe with a query to read a long value whole.',
+    hasClippedValue && 'Observe with a query to read a long value whole.',
   ].filter((note) => typeof note === 'string' && note !== '') as string[];
   const url = snapshot.url && clip(snapshot.url, 500);
   const page = { title: clip(snapshot.windows.find(isReachable)?.name ?? '', 200), url };

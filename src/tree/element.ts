@@ -25,7 +25,7 @@ export const STATES = [
 export type State = (typeof STATES)[number];
 
 export interface UiElement {
-  /** The surface's handle. It names the same element for as long as that element lives. */
+  /** The driver's handle. It is stable for the lifetime of the element. */
   id: string;
   role: Role;
   name: string;
@@ -33,23 +33,31 @@ export interface UiElement {
   aliases: string[];
   /** Never set for a password field. */
   value?: string;
-  /** It shows a text that is kept back, because its label speaks of a secret. */
+  /** It displays a value that is withheld, because its label suggests a secret. */
   withheld?: boolean;
-  /** The value is longer than a surface reads. */
+  /** The value is longer than the driver reads. */
   valueCut?: boolean;
   states: Set<State>;
-  /** Blocked by a shade over its own pane, while the rest of the page works on. */
+  /** Blocked by an overlay on its own pane, while the rest of the page still works. */
   underOverlay?: boolean;
-  /** More for an outline's brackets, such as where a link leads. */
+  /** A password field that is a text area, so line breaks are part of its text. */
+  multiline?: boolean;
+  /** In right-to-left text, where "before" means to the right. */
+  rightToLeft?: boolean;
+  /** Styled as disabled, but without that state. */
+  looksDisabled?: boolean;
+  /** A `<select>`, whose list the browser draws outside the page. */
+  isNativeSelect?: boolean;
+  /** Extra text for the outline's brackets, such as a link's address. For display only. */
   remark?: string;
-  /** Of a link, relative where it stays on the site. */
+  /** A link's URL, relative if it stays on the site. */
   href?: string;
   frame?: Rect;
   /** Rows or children that are scrolled out of view and were not read. */
   unread?: number;
-  /** Cells that show and can be targeted, but hold nothing and were not read. */
+  /** Visible cells that can be targeted, but are empty and were not read. */
   emptyCells?: number;
-  /** For text that was read from pixels: where each word lies. */
+  /** For text from OCR: the position of each word. */
   words?: { text: string; frame: Rect }[];
   parent?: UiElement;
   children: UiElement[];
@@ -60,11 +68,11 @@ export interface Snapshot {
   windows: UiElement[];
   /** Every element, in document order. */
   elements: UiElement[];
-  /** Why this is not the whole interface. Empty if it is. */
+  /** The reasons why this snapshot is incomplete. Empty if it is complete. */
   gaps: string[];
-  /** Of a page. */
+  /** Web only. */
   url?: string;
-  /** The text that shows, where the elements' names are not that. */
+  /** The visible text, if it differs from the elements' names. */
   lines?: string[];
   /** The page's requests for data or code that have failed since it was loaded. */
   failures?: { cause: string; method: string; path: string }[];
@@ -95,8 +103,9 @@ export function ancestors(element: UiElement): UiElement[] {
 
 export const windowOf = (element: UiElement): UiElement => ancestors(element).at(-1) ?? element;
 export const isInside = (element: UiElement, container: UiElement): boolean => ancestors(element).includes(container);
+export const isInDocument = (element: UiElement): boolean => ancestors(element).some(({ role }) => role === 'document');
 
-/** Whether a person could get at it: it is not behind a modal dialog or an open menu. */
+/** Whether a user could reach it: it is not behind a modal dialog or an open menu. */
 export const isReachable = (element: UiElement): boolean => !element.states.has('blocked');
 
 export const isBlankCell = ({ role, name, value, children }: UiElement): boolean =>
@@ -112,17 +121,22 @@ export function inReadingOrder(elements: UiElement[]): UiElement[] {
   return [...windows.values()].flatMap(byPosition);
 }
 
-/** Top to bottom, then left to right. Left as they are if any has no frame. */
+/** Top to bottom, then left to right. The order is unchanged if any element has no frame. */
 export function byPosition(elements: UiElement[]): UiElement[] {
-  const placed = elements.flatMap((element) => (element.frame ? [{ element, frame: element.frame }] : []));
-  if (placed.length < elements.length) return elements;
-  const lines: (typeof placed)[] = [];
-  for (const item of placed.sort((a, b) => a.frame.y - b.frame.y)) {
+  if (!elements.every((element): element is UiElement & { frame: Rect } => !!element.frame)) return elements;
+  const lines = intoLines(elements.toSorted((a, b) => a.frame.y - b.frame.y));
+  return lines.flatMap((line) => line.sort((a, b) => a.frame.x - b.frame.x));
+}
+
+/** Groups consecutive elements that are on the same line. */
+export function intoLines<T extends UiElement>(elements: T[]): T[][] {
+  const lines: T[][] = [];
+  for (const element of elements) {
     const line = lines.at(-1);
-    if (line?.[0] && onSameLine(line[0].frame, item.frame)) line.push(item);
-    else lines.push([item]);
+    if (line?.[0]?.frame && element.frame && onSameLine(line[0].frame, element.frame)) line.push(element);
+    else lines.push([element]);
   }
-  return lines.flatMap((line) => line.sort((a, b) => a.frame.x - b.frame.x).map(({ element }) => element));
+  return lines;
 }
 
 export function addTo<Key>(index: Map<Key, UiElement[]>, key: Key, element: UiElement): void {

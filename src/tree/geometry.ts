@@ -46,7 +46,7 @@ export function subtract(rect: Rect, hole: Rect): Rect[] {
   ].filter((piece) => area(piece) > 0);
 }
 
-/** Whether two things read as one line: they share at least half of the shorter one's height. */
+/** Whether two rectangles are on one line: they share at least half of the shorter one's height. */
 export function onSameLine(a: Rect, b: Rect): boolean {
   const shared = Math.min(bottom(a), bottom(b)) - Math.max(a.y, b.y);
   return shared > 0 && shared * 2 >= Math.min(a.height, b.height);
@@ -57,7 +57,7 @@ export function gap(a: Rect, b: Rect): number {
   return Math.hypot(Math.max(0, a.x - right(b), b.x - right(a)), Math.max(0, a.y - bottom(b), b.y - bottom(a)));
 }
 
-/** Small enough to be a blinking caret, which never stops and is no change. Qt repaints 10 px for one. */
+/** Small enough to be a blinking caret, which must not count as a change. Qt repaints 10 px for one. */
 export function isCaretSized({ width, height }: Rect): boolean {
   return width <= 12 && height <= 48;
 }

@@ -1,29 +1,15 @@
 import { isReachable, type UiElement } from './element.js';
-import { isControl, type Role } from './roles.js';
+import { isControl, natureOf, type Role } from './roles.js';
 
-const LISTED_WITHOUT_NAME = new Set<Role>([
-  'window',
-  'dialog',
-  'alert',
-  'popover',
-  'menu bar',
-  'popup menu',
-  'toolbar',
-  'table',
-  'canvas',
-  'progress bar',
-  'header',
-  'footer',
-  'navigation',
-  'sidebar',
-  'document',
-]);
+const LAYOUT_CONTAINERS: Role[] = ['group', 'form', 'list', 'tab list', 'status bar', 'scroll area'];
 
-export const isListed = (element: UiElement): boolean => isReachable(element) && saysSomething(element);
+export const isListed = (element: UiElement): boolean => isReachable(element) && isInformative(element);
 
-/** Whether an element says anything to a reader. Bare layout does not. */
-export function saysSomething(element: UiElement): boolean {
-  if (element.role === 'scroll bar') return false;
-  const { name, value, role, unread, remark } = element;
-  return Boolean(name || value || unread || remark) || isControl(role) || LISTED_WITHOUT_NAME.has(role);
+/** Whether an element is worth a line in the outline. Bare layout is not. */
+export function isInformative({ name, value, role, unread, remark }: UiElement): boolean {
+  if (role === 'scroll bar') return false;
+  if (name || value || unread || remark || isControl(role)) return true;
+  return natureOf(role) === 'container'
+    ? !LAYOUT_CONTAINERS.includes(role)
+    : role === 'canvas' || role === 'progress bar';
 }

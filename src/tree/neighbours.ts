@@ -1,22 +1,21 @@
-import { mirrored, rightToLeft } from './direction.js';
 import { ancestors, descendants, isInside, type UiElement } from './element.js';
 import { bottom, centre, contains, gap, onSameLine, type Rect, right } from './geometry.js';
 import { isControl, natureOf } from './roles.js';
 
-// How far apart two stacked things may be when only their window joins them.
-const FARTHEST_STACKED = 100;
-const FARTHEST_CAPTION_ABOVE = 24;
+// The maximum gap between two stacked elements that have only their window in common.
+const MAX_STACKED_GAP = 100;
+const MAX_CAPTION_GAP = 24;
 const MAX_FIELD_HEIGHT = 80;
 export const MAX_CHILDREN = 300;
-const REACH = 12;
+const MAX_SIBLINGS = 12;
 
-const placeCache = new WeakMap<UiElement[], Map<UiElement, number>>();
+const indexCache = new WeakMap<UiElement[], Map<UiElement, number>>();
 
-export const isWording = (element: UiElement): boolean =>
+export const isLabelText = (element: UiElement): boolean =>
   element.name !== '' && (natureOf(element.role) === 'content' || element.role === 'clickable');
 export const rowOf = (element: UiElement): UiElement | undefined =>
   [element, ...ancestors(element)].find(({ role }) => role === 'row' || role === 'list item');
-// A list that scrolls has nothing to do with what happens to lie beside it.
+// The content of a scrolling list is unrelated to whatever is beside it.
 const paneOf = (element: UiElement): UiElement | undefined =>
   ancestors(element).find(
     ({ role, parent, children }) =>
@@ -24,28 +23,28 @@ const paneOf = (element: UiElement): UiElement | undefined =>
   );
 
 /**
- * The candidates that a person would call "near" the anchor: those in its row, else on its line,
- * else alone with it in one card. More than one means that it cannot be told which.
+ * The candidates that are "near" the anchor: those in its row, else on its line, else alone with
+ * it in one card. More than one result means that the match is ambiguous.
  */
 export function nearest(anchor: UiElement, candidates: UiElement[]): UiElement[] {
   const [row, pane] = [rowOf(anchor), paneOf(anchor)];
-  const offered = new Set(candidates);
+  const pool = new Set(candidates);
   const isEligible = (other: UiElement): boolean =>
-    offered.has(other) && other !== anchor && paneOf(other) === pane && rowOf(other) === row;
+    pool.has(other) && other !== anchor && paneOf(other) === pane && rowOf(other) === row;
   const inside = [...ancestors(anchor), ...descendants(anchor)].filter(isEligible);
   if (inside.length > 0) return inside;
   for (const container of ancestors(anchor)) {
-    const held = vicinity(anchor, container).filter(isEligible);
-    const onLine = closestOnLine(anchor, held);
-    if (onLine.length > 0) return onLine.filter((other) => row || !isCutOff(other, anchor, container));
-    if (container === row) return held;
-    const stacked = held.filter((other) => isStackedWith(anchor, other, container));
+    const contained = vicinity(anchor, container).filter(isEligible);
+    const onLine = closestOnLine(anchor, contained);
+    if (onLine.length > 0) return onLine.filter((other) => row || !isInOtherCard(other, anchor, container));
+    if (container === row) return contained;
+    const stacked = contained.filter((other) => isStackedWith(anchor, other, container));
     if (stacked.length > 0) return clearlyClosest(anchor, stacked);
   }
   return [];
 }
 
-/** What lies above or below a tab in the background serves the tab in front, as a toolbar's "Close" does. */
+/** A control above or below a background tab belongs to the selected tab, as a toolbar's "Close" does. */
 export function mayBelongTo(anchor: UiElement, candidate: UiElement): boolean {
   if (anchor.role !== 'tab' || anchor.states.has('selected')) return true;
   if (isInside(candidate, anchor) || isInside(anchor, candidate)) return true;
@@ -53,16 +52,17 @@ export function mayBelongTo(anchor: UiElement, candidate: UiElement): boolean {
   return closestOnLine(candidate, tabs).includes(anchor);
 }
 
-/** The text that tells an element from its twins: the first in its row, or the closest on its line. */
+/** The text that distinguishes an element from identical ones: the first in its row, or the closest on its line. */
 export function rowText(element: UiElement): UiElement | undefined {
   const row = rowOf(element);
   if (row) {
     const others = [row, ...descendants(row)].filter((other) => other !== element && other.name !== '');
-    return others.find((other) => isWording(other) || (other.role === 'link' && other.name !== element.name));
+    return others.find((other) => isLabelText(other) || (other.role === 'link' && other.name !== element.name));
   }
   for (const container of ancestors(element)) {
     const named = vicinity(element, container).filter(({ name }) => name !== '' && name !== element.name);
-    if (named.length > 0) return closestOnLine(element, named.filter(isWording))[0] ?? closestOnLine(element, named)[0];
+    if (named.length > 0)
+      return closestOnLine(element, named.filter(isLabelText))[0] ?? closestOnLine(element, named)[0];
   }
   return undefined;
 }
@@ -73,8 +73,8 @@ export function rowText(element: UiElement): UiElement | undefined {
  */
 export function caption(control: UiElement, side: 'before' | 'after'): UiElement | undefined {
   if (!control.frame) return undefined;
-  const facing = (rect: Rect): Rect => (rightToLeft.has(control) ? mirrored(rect) : rect);
-  const frame = facing(control.frame);
+  const mirrorIfRtl = (rect: Rect): Rect => (control.rightToLeft ? { ...rect, x: -right(rect) } : rect);
+  const frame = mirrorIfRtl(control.frame);
   const beside = (other: Rect): boolean =>
     onSameLine(frame, other) &&
     // A status line beside a tall editor is not its caption.
@@ -83,21 +83,21 @@ export function caption(control: UiElement, side: 'before' | 'after'): UiElement
   const above = (other: Rect): boolean =>
     side === 'before' &&
     bottom(other) <= frame.y + 2 &&
-    frame.y - bottom(other) <= FARTHEST_CAPTION_ABOVE &&
-    Math.abs(other.x - frame.x) <= FARTHEST_CAPTION_ABOVE;
+    frame.y - bottom(other) <= MAX_CAPTION_GAP &&
+    Math.abs(other.x - frame.x) <= MAX_CAPTION_GAP;
   for (const container of ancestors(control)) {
-    const things = vicinity(control, container).filter(
+    const others = vicinity(control, container).filter(
       (other) =>
         other !== control &&
         natureOf(other.role) !== 'container' &&
         !isInside(control, other) &&
         !isInside(other, control),
     );
-    if (things.length === 0) continue;
-    const closest = (fits: (other: Rect) => boolean): UiElement | undefined =>
+    if (others.length === 0) continue;
+    const closest = (matches: (other: Rect) => boolean): UiElement | undefined =>
       byDistance(
         control,
-        things.filter((other) => other.frame && fits(facing(other.frame))),
+        others.filter((other) => other.frame && matches(mirrorIfRtl(other.frame))),
       )[0]?.element;
     return [closest(beside), closest(above)].find((other) => other && isCaptionFor(control, other));
   }
@@ -107,49 +107,51 @@ export function caption(control: UiElement, side: 'before' | 'after'): UiElement
 /** The text that a page draws over a one-line field: a floating label, or a placeholder of its own. */
 export function overlaidText(field: UiElement): UiElement | undefined {
   const { frame, parent } = field;
-  if (!frame || !parent || frame.height > MAX_FIELD_HEIGHT || parent.children.length > REACH) return undefined;
+  if (!frame || !parent || frame.height > MAX_FIELD_HEIGHT || parent.children.length > MAX_SIBLINGS) return undefined;
   return parent.children.find(
     (other) =>
       other !== field &&
-      isWording(other) &&
+      isLabelText(other) &&
       /\p{L}/u.test(other.name) &&
       other.frame &&
       (contains(frame, centre(other.frame)) || contains(other.frame, centre(frame))),
   );
 }
 
-/** The text just under a field, where each field of its box has one there and none above. */
+/** The text just under a field, if every field in its container has its text below and none above. */
 export function textBelow(field: UiElement): UiElement | undefined {
   const { frame, parent } = field;
-  const parts = parent && parent.children.length <= REACH ? parent.children : [];
+  const parts = parent && parent.children.length <= MAX_SIBLINGS ? parent.children : [];
   const isPaired = parts.every(({ role }, index) => (index % 2 === 0 ? natureOf(role) === 'edit' : role === 'text'));
   const text = isPaired && parts.length % 2 === 0 ? parts[parts.indexOf(field) + 1] : undefined;
   const isUnder = frame && text?.frame && text.frame.y >= bottom(frame) - 2;
-  return isUnder && text.frame && gap(frame, text.frame) <= FARTHEST_CAPTION_ABOVE ? text : undefined;
+  return isUnder && text.frame && gap(frame, text.frame) <= MAX_CAPTION_GAP ? text : undefined;
 }
 
-/** The box that looks like the field, where it shares one with a prefix, an icon or chips. */
+/** The wrapper that looks like the field, if the field shares one with a prefix, an icon or chips. */
 export function wrapperOf(field: UiElement): UiElement | undefined {
   const { parent, frame } = field;
   if (parent?.role !== 'group' || !frame || !parent.frame || parent.frame.height > frame.height * 2) return undefined;
   return descendants(parent).some((other) => other !== field && other.role === field.role) ? undefined : parent;
 }
 
-/** The text of a row that has controls of its own belongs to those. */
+/** If a row has controls of its own, its text belongs to those. */
 function isCaptionFor(control: UiElement, text: UiElement): boolean {
   if (!['text', 'cell', 'clickable'].includes(text.role) || text.name === '') return false;
   const row = rowOf(text);
   return !row || row === rowOf(control) || !descendants(row).some(({ role }) => isControl(role));
 }
 
-/** What a container holds. Of one with very many children, only those around the element's own. */
+/** A container's descendants. If it has very many children, only those around the element. */
 function vicinity(element: UiElement, container: UiElement): UiElement[] {
   const { children } = container;
   if (children.length <= MAX_CHILDREN) return descendants(container);
-  const places = placeCache.get(children) ?? new Map(children.map((child, place) => [child, place]));
-  placeCache.set(children, places);
-  const own = places.get(branchOf(element, container)) ?? 0;
-  return children.slice(Math.max(0, own - REACH), own + REACH + 1).flatMap((child) => [child, ...descendants(child)]);
+  const indexes = indexCache.get(children) ?? new Map(children.map((child, position) => [child, position]));
+  indexCache.set(children, indexes);
+  const own = indexes.get(branchOf(element, container)) ?? 0;
+  return children
+    .slice(Math.max(0, own - MAX_SIBLINGS), own + MAX_SIBLINGS + 1)
+    .flatMap((child) => [child, ...descendants(child)]);
 }
 
 function byDistance(from: UiElement, others: UiElement[]): { element: UiElement; distance: number }[] {
@@ -173,34 +175,34 @@ function closestOnLine(from: UiElement, others: UiElement[]): UiElement[] {
   );
 }
 
-/** The child of `container` that holds the element. */
+/** The child of `container` that contains the element. */
 export function branchOf(element: UiElement, container: UiElement): UiElement {
   return [element, ...ancestors(element)].find(({ parent }) => parent === container) ?? element;
 }
 
-/** Whether it shares the anchor's line only by chance, from a card or pane that has its own text. */
-function isCutOff(candidate: UiElement, anchor: UiElement, container: UiElement): boolean {
+/** Whether it is on the anchor's line only by chance, in another card or pane that has its own text. */
+function isInOtherCard(candidate: UiElement, anchor: UiElement, container: UiElement): boolean {
   const branch = branchOf(candidate, container);
   const isTaller = (branch.frame?.height ?? 0) > 2 * Math.max(candidate.frame?.height ?? 0, anchor.frame?.height ?? 0);
   return isTaller && branch !== branchOf(anchor, container) && hasOwnText(candidate, branch);
 }
 
 export function hasOwnText(candidate: UiElement, branch: UiElement): boolean {
-  return descendants(branch).some((other) => other !== candidate && isWording(other) && !isInside(other, candidate));
+  return descendants(branch).some((other) => other !== candidate && isLabelText(other) && !isInside(other, candidate));
 }
 
-/** Above or below the anchor, and not claimed by other text of its own. */
+/** Whether it is above or below the anchor, and has no other text of its own. */
 function isStackedWith(anchor: UiElement, candidate: UiElement, container: UiElement): boolean {
   if (hasOwnText(candidate, branchOf(candidate, container))) return false;
   const texts = vicinity(candidate, container).filter(
-    (other) => other !== anchor && other !== candidate && isWording(other),
+    (other) => other !== anchor && other !== candidate && isLabelText(other),
   );
   if (closestOnLine(candidate, texts).length > 0) return false;
   const [closestText] = byDistance(candidate, [anchor, ...texts]);
-  if (closestText?.element === anchor) return closestText.distance <= FARTHEST_STACKED;
-  // Other text lies between them, as a price does between a title and its button: that is one card
-  // only if the anchor heads it, it has one such button, and it has cards for siblings.
-  const isTitle = vicinity(container.children[0] ?? anchor, container).find(isWording) === anchor;
+  if (closestText?.element === anchor) return closestText.distance <= MAX_STACKED_GAP;
+  // Other text is between them, such as a price between a title and its button. They form one card only if
+  // the anchor is its title, it has one such button, and its siblings are cards too.
+  const isTitle = vicinity(container.children[0] ?? anchor, container).find(isLabelText) === anchor;
   const siblings = container.parent?.children.filter((other) => other !== container) ?? [];
   const isOnlyOne = vicinity(candidate, container).every(
     (other) => other === candidate || other.name !== candidate.name,

@@ -1,6 +1,6 @@
 /**
  * Every role, by what a person can do with it: `press` and `edit` are controls, `content` is read,
- * and a `container` only holds other things.
+ * and a `container` only contains other elements.
  */
 const NATURES = {
   button: 'press',
@@ -61,7 +61,7 @@ export const ROLES = Object.keys(NATURES) as Role[];
 export const natureOf = (role: Role): Nature => NATURES[role];
 export const isControl = (role: Role): boolean => NATURES[role] === 'press' || NATURES[role] === 'edit';
 
-/** A platform's names to roles, from a table that lists each role's names. */
+/** Maps a platform's role names to roles, from a table that lists the names of each role. */
 export const rolesByName = (table: Partial<Record<Role, string>>, separator = ' '): Map<string | undefined, Role> =>
   new Map(
     Object.entries(table).flatMap(([role, names]) =>
@@ -72,7 +72,7 @@ export const rolesByName = (table: Partial<Record<Role, string>>, separator = ' 
 const BUTTONS: Role[] = ['button', 'toggle button', 'menu button'];
 const FIELDS: Role[] = ['text field', 'password field', 'text area', 'spin button'];
 
-/** What an item stands for. No tree tells, so these words need the item's whole name, and are read last. */
+/** What an item represents. No tree reports this, so these words need the item's whole name, and are tried last. */
 export const ITEM_NOUNS = ['file', 'folder', 'directory'];
 
 const OTHER_KIND_WORDS: [words: string, roles: Role[]][] = [

@@ -10,14 +10,14 @@ const WORD = new RegExp(
 );
 
 export function tidy(text: string): string {
-  // Apps put marks of direction around numbers, which nobody sees.
+  // Apps put invisible direction marks around numbers.
   return text
     .replace(/[\u200e\u200f]/g, '')
     .replace(/\s+/g, ' ')
     .trim();
 }
 
-/** Leaves only the differences that a reader would act on. */
+/** Removes differences that do not matter to a reader, such as case and the style of quotes. */
 export function fold(text: string): string {
   return tidy(
     text
@@ -39,12 +39,15 @@ export function words(text: string): string[] {
   return normalize(text).match(WORD) ?? [];
 }
 
+/** Turns a name from code, such as `apiKey` or `delete_all`, into words. */
+export const splitIdentifier = (text: string): string => text.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
+
 /** At most `limit` UTF-16 units, ending in "…" if anything was cut. Never splits a surrogate pair. */
 export function clip(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-/** Text from the app, on one line and in quotes, so that it cannot pass for Argus's own words. */
+/** Quotes text from the app on one line, so that it cannot be mistaken for Argus's own output. */
 export function quote(text: string): string {
   return JSON.stringify(text).replace(
     /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g,

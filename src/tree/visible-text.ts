@@ -6,7 +6,7 @@ const LETTER = `(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}_]`;
 const IS_LETTER = new RegExp(`^${LETTER}$`, 'u');
 const EDGE_PUNCTUATION = /^[\s'(]+|[\s.,;:!?')]+$/g;
 
-/** The text that a person can read, a line for each block. What was typed into a field is not part of it, unless asked for. */
+/** The visible text, one line per block. The values of fields are included only with `values`. */
 export function visibleLines({ lines, elements }: Snapshot, { values = false } = {}): string[] {
   const shown = elements.filter(isReachable);
   const typed = shown.flatMap(({ role, value }) =>

@@ -194,7 +194,7 @@ describe('refusals', () => {
     expect(refusal(snapshot, 'Send')).toMatchObject({ code: 'not_actionable' });
   });
 
-  test('what is behind a modal does not count, and the refusal says why', () => {
+  test('what is behind a modal does not count, and the error says why', () => {
     const blocked = { states: ['blocked'] };
     const snapshot = createSnapshot([
       element('dialog', 'Confirm', { states: ['modal'] }, [named('inner', 'button', 'Cancel')]),
@@ -213,7 +213,7 @@ test.each([
   ['>', undefined],
 ])('menu path %s', (description, steps) => expect(parseMenuPath(description)).toEqual(steps));
 
-test("part of a label never stands for something more drastic, or for another row's control", () => {
+test("part of a label never stands for something more destructive, or for another row's control", () => {
   const app = windowWith(
     row(0, 'Buy milk', named('milk', 'button', 'Archive', { at: [200, 0] })),
     row(40, 'Pay rent', named('rent', 'button', 'Archive older', { at: [200, 40] })),

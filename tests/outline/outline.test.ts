@@ -129,6 +129,13 @@ test('a query gives a long value whole', () => {
   expect(pieces.map((piece) => JSON.parse(piece.slice(4)).replaceAll('…', '')).join('')).toBe(value);
 });
 
+test('an outline reports a clipped value only if its line is printed', () => {
+  const long = element('text field', 'Notes', { value: 'x'.repeat(300) });
+  const snapshot = windowWith(long, element('text', 'Use 8 characters, or more'));
+  const isClipped = (options) => outline(snapshot, { budget: 5000, ...options }).hasClippedValue;
+  expect([{}, { offset: 2 }, { budget: 1 }, { query: 'Notes' }].map(isClipped)).toEqual([true, false, false, false]);
+});
+
 test('a diff names what changed, came and went, and ignores what was only rebuilt', () => {
   const window = (...children) => createSnapshot([element('window', 'Main', { id: 'w' }, children)]);
   const long = 'a'.repeat(5000);

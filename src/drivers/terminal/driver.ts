@@ -1,6 +1,7 @@
 import type { Action } from '../../actions/index.js';
 import { formatChord, typedCharacter } from '../../actions/shared/chords.js';
 import { imageJob } from '../../images/images.js';
+import { isSecretPrompt } from '../../secrets/classifier.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError } from '../../system/errors.js';
 import { createSnapshot, type Snapshot, type UiElement } from '../../tree/element.js';
@@ -96,7 +97,7 @@ export class TerminalDriver implements Driver {
         ? (action.text.replace(/\r?\n/g, '\r').match(PIECES) ?? [])
         : action.chords.map((chord) => sequenceOf(chord, program.applicationCursorKeys));
     const typed = action.kind === 'type' ? action.text.trim() : action.chords.map(typedCharacter).join('');
-    const asksForSecret = /pass(?:word|phrase|code)|\bpin\b|secret|token/i.test(before.lines?.at(-1) ?? '');
+    const asksForSecret = isSecretPrompt(before.lines?.at(-1) ?? '');
     if (asksForSecret) observer.secret(typed);
     for (const [index, piece] of pieces.entries()) {
       if (index > 0) await deadline.sleep(PAUSE_MS);

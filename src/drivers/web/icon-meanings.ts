@@ -2,7 +2,7 @@ import { isReachable, type Snapshot, type UiElement } from '../../tree/element.j
 import { isControl } from '../../tree/roles.js';
 import { words } from '../../tree/text.js';
 
-// A cross and a bin are left out, as a wrong guess there would do harm.
+// Cross and bin icons are left out, because a wrong guess there is destructive.
 const MEANINGS = new Map([
   ['bars', 'menu'],
   ['hamburger', 'menu'],
@@ -11,7 +11,7 @@ const MEANINGS = new Map([
   ['pencil', 'edit'],
 ]);
 
-/** Icon sets name the picture, and people its purpose. A control that really bears the word keeps it to itself. */
+/** Icon sets name the shape, but users name the purpose. No alias is added if a real label already has that word. */
 export function addIconMeanings({ elements }: Snapshot, hints: ReadonlyMap<UiElement, string>): void {
   const icons = [...hints].filter(([element, hint]) => element.name === hint && MEANINGS.has(hint));
   if (icons.length === 0) return;

@@ -1,4 +1,5 @@
 // Following a site's own links, without pressing any that would sign out or delete.
+import { isDestructiveLink } from '../../locator/destructive.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError } from '../../system/errors.js';
 import { isAllowed } from './access.js';
@@ -9,8 +10,6 @@ import type { PageApi } from './page-api.js';
 
 export type Link = ReturnType<PageApi['links']>[number];
 
-const DRASTIC =
-  /(?:^|[^a-z])(?:(?:log|sign)[\s_-]?(?:out|off)|delete|remove|destroy|unsubscribe|deactivate|revoke|cancel|reset|clear)(?:$|[^a-z])/i;
 const MAX_REDIRECTS = 10;
 const LINK_TIMEOUT_MS = 8000;
 const AT_ONCE = 4;
@@ -39,10 +38,10 @@ export async function linksOn(browsing: Browsing, deadline: Deadline): Promise<L
         .map((link) => [link.hasAnchor === false ? link.url : pageOf(link.url), link]),
     ).values(),
   ];
-  const isDrastic = ({ url, text }: Link): boolean => DRASTIC.test(`${text} ${url.slice(origin.length)}`);
+  const isDestructive = ({ url, text }: Link): boolean => isDestructiveLink(`${text} ${url.slice(origin.length)}`);
   return {
-    own: own.filter((link) => !isDrastic(link)),
-    skipped: own.filter(isDrastic),
+    own: own.filter((link) => !isDestructive(link)),
+    skipped: own.filter(isDestructive),
     external: all.filter(({ url }) => new URL(url).origin !== origin).length,
   };
 }

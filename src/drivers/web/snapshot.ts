@@ -4,22 +4,18 @@ import type { Frame } from 'playwright-core';
 import { withoutUrlCredentials } from '../../secrets/redaction.js';
 import type { Deadline } from '../../system/deadline.js';
 import { hasCode } from '../../system/errors.js';
-import { rightToLeft } from '../../tree/direction.js';
 import { createSnapshot, type Snapshot, type UiElement } from '../../tree/element.js';
 import { markSecretFields, nameByCaptions } from '../../tree/naming.js';
-import { clip, quote } from '../../tree/text.js';
+import { clip, quote, tidy } from '../../tree/text.js';
 import { API, type Tab } from './browser/tab.js';
 import { isContextLost } from './failures.js';
 import { addIconMeanings } from './icon-meanings.js';
 import type { PageNode, PageTree } from './page-api.js';
-import { PageText } from './page-text.js';
 
 const MAX_OPTIONS_SHOWN = 12;
-const ADDRESS_HEAD = 30;
-const ADDRESS_TAIL = 49;
+const URL_HEAD_LENGTH = 30;
+const URL_TAIL_LENGTH = 49;
 const FRAME_TIMEOUT_MS = 2500;
-
-export const LOOKS_DISABLED = 'looks disabled';
 
 /** A frame, and the iframes that lead to it. */
 export interface Host {
@@ -41,34 +37,48 @@ export interface ReadOptions {
 
 type Origin = NonNullable<PageNode['portal']>;
 
+interface FrameText {
+  text: string;
+  isBlocked: boolean;
+  elements: UiElement[];
+  editors: Map<UiElement, NonNullable<PageNode['drawn']>>;
+}
+
 const iframeIds = new WeakMap<Frame, string>();
 
 export async function readSnapshot(tab: Tab, deadline: Deadline, options: ReadOptions): Promise<WebSnapshot> {
-  const reading = new Reading(tab, deadline, options);
+  const reader = new SnapshotReader(tab, deadline, options);
   const frame = tab.page.mainFrame();
   const tree = await tab.ask(frame, deadline, 'read', options);
-  const root = await reading.build(tree, { frame, version: tree.version }, { x: 0, y: 0, scale: 1 }, false);
-  const snapshot = createSnapshot([root], reading.gaps);
+  const root = await reader.build(tree, { frame, version: tree.version }, { x: 0, y: 0, scale: 1 }, false);
+  const snapshot = createSnapshot([root], reader.gaps);
   nameByCaptions(snapshot);
-  for (const [element, hint] of reading.hints) {
+  for (const [element, hint] of reader.hints) {
     if (/[\p{L}\p{N}]/u.test(element.name)) element.aliases.push(hint);
     else nameByHint(element, hint);
   }
-  addIconMeanings(snapshot, reading.hints);
+  addIconMeanings(snapshot, reader.hints);
   markSecretFields(snapshot);
-  const { hosts, parts, texts } = reading;
-  for (const text of texts) text.withholdSecrets();
-  return {
-    ...snapshot,
-    url: tab.failure?.url ?? tab.page.url(),
-    lines: texts.flatMap(({ lines }) => lines),
-    tab,
-    hosts,
-    parts,
-  };
+  const { hosts, parts, texts } = reader;
+  const lines = texts.flatMap(linesWithoutSecrets);
+  return { ...snapshot, url: tab.failure?.url ?? tab.page.url(), lines, tab, hosts, parts };
 }
 
-/** A button's tooltip was written for people, and its hint for code. */
+/** A code editor draws its content as page text. If it is a secret field, that text and its elements are blanked. */
+function linesWithoutSecrets({ text: whole, isBlocked, elements, editors }: FrameText): string[] {
+  let text = whole;
+  for (const [editor, { from, to, ids }] of editors) {
+    if (editor.role !== 'password field') continue;
+    if (text.slice(from, to).trim()) editor.withheld = true;
+    text = text.slice(0, from) + ' '.repeat(to - from) + text.slice(to);
+    const drawn = new Set(ids);
+    for (const element of elements)
+      if (drawn.has(element.id)) Object.assign(element, { role: 'text', name: '', aliases: [] });
+  }
+  return isBlocked ? [] : text.split('\n').map(tidy).filter(Boolean);
+}
+
+/** Prefers a button's tooltip, which was written for users, to its hint, which comes from code. */
 function nameByHint(element: UiElement, hint: string): void {
   const tooltip = element.role === 'button' ? element.aliases.find((alias) => /\p{L}{2}/u.test(alias)) : undefined;
   const labels = [element.name, ...element.aliases, hint];
@@ -76,12 +86,12 @@ function nameByHint(element: UiElement, hint: string): void {
   element.aliases = labels.filter((label) => label && label !== element.name);
 }
 
-class Reading {
+class SnapshotReader {
   readonly hosts: WebSnapshot['hosts'] = new Map();
   readonly parts: WebSnapshot['parts'] = new Map();
   readonly hints = new Map<UiElement, string>();
   readonly gaps: string[] = [];
-  readonly texts: PageText[] = [];
+  readonly texts: FrameText[] = [];
 
   constructor(
     private readonly tab: Tab,
@@ -90,8 +100,8 @@ class Reading {
   ) {}
 
   async build(tree: PageTree, host: Host, origin: Origin, isBlocked: boolean): Promise<UiElement> {
-    const portals: [UiElement, Origin][] = [];
-    const text = new PageText(tree.text, isBlocked);
+    const iframes: [UiElement, Origin][] = [];
+    const text: FrameText = { text: tree.text, isBlocked, elements: [], editors: new Map() };
     this.texts.push(text);
     const convert = (node: PageNode): UiElement => {
       const { id, role, name, aliases = [], value, valueCut, states, box, children = [], portal, parts, hint } = node;
@@ -109,10 +119,12 @@ class Reading {
         remark: remarkOn(node),
         href: node.href,
         underOverlay: node.underOverlay,
+        rightToLeft: node.rtl,
+        looksDisabled: node.looksDisabled,
+        isNativeSelect: node.options !== undefined,
         children: children.map(convert),
       };
       if (isBlocked) element.states.add('blocked');
-      if (node.rtl) rightToLeft.add(element);
       this.hosts.set(element, host);
       text.elements.push(element);
       if (node.drawn) text.editors.set(element, node.drawn);
@@ -120,16 +132,16 @@ class Reading {
       if (parts) this.parts.set(element, parts);
       if (parts) aliases.push(...parts.map((part) => part.text));
       if (portal)
-        portals.push([element, { x: x + portal.x * scale, y: y + portal.y * scale, scale: scale * portal.scale }]);
+        iframes.push([element, { x: x + portal.x * scale, y: y + portal.y * scale, scale: scale * portal.scale }]);
       return element;
     };
     const root = convert(tree.root);
     if (tree.tooDeep) this.gaps.push('Part of the page is nested too deeply to read.');
-    await Promise.all(portals.map(([iframe, inner]) => this.enter(iframe, host, inner)));
+    await Promise.all(iframes.map(([iframe, inner]) => this.enter(iframe, host, inner)));
     return root;
   }
 
-  /** One frame that hangs is a hole in the page, not the end of the call. */
+  /** A frame that hangs is reported as a gap, and does not fail the call. */
   private async enter(iframe: UiElement, outer: Host, origin: Origin): Promise<void> {
     const read = async (): Promise<[Frame, PageTree] | undefined> => {
       const frame = await this.frameOf(iframe, outer.frame);
@@ -145,12 +157,8 @@ class Reading {
       return;
     }
     const [frame, tree] = found;
-    const root = await this.build(
-      tree,
-      { frame, version: tree.version, outer: { host: outer, iframeId: iframe.id } },
-      origin,
-      iframe.states.has('blocked'),
-    );
+    const host = { frame, version: tree.version, outer: { host: outer, iframeId: iframe.id } };
+    const root = await this.build(tree, host, origin, iframe.states.has('blocked'));
     iframe.children = root.children;
     iframe.name ||= root.name;
   }
@@ -159,10 +167,8 @@ class Reading {
     for (const child of parent.childFrames()) {
       if (!iframeIds.has(child) && !child.isDetached()) {
         const handle = await child.frameElement();
-        iframeIds.set(
-          child,
-          await handle.evaluate(new Function('element', `return ${API}.idOf(element)`) as () => string),
-        );
+        const idOf = new Function('element', `return ${API}.idOf(element)`) as () => string;
+        iframeIds.set(child, await handle.evaluate(idOf));
         void handle.dispose().catch(() => {});
       }
       if (iframeIds.get(child) === id) return child;
@@ -171,16 +177,16 @@ class Reading {
   }
 }
 
-/** An app's links differ at their ends. Credentials go first, as the cut could take the name that they are known by. */
-function shortAddress(href: string): string {
+/** Keeps the end, where an app's links differ. Redacts first, because the cut could remove a credential's name. */
+function shortUrl(href: string): string {
   const whole = withoutUrlCredentials(href);
-  if (whole.length <= ADDRESS_HEAD + ADDRESS_TAIL + 1) return whole;
-  return `${whole.slice(0, ADDRESS_HEAD)}…${whole.slice(-ADDRESS_TAIL)}`;
+  if (whole.length <= URL_HEAD_LENGTH + URL_TAIL_LENGTH + 1) return whole;
+  return `${whole.slice(0, URL_HEAD_LENGTH)}…${whole.slice(-URL_TAIL_LENGTH)}`;
 }
 
 function remarkOn({ href, options, looksDisabled }: PageNode): string | undefined {
-  if (looksDisabled) return LOOKS_DISABLED;
-  if (href) return `to ${quote(shortAddress(href))}`;
+  if (looksDisabled) return 'looks disabled';
+  if (href) return `to ${quote(shortUrl(href))}`;
   if (!options) return undefined;
   const shown = options.slice(0, MAX_OPTIONS_SHOWN).map((option) => quote(clip(option, 60)));
   return `options ${shown.join(' ')}${options.length > shown.length ? ' …' : ''}`;

@@ -1,14 +1,14 @@
 import type { Params, Result } from '../../drivers/desktop/protocol/methods.js';
 import { ArgusError } from '../../system/errors.js';
 import { SLOWDOWN } from '../../system/slowdown.js';
-import { atom, numbersOf, rootWindow, waylandError, x11 } from '../x11/display.js';
+import { atom, displayError, numbersOf, rootWindow, x11 } from '../x11/display.js';
 import { keyboardIdleMs, nextEvents } from '../x11/events.js';
 import { focusOf } from '../x11/guard.js';
 import { clientsOf, hasType, isDialog, isRolledUp, outerOf, stack } from '../x11/windows.js';
 import { processState, requireRunning } from './process.js';
 
 const MAX_ACTIVATION_MS = 2000 * SLOWDOWN;
-// Window managers obey a pager at once, where they may hold an app back from stealing the focus.
+// Window managers obey a pager at once, but may stop an app from stealing the focus.
 const FROM_PAGER = 2;
 
 export function front({ app }: Params<'front'>): Result<'front'> {
@@ -20,11 +20,8 @@ export async function activate({ app, window }: Params<'activate'>, signal: Abor
   requireRunning(app);
   const clients = clientsOf(app.pid);
   const client = window === undefined ? clients[0] : clients.find((candidate) => String(candidate) === window);
-  if (client === undefined) {
-    const what = 'The app has no X11 window.';
-    if (process.env.WAYLAND_DISPLAY) throw waylandError(what);
-    throw new ArgusError('not_actionable', what, 'Wait for it to open one, or launch it again.');
-  }
+  if (client === undefined)
+    throw displayError('The app has no X11 window.', 'Wait for it to open one, or launch it again.', 'not_actionable');
   x11().sendMessage(rootWindow(), client, atom('_NET_ACTIVE_WINDOW'), [FROM_PAGER, 0]);
   const isActive = (): boolean =>
     isInFront(app.pid) && (window === undefined || outerOf(x11().focusWindow()) === outerOf(client));
@@ -39,7 +36,7 @@ export async function activate({ app, window }: Params<'activate'>, signal: Abor
   return {};
 }
 
-/** It has the keyboard, its window shows, and no other app's ordinary window lies above that. */
+/** The app has the focus, its window is visible, and no other app's normal window is above it. */
 function isInFront(pid: number): boolean {
   if (focusOf(pid) === undefined) return false;
   const staysOnTop = (client: number): boolean =>
@@ -48,7 +45,7 @@ function isInFront(pid: number): boolean {
   return top?.pid === pid && !isRolledUp(top);
 }
 
-/** Polite means what a person's click on each window's close button does, so the app may ask to save. */
+/** Without `force`, this acts like each window's close button, so the app may ask to save. */
 export function quit({ app, force }: Params<'quit'>): Result<'quit'> {
   if (force) {
     if (processState(app) !== 'exited') process.kill(app.pid, 'SIGKILL');

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-/** A launcher from the desktop's menu, which gives an app the name that people know it by. */
+/** A launcher from the desktop's menu, which has the app's display name. */
 export interface DesktopEntry {
   id: string;
   name: string;
@@ -22,9 +22,9 @@ export function desktopEntries({ fresh = false } = {}): DesktopEntry[] {
 }
 
 function entriesIn(folder: string): DesktopEntry[] {
-  return orNothing(() => readdirSync(folder))
+  return orEmpty(() => readdirSync(folder))
     .filter((file) => file.endsWith('.desktop'))
-    .flatMap((file) => orNothing(() => parse(file, readFileSync(join(folder, file), 'utf8'))));
+    .flatMap((file) => orEmpty(() => parse(file, readFileSync(join(folder, file), 'utf8'))));
 }
 
 function parse(file: string, text: string): DesktopEntry[] {
@@ -39,7 +39,7 @@ function parse(file: string, text: string): DesktopEntry[] {
 }
 
 /** Most of the standard folders do not exist, and one unreadable launcher must not hide the rest. */
-function orNothing<T>(read: () => T[]): T[] {
+function orEmpty<T>(read: () => T[]): T[] {
   try {
     return read();
   } catch {

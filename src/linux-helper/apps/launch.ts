@@ -11,7 +11,7 @@ import { findProgram } from '../../system/programs.js';
 import { desktopEntries } from './desktop-entries.js';
 
 const FOLDER_PREFIX = 'argus-launch-';
-// The server may still ask how these ended.
+// The server may still ask for the exit status of these.
 const RECENT_KEPT = 4;
 const ABANDONED_MS = 3_600_000;
 const STDERR_TAIL_BYTES = 2000;
@@ -23,7 +23,7 @@ const ACCESSIBLE_ON_X11 = {
   NO_AT_BRIDGE: undefined,
   GTK_A11Y: undefined,
   ACCESSIBILITY_ENABLED: '1',
-  // GTK 2 has no tree without these. Under the name GTK_MODULES, GTK 3 would complain of them.
+  // GTK 2 has no tree without these. In GTK_MODULES they would make GTK 3 log warnings.
   GTK2_MODULES: [process.env.GTK2_MODULES, 'gail:atk-bridge'].filter(Boolean).join(':'),
   QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
   GDK_BACKEND: 'x11',
@@ -55,7 +55,7 @@ export async function launched({ launch: folder }: Params<'launched'>): Promise<
   const isOurs = dirname(folder) === tmpdir() && basename(folder).startsWith(FOLDER_PREFIX);
   const session = isOurs && Number(await readFile(join(folder, 'session'), 'utf8').catch(() => ''));
   if (!session) throw new ArgusError('invalid_argument', 'There is no such launch.', 'Use what `launch` returned.');
-  // The one that is asked about counts as the newest.
+  // Mark this launch as the most recently used.
   folders.delete(folder);
   folders.add(folder);
   // A launcher such as soffice starts the app as another process, which may also leave the session.
@@ -66,13 +66,13 @@ export async function launched({ launch: folder }: Params<'launched'>): Promise<
   return { pids, exit: status ? exitOf(Number(status)) : undefined, stderr: await tailOf(join(folder, 'stderr')) };
 }
 
-/** When the helper ends. Behind a connection, those of running apps stay: it may be only lost, and a successor will ask. */
+/** Called on exit. A remote helper keeps those of running apps, because the server may reconnect and ask. */
 export async function forgetLaunches(): Promise<void> {
   await forgetEndedLaunches(0);
   if (!process.argv.includes('--remote')) await Promise.all([...folders].map(forget));
 }
 
-/** Also those that an earlier helper has left. */
+/** Also removes launches that an earlier helper left behind. */
 async function forgetEndedLaunches(recentKept: number): Promise<void> {
   const older = [...folders].slice(0, Math.max(0, folders.size - recentKept));
   const names = (await readdir(tmpdir()).catch(() => [])).filter((name) => name.startsWith(FOLDER_PREFIX));

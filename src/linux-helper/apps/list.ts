@@ -9,13 +9,13 @@ import { executableOf, ownAncestors } from './process.js';
 
 const INTERPRETER = /^(?:python[\d.]*|perl|ruby|node|gjs(?:-console)?|wish[\d.]*|lua[\d.]*)$/;
 
-/** Front to back, then the apps that have no window. Panels and the desktop's backdrop are no apps. */
+/** Front to back, then the apps that have no window. Panels and the desktop background are skipped. */
 export async function listApps(signal: AbortSignal): Promise<App[]> {
   const clients = managedClients().filter((client) => !hasType(client, 'DOCK', 'DESKTOP', 'SPLASH'));
   const owners = clients.map(pidOf);
   const registered = await registeredApps(signal);
   const ancestors = ownAncestors();
-  // Under tmux the terminal is no ancestor, but it has left its window's id behind.
+  // Under tmux the terminal is not an ancestor, but WINDOWID still names its window.
   const terminal = owners[clients.indexOf(Number(process.env.WINDOWID))];
   if (terminal) ancestors.add(terminal);
   const pids = new Set([...owners, ...registered.map(({ pid }) => pid)]);
@@ -32,8 +32,8 @@ export async function listApps(signal: AbortSignal): Promise<App[]> {
       const [name = id, ...aliases] = new Set(
         [...names, ...launchers.flatMap((launcher) => [launcher.id, launcher.name])].filter((text) => !!text),
       ) as Set<string>;
-      const facts = { ancestor: ancestors.has(stat.pid), has_window: client !== undefined };
-      return [{ pid: stat.pid, started: stat.started, id, name, aliases, ...facts }];
+      const properties = { ancestor: ancestors.has(stat.pid), has_window: client !== undefined };
+      return [{ pid: stat.pid, started: stat.started, id, name, aliases, ...properties }];
     }),
   );
   return apps.flat();

@@ -2,6 +2,9 @@ import { readlinkSync } from 'node:fs';
 import type { ProcessRef, Result } from '../../drivers/desktop/protocol/methods.js';
 import { ArgusError } from '../../system/errors.js';
 import { statOf } from '../../system/proc.js';
+import { SLOWDOWN } from '../../system/slowdown.js';
+
+const REPLY_TIMEOUT_MS = 5000 * SLOWDOWN;
 
 export function processState(app: ProcessRef): Result<'process'>['state'] {
   const stat = statOf(app.pid);
@@ -9,7 +12,7 @@ export function processState(app: ProcessRef): Result<'process'>['state'] {
   return stat.state === 'T' ? 'stopped' : 'running';
 }
 
-/** On a processor, waiting for one, or waiting for the disk. */
+/** Running, runnable, or waiting for the disk. */
 export const isWorking = (app: ProcessRef): boolean => ['R', 'D'].includes(statOf(app.pid)?.state ?? '');
 
 export function requireRunning(app: ProcessRef): void {
@@ -22,6 +25,17 @@ export function requireRunning(app: ProcessRef): void {
       `Continue it with \`kill -CONT ${app.pid}\`, or quit it by force.`,
     );
   }
+}
+
+/** Neither X nor D-Bus reports that an app has hung, so this uses a timeout. */
+export function requireResponsive(app: ProcessRef, lastReplyAt: number): void {
+  requireRunning(app);
+  if (performance.now() - lastReplyAt < REPLY_TIMEOUT_MS) return;
+  throw new ArgusError(
+    'app_not_responding',
+    `It has not answered for ${REPLY_TIMEOUT_MS / 1000} s.`,
+    'Observe again in a moment. If it stays hung, record that as a bug and quit it by force.',
+  );
 }
 
 export function ownAncestors(): Set<number> {

@@ -18,10 +18,10 @@ export interface Call {
   body?: unknown[];
 }
 
-/** The peer answered with an error, such as that an element is gone or lacks an interface. */
-export class Refusal extends Error {}
+/** The peer returned an error, for example because an element is gone or lacks an interface. */
+export class CallError extends Error {}
 
-/** The peer itself is gone, so that anything read so far may be only a part. */
+/** The peer itself is gone, so anything read so far may be incomplete. */
 export class Disconnected extends Error {}
 
 const PEER_GONE = /\.(?:ServiceUnknown|NoReply|NameHasNoOwner|Disconnected)$/;
@@ -32,7 +32,7 @@ export class Bus {
   private readonly pending = new Map<number, { done: (body: unknown[]) => void; fail: (error: Error) => void }>();
   private readonly encoded = new Map<string, string>();
   private outgoing = '';
-  private isGreeted = false;
+  private isConnected = false;
   private lastSerial = 0;
   closed = false;
 
@@ -43,13 +43,13 @@ export class Bus {
       authMethods: ['EXTERNAL'],
     });
     this.connection.on('connect', () => {
-      this.isGreeted = true;
+      this.isConnected = true;
     });
     this.connection.on('message', (message: Message) => this.receive(message));
     this.connection.on('error', () => this.close()).on('close', () => this.close());
   }
 
-  /** For a bus daemon, which wants a greeting. An app's own socket must not get one. */
+  /** For a bus daemon, which requires Hello. An app's own socket must not be sent one. */
   static async join(address: string): Promise<Bus> {
     const bus = new Bus(address);
     await bus.callDaemon('Hello');
@@ -60,7 +60,7 @@ export class Bus {
     if (this.closed) return Promise.reject(new Disconnected('The connection is closed.'));
     return new Promise((done, fail) => {
       const serial = ++this.lastSerial;
-      if (this.isGreeted) this.send(call, serial);
+      if (this.isConnected) this.send(call, serial);
       else this.connection.message({ ...call, type: METHOD_CALL, serial });
       this.pending.set(serial, { done: done as (body: unknown[]) => void, fail });
     });
@@ -78,7 +78,7 @@ export class Bus {
     this.pending.clear();
   }
 
-  /** Each read asks what the last one did, and encoding is a seventh of its work, so the bytes are kept. */
+  /** Each tree read repeats the calls of the last one, and encoding is a seventh of its cost, so the bytes are cached. */
   private send(call: Call, serial: number): void {
     const key = `${call.destination} ${call.path} ${call.interface} ${call.member} ${call.body}`;
     if (this.encoded.size > MAX_ENCODED) this.encoded.clear();
@@ -97,7 +97,7 @@ export class Bus {
     const call = this.pending.get(replySerial);
     this.pending.delete(replySerial);
     if (type !== ERROR) call?.done(body);
-    else call?.fail(new (PEER_GONE.test(errorName) ? Disconnected : Refusal)(`${errorName}: ${body[0]}`));
+    else call?.fail(new (PEER_GONE.test(errorName) ? Disconnected : CallError)(`${errorName}: ${body[0]}`));
   }
 }
 

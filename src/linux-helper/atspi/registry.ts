@@ -5,6 +5,7 @@ import { rootWindow, textOf } from '../x11/display.js';
 import { Bus } from './bus.js';
 
 export const ROOT_PATH = '/org/a11y/atspi/accessible/root';
+const ROOT = { path: ROOT_PATH, interface: 'org.a11y.atspi.Accessible' };
 // One app that is hung or busy must not hold up the list of the others.
 const NAME_TIMEOUT_MS = 300;
 
@@ -39,15 +40,9 @@ export async function registeredApps(signal: AbortSignal): Promise<Registered[]>
 
 export async function accessibleName({ busName }: Registered, signal: AbortSignal): Promise<string | undefined> {
   if (!names.has(busName)) {
+    const getName = { ...ROOT, interface: 'org.freedesktop.DBus.Properties', member: 'Get', signature: 'ss' };
     const asked = (await accessibilityBus())
-      .call<[string]>({
-        destination: busName,
-        path: ROOT_PATH,
-        interface: 'org.freedesktop.DBus.Properties',
-        member: 'Get',
-        signature: 'ss',
-        body: ['org.a11y.atspi.Accessible', 'Name'],
-      })
+      .call<[string]>({ ...getName, destination: busName, body: [ROOT.interface, 'Name'] })
       .then(([name]) => name && names.set(busName, name));
     await Promise.race([asked.catch(() => {}), sleep(NAME_TIMEOUT_MS, 0, { signal, ref: false })]);
   }
@@ -56,24 +51,20 @@ export async function accessibleName({ busName }: Registered, signal: AbortSigna
 
 async function readRegistry(): Promise<Registered[]> {
   const bus = await accessibilityBus();
-  const [children] = await bus.call<[[string, string][]]>({
-    destination: 'org.a11y.atspi.Registry',
-    path: ROOT_PATH,
-    interface: 'org.a11y.atspi.Accessible',
-    member: 'GetChildren',
-  });
+  const destination = 'org.a11y.atspi.Registry';
+  const [children] = await bus.call<[[string, string][]]>({ ...ROOT, destination, member: 'GetChildren' });
   for (const busName of names.keys()) if (!children.some(([name]) => name === busName)) names.delete(busName);
   const apps = children.map(([busName]) =>
     bus.callDaemon<[number]>('GetConnectionUnixProcessID', 's', [busName]).then(
       ([pid]) => [{ busName, pid }],
-      // It left between the two questions.
+      // It exited between the two calls.
       () => [],
     ),
   );
   return (await Promise.all(apps)).flat();
 }
 
-/** The same three places, in the same order, as the toolkits look in. */
+/** Looks in the same three places as the toolkits, in the same order. */
 async function findAddress(): Promise<string> {
   const { AT_SPI_BUS_ADDRESS, DBUS_SESSION_BUS_ADDRESS, XDG_RUNTIME_DIR } = process.env;
   const known = AT_SPI_BUS_ADDRESS || textOf(rootWindow(), 'AT_SPI_BUS');

@@ -1,16 +1,16 @@
 import type { RawNode } from '../../drivers/desktop/protocol/methods.js';
 import { area, intersection, type Rect } from '../../tree/geometry.js';
-import { childrenOf, extentsOf, identify, readFacts } from './facts.js';
-import type { Identity, Peer, Toolkit } from './peer.js';
-import { hasPage, isIconInView, isMenuOpen, isPutAway, isUnderHeader } from './showing.js';
+import { has, protocolStates, type StateSet } from './enums.js';
+import type { Identity, Peer } from './peer.js';
+import { childrenOf, extentsOf, identify, nameOf, readProperties, statesOf } from './properties.js';
+import type { Quirks } from './quirks/index.js';
 import { readViewport } from './table.js';
-import { has, isShowing, protocolStates, type StateSet } from './vocabulary.js';
 
 const MAX_DEPTH = 120;
 const MAX_NODES = 20_000;
 const MAX_CHILDREN = 25_000;
 const SCROLLERS = new Set(['scroll pane', 'viewport', 'document web']);
-// These hold nothing that a person reads or uses.
+// These have no children that a user reads or uses.
 const LEAVES = new Set(['separator', 'scroll bar', 'password text']);
 
 /** A node in the toolkit's own coordinates. */
@@ -19,21 +19,21 @@ export interface Branch extends Omit<RawNode, 'parent'> {
   active?: boolean;
 }
 
-interface Place {
+export interface Scope {
   depth: number;
-  /** The part of the window in which this node could show. */
+  /** The part of the window in which this node could be visible. */
   view?: Rect;
-  /** The nearest ancestor that scrolls, which counts what is left unread. */
+  /** The nearest scrollable ancestor, which counts the unread nodes. */
   scroller?: Branch;
-  /** What does not show here is hidden, as an idle scroll bar or another tab's page is, not scrolled away. */
+  /** A node here that is not showing is hidden, like an idle scroll bar or another tab's page, not scrolled away. */
   hides?: boolean;
-  /** GTK 2 does not say that these items show. */
+  /** These items are on screen, even without the "showing" state. */
   isInOpenMenu?: boolean;
-  /** Tabs here that do not show are scrolled out of their bar. */
+  /** A tab here that is not showing may be scrolled out of its bar. */
   isInTabBar?: boolean;
 }
 
-/** Reads what is showing, all branches at once. Hidden branches cost one call each. */
+/** Reads the visible tree, all branches in parallel. A hidden branch costs one call. */
 export class Walk {
   truncated = false;
   private readonly seen = new Set<string>();
@@ -49,60 +49,58 @@ export class Walk {
     this.stopAt = performance.now() + budgetMs;
   }
 
-  async branches(paths: string[], place: Place = { depth: 0 }): Promise<Branch[]> {
-    const branches = await Promise.all(paths.map((path) => this.branch(path, place)));
+  async branches(paths: string[], scope: Scope = { depth: 0 }): Promise<Branch[]> {
+    const branches = await Promise.all(paths.map((path) => this.branch(path, scope)));
     return branches.filter((branch) => branch !== undefined);
   }
 
-  private async branch(path: string, place: Place): Promise<Branch | undefined> {
+  private async branch(path: string, scope: Scope): Promise<Branch | undefined> {
     if (this.seen.has(path)) return undefined;
     this.seen.add(path);
-    if (place.depth > 0 && (place.depth > MAX_DEPTH || this.count >= MAX_NODES || performance.now() > this.stopAt)) {
+    if (scope.depth > 0 && (scope.depth > MAX_DEPTH || this.count >= MAX_NODES || performance.now() > this.stopAt)) {
       this.truncated = true;
       return undefined;
     }
     const { peer } = this;
-    const early = askEarly(peer, path);
-    const states = await peer.ask<StateSet>(path, 'Accessible.GetState');
+    const { quirks } = peer;
+    const prefetched = prefetch(peer, path);
+    const states = await statesOf(peer, path);
     if (!states || !has(states, 'visible') || has(states, 'defunct')) return undefined;
-    // A GTK 3 viewport says that it is not showing once it has been scrolled by its own height.
+    // A GTK 3 viewport loses the "showing" state once it has been scrolled by its own height.
     const isViewport = async (): Promise<boolean> =>
-      place.hides === true && (await identify(peer, path))?.role === 'viewport';
-    const showsUnsaid = async (): Promise<boolean> =>
-      place.isInOpenMenu === true || (peer.isGtk2 && (await isIconInView(peer, path, place.view)));
-    const isScrolledAway = !isShowing(states, peer.toolkit) && !(await isViewport()) && !(await showsUnsaid());
-    const isSpareTab = isScrolledAway && place.isInTabBar === true && (await hasPage(peer, path));
-    if (isScrolledAway && !isSpareTab && (place.hides || !this.wantsScrolledAway(place))) return undefined;
+      scope.hides === true && (await identify(peer, path))?.role === 'viewport';
+    const isShowing = has(states, 'showing') || quirks.omitsShowingState || scope.isInOpenMenu;
+    const isScrolledAway = !isShowing && !(await isViewport()) && !(await quirks.isShowing?.(peer, path, scope));
+    const isOverflowTab = isScrolledAway && scope.isInTabBar && (await quirks.isOverflowTab?.(peer, path));
+    if (isScrolledAway && !isOverflowTab && (scope.hides || !this.wantsScrolledAway(scope))) return undefined;
 
-    const [identity, extents] = await Promise.all([identify(peer, path), early?.extents ?? extentsOf(peer, path)]);
+    const [identity, extents] = await Promise.all([identify(peer, path), prefetched?.extents ?? extentsOf(peer, path)]);
     const frame = extents && area(extents) > 0 && extents.width > 0 ? extents : undefined;
-    // GTK 4 calls everything visible, and gives no size to what is not laid out.
-    if (!identity || (peer.toolkit === 'gtk4' && extents && !frame && identity.role !== 'unknown')) return undefined;
-    // LibreOffice keeps the menu bar that it does not draw beside the one that it does.
+    if (!identity || quirks.isHidden?.(identity.role, extents, scope)) return undefined;
+    // LibreOffice has a second menu bar, which it does not draw.
     if (identity.role === 'menu bar' && !frame) return undefined;
-    if (peer.toolkit === 'qt' && isPutAway(identity.role, extents, place)) return undefined;
     const isOutside =
-      peer.toolkit !== 'atk' && frame && place.scroller && place.view && !intersection(frame, place.view);
-    if (isOutside && !this.wantsScrolledAway(place)) return undefined;
+      !quirks.reportsOffscreen && frame && scope.scroller && scope.view && !intersection(frame, scope.view);
+    if (isOutside && !this.wantsScrolledAway(scope)) return undefined;
 
     this.count++;
     const { role } = identity;
     const branch: Branch = { handle: path, role, states: protocolStates(states), frame, children: [] };
-    if (place.depth === 0) branch.active = has(states, 'active');
-    // A Qt spin box leaves that to the field inside it.
+    if (scope.depth === 0) branch.active = has(states, 'active');
+    // In a Qt spin box, only the inner field is reported as editable.
     if (role === 'spin button' && !has(states, 'readOnly') && !has(states, 'editable')) branch.states.push('editable');
     if (role === 'password text') branch.states.push('secure');
     if (isScrolledAway || isOutside) branch.states.push('offscreen');
-    const [facts, children] = await Promise.all([
-      readFacts(peer, path, identity, states),
-      LEAVES.has(role) || isSpareTab
+    const [properties, children] = await Promise.all([
+      readProperties(peer, path, identity, states),
+      LEAVES.has(role) || isOverflowTab
         ? []
-        : this.children(branch, identity, states, below(branch, place, peer.toolkit), early?.children),
+        : this.children(branch, identity, states, below(branch, scope, quirks), prefetched?.children),
     ]);
-    return Object.assign(branch, facts, { children });
+    return Object.assign(branch, properties, { children });
   }
 
-  private wantsScrolledAway({ scroller }: Place): boolean {
+  private wantsScrolledAway({ scroller }: Scope): boolean {
     if (scroller && !this.thorough) scroller.unread = (scroller.unread ?? 0) + 1;
     return this.thorough && scroller !== undefined;
   }
@@ -111,54 +109,54 @@ export class Walk {
     branch: Branch,
     identity: Identity,
     states: StateSet,
-    place: Place,
-    early: Promise<string[]> | undefined,
+    scope: Scope,
+    prefetched: Promise<string[]> | undefined,
   ): Promise<Branch[]> {
     const { peer } = this;
-    const known = await early;
+    const known = await prefetched;
     const count = known?.length ?? (await peer.property<number>(branch.handle, 'Accessible.ChildCount')) ?? 0;
     const isTable = identity.interfaces.includes('Table');
     const isVirtual = has(states, 'managesDescendants');
-    identity.wasPlain = !isTable && !isVirtual && count >= 0 && count <= MAX_CHILDREN;
+    identity.canPrefetch = !isTable && !isVirtual && count >= 0 && count <= MAX_CHILDREN;
     if (count === 0) return [];
-    // Qt tells of a closed submenu only by a child that does not show.
-    if (branch.role === 'menu item' && !branch.states.includes('has_popup') && peer.toolkit === 'qt')
+    if (peer.quirks.omitsPopupState && branch.role === 'menu item' && !branch.states.includes('has_popup'))
       branch.states.push('has_popup');
-    const isEndless = count < 0 || count > MAX_CHILDREN;
-    const view = branch.frame && intersection(branch.frame, place.view ?? branch.frame);
-    if (isTable && (isVirtual || isEndless)) return view ? this.table(branch, view, place, isEndless) : [];
-    if (isEndless) {
+    const isUnbounded = count < 0 || count > MAX_CHILDREN;
+    const view = branch.frame && intersection(branch.frame, scope.view ?? branch.frame);
+    if (isTable && (isVirtual || isUnbounded)) return view ? this.table(branch, view, scope, isUnbounded) : [];
+    if (isUnbounded) {
       this.truncated = true;
       return [];
     }
     const paths = known ?? (await childrenOf(peer, branch.handle));
-    const isInOpenMenu = peer.isGtk2 && branch.role === 'menu' && (await isMenuOpen(peer, paths, this.popups));
+    const isInOpenMenu = branch.role === 'menu' && (await peer.quirks.isMenuOpen?.(peer, paths, this.popups));
     const isInTabBar =
-      peer.toolkit === 'atk' && branch.role === 'page tab list' && !branch.states.includes('offscreen');
-    const branches = await this.branches(paths, { ...place, isInOpenMenu, isInTabBar });
-    // A notebook may have its bar switched off, and turn its pages by other means.
+      !!peer.quirks.isOverflowTab && branch.role === 'page tab list' && !branch.states.includes('offscreen');
+    const branches = await this.branches(paths, { ...scope, isInOpenMenu, isInTabBar });
+    // A notebook may hide its tab bar and switch pages in another way.
     const hasNoBar = isInTabBar && !branches.some(({ frame }) => frame);
     return hasNoBar ? branches.filter(({ states }) => !states.includes('offscreen')) : branches;
   }
 
   /** AT-SPI has cells but no rows, so a row is made for each line of cells. */
-  private async table(table: Branch, view: Rect, place: Place, isSheet: boolean): Promise<Branch[]> {
+  private async table(table: Branch, view: Rect, scope: Scope, isSheet: boolean): Promise<Branch[]> {
     const viewport = await readViewport(this.peer, table.handle, view, isSheet);
     if (!viewport) {
       this.truncated = true;
       return [];
     }
     const { headers, rows, rowCount } = viewport;
-    const inside = { depth: place.depth };
+    const inside = { depth: scope.depth };
     const [headerBranches, cellRows] = await Promise.all([
       this.branches(headers, inside),
       Promise.all(
         rows.map((cells) => (isSheet ? this.sheetCells(table, cells, inside) : this.branches(cells, inside))),
       ),
     ]);
-    const headerFrames = this.peer.toolkit === 'qt' ? headerBranches.flatMap(({ frame }) => frame ?? []) : [];
+    const headerFrames = headerBranches.flatMap(({ frame }) => frame ?? []);
+    const { isCellCovered } = this.peer.quirks;
     const shown = cellRows.map((cells) =>
-      cells.filter(({ frame }) => frame && intersection(frame, view) && !isUnderHeader(frame, headerFrames)),
+      cells.filter(({ frame }) => frame && intersection(frame, view) && !isCellCovered?.(frame, headerFrames)),
     );
     const rowBranches = shown.flatMap((children): Branch[] =>
       children[0] ? [{ handle: `${children[0].handle}#row`, role: 'table row', states: [], children }] : [],
@@ -167,23 +165,20 @@ export class Walk {
     return [...headerBranches, ...rowBranches];
   }
 
-  /** Most of a sheet is empty, so a cell is read in full only if it holds something or has the focus. */
-  private async sheetCells(sheet: Branch, cells: string[], place: Place): Promise<Branch[]> {
+  /** Most of a spreadsheet is empty, so a cell is read in full only if it has content or the focus. */
+  private async sheetCells(sheet: Branch, cells: string[], scope: Scope): Promise<Branch[]> {
     const { peer } = this;
 
     const read = async (handle: string): Promise<Branch | undefined> => {
       const [length, own] = await Promise.all([
         peer.property<number>(handle, 'Text.CharacterCount'),
-        peer.ask<StateSet>(handle, 'Accessible.GetState'),
+        statesOf(peer, handle),
       ]);
       if (!own) return undefined;
-      if (length !== 0 || has(own, 'focused')) return this.branch(handle, place);
+      if (length !== 0 || has(own, 'focused')) return this.branch(handle, scope);
       sheet.empty_cells = (sheet.empty_cells ?? 0) + 1;
       if (!this.thorough) return undefined;
-      const [name, frame] = await Promise.all([
-        peer.property<string>(handle, 'Accessible.Name'),
-        extentsOf(peer, handle),
-      ]);
+      const [name, frame] = await Promise.all([nameOf(peer, handle), extentsOf(peer, handle)]);
       const states = protocolStates(own);
       return frame && area(frame) > 0
         ? { handle, role: 'table cell', name, value: '', frame, states, children: [] }
@@ -193,27 +188,26 @@ export class Walk {
   }
 }
 
-/** What showed last time most likely still does, so its questions go out together and save three round trips. */
-function askEarly(
+/** A node that was visible last time probably still is, so its calls are sent together to save three round trips. */
+function prefetch(
   peer: Peer,
   path: string,
 ): { extents: Promise<Rect | undefined>; children: Promise<string[]> } | undefined {
   const identity = peer.identities.get(path);
-  if (!identity?.wasPlain) return undefined;
-  identity.wasPlain = false;
-  const early = { extents: extentsOf(peer, path), children: childrenOf(peer, path) };
-  // If it no longer shows, nothing waits for the answers.
-  for (const answer of Object.values(early)) answer.catch(() => {});
-  return early;
+  if (!identity?.canPrefetch) return undefined;
+  identity.canPrefetch = false;
+  const prefetched = { extents: extentsOf(peer, path), children: childrenOf(peer, path) };
+  // If it is no longer visible, nothing awaits the replies.
+  for (const answer of Object.values(prefetched)) answer.catch(() => {});
+  return prefetched;
 }
 
-function below(branch: Branch, { depth, view, scroller }: Place, toolkit: Toolkit): Place {
+function below(branch: Branch, { depth, view, scroller }: Scope, quirks: Quirks): Scope {
   const { frame, role } = branch;
   // A menu is a window of its own, wherever its parent scrolls.
   if (role.includes('menu') || role === 'combo box' || role === 'dialog') return { depth: depth + 1 };
   const hides = role === 'scroll pane' || (role === 'page tab' && !branch.states.includes('selected'));
-  // Qt has no role for a scrolling area, but each of its widgets clips its children.
-  if (!(SCROLLERS.has(role) || toolkit === 'qt') || !frame) return { depth: depth + 1, view, scroller, hides };
+  if (!(SCROLLERS.has(role) || quirks.everyWidgetClips) || !frame) return { depth: depth + 1, view, scroller, hides };
   const clipped = view ? intersection(frame, view) : frame;
   return {
     depth: depth + 1,

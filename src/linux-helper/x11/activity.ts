@@ -8,7 +8,7 @@ import { stack, type TopLevel } from './windows.js';
 export interface Activity {
   /** When the app last drew more than a caret, or opened or closed a window. Undefined if it has not. */
   lastChange: number | undefined;
-  /** The same, however little it drew. */
+  /** When it last drew anything, however small. */
   lastPaint: number;
   hasChanged(): boolean;
 }

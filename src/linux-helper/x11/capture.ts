@@ -3,14 +3,14 @@ import { ArgusError } from '../../system/errors.js';
 import { intersection, type Rect, subtract, union } from '../../tree/geometry.js';
 import { processState, requireRunning } from '../apps/process.js';
 import { encodePng } from '../png.js';
-import { exclusively, waylandError, x11 } from './display.js';
+import { displayError, exclusively, x11 } from './display.js';
 import { screenRect, stack } from './windows.js';
 
 const MASK_GREY = 0x80;
 const BAND_ROWS = 200;
 
 export interface Pixels {
-  /** As a PNG holds them. The next capture overwrites them. */
+  /** In PNG's layout. The next capture overwrites them. */
   scanlines: Buffer;
   frame: Rect;
   /** Another program's window hides part of the app. */
@@ -25,9 +25,9 @@ export function capture(params: Params<'capture'>): Result<'capture'> {
   return { png: encodePng(scanlines, width, height).toString('base64'), frame, width, height, covered };
 }
 
-/** A region as it is, or an app's windows with everything else painted grey. `only` narrows those by their ids. */
+/** Captures a region, or an app's windows with everything else painted grey. `only` filters the windows by id. */
 export function grabPixels({ app, region }: Params<'capture'>, only?: string[]): Pixels {
-  // A stopped app can still be photographed, and that picture is evidence.
+  // A stopped app can still be captured, and that screenshot is evidence.
   if (app && processState(app) === 'exited') requireRunning(app);
   return exclusively(() => {
     const { frame, pieces, covered } = region || !app ? regionLayout(region) : appLayout(app.pid, only);
@@ -37,7 +37,8 @@ export function grabPixels({ app, region }: Params<'capture'>, only?: string[]):
     for (let row = 0; row < frame.height; row++) scanlines[row * stride] = 0;
     for (const { x, y, width, height } of pieces.flatMap(inBands)) {
       const offset = (y - frame.y) * stride + 1 + (x - frame.x) * 3;
-      if (!x11().capture(x, y, width, height, scanlines, offset, stride)) throw refused();
+      if (x11().capture(x, y, width, height, scanlines, offset, stride)) continue;
+      throw displayError('The X server gave no 24-bit screenshot.', 'Run X at depth 24, or use `--desktop private`.');
     }
     return { scanlines, frame, covered };
   });
@@ -52,11 +53,7 @@ function inBands(rect: Rect): Rect[] {
   }));
 }
 
-interface Layout {
-  frame: Rect;
-  pieces: Rect[];
-  covered: boolean;
-}
+type Layout = Omit<Pixels, 'scanlines'> & { pieces: Rect[] };
 
 function regionLayout(region: Rect | undefined): Layout {
   const screen = screenRect();
@@ -87,10 +84,4 @@ function appLayout(pid: number, only?: string[]): Layout {
   }
   if (own.length > 0) return { frame: own.reduce(union), pieces, covered };
   throw new ArgusError('not_actionable', 'The app has no window on the screen.', 'Open or restore one of its windows.');
-}
-
-function refused(): ArgusError {
-  const what = 'The X server gave no 24-bit picture of the screen.';
-  if (process.env.WAYLAND_DISPLAY) return waylandError(what);
-  return new ArgusError('desktop_unavailable', what, 'Run X at depth 24, or use `--desktop private`.');
 }

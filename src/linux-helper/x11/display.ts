@@ -6,7 +6,7 @@ const NEEDED_EXTENSIONS = ['XTEST', 'XKEYBOARD', 'XInputExtension', 'DAMAGE', 'X
 let connection: { addon: Addon; root: number } | undefined;
 const atoms = new Map<string, number>();
 
-/** The X server, connected on first use, so that a helper with no display can still say why. */
+/** Connects on first use, so that a helper with no display can still report why. */
 export const x11 = (): Addon => connect().addon;
 export const rootWindow = (): number => connect().root;
 
@@ -26,7 +26,7 @@ export function textOf(window: number, name: string): string | undefined {
   return Buffer.isBuffer(value) ? value.toString('utf8') : undefined;
 }
 
-/** Runs with every other client held off, so that nothing can move between a check and its input. */
+/** Runs with the server grabbed, so that nothing can move between a check and its input. */
 export function exclusively<T>(work: () => T): T {
   x11().grabServer();
   try {
@@ -36,10 +36,12 @@ export function exclusively<T>(work: () => T): T {
   }
 }
 
-export function waylandError(what: string): ArgusError {
+/** In a Wayland session, that is the likely cause, so its advice replaces `next`. */
+export function displayError(what: string, next: string, code: ArgusError['code'] = 'desktop_unavailable'): ArgusError {
+  if (!process.env.WAYLAND_DISPLAY) return new ArgusError(code, what, next);
   return new ArgusError(
     'desktop_unavailable',
-    `${what} This is a Wayland session, and Argus needs X11 to send input and take pictures.`,
+    `${what} This is a Wayland session, and Argus needs X11 to send input and take screenshots.`,
     'Start the server with `--desktop private`, or log in to an X11 session.',
   );
 }
@@ -48,7 +50,12 @@ function connect(): { addon: Addon; root: number } {
   if (connection) return connection;
   const addon = loadAddon();
   const root = addon.open();
-  if (root === undefined) throw unreachable();
+  if (root === undefined) {
+    throw displayError(
+      process.env.DISPLAY ? `The X display ${process.env.DISPLAY} cannot be opened.` : 'DISPLAY is not set.',
+      "Pass DISPLAY and XAUTHORITY to the server in your MCP client's configuration, or start it with `--desktop private`.",
+    );
+  }
   const missing = NEEDED_EXTENSIONS.filter((name) => !addon.hasExtension(name));
   if (missing.length > 0) {
     throw new ArgusError(
@@ -59,15 +66,4 @@ function connect(): { addon: Addon; root: number } {
   }
   connection = { addon, root };
   return connection;
-}
-
-function unreachable(): ArgusError {
-  const { DISPLAY, WAYLAND_DISPLAY } = process.env;
-  const what = DISPLAY ? `The X display ${DISPLAY} cannot be opened.` : 'DISPLAY is not set.';
-  if (WAYLAND_DISPLAY) return waylandError(what);
-  return new ArgusError(
-    'desktop_unavailable',
-    what,
-    "Pass DISPLAY and XAUTHORITY to the server in your MCP client's configuration, or start it with `--desktop private`.",
-  );
 }

@@ -3,11 +3,11 @@ import type { Events } from './addon.js';
 import { x11 } from './display.js';
 
 const IDLE_DRAIN_MS = 100;
-// The longest that the event loop is blocked, and so the longest that a cancellation goes unread.
+// The longest that the event loop is blocked, and so the longest delay of a cancellation.
 const WAIT_SLICE_MS = 2;
 
 const listeners = new Set<(events: Events) => void>();
-// Until the helper has listened for a while, it cannot tell that nobody is typing.
+// Starts at the time of `listen`, because earlier typing is unknown.
 let lastForeignKey: number | undefined;
 
 export function listen(): void {
@@ -29,12 +29,12 @@ export function keyboardIdleMs(): number {
   return Math.round(performance.now() - (lastForeignKey ?? 0));
 }
 
-/** Sends key events without taking them for a person's. */
+/** Sends key events without counting them as the user's. */
 export function asOwnKeys(send: () => void): void {
   catchUpOnEvents();
   send();
   x11().sync();
-  deliver(x11().takeEvents(0));
+  drain(0, { isOwn: true });
 }
 
 export async function whileListening<T>(listener: (events: Events) => void, work: () => Promise<T>): Promise<T> {
@@ -47,19 +47,15 @@ export async function whileListening<T>(listener: (events: Events) => void, work
   }
 }
 
-/** Waits a moment for the X server to say something, then lets the event loop run. */
+/** Waits briefly for X events, then yields to the event loop. */
 export async function nextEvents(signal: AbortSignal): Promise<void> {
   drain(WAIT_SLICE_MS);
   await setImmediate();
   signal.throwIfAborted();
 }
 
-function drain(waitMs = 0): void {
+function drain(waitMs = 0, { isOwn = false } = {}): void {
   const events = x11().takeEvents(waitMs);
-  if (events.keyPresses > 0) lastForeignKey = performance.now();
-  deliver(events);
-}
-
-function deliver(events: Events): void {
+  if (events.keyPresses > 0 && !isOwn) lastForeignKey = performance.now();
   for (const listener of listeners) listener(events);
 }

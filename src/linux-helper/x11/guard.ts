@@ -7,7 +7,7 @@ const OBSERVE_FIRST = 'Observe to see what arrived before you go on. Nothing is 
 // The values that X gives for "no window" and "whichever is under the pointer".
 const NO_FOCUS = [0, 1];
 
-/** The window that keys go to, if it is the app's. */
+/** The focused window, if it belongs to the app. */
 export function focusOf(pid: number): number | undefined {
   const focus = x11().focusWindow();
   return !NO_FOCUS.includes(focus) && focus !== rootWindow() && pidOf(focus) === pid ? focus : undefined;
@@ -30,7 +30,7 @@ export function requireKeyboard(pid: number): number {
   return focus;
 }
 
-/** Throws unless the point lies on the app: on the window named, if one is. */
+/** Throws unless the point is on the app, and on `windowId` if that is given. */
 export function requirePoint(pid: number, at: Point, windowId?: string): void {
   const outer = x11().topWindowAt(at.x, at.y);
   const window = stack().find((candidate) => candidate.outer === outer);
@@ -47,8 +47,8 @@ export function requirePoint(pid: number, at: Point, windowId?: string): void {
   }
 }
 
-/** Runs input, and notes on its failure how much had gone out by then. */
-export async function counting(
+/** Sends input. If that fails, the error records how much was sent. */
+export async function withProgress(
   signal: AbortSignal,
   work: (progress: { sent: number }) => Promise<void>,
 ): Promise<void> {

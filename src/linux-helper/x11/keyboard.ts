@@ -4,10 +4,10 @@ import { requireRunning } from '../apps/process.js';
 import { type Activity, watchingActivity } from './activity.js';
 import { exclusively, x11 } from './display.js';
 import { asOwnKeys, nextEvents } from './events.js';
-import { counting, interrupted, requireKeyboard } from './guard.js';
+import { interrupted, requireKeyboard, withProgress } from './guard.js';
 import { Keymap } from './keymap.js';
 import { keysymOf, MODIFIER_KEYSYMS, SHIFT } from './keysyms.js';
-import { caughtUp, pingableWindow } from './ping.js';
+import { ping, pingableWindow } from './ping.js';
 import { settle } from './settle.js';
 
 // A batch grows while the app keeps up and shrinks when it does not, so that a stop leaves little
@@ -27,7 +27,7 @@ export async function typeText({ app, text }: Params<'type'>, signal: AbortSigna
   let focus: number | undefined;
   let size = 1;
   const typeAll = (activity?: Activity): Promise<void> =>
-    counting(signal, async (progress) => {
+    withProgress(signal, async (progress) => {
       while (progress.sent < keysyms.length) {
         const batch = nextBatch(keymap, keysyms.slice(progress.sent, progress.sent + size));
         await bindAhead(app, keymap, batch, signal);
@@ -39,13 +39,13 @@ export async function typeText({ app, text }: Params<'type'>, signal: AbortSigna
           for (const keysym of batch) tap(keymap, [], keysym);
         });
         progress.sent += batch.length;
-        if (!(await caughtUp(app, signal, window))) {
+        if (!(await ping(app, signal, window))) {
           await untilEchoed(activity, signal);
           size = 1;
           continue;
         }
-        const fitting = Math.floor((BATCH_BUDGET_MS * batch.length) / (performance.now() - start));
-        size = Math.max(1, Math.min(fitting, size * 2, MAX_BATCH));
+        const withinBudget = Math.floor((BATCH_BUDGET_MS * batch.length) / (performance.now() - start));
+        size = Math.max(1, Math.min(withinBudget, size * 2, MAX_BATCH));
       }
     });
   await (window === undefined ? watchingActivity(app, typeAll) : typeAll());
@@ -53,19 +53,19 @@ export async function typeText({ app, text }: Params<'type'>, signal: AbortSigna
 }
 
 /**
- * Chromium hears of keys on one connection and of the keymap on another, and may read the first before the second.
- * By its answer to a second ping, it has been round its loop since the change.
+ * Chromium receives keys on one connection and keymap changes on another, and may read the keys first.
+ * Once it answers a second ping, its event loop has run since the change.
  */
 async function bindAhead(app: ProcessRef, keymap: Keymap, keysyms: number[], signal: AbortSignal): Promise<void> {
   const bindings = keymap.bindings;
   for (const keysym of keysyms) keymap.stroke(keysym);
   if (keymap.bindings === bindings) return;
-  await caughtUp(app, signal);
-  await caughtUp(app, signal);
+  await ping(app, signal);
+  await ping(app, signal);
   signal.throwIfAborted();
 }
 
-/** An app that answers no pings shows that it has taken a key by drawing it. */
+/** For an app that does not answer pings, a repaint shows that it has handled the key. */
 async function untilEchoed(activity: Activity | undefined, signal: AbortSignal): Promise<void> {
   const start = performance.now();
   for (let waited = 0; waited < MAX_ECHO_MS; waited = performance.now() - start) {
@@ -80,9 +80,9 @@ export async function pressChords({ app, chords }: Params<'keys'>, signal: Abort
     keysym: requireKeysym(key),
   }));
   requireRunning(app);
-  await counting(signal, async (progress) => {
+  await withProgress(signal, async (progress) => {
     for (const { held, keysym } of strokes) {
-      // The key before may be opening the window that this one is meant for.
+      // The previous key may be opening the window that this one is meant for.
       if (progress.sent > 0) await settle({ app, quiet_ms: 30, first_ms: 0, limit_ms: 500 }, signal);
       const keymap = new Keymap();
       await bindAhead(app, keymap, [keysym], signal);
@@ -121,7 +121,7 @@ function sendKeys(app: ProcessRef, send: (focus: number) => void): void {
   });
 }
 
-/** Every key goes up again in the same breath, so no stop can leave one held. */
+/** Every key is released in the same call, so that a stop cannot leave one held. */
 function tap(keymap: Keymap, modifiers: number[], keysym: number): void {
   const { code, shift } = keymap.stroke(keysym);
   const held = [...new Set(shift ? [...modifiers, SHIFT] : modifiers)].map((modifier) => keymap.stroke(modifier).code);
@@ -129,9 +129,7 @@ function tap(keymap: Keymap, modifiers: number[], keysym: number): void {
   for (const key of [code, ...held.toReversed()]) x11().key(key, false);
 }
 
-function requireKeysym(key: string): number {
-  return keysymOf(key) ?? noSuchKey(key);
-}
+const requireKeysym = (key: string): number => keysymOf(key) ?? noSuchKey(key);
 
 function noSuchKey(key: string): never {
   throw new ArgusError('invalid_argument', `X11 has no key ${JSON.stringify(key)}.`, 'Leave it out.');

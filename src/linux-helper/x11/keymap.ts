@@ -6,7 +6,7 @@ export interface Stroke {
   shift: boolean;
 }
 
-// On the root window, so that a helper that was killed does not take the spare keys with it.
+// Stored on the root window, so that the spare keys are not lost if the helper is killed.
 const BORROWED_KEYS = '_ARGUS_BORROWED_KEYS';
 // Toolkits treat keycode 8 as "no key".
 const FIRST_USABLE_CODE = 9;

@@ -3,8 +3,8 @@ import type { Params, ProcessRef, Result } from '../../drivers/desktop/protocol/
 import type { Point } from '../../tree/geometry.js';
 import { requireRunning } from '../apps/process.js';
 import { exclusively, x11 } from './display.js';
-import { counting, focusOf, interrupted, requireKeyboard, requirePoint } from './guard.js';
-import { caughtUp } from './ping.js';
+import { focusOf, interrupted, requireKeyboard, requirePoint, withProgress } from './guard.js';
+import { ping } from './ping.js';
 
 const BUTTONS = { left: 1, middle: 2, right: 3 };
 const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
@@ -14,18 +14,18 @@ const DRAG_STEP_MS = 12;
 const MIN_DRAG_STEPS = 8;
 
 export async function move({ app, at }: Params<'move'>, signal: AbortSignal): Promise<Result<'move'>> {
-  await approach(app, at, signal);
-  // A jump into a window is an entry but no motion, and hover effects wait for motion.
+  await moveAndWait(app, at, signal);
+  // Jumping into a window sends an enter event but no motion, and hover effects need motion.
   x11().movePointer(at.x + 1, at.y);
-  await approach(app, at, signal);
+  await moveAndWait(app, at, signal);
   return { method: 'pointer move' };
 }
 
 export async function click(params: Params<'click'>, signal: AbortSignal): Promise<Result<'click'>> {
   const { app, at, window, count, hold_ms } = params;
   const button = BUTTONS[params.button];
-  await approach(app, at, signal, window);
-  await counting(signal, async (progress) => {
+  await moveAndWait(app, at, signal, window);
+  await withProgress(signal, async (progress) => {
     for (; progress.sent < count; ) {
       if (progress.sent > 0) await sleep(CLICK_GAP_MS, 0, { signal });
       press(app, at, button, { window, release: hold_ms === 0 });
@@ -38,8 +38,8 @@ export async function click(params: Params<'click'>, signal: AbortSignal): Promi
 
 export async function drag({ app, at, to, duration_ms }: Params<'drag'>, signal: AbortSignal): Promise<Result<'drag'>> {
   requirePoint(app.pid, to);
-  await approach(app, at, signal);
-  await counting(signal, async (progress) => {
+  await moveAndWait(app, at, signal);
+  await withProgress(signal, async (progress) => {
     press(app, at, BUTTONS.left, { release: false });
     progress.sent++;
     await whileHeld(app, BUTTONS.left, Math.max(duration_ms, MIN_DRAG_STEPS * DRAG_STEP_MS), signal, (done) =>
@@ -51,20 +51,20 @@ export async function drag({ app, at, to, duration_ms }: Params<'drag'>, signal:
 
 export async function scroll(params: Params<'scroll'>, signal: AbortSignal): Promise<Result<'scroll'>> {
   const { app, at, direction, amount } = params;
-  await approach(app, at, signal);
-  await counting(signal, async (progress) => {
+  await moveAndWait(app, at, signal);
+  await withProgress(signal, async (progress) => {
     while (progress.sent < amount) {
       press(app, at, WHEEL[direction], { release: true });
       progress.sent++;
       // Toolkits drop wheel events that share a timestamp.
       await sleep(2, 0, { signal });
-      await caughtUp(app, signal);
+      await ping(app, signal);
     }
   });
   return { method: 'scroll wheel' };
 }
 
-/** For a helper that follows one that was killed: X keeps a dead client's keys and buttons down. */
+/** For use after a helper was killed: X keeps a dead client's keys and buttons down. */
 export function releaseEverything(): Result<'release'> {
   const { keysDown, buttonsDown } = x11().inputState();
   for (const code of keysDown) x11().key(code, false);
@@ -73,15 +73,15 @@ export function releaseEverything(): Result<'release'> {
   return {};
 }
 
-/** Moves there and lets the app see it: menus and GTK 4 ignore a press on something not yet hovered. */
-async function approach(app: ProcessRef, at: Point, signal: AbortSignal, window?: string): Promise<void> {
+/** Moves the pointer and waits for the app: menus and GTK 4 ignore a press on something not yet hovered. */
+async function moveAndWait(app: ProcessRef, at: Point, signal: AbortSignal, window?: string): Promise<void> {
   requireRunning(app);
   exclusively(() => {
     requireKeyboard(app.pid);
     requirePoint(app.pid, at, window);
     x11().movePointer(at.x, at.y);
   });
-  await caughtUp(app, signal);
+  await ping(app, signal);
   signal.throwIfAborted();
 }
 
@@ -96,7 +96,7 @@ function press(app: ProcessRef, at: Point, button: number, options: { window?: s
   });
 }
 
-/** Keeps a button down for a time, and lets it go however that ends. */
+/** Holds a button for a time, and always releases it. */
 async function whileHeld(
   app: ProcessRef,
   button: number,
@@ -113,7 +113,7 @@ async function whileHeld(
       step?.(done);
       x11().sync();
     }
-    if (step) await caughtUp(app, signal);
+    if (step) await ping(app, signal);
   } finally {
     x11().button(button, false);
     x11().sync();

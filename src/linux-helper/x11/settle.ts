@@ -2,7 +2,7 @@ import type { Params, Result } from '../../drivers/desktop/protocol/methods.js';
 import { isWorking, requireRunning } from '../apps/process.js';
 import { watchingActivity } from './activity.js';
 import { nextEvents } from './events.js';
-import { caughtUp } from './ping.js';
+import { ping } from './ping.js';
 
 /** Waits until the app has read its input, stopped working and stopped painting. */
 export function settle(params: Params<'settle'>, signal: AbortSignal): Promise<Result<'settle'>> {
@@ -10,7 +10,7 @@ export function settle(params: Params<'settle'>, signal: AbortSignal): Promise<R
   const start = performance.now();
   requireRunning(app);
   return watchingActivity(app, async (activity) => {
-    await caughtUp(app, signal);
+    await ping(app, signal);
     let lastWork = performance.now();
     for (; ; await nextEvents(signal)) {
       const now = performance.now();

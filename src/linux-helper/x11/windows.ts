@@ -36,7 +36,7 @@ export function hasType(client: number, ...types: string[]): boolean {
 
 export const isDialog = (client: number): boolean => numbersOf(client, 'WM_TRANSIENT_FOR').length > 0;
 
-/** Every window that shows, front to back. */
+/** Every visible window, front to back. */
 export function stack(): TopLevel[] {
   const screen = screenRect();
   const clients = new Map(managedClients().map((client) => [outerOf(client), client]));
@@ -50,13 +50,13 @@ export function stack(): TopLevel[] {
   });
 }
 
-/** Only the title bar shows of a window that is shaded, or on its way to or from the task bar. */
+/** Only the title bar is visible while a window is rolled up, or is being minimized or restored. */
 export function isRolledUp({ client, outerRect }: TopLevel): boolean {
   const content = x11().shown(client)?.rect;
   return !content || !intersection(content, outerRect);
 }
 
-/** One app's windows that show, front to back. */
+/** One app's visible windows, front to back. */
 export function windowsOf(pid: number): AppWindow[] {
   const focus = outerOf(x11().focusWindow());
   return stack()
@@ -81,17 +81,13 @@ export function windowsOf(pid: number): AppWindow[] {
     });
 }
 
-/** The app's windows that the window manager knows, shown or not, front to back. */
+/** The app's managed windows, visible or not, front to back. */
 export const clientsOf = (pid: number): number[] => managedClients().filter((client) => pidOf(client) === pid);
 
-/** The root's child that holds a window. */
+/** The root's child that contains a window. */
 export function outerOf(window: number): number {
-  let current = window;
-  for (let parent = x11().family(current)?.parent; parent && parent !== rootWindow(); ) {
-    current = parent;
-    parent = x11().family(current)?.parent;
-  }
-  return current;
+  const parent = x11().family(window)?.parent;
+  return parent && parent !== rootWindow() ? outerOf(parent) : window;
 }
 
 function withoutShadow(client: number, rect: Rect): Rect {

@@ -5,7 +5,8 @@ import { scrolledBy } from '../../../src/drivers/desktop/input/scroll.js';
 import { withRecognizedText } from '../../../src/drivers/desktop/tree/pixels.js';
 import { buildSnapshot } from '../../../src/drivers/desktop/tree/snapshot.js';
 import { inkOf } from '../../../src/images/ink.js';
-import { fills, isPutAway, isUnderHeader } from '../../../src/linux-helper/atspi/showing.js';
+import { fills } from '../../../src/linux-helper/atspi/quirks/gtk2.js';
+import { qt } from '../../../src/linux-helper/atspi/quirks/qt.js';
 import { joinWords } from '../../../src/linux-helper/recognize.js';
 import { resolve } from '../../../src/locator/resolve.js';
 import { findTarget } from '../../../src/locator/target.js';
@@ -32,10 +33,10 @@ const linesOf = (snapshot) =>
     .lines.slice(1)
     .map((line) => line.slice(2));
 
-/** Where a click would go in an app whose own hit test says nothing. */
+/** Where a click would go in an app whose own hit test finds nothing. */
 async function aimAt(now, description) {
-  const performance = { now, target: { call: async () => ({ handles: [] }) }, witness: { aimed() {} } };
-  return (await aim(performance, findTarget(now, description))).at;
+  const context = { now, target: { call: async () => ({ handles: [] }) }, observer: { aimed() {} } };
+  return (await aim(context, findTarget(now, description))).at;
 }
 
 test('a GTK expander is clicked on its arrow, and does not swallow what it reveals', async () => {
@@ -55,7 +56,7 @@ test('a cell that is partly behind its header is clicked below it', async () => 
   expect((await aimAt(snapshotOf('qt', [table]), '42')).y).toBeGreaterThan(50);
 });
 
-test('a blank Qt cell answers to its column, and is clicked where a checkbox would be', async () => {
+test('a blank Qt cell is named after its column, and is clicked where a checkbox would be', async () => {
   const row = (name, y) =>
     raw('table row', '', undefined, {}, [
       raw('table cell', name, rect(0, y, 100, 20)),
@@ -94,7 +95,7 @@ test.each([
   ['report file', []],
   ['file', []],
   ['Open in folder', []],
-])('%s: "file" and "folder" go with the whole name of an item, where nothing else fits', (description, names) => {
+])('%s: "file" and "folder" go with the whole name of an item, where nothing else matches', (description, names) => {
   const items = ['Docs', 'report.txt', 'New'].map((name) =>
     element('list item', name, {}, [element('button', 'Open')]),
   );
@@ -102,7 +103,7 @@ test.each([
   expect(resolve(snapshot, description).map(({ name }) => name)).toEqual(names);
 });
 
-test("Qt's current tab is selected, a built-in dialog is none, and a group box names its only field", () => {
+test("Qt's current tab is selected, an embedded dialog is a group, and a group box names its only field", () => {
   const field = (name, y) => raw('text', name, rect(10, y, 200, 20), { states: ['editable'] });
   const snapshot = snapshotOf('qt', [
     raw('page tab', 'Fields', rect(0, 0, 80, 20), { states: ['focused'] }),
@@ -122,13 +123,13 @@ test("an icon view's item is known by its caption", () => {
   expect(linesOf(snapshot)).toEqual(['list item "report.txt"']);
 });
 
-test('geometry tells what Qt has put away, and which GTK 2 menu is open', () => {
+test('geometry shows what Qt has hidden, and which GTK 2 menu is open', () => {
   const inWindow = { depth: 1, view: rect(200, 150, 600, 400) };
-  expect(isPutAway('panel', rect(-600, -500, 300, 200), inWindow)).toBe(true);
-  expect(isPutAway('panel', rect(-600, -500, 300, 200), { ...inWindow, depth: 4 })).toBe(false);
-  expect(isPutAway('table column header', rect(220, 200, 0, 20), inWindow)).toBe(true);
-  expect(isPutAway('table column header', rect(220, 200, 50, 20), inWindow)).toBe(false);
-  expect([24, 25].map((y) => isUnderHeader(rect(0, y, 50, 26), [rect(0, 0, 50, 50)]))).toEqual([true, false]);
+  expect(qt.isHidden('panel', rect(-600, -500, 300, 200), inWindow)).toBe(true);
+  expect(qt.isHidden('panel', rect(-600, -500, 300, 200), { ...inWindow, depth: 4 })).toBe(false);
+  expect(qt.isHidden('table column header', rect(220, 200, 0, 20), inWindow)).toBe(true);
+  expect(qt.isHidden('table column header', rect(220, 200, 50, 20), inWindow)).toBe(false);
+  expect([24, 25].map((y) => qt.isCellCovered(rect(0, y, 50, 26), [rect(0, 0, 50, 50)]))).toEqual([true, false]);
   const items = [rect(12, 22, 96, 20), rect(12, 42, 96, 20)];
   expect(fills(items, rect(10, 20, 100, 44))).toBe(true);
   expect(fills(items, rect(10, 20, 100, 200))).toBe(false);
@@ -152,7 +153,7 @@ test('in a menu that is read from pixels only a whole label counts, with or with
   expect(['Copy', 'Back', 'Paste', 'Edit Formats…'].map(found)).toEqual([[], [], ['Fy Paste'], ['Edit Formats.']]);
 });
 
-test('a doubtful icon does not spoil the label after it, but a doubtful word does', () => {
+test('a low-confidence icon does not lower the confidence of the label after it, but such a word does', () => {
   const word = (line, x, width, confidence, text) =>
     [5, 1, 1, 1, line, 1, x, line * 50, width, 24, confidence, text].join('\t');
   const rows = [
@@ -173,9 +174,11 @@ test('scrolling "table" means the table, not the window around a dropdown of tha
   expect(['table', 'Save'].map((description) => scrolledBy(snapshot, description).role)).toEqual(['table', 'window']);
 });
 
-test('a refusal names the element that fits but is of the wrong kind', () => {
+test('an error names the element that matches but is of the wrong kind', () => {
   const accept = ({ role }) => role === 'text field';
-  expect(() => findTarget(windowWith(element('cell', '42')), '42', { accept })).toThrow('The cell "42" cannot.');
+  expect(() => findTarget(windowWith(element('cell', '42')), '42', { accept })).toThrow(
+    'The cell "42" does not support it.',
+  );
 });
 
 test('what a confirmation deletes is reported as gone', () => {
@@ -191,7 +194,7 @@ test('what a confirmation deletes is reported as gone', () => {
 test.each([
   [120, 24],
   [1, 1],
-])('a picture of %i×%i, such as a menu of one item, can be read', async (width, height) => {
+])('an image of %i×%i, such as a menu of one item, can be read', async (width, height) => {
   const png = await sharp({ create: { width, height, channels: 3, background: 'white' } })
     .png()
     .toBuffer();

@@ -101,7 +101,7 @@ test('a shade over one pane puts its controls out of reach, and no lookalike sta
   const underOverlay = await outline();
   expect(underOverlay).toMatch(/text "Palette".*button "Raised".*under a shade are not listed/s);
   expect(underOverlay).not.toMatch(/"Save"|Far down/);
-  expect((await tryClick('Save')).text).toContain('The button "Save" is covered by a shade');
+  expect((await tryClick('Save')).text).toContain('The button "Save" is covered by an overlay');
   await click('Help');
   await click('Save');
   await heard('help', 'save');

@@ -4,39 +4,38 @@ import { findTarget } from '../../../locator/target.js';
 import { ArgusError, hasCode } from '../../../system/errors.js';
 import { ancestors, isReachable, type UiElement, windowOf } from '../../../tree/element.js';
 import type { ScreenSnapshot } from '../tree/snapshot.js';
-import { wayToUntold } from '../tree/untold.js';
 import { screenWindowOf, visiblePart } from './aim.js';
 import type { ActionContext } from './context.js';
 import { turnWheel } from './scroll.js';
 
 const MAX_SCROLL_STEPS = 40;
-const ENABLING_TIMEOUT_MS = 1500;
+const ENABLED_TIMEOUT_MS = 1500;
 
-/** Resolves a description in the app as it is now, and brings that very element into view. */
+/** Resolves a description against the current UI, and scrolls that element into view. */
 export async function locate(
   context: ActionContext,
   description: string,
   options: ResolveOptions = {},
 ): Promise<UiElement> {
   const { target, deadline } = context;
-  const fits = (exactOnly: boolean): boolean => resolve(context.now, description, { ...options, exactOnly }).length > 0;
+  const matches = (exactOnly: boolean): boolean =>
+    resolve(context.now, description, { ...options, exactOnly }).length > 0;
   const search = async (): Promise<void> => {
     const hasMore = context.now.elements.some(
       ({ unread, emptyCells, role }) => emptyCells || (unread && role !== 'table'),
     );
-    // A whole label that is scrolled away still beats part of one that shows.
-    if (hasMore && !fits(true)) await context.read({ thorough: true });
+    // An exact match that is out of view wins over a visible partial match.
+    if (hasMore && !matches(true)) await context.read({ thorough: true });
   };
   await search();
   const isReady = (): boolean =>
     resolve(context.now, description, options).some(({ states }) => !states.has('disabled'));
   if (!isReady()) {
-    // A page or dialog may be just about to show it, or to enable it.
-    await context.settle(isReady, fits(false) ? ENABLING_TIMEOUT_MS : undefined);
+    // A page or dialog may be about to show or enable it.
+    await context.settle(isReady, matches(false) ? ENABLED_TIMEOUT_MS : undefined);
     await search();
   }
-  const found = findOrExplain(context.now, description, options);
-  const element = await inView(context, found);
+  const element = await inView(context, findOrExplain(context.now, description, options));
 
   const window = screenWindowOf(context.now, element);
   const hasPopup = context.now.screenWindows.some(({ kind }) => kind === 'popup');
@@ -58,12 +57,12 @@ function findOrExplain(snapshot: ScreenSnapshot, description: string, options: R
     return findTarget(snapshot, description, options);
   } catch (error) {
     if (!hasCode(error, 'no_match')) throw error;
-    const way = wayToUntold(snapshot, description);
-    throw way ? error.adding(way) : error;
+    const hint = snapshot.quirks.noMatchHint?.(snapshot, description);
+    throw hint ? error.adding(hint) : error;
   }
 }
 
-/** A sheet makes its cells anew for every read, so there the address is the identity. */
+/** A spreadsheet recreates its cells on every read, so a cell is identified by its address. */
 export function isSameElement(a: UiElement, b: UiElement): boolean {
   return (
     a.id === b.id ||
@@ -81,9 +80,9 @@ export async function inView(context: ActionContext, element: UiElement): Promis
     snapshot.elements.find(
       (other) => other.id === element.id && other.name === element.name && visiblePart(snapshot, other),
     );
-  const words = `scrolled to the ${title(element)}`;
+  const summary = `scrolled to the ${title(element)}`;
   try {
-    await context.send('perform', { handle: element.id, action: 'reveal' }, words);
+    await context.send('perform', { handle: element.id, action: 'reveal' }, summary);
     await context.settle((snapshot) => shown(snapshot) !== undefined, 1000);
   } catch (error) {
     if (!hasCode(error, 'unsupported')) throw error;
@@ -99,7 +98,7 @@ export async function inView(context: ActionContext, element: UiElement): Promis
   );
 }
 
-/** What is out of view has no position, but the order of the tree tells on which side it lies. */
+/** An element that is out of view has no position, so the direction comes from the tree order. */
 async function wheelTo(
   context: ActionContext,
   element: UiElement,
@@ -125,7 +124,7 @@ async function wheelTo(
     if (isAtEnd) sign = -1;
     previous = leaves.join();
     const distance = sign * (order.indexOf(element.id) - (leaves[0] ?? 0));
-    // Half the notches that a view's worth of elements takes. Overshooting is put right by the next step.
+    // About half the notches that scroll one view. The next step corrects any overshoot.
     const notches = area.role === 'popup menu' ? 25 : 3;
     const amount = Math.min(50, Math.max(2, Math.round((notches * Math.abs(distance)) / Math.max(1, leaves.length))));
     await turnWheel(context, area, distance < 0 ? 'up' : 'down', amount);

@@ -9,13 +9,13 @@ import { area, bottom, centre, type Point, right } from '../../../tree/geometry.
 import type { Role } from '../../../tree/roles.js';
 import { plural } from '../../../tree/text.js';
 import type { ScreenSnapshot } from '../tree/snapshot.js';
-import { visiblePart } from './aim.js';
+import { notOnScreen, visiblePart } from './aim.js';
 import type { ActionContext } from './context.js';
 
 const SCROLLING: Role[] = ['scroll area', 'document', 'table', 'list', 'text area', 'canvas', 'popup menu'];
-// Under the wheel these change their value, where a person meant to scroll.
+// The wheel changes the value of these instead of scrolling.
 const WHEEL_SENSITIVE: Role[] = ['spin button', 'slider', 'dropdown', 'tab'];
-// The most pixels that one step of the wheel moves a view.
+// The farthest that one wheel step moves a view.
 const MAX_WHEEL_STEP_PX = 100;
 const LANES = 16;
 const EDGE = 4;
@@ -31,7 +31,7 @@ export async function scroll(
   return `Scrolled the ${title(element)} ${direction} by ${plural(amount, 'step')}`;
 }
 
-/** What scrolls around the element described. If nothing does, "table" means a table before a dropdown "Table:". */
+/** The scrollable ancestor of the element described. If it has none, "table" prefers a table to a dropdown "Table:". */
 export function scrolledBy(snapshot: Snapshot, description: string): UiElement {
   const scrolls = ({ role }: UiElement): boolean => SCROLLING.includes(role);
   const named = findTarget(snapshot, description);
@@ -43,7 +43,7 @@ export function scrolledBy(snapshot: Snapshot, description: string): UiElement {
     : windowOf(named);
 }
 
-/** In stages where the wheel could change a value, so that nothing unseen can slide under the pointer. */
+/** Scrolls in stages if the wheel could change a value, so that no unseen control moves under the pointer. */
 export async function turnWheel(
   context: ActionContext,
   element: UiElement,
@@ -66,7 +66,7 @@ const layoutOf = ({ elements }: ScreenSnapshot): string =>
     elements.filter(({ states }) => !states.has('out of view')).map(({ name, value, frame }) => [name, value, frame]),
   );
 
-/** The largest thing that scrolls in the front window, or else that window. */
+/** The largest scrollable element in the front window, or else that window. */
 function largest(snapshot: ScreenSnapshot): UiElement | undefined {
   const window = snapshot.windows.find((candidate) => isReachable(candidate) && candidate.frame);
   const sizeOf = (element: UiElement): number =>
@@ -83,30 +83,25 @@ function wheelPlan(
   direction: Direction,
 ): { at: Point; maxSteps?: number } {
   const part = visiblePart(snapshot, element);
-  if (!part)
-    throw new ArgusError(
-      'not_actionable',
-      `The ${title(element)} has no place on the screen.`,
-      'Name another element.',
-    );
+  if (!part) throw notOnScreen(element, 'Name another element.');
   const inside = descendants(element);
   const isRisky = element.unread || inside.some(({ role }) => WHEEL_SENSITIVE.includes(role));
   if (element.role !== 'scroll area' || !isRisky) return { at: centre(part) };
 
   const isVertical = direction === 'up' || direction === 'down';
-  const takers = inside
+  const wheelConsumers = inside
     .filter(({ role }) => [...WHEEL_SENSITIVE, 'scroll area', 'scroll bar'].includes(role))
     .flatMap(({ frame }) => frame ?? []);
   const lanes = Array.from({ length: LANES }, (_, lane) =>
     Math.floor(part.x + EDGE + (lane * (part.width - 2 * EDGE)) / LANES),
   );
-  const x = lanes.find((lane) => takers.every((frame) => lane < frame.x - 1 || lane > right(frame)));
+  const x = lanes.find((lane) => wheelConsumers.every((frame) => lane < frame.x - 1 || lane > right(frame)));
   if (isVertical && x !== undefined && part.height > MAX_WHEEL_STEP_PX + EDGE) {
-    // At the edge that content leaves by, so that what comes into view has farthest to go.
+    // Point at the edge where content leaves the view, which is farthest from where new content enters.
     const y = Math.floor(direction === 'down' ? part.y + EDGE : bottom(part) - EDGE);
     return { at: { x, y }, maxSteps: Math.floor((part.height - EDGE) / MAX_WHEEL_STEP_PX) };
   }
-  // The scroll bar stays put, but GTK glides there and loses steps that come during a glide.
+  // The scroll bar never moves, but is the last resort: GTK animates there, and drops steps during the animation.
   const bar = element.children.find(
     ({ role, frame }) => role === 'scroll bar' && frame && frame.height > frame.width === isVertical,
   );

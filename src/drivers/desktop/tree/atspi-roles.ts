@@ -59,9 +59,7 @@ export const isExpander = ({ role, states }: RawNode): boolean =>
   !states.includes('has_popup') &&
   (states.includes('collapsed') || states.includes('expanded'));
 
-export function atspiRole({ role, subrole, name, states }: RawNode): Role {
-  // GTK 4 has no role for a switch, but gives away its class.
-  if (role === 'check box' && name === 'GtkSwitch') return 'switch';
+export function atspiRole({ role, subrole, states }: RawNode): Role {
   if (role === 'landmark') return LANDMARKS.get(subrole) ?? 'group';
   const mapped = ROLES.get(role) ?? 'group';
   const isInput = role === 'entry' || role === 'text';

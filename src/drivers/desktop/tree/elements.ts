@@ -1,91 +1,57 @@
-import { byPosition, descendants, type State, type UiElement } from '../../../tree/element.js';
+import { byPosition, descendants, STATES, type State, type UiElement } from '../../../tree/element.js';
 import { isControl, natureOf, type Role } from '../../../tree/roles.js';
 import { tidy } from '../../../tree/text.js';
-import type { NodeState, RawNode, Result } from '../protocol/methods.js';
+import type { RawNode } from '../protocol/methods.js';
+import type { Quirks } from '../quirks/index.js';
 import { atspiRole, isExpander } from './atspi-roles.js';
-import { axRole, inCommonTerms } from './ax-roles.js';
 import { namesOf } from './names.js';
 
-const STATE_NAMES: Partial<Record<NodeState, State>> = {
-  checked: 'checked',
-  collapsed: 'collapsed',
-  disabled: 'disabled',
-  expanded: 'expanded',
-  focused: 'focused',
-  invalid: 'invalid',
-  mixed: 'mixed',
-  modal: 'modal',
-  offscreen: 'out of view',
-  selected: 'selected',
-};
+const isState = (name: string): name is State => STATES.includes(name as State);
 
 const CHECKABLE: Role[] = ['checkbox', 'radio', 'switch', 'toggle button'];
 
-/** Turns a helper's flat list of raw nodes into the trees that a person sees, one for each window. */
-export function toElements({ nodes: given, toolkit }: Result<'tree'>): UiElement[] {
-  const nodes = toolkit === 'ax' ? inCommonTerms(given) : given;
+/** Turns a helper's flat list of raw nodes into one element tree per window. */
+export function toElements(rawNodes: RawNode[], quirks: Quirks): UiElement[] {
+  const nodes = quirks.fixNodes?.(rawNodes) ?? rawNodes;
   const children = nodes.map((): UiElement[] => []);
   const roots: UiElement[] = [];
   // Backwards, so that each node's children are finished before it, without recursion.
   for (let index = nodes.length - 1; index >= 0; index--) {
     const node = nodes[index] as RawNode;
-    const element = toElement(node, nodes[node.parent], byPosition(children[index]?.reverse() ?? []), toolkit);
+    const element = toElement(node, nodes[node.parent], byPosition(children[index]?.reverse() ?? []), quirks);
     (children[node.parent] ?? roots).push(...simplified(element, node).reverse());
   }
   return roots.reverse();
 }
 
-function toElement(node: RawNode, parent: RawNode | undefined, children: UiElement[], toolkit?: string): UiElement {
-  const role = roleOf(node, parent, children, toolkit);
-  const states = new Set(node.states.flatMap((state) => STATE_NAMES[state] ?? []));
+function toElement(node: RawNode, parent: RawNode | undefined, children: UiElement[], quirks: Quirks): UiElement {
+  const role = roleOf(node, parent, children, quirks);
+  const states = new Set(
+    node.states.map((state): string => (state === 'offscreen' ? 'out of view' : state)).filter(isState),
+  );
   const isCheckable = CHECKABLE.includes(role) || /^(?:check|radio|toggle)/.test(node.role);
   if (isCheckable && !states.has('checked') && !states.has('mixed')) states.add('unchecked');
   if (natureOf(role) === 'edit' && !node.states.includes('editable') && role !== 'password field')
     states.add('read-only');
-  // A disabled container does not disable what it holds, so there it would only mislead.
+  // A disabled container does not disable its children, so the state would mislead.
   if (natureOf(role) === 'container') states.delete('disabled');
   if (role === 'menu item' && (node.role === 'menu' || node.states.includes('has_popup'))) states.add('submenu');
-  // Qt 5 calls the current tab of every tab bar focused, wherever the keyboard is.
-  if (toolkit === 'qt' && role === 'tab' && states.delete('focused')) states.add('selected');
   const { handle: id, value, value_cut: valueCut, frame, unread, empty_cells: emptyCells } = node;
-  return {
-    id,
-    role,
-    ...namesOf(withoutBorrowedName(node, parent, toolkit), role, children, toolkit),
-    value,
-    valueCut,
-    states,
-    frame,
-    unread,
-    emptyCells,
-    children,
-  };
+  const { name, aliases } = namesOf(node, role, children, quirks);
+  return { id, role, name, aliases, value, valueCut, states, frame, unread, emptyCells, children };
 }
 
-/** Qt names a control that has no label after the group box around it. */
-function withoutBorrowedName(node: RawNode, parent: RawNode | undefined, toolkit?: string): RawNode {
-  return toolkit === 'qt' && parent?.role === 'panel' && parent.name === node.name
-    ? { ...node, name: undefined }
-    : node;
-}
-
-function roleOf(node: RawNode, parent: RawNode | undefined, children: UiElement[], toolkit: string | undefined): Role {
-  const nativeRole = toolkit === 'ax' ? axRole : atspiRole;
+function roleOf(node: RawNode, parent: RawNode | undefined, children: UiElement[], quirks: Quirks): Role {
+  const nativeRole = quirks.nativeRole ?? atspiRole;
   const role = node.states.includes('secure') ? 'password field' : nativeRole(node);
-  if (!parent)
-    return role === 'dialog' || role === 'alert'
-      ? 'dialog'
-      : role === 'popup menu' || role === 'menu bar'
-        ? role
-        : 'window';
+  if (!parent) return rootRole(role);
   if (node.window && role === 'group') return 'popover';
-  // Qt has no role for a scrolling area, and wraps each scroll bar in a box of its own.
+  // Qt has no role for a scroll area, and wraps each scroll bar in a box of its own.
   if (role === 'group' && children.length > 1 && children.some((child) => child.role === 'scroll bar'))
     return 'scroll area';
   if (node.role.endsWith('chooser')) return 'group';
-  // Qt goes by the class, also where a dialog is built into a window as a mere panel.
-  if (toolkit === 'qt' && role === 'dialog' && !node.window && !node.states.includes('modal')) return 'group';
-  if (role === 'group' && parent.role === 'AXList') return 'list item';
+  const fixed = quirks.fixRole?.(role, node, parent);
+  if (fixed) return fixed;
   if (role === 'menu' || role === 'menu item') {
     if (nativeRole(parent) === 'menu bar') return 'menu';
     // GTK 3 has one node for a submenu's item and its list. Elsewhere the list is a node of its own.
@@ -95,6 +61,11 @@ function roleOf(node: RawNode, parent: RawNode | undefined, children: UiElement[
   if (isExpander(node)) return role;
   const opensMenu = node.states.includes('has_popup') || children.some((child) => child.role === 'button');
   return opensMenu ? 'menu button' : role;
+}
+
+function rootRole(role: Role): Role {
+  if (role === 'dialog' || role === 'alert') return 'dialog';
+  return role === 'popup menu' || role === 'menu bar' ? role : 'window';
 }
 
 /** Drops what toolkits use for drawing only: a button's own label, a field's inner parts, bare wrappers. */
@@ -112,7 +83,7 @@ function simplified(element: UiElement, node: RawNode): UiElement[] {
   if (node.role === 'icon' && element.value)
     return [{ ...element, role: 'list item', name: tidy(element.value), value: undefined }];
   if (role === 'dropdown') asDropdown(element);
-  // What is left of an item's texts is its shortcut.
+  // A menu item's remaining text is its shortcut.
   if (role === 'menu item') element.children = children.filter((child) => !isDecoration(child));
   if (role === 'menu button') {
     const inner = children.find((child) => child.role === 'button' || child.role === 'toggle button');
@@ -140,13 +111,13 @@ function repeats(child: UiElement, parent: UiElement): boolean {
   return isDecoration(child) && [child, ...descendants(child)].every(isKnown);
 }
 
-/** In GTK 4 the option chosen is the label of an inner button. */
+/** In GTK 4 the selected option is the label of an inner button. */
 function asDropdown(dropdown: UiElement): void {
-  const face = descendants(dropdown).find(({ role }) => role === 'button' || role === 'toggle button');
-  dropdown.value ||= face?.name || undefined;
+  const button = descendants(dropdown).find(({ role }) => role === 'button' || role === 'toggle button');
+  dropdown.value ||= button?.name || undefined;
   dropdown.children = dropdown.children
     .flatMap((child) => (child.role === 'group' ? child.children : [child]))
-    .filter((child) => child !== face);
+    .filter((child) => child !== button);
   for (const item of descendants(dropdown)) {
     if (item.role !== 'list item' && item.role !== 'menu item') continue;
     item.role = 'option';
@@ -155,7 +126,7 @@ function asDropdown(dropdown: UiElement): void {
   }
 }
 
-/** Qt counts what is out of view on the widget that is scrolled, not on the area that scrolls it. */
+/** Qt counts out-of-view elements on the scrolled widget, not on its scroll area. */
 function gatherUnread(area: UiElement): void {
   for (const inner of descendants(area)) {
     if (inner.role !== 'group' || !inner.unread) continue;
@@ -164,7 +135,7 @@ function gatherUnread(area: UiElement): void {
   }
 }
 
-/** Rich text keeps its words in its children, and only a placeholder mark for each in its own value. */
+/** Rich text has its words in its children. Its own value has only a placeholder character for each child. */
 function asField(field: UiElement): UiElement {
   const inner = descendants(field);
   if (field.role === 'password field') field.value = undefined;
@@ -179,10 +150,10 @@ function asField(field: UiElement): UiElement {
 }
 
 function asText(text: UiElement): UiElement[] {
-  const wording = text.name || tidy((text.value ?? '').replaceAll('\ufffc', ''));
-  // A paragraph with children has said it all through them.
+  const content = text.name || tidy((text.value ?? '').replaceAll('\ufffc', ''));
+  // A paragraph's children already contain all of its text.
   if (text.children.length > 0 && !text.name) return [{ ...text, role: 'group', value: undefined }];
-  return wording || text.children.length > 0 ? [{ ...text, name: wording, value: undefined }] : [];
+  return content || text.children.length > 0 ? [{ ...text, name: content, value: undefined }] : [];
 }
 
 /** A list's cell may be a box of smaller cells: an icon, then a name. */

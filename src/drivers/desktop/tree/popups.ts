@@ -5,7 +5,7 @@ import type { RawWindow } from '../protocol/methods.js';
 
 const ARROW_HEIGHT = 32;
 
-/** The pop-up that a frame lies on. Qt's options are wider than their list, and a submenu overlaps its parent a little. */
+/** The popup that a frame is on. Qt's options are wider than their list, and a submenu overlaps its parent a little. */
 export function popupUnder(windows: RawWindow[], item: Rect | undefined): RawWindow | undefined {
   return windows.find(({ kind, frame }) => {
     if (kind !== 'popup' || !frame || !item) return false;
@@ -15,14 +15,14 @@ export function popupUnder(windows: RawWindow[], item: Rect | undefined): RawWin
   });
 }
 
-const isFloater = ({ role }: UiElement): boolean => role === 'popup menu' || role === 'popover';
+export const isPopup = ({ role }: UiElement): boolean => role === 'popup menu' || role === 'popover';
 const isItem = ({ role }: UiElement): boolean => role === 'menu item' || role === 'option';
 
-/** A menu is open when its items lie on a pop-up window. A page's own `role=menu` does not. */
+/** A menu is open when its items are on a popup window. A web page's `role=menu` never is. */
 export function itemsOfOpenMenus({ elements }: Snapshot, windows: RawWindow[]): Set<UiElement> {
   if (!windows.some(({ kind }) => kind === 'popup')) return new Set();
   const isInMenu = (element: UiElement): boolean =>
-    isItem(element) || (isControl(element.role) && ancestors(element).some(isFloater));
+    isItem(element) || (isControl(element.role) && ancestors(element).some(isPopup));
   const items = new Set(elements.filter((element) => popupUnder(windows, element.frame) && isInMenu(element)));
   for (const list of new Set([...items].filter(isItem).map(({ parent }) => parent))) {
     const siblings = list?.children.filter(isItem) ?? [];
@@ -36,7 +36,7 @@ export function itemsOfOpenMenus({ elements }: Snapshot, windows: RawWindow[]): 
   return items;
 }
 
-/** A menu draws an arrow over the end beyond which it has more items. */
+/** A menu draws a scroll arrow over each end that has more items beyond it. */
 function isUnderScrollArrow({ frame }: UiElement, siblings: UiElement[], popup: Rect): boolean {
   const [first, last] = [siblings[0]?.frame, siblings.at(-1)?.frame];
   if (!frame || !first || !last) return false;
@@ -47,21 +47,21 @@ function isUnderScrollArrow({ frame }: UiElement, siblings: UiElement[], popup: 
   );
 }
 
-/** An open menu takes the next click wherever it lands, and a modal dialog takes them all. */
+/** An open menu captures the next click wherever it lands, and a modal dialog captures all clicks. */
 export function markBlocked({ elements, windows }: Snapshot, openItems: Set<UiElement>): void {
   const modalWindow = windows.find(({ states }) => states.has('modal') && !states.has('minimized'));
   const scope = modalWindow ? [modalWindow, ...descendants(modalWindow)] : elements;
   const modal = scope.findLast(({ states }) => states.has('modal'));
   let roots: UiElement[];
   if (openItems.size > 0) {
-    const floaters = [...openItems].map((item) => ancestors(item).find(isFloater) ?? item);
-    roots = [...new Set(floaters), ...scope.filter(({ role }) => role === 'menu')];
+    const popups = [...openItems].map((item) => ancestors(item).find(isPopup) ?? item);
+    roots = [...new Set(popups), ...scope.filter(({ role }) => role === 'menu')];
   } else if (modal) {
-    // What floats above a dialog, such as its list of completions, belongs to it.
+    // A popup above a dialog, such as its completion list, belongs to it.
     roots = [modal, ...windows.slice(0, Math.max(0, windows.indexOf(modal))).filter(({ role }) => role !== 'window')];
   } else {
     return;
   }
-  const free = new Set(roots.flatMap((root) => [root, ...ancestors(root), ...descendants(root)]));
-  for (const element of elements) if (!free.has(element)) element.states.add('blocked');
+  const reachable = new Set(roots.flatMap((root) => [root, ...ancestors(root), ...descendants(root)]));
+  for (const element of elements) if (!reachable.has(element)) element.states.add('blocked');
 }

@@ -2,32 +2,32 @@ import { createSnapshot, descendants, type Snapshot, type UiElement } from '../.
 import { markSecretFields, nameByCaptions } from '../../../tree/naming.js';
 import { tidy } from '../../../tree/text.js';
 import type { RawNode, RawWindow, Result } from '../protocol/methods.js';
+import { type Quirks, quirksOf } from '../quirks/index.js';
 import { toElements } from './elements.js';
-import { nameByGroupBoxes } from './names.js';
 import { itemsOfOpenMenus, markBlocked, popupUnder } from './popups.js';
-import { nameBlankCells } from './untold.js';
 
-/** A snapshot, with the facts that aiming at its elements needs. */
+/** A snapshot, with the data that is needed to click its elements. */
 export interface ScreenSnapshot extends Snapshot {
   nodes: Map<string, RawNode>;
-  /** A node's handle and those of its ancestors, the wrappers that elements leave out included. */
+  /** A node's handle and those of its ancestors, including wrappers that have no element. */
   lineage: (handle: string) => string[];
   /** Front to back, menus and tooltips included. */
   screenWindows: RawWindow[];
-  /** The app drew while it was read. */
+  /** The app repainted while it was being read. */
   disturbed: boolean;
   /** The items of the menus that are open. */
   openItems: Set<UiElement>;
-  toolkit?: string;
+  quirks: Quirks;
 }
 
-export function buildSnapshot(tree: Result<'tree'>, holdingSecrets: ReadonlySet<string>): ScreenSnapshot {
+export function buildSnapshot(tree: Result<'tree'>, secretIds: ReadonlySet<string>): ScreenSnapshot {
   const nodes = new Map(tree.nodes.map((node) => [node.handle, node]));
-  const roots = toElements(tree);
+  const quirks = quirksOf(tree.toolkit);
+  const roots = toElements(tree.nodes, quirks);
   const shown = tree.windows.flatMap((window) => {
     const root = roots.find(({ id }) => nodes.get(id)?.window === window.id);
     if (window.kind === 'tooltip' || (!root && window.kind === 'popup')) return [];
-    return [withWindowFacts(root ?? bareWindow(window), window)];
+    return [withWindowProperties(root ?? bareWindow(window), window)];
   });
   // A window that the helper could not place can be read, though not clicked.
   const unplaced = roots.filter(
@@ -35,18 +35,15 @@ export function buildSnapshot(tree: Result<'tree'>, holdingSecrets: ReadonlySet<
       nodes.get(id)?.window === undefined &&
       children.some((child) => [child, ...descendants(child)].some(({ name }) => name !== '')),
   );
-  const gaps = tree.truncated ? ['The tree was too large or too slow to read whole, so elements are missing.'] : [];
+  const gaps = tree.truncated ? ['The tree was too large or slow to read in full, so elements are missing.'] : [];
   const described = createSnapshot([...shown, ...unplaced], gaps);
   const items = [...itemsOfOpenMenus(described, tree.windows)];
-  const silent = silentMenus(tree.windows, described, nodes, items);
-  const snapshot = silent.length > 0 ? createSnapshot([...silent, ...described.windows], gaps) : described;
+  const ocrMenus = menusWithoutText(tree.windows, described, nodes, items);
+  const snapshot = ocrMenus.length > 0 ? createSnapshot([...ocrMenus, ...described.windows], gaps) : described;
   nameByCaptions(snapshot);
-  if (tree.toolkit === 'qt') {
-    nameByGroupBoxes(snapshot);
-    nameBlankCells(snapshot);
-  }
-  markSecretFields(snapshot, holdingSecrets);
-  const openItems = new Set([...silent, ...items]);
+  quirks.fixSnapshot?.(snapshot);
+  markSecretFields(snapshot, secretIds);
+  const openItems = new Set([...ocrMenus, ...items]);
   markBlocked(snapshot, openItems);
   const lineage = (handle: string): string[] => {
     const handles: string[] = [];
@@ -55,30 +52,22 @@ export function buildSnapshot(tree: Result<'tree'>, holdingSecrets: ReadonlySet<
     }
     return handles;
   };
-  return {
-    ...snapshot,
-    nodes,
-    lineage,
-    screenWindows: tree.windows,
-    disturbed: tree.disturbed,
-    openItems,
-    toolkit: tree.toolkit,
-  };
+  return { ...snapshot, nodes, lineage, screenWindows: tree.windows, disturbed: tree.disturbed, openItems, quirks };
 }
 
-/** Qt's context menus and GTK 4's older dropdowns have no words in the tree, yet take the next click. They are read from pixels. */
-function silentMenus(
+/** Qt's context menus and GTK 4's older dropdowns capture the next click but expose no text, so OCR reads them. */
+function menusWithoutText(
   windows: RawWindow[],
   { elements }: Snapshot,
   nodes: Map<string, RawNode>,
   items: UiElement[],
 ): UiElement[] {
   if (!windows.some(({ kind }) => kind === 'popup')) return [];
-  const worded = elements.filter(
+  const withText = elements.filter(
     (element) => nodes.get(element.id)?.window && descendants(element).some(({ name }) => name),
   );
   const known = new Set([
-    ...worded.map(({ id }) => nodes.get(id)?.window),
+    ...withText.map(({ id }) => nodes.get(id)?.window),
     ...items.map(({ frame }) => popupUnder(windows, frame)?.id),
   ]);
   return windows
@@ -92,7 +81,7 @@ function bareWindow(window: RawWindow): UiElement {
   return { id: windowElementId(window), role: 'window', name: '', aliases: [], states: new Set(), children: [] };
 }
 
-function withWindowFacts(root: UiElement, window: RawWindow): UiElement {
+function withWindowProperties(root: UiElement, window: RawWindow): UiElement {
   if (window.modal && window.kind !== 'popup') root.states.add('modal');
   if (!window.frame) root.states.add('minimized');
   root.states.delete('focused');

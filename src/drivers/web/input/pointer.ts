@@ -4,7 +4,6 @@ import { type Button, clickVerb } from '../../../actions/shared/fields.js';
 import { describe, title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import { contains, type Point } from '../../../tree/geometry.js';
-import { LOOKS_DISABLED } from '../snapshot.js';
 import type { ActionContext } from './context.js';
 import { guarded } from './guarded.js';
 import { type Aimed, aimAt, type LocateOptions, locate, reach } from './locate.js';
@@ -18,7 +17,7 @@ export async function click(context: ActionContext, { target, button, count }: A
   const element = await locate(context, target);
   if (!element.parent || element.role === 'dialog')
     throw new ArgusError('not_actionable', `That is the whole ${title(element)}.`, 'Describe something inside it.');
-  if (element.remark?.startsWith('options')) {
+  if (element.isNativeSelect) {
     throw new ArgusError(
       'not_actionable',
       `The list of the ${title(element)} is drawn by the browser, outside the page.`,
@@ -34,8 +33,7 @@ export async function click(context: ActionContext, { target, button, count }: A
   );
   if (stuck && count === 1 && button === 'left' && ['checkbox', 'switch'].includes(element.role))
     context.notes.push(`It is still ${stuck}.`);
-  if (element.remark === LOOKS_DISABLED)
-    context.notes.push('It looked disabled, so the page may have ignored the click.');
+  if (element.looksDisabled) context.notes.push('It looked disabled, so the page may have ignored the click.');
   if (context.tab.chooser) context.notes.push('It asks for a file. Give one with upload_file.');
   return `${clickVerb(button, count)} ${description}`;
 }

@@ -1,7 +1,6 @@
 import type { NodeState } from '../../drivers/desktop/protocol/methods.js';
-import type { Toolkit } from './peer.js';
 
-/** AtspiRole by number. The names that toolkits give for these differ, and are translated. */
+/** AtspiRole by number. The role names that toolkits report differ, and are localized. */
 export const ROLE_NAMES: readonly string[] = `invalid, accelerator label, alert, animation, arrow, calendar, canvas,
 check box, check menu item, color chooser, column header, combo box, date editor, desktop icon, desktop frame, dial,
 dialog, directory pane, drawing area, file chooser, filler, focus traversable, font chooser, frame, glass pane,
@@ -27,7 +26,6 @@ const BITS = {
   enabled: 8,
   expandable: 9,
   expanded: 10,
-  focusable: 11,
   focused: 12,
   modal: 16,
   multiline: 17,
@@ -51,15 +49,11 @@ export function has(states: StateSet, name: keyof typeof BITS): boolean {
   return (((states[bit >> 5] ?? 0) >>> (bit & 31)) & 1) === 1;
 }
 
-/** GTK 4 never says "showing" below a window, and never says "enabled". */
-export function isShowing(states: StateSet, toolkit: Toolkit): boolean {
-  return has(states, 'visible') && (toolkit === 'gtk4' || has(states, 'showing'));
-}
-
 export function protocolStates(states: StateSet): NodeState[] {
-  const facts: Partial<Record<NodeState, boolean>> = {
+  const properties: Partial<Record<NodeState, boolean>> = {
     checked: has(states, 'checked') || has(states, 'pressed'),
     collapsed: has(states, 'collapsed') || (has(states, 'expandable') && !has(states, 'expanded')),
+    // GTK 4 never reports "enabled".
     disabled: !has(states, 'sensitive') && !has(states, 'enabled'),
     editable: has(states, 'editable') && !has(states, 'readOnly'),
     expanded: has(states, 'expanded'),
@@ -71,5 +65,5 @@ export function protocolStates(states: StateSet): NodeState[] {
     multiline: has(states, 'multiline'),
     selected: has(states, 'selected'),
   };
-  return (Object.keys(facts) as NodeState[]).filter((state) => facts[state]);
+  return (Object.keys(properties) as NodeState[]).filter((state) => properties[state]);
 }

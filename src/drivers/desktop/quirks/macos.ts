@@ -1,7 +1,8 @@
 import { type Role, rolesByName } from '../../../tree/roles.js';
 import type { RawNode } from '../protocol/methods.js';
+import type { Quirks } from './index.js';
 
-/** macOS's roles and subroles. A subrole says more, and so comes first. */
+/** macOS's roles and subroles. A subrole is more specific, so it takes precedence. */
 const BY_ROLE: Partial<Record<Role, string>> = {
   button: 'AXButton AXColorWell AXDockItem',
   'toggle button': 'AXToggle AXDisclosureTriangle',
@@ -52,13 +53,19 @@ const WINDOW_BUTTONS = new Map<string | undefined, string>([
 ]);
 const WITH_VALUE: Role[] = ['text field', 'text area', 'dropdown', 'slider', 'progress bar', 'cell', 'menu button'];
 
-export const axRole = ({ role, subrole }: RawNode): Role => ROLES.get(subrole) ?? ROLES.get(role) ?? 'group';
+const axRole = ({ role, subrole }: RawNode): Role => ROLES.get(subrole) ?? ROLES.get(role) ?? 'group';
 
-/** The system draws these on every window, even on one whose app says nothing else. */
-export const isWindowButton = (node: RawNode | undefined): boolean => WINDOW_BUTTONS.has(node?.subrole);
+export const macos: Quirks = {
+  nativeRole: axRole,
+  fixNodes,
+  fixRole: (role, _node, parent) => (role === 'group' && parent.role === 'AXList' ? 'list item' : undefined),
+  // The system draws these on every window, even if the app exposes nothing else.
+  isWindowButton: (node) => WINDOW_BUTTONS.has(node?.subrole),
+  hasReliableHitTest: true,
+};
 
-/** Puts each fact where the other toolkits have it: the label in `name`, the tooltip in `description`. */
-export function inCommonTerms(nodes: RawNode[]): RawNode[] {
+/** Moves each property to where the other toolkits have it: the label to `name`, the tooltip to `description`. */
+function fixNodes(nodes: RawNode[]): RawNode[] {
   const rows: (RawNode | undefined)[] = [];
   const shownAsSelected = new Set<RawNode>();
   return nodes.map((given, index) => {
@@ -67,7 +74,7 @@ export function inCommonTerms(nodes: RawNode[]): RawNode[] {
     rows[index] = row;
     const node = { ...given, states: [...given.states] };
     if (node.role === 'AXRadioButton' && parent?.role === 'AXTabGroup') node.subrole = 'AXTabButton';
-    // A list draws its labels in fields that take no text.
+    // A list draws its labels in read-only text fields.
     if (row && node.role === 'AXTextField' && !node.states.includes('editable')) node.role = 'AXStaticText';
 
     const role = axRole(node);

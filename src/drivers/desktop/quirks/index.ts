@@ -1,0 +1,28 @@
+import type { Snapshot, UiElement } from '../../../tree/element.js';
+import type { Point, Rect } from '../../../tree/geometry.js';
+import type { Role } from '../../../tree/roles.js';
+import type { RawNode } from '../protocol/methods.js';
+import { gtk3 } from './gtk3.js';
+import { gtk4 } from './gtk4.js';
+import { macos } from './macos.js';
+import { qt } from './qt.js';
+
+/** How one toolkit differs from plain AT-SPI. The `fix` hooks run in the order listed. */
+export interface Quirks {
+  nativeRole?(node: RawNode): Role;
+  fixNodes?(nodes: RawNode[]): RawNode[];
+  /** Not called for windows. Undefined keeps the role. */
+  fixRole?(role: Role, node: RawNode, parent: RawNode): Role | undefined;
+  fixName?(name: string, node: RawNode, role: Role, children: UiElement[]): string;
+  fixSnapshot?(snapshot: Snapshot): void;
+  isWindowButton?(node: RawNode | undefined): boolean;
+  /** Where to click in the visible `part` of an element, best first. Undefined keeps `defaults`. */
+  clickPoints?(element: UiElement, part: Rect, defaults: Point[], node?: RawNode): Point[] | undefined;
+  hasReliableHitTest?: boolean;
+  /** Advice for a description that matches nothing because the toolkit does not expose the control. */
+  noMatchHint?(snapshot: Snapshot, description: string): string | undefined;
+}
+
+const BY_TOOLKIT: Record<string, Quirks> = { atk: gtk3, gtk4, qt, ax: macos };
+
+export const quirksOf = (toolkit = ''): Quirks => BY_TOOLKIT[toolkit] ?? {};

@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import {
+  isSecretLabel,
+  isSecretName,
+  isSecretPair,
+  isSecretPrompt,
+  isSecretVariable,
+} from '../../src/secrets/classifier.js';
+
+const CONTEXTS = { label: isSecretLabel, prompt: isSecretPrompt, name: isSecretName, variable: isSecretVariable };
+const secretIn = (text) => Object.keys(CONTEXTS).filter((context) => CONTEXTS[context](text));
+
+test.each([
+  [
+    ['label', 'prompt', 'name', 'variable'],
+    'Password, password2, passwd, Passphrase, Passwort, Mot de passe, Contraseña, Пароль, 密码, PIN, userPin, OTP, CVV, jwt, client_secret, GH_TOKEN, API key, apiKey, APIKEY, x-api-key, License key, privateKey',
+  ],
+  [['prompt', 'name', 'variable'], 'Secretary, max_tokens, PGPASSWORD'],
+  [
+    ['name', 'variable'],
+    'Session, sessionId, Email signature, Cookie policy, Boarding pass, DB_PASS, MYSQL_PWD, pwd, auth, Authorization, credentials, csrf, card_number, newpass',
+  ],
+  [['name'], 'PWD'],
+  [['variable'], 'Key, STRIPE_KEY, sort_key'],
+  [[], 'Author, Shipping, Passenger, Compass, Keyboard, Footprint, session_count, OLDPWD, HOME, BASE_URL'],
+])('secret as %j: %s', (contexts, names) => {
+  for (const name of names.split(', ')) expect(secretIn(name), name).toEqual(contexts);
+});
+
+test.each([
+  ['[sudo] password for ada:', true],
+  ["Enter passphrase for key '/home/ada/.ssh/id_ed25519':", true],
+  ['Enter your API key:', true],
+  ['Session name:', false],
+  ['Press any key', false],
+  ['1 pass, 0 fail >', false],
+])('the prompt %s', (line, isSecret) => expect(isSecretPrompt(line)).toBe(isSecret));
+
+test.each([
+  ['code', 'SPRING10', false],
+  ['code', '4/0AX4XfWh-8Jk2mQpZr', true],
+  ['key', 'price', false],
+  ['token', 'x', true],
+  ['token', '', false],
+])('%s=%s', (name, value, isSecret) => expect(isSecretPair(name, value)).toBe(isSecret));
