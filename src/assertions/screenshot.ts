@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { quoted } from '../actions/shared/fields.js';
 import { imageJob } from '../images/images.js';
 import { ArgusError } from '../system/errors.js';
-import { readBounded, storing } from '../system/files.js';
+import { readBounded, withStorageErrors } from '../system/files.js';
 import { decimal } from '../system/lenient.js';
 import { plural } from '../tree/text.js';
 import { defineAssertion, failed, inconclusive, PASSED, passed, within } from './shared/definition.js';
@@ -48,7 +48,7 @@ export const screenshot = defineAssertion({
     if (matches) return PASSED;
     if (shot.covered) return inconclusive("Another program's window hides part of the app.");
     if (baselines.update) {
-      storing(`${path} cannot be written`, () => {
+      withStorageErrors(`${path} cannot be written`, () => {
         mkdirSync(dirname(path), { recursive: true });
         writeFileSync(path, shot.bytes);
       });
@@ -64,10 +64,15 @@ export const screenshot = defineAssertion({
 function readBaseline(path: string, mayBeMissing: boolean): Buffer | undefined {
   const refusal = (cause: string, next: string): ArgusError =>
     new ArgusError('invalid_argument', `${path} ${cause}.`, next);
-  const stored = existsSync(path) ? storing(`${path} cannot be read`, () => readBounded(path, MAX_MB)) : undefined;
+  const stored = existsSync(path)
+    ? withStorageErrors(`${path} cannot be read`, () => readBounded(path, MAX_MB))
+    : undefined;
   const png = stored && stored.length > 24 && stored.subarray(0, 16).equals(PNG_START) ? stored : undefined;
   if (png && png.readUInt32BE(16) * png.readUInt32BE(20) > MAX_PIXELS)
     throw refusal(`has over ${MAX_PIXELS / 1e6} million pixels`, 'Delete it, and run with --update.');
   if (png || mayBeMissing) return png;
-  throw refusal(stored ? 'is no PNG' : 'does not exist', 'Run with --update, look at the screenshot, and commit it.');
+  throw refusal(
+    stored ? 'is not a PNG' : 'does not exist',
+    'Run with --update, look at the screenshot, and commit it.',
+  );
 }

@@ -5,7 +5,7 @@ import { Ledger } from '../ledger/ledger.js';
 import { outputFolderToRead } from '../ledger/output-folder.js';
 import { allRuns } from '../ledger/run.js';
 import { ArgusError } from '../system/errors.js';
-import { storing } from '../system/files.js';
+import { withStorageErrors } from '../system/files.js';
 import { plural } from '../tree/text.js';
 import { newProgram, numberIn, runProgram, settingsOf } from './program.js';
 
@@ -33,7 +33,9 @@ program.action(async ({ output, apply, ...retention }) => {
   const toRemove = chooseForRemoval(runs, retention, (name) => open.includes(name));
   for (const { name, paths, bytes } of toRemove) {
     if (apply)
-      storing(`${name} cannot be removed`, () => paths.map((path) => rmSync(path, { recursive: true, force: true })));
+      withStorageErrors(`${name} cannot be removed`, () =>
+        paths.map((path) => rmSync(path, { recursive: true, force: true })),
+      );
     console.log(`${apply ? 'Removed' : 'Would remove'} ${name} (${megabytes(bytes)})`);
   }
   const total = `${toRemove.length} of ${plural(runs.length, 'run')}, ${megabytes(toRemove.reduce((sum, { bytes }) => sum + bytes, 0))}`;

@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Launch } from '../proxy/launch.js';
 import { ArgusError, messageOf } from '../system/errors.js';
-import { readText, storing } from '../system/files.js';
+import { readText, withStorageErrors } from '../system/files.js';
 import { decimal, whole, yesOrNo } from '../system/lenient.js';
 import { inArgusHome, withHome } from '../system/paths.js';
 import { expand, secretVariablesIn, variablesIn } from '../system/variables.js';
@@ -78,7 +78,7 @@ const beside = (file: string | undefined, path: string): string => resolve(dirna
 
 function readJson(file: string): unknown {
   if (!existsSync(file)) throw new ArgusError('no_match', `There is no ${file}.`, '`argus setup --init` writes one.');
-  const text = storing(`${file} cannot be read`, () => readText(file, MAX_MB), 'name another with --config');
+  const text = withStorageErrors(`${file} cannot be read`, () => readText(file, MAX_MB), 'name another with --config');
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -7,7 +7,7 @@ import { outputFoldersToRead } from '../ledger/output-folder.js';
 import { Archive } from '../monitor/archive.js';
 import { Dashboard } from '../monitor/dashboard.js';
 import { tokenFile } from '../proxy/token-file.js';
-import { replaceFile, storing } from '../system/files.js';
+import { replaceFile, withStorageErrors } from '../system/files.js';
 import { configuredLaunch, readProxyConfig } from './config.js';
 import type { Settings } from './settings.js';
 
@@ -36,7 +36,7 @@ export async function showDashboard(settings: Settings, flags: Flags, signal: Ab
     replaceFile(file, dashboard.token, 0o600);
   };
   try {
-    storing(`${file} cannot be written`, saveToken, 'set HOME to a folder that you can write');
+    withStorageErrors(`${file} cannot be written`, saveToken, 'set HOME to a folder that you can write');
     console.log(`The dashboard is at ${url}#token=${dashboard.token}`);
     if (browser || flags.open) openPage(`${url}#ticket=${dashboard.newTicket()}`, browser);
     if (!signal.aborted) await once(signal, 'abort');

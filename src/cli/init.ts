@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { scenarioSchema } from '../scenarios/format/json-schema.js';
-import { storing } from '../system/files.js';
+import { withStorageErrors } from '../system/files.js';
 
 const SCHEMA = '.argus/scenario.schema.json';
 const STARTERS = {
@@ -31,7 +31,7 @@ budgets:
 
 /** Keeps existing starter files. The schema is generated, so it is always rewritten. */
 export function init(): void {
-  storing('.argus cannot be written', () => {
+  withStorageErrors('.argus cannot be written', () => {
     mkdirSync('.argus', { recursive: true });
     const files = { ...STARTERS, [SCHEMA]: `${JSON.stringify(scenarioSchema(), undefined, 2)}\n` };
     for (const [path, content] of Object.entries(files)) {

@@ -6,10 +6,10 @@ import { loadCapsule } from '../ledger/capsules.js';
 import { Ledger } from '../ledger/ledger.js';
 import { outputFolderToRead } from '../ledger/output-folder.js';
 import { junitOf, type TestCase } from '../reports/junit.js';
-import { claimName } from '../reports/write.js';
+import { writeUniqueJson } from '../reports/write.js';
 import { Workspace } from '../session/workspace.js';
 import { Deadline } from '../system/deadline.js';
-import { storing, writeWhole } from '../system/files.js';
+import { withStorageErrors, writeOrRemove } from '../system/files.js';
 import { normalize, plural } from '../tree/text.js';
 import { type Entry, journalOf } from '../verify/journal.js';
 import { type Regression, recheck } from '../verify/regression.js';
@@ -90,9 +90,9 @@ export async function regression(settings: Settings, target: string, options: Op
     summary,
     results: results.map((found) => ({ ...found, status: OUTCOMES[found.result][0] })),
   };
-  const base = storing('The result cannot be written', () => {
-    const claimed = claimName(folder, 'regression', `${JSON.stringify(json, undefined, 2)}\n`);
-    writeWhole(
+  const base = withStorageErrors('The result cannot be written', () => {
+    const claimed = writeUniqueJson(folder, 'regression', `${JSON.stringify(json, undefined, 2)}\n`);
+    writeOrRemove(
       `${claimed}.junit.xml`,
       junitOf(`Argus regression: ${shown}`, cases, Math.round(performance.now() - start) / 1000),
     );

@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
-import { confined, withHome } from '../system/paths.js';
+import { safeRelativePath, withHome } from '../system/paths.js';
 
 export interface Setting<Value> {
   /** In commander's syntax. Rarely used settings have only a variable. */
@@ -89,7 +89,7 @@ export const origins = optional(
 export const relativePaths: Kind<string[]> = {
   expected: 'comma-separated relative paths that stay inside their folder',
   parse(text) {
-    const paths = text.split(',').map((each) => confined(each.trim()));
+    const paths = text.split(',').map((each) => safeRelativePath(each.trim()));
     return paths.includes(undefined) ? undefined : (paths as string[]);
   },
   fallback: () => [],

@@ -4,7 +4,7 @@ import { formatSurvey, type Survey, survey } from '../drivers/desktop/survey.js'
 import { Workspace } from '../session/workspace.js';
 import { Deadline } from '../system/deadline.js';
 import { toArgusError } from '../system/errors.js';
-import { storing } from '../system/files.js';
+import { withStorageErrors } from '../system/files.js';
 import type { Settings } from './settings.js';
 import { table } from './table.js';
 
@@ -41,6 +41,6 @@ export async function validate(settings: Settings, names: string[], jsonFile: st
   console.log(table(['App', 'Result', 'Detail'], rows));
   const ok = outcomes.every((outcome) => outcome.ok);
   const json = `${JSON.stringify({ format_version: 1, ok, apps: outcomes }, undefined, 2)}\n`;
-  if (jsonFile) storing(`${jsonFile} cannot be written`, () => writeFileSync(jsonFile, json));
+  if (jsonFile) withStorageErrors(`${jsonFile} cannot be written`, () => writeFileSync(jsonFile, json));
   return ok ? 0 : 1;
 }

@@ -34,11 +34,11 @@ export abstract class ActionContext<Own extends Snapshot> {
   async explain(error: unknown): Promise<unknown> {
     if (!(error instanceof ArgusError)) return error;
     const delivered = this.done.join(', then ');
-    const explained = delivered ? error.adding(`Before that, Argus had ${delivered}.`, { delivered }) : error;
+    const explained = delivered ? error.withDetail(`Before that, Argus had ${delivered}.`, { delivered }) : error;
     const after = error.code === 'outcome_unknown' && (await this.settle().catch(() => undefined));
     if (!after) return explained;
     const { lines } = diffLines(after, diff(this.before, after), CHANGES_BUDGET);
     const changes = lines.length > 0 ? ['Changes since then:', ...lines].join('\n') : 'Nothing has changed so far.';
-    return explained.adding(changes, { changes: lines });
+    return explained.withDetail(changes, { changes: lines });
   }
 }

@@ -21,7 +21,7 @@ export interface Screenshot {
   covered: boolean;
 }
 
-/** Hears from a driver while it acts, so that the facts are known even if the action then fails. */
+/** Is notified by a driver while it acts, so that the facts are known even if the action then fails. */
 export interface ActionObserver {
   /** This text is about to go into a secure field. */
   secret(text: string): void;

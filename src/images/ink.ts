@@ -7,7 +7,7 @@ const MIN_LINE_LENGTH = 44;
 const MIN_LINE_LEVEL = 90;
 
 /** Converts to dark text on a uniform background for Tesseract. Screens mix light and dark labels on coloured buttons. */
-export async function inkOf(png: Buffer, enlargement: number): Promise<Buffer> {
+export async function prepareForOcr(png: Buffer, enlargement: number): Promise<Buffer> {
   const { data: grey, info } = await sharp(png).greyscale().raw().toBuffer({ resolveWithObject: true });
   const { width, height } = info;
   const raw = { width, height, channels: 1 } as const;

@@ -4,7 +4,7 @@ import sharp from 'sharp';
 import { messageOf } from '../system/errors.js';
 import { compare } from './compare.js';
 import { drawText } from './draw-text.js';
-import { inkOf } from './ink.js';
+import { prepareForOcr } from './ink.js';
 import { markDifferences } from './mark.js';
 import { fit, preview } from './resize.js';
 
@@ -12,7 +12,7 @@ const JOBS = {
   compare,
   drawText,
   fit,
-  inkOf,
+  prepareForOcr,
   markDifferences,
   preview,
   blank: () =>

@@ -4,7 +4,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { ArgusError } from '../system/errors.js';
-import { makePrivateFolder, readText, replaceFile, storing } from '../system/files.js';
+import { makePrivateFolder, readText, replaceFile, withStorageErrors } from '../system/files.js';
 import { parseJson } from '../system/lines.js';
 import { quote } from '../tree/text.js';
 
@@ -35,7 +35,7 @@ export const safeName = (text: string): string => text.replace(/[^A-Za-z0-9._-]/
 export const siteName = (url: string): string => safeName(new URL(url).host || 'default');
 
 export function saveCapsule(output: string, name: string, capsule: Capsule): string {
-  return storing('The capsule cannot be saved', () => {
+  return withStorageErrors('The capsule cannot be saved', () => {
     const root = makePrivateFolder(join(output, '.argus', 'capsules'));
     const folder = makePrivateFolder(join(root, siteName(capsule.url)));
     const path = join(folder, `${safeName(name)}.json`);
@@ -63,7 +63,7 @@ export function loadCapsule(output: string, name: string, currentUrl: string): C
       'Navigate to the one you mean first.',
     );
 
-  const text = storing('The capsule cannot be read', () => readText(pathIn(site), MAX_MB));
+  const text = withStorageErrors('The capsule cannot be read', () => readText(pathIn(site), MAX_MB));
   // A parser's own message would quote the file, which holds cookies.
   const parsed = schema.safeParse(parseJson(text));
   if (parsed.success) return parsed.data;

@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type Libsql from 'libsql';
 import { ArgusError } from '../system/errors.js';
-import { storing } from '../system/files.js';
+import { withStorageErrors } from '../system/files.js';
 
 export interface Format {
   /** What the file is called in messages. */
@@ -59,7 +59,8 @@ export class Database {
     const open = (): Database => {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       // A device would read as an empty database, and have its permissions changed.
-      if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) refuse('is no file', 'Choose another place.');
+      if (statSync(path, { throwIfNoEntry: false })?.isFile() === false)
+        refuse('is not a file', 'Choose another place.');
       const driver = new Driver(path);
       try {
         prepare(driver);
@@ -69,7 +70,7 @@ export class Database {
         throw error;
       }
     };
-    return storing(`The ${noun} ${path} cannot be opened`, open, elsewhere);
+    return withStorageErrors(`The ${noun} ${path} cannot be opened`, open, elsewhere);
   }
 
   waitForLocks(ms = LOCK_TIMEOUT_MS): void {
@@ -125,7 +126,7 @@ export class Database {
 
   private failing<T>(verb: string, work: () => T): T {
     try {
-      return storing(`The ${this.format.noun} cannot be ${verb}`, work, this.format.elsewhere);
+      return withStorageErrors(`The ${this.format.noun} cannot be ${verb}`, work, this.format.elsewhere);
     } catch (error) {
       // The driver does not reset a statement that failed.
       this.statements.clear();

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { makePrivateFolder, storing } from '../system/files.js';
+import { makePrivateFolder, withStorageErrors } from '../system/files.js';
 import { Database, type Format } from './database.js';
 
 const FORMAT: Format = {
@@ -35,7 +35,9 @@ export class Ledger {
   }
 
   static async open(folder: string): Promise<Ledger> {
-    storing(`The ledger ${pathIn(folder)} cannot be opened`, () => makePrivateFolder(dirname(pathIn(folder))));
+    withStorageErrors(`The ledger ${pathIn(folder)} cannot be opened`, () =>
+      makePrivateFolder(dirname(pathIn(folder))),
+    );
     return new Ledger(folder, await Database.open(pathIn(folder), FORMAT));
   }
 

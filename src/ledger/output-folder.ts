@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, readdirSync, rmdirSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
-import { makePrivateFolder, storing } from '../system/files.js';
+import { makePrivateFolder, withStorageErrors } from '../system/files.js';
 import { inArgusHome } from '../system/paths.js';
 
 const OWN_ENTRY =
@@ -12,7 +12,7 @@ export function openOutputFolder(chosen: string | undefined): string {
   // Desktop hosts start their servers in the root folder, where nobody would look for reports.
   const isAtRoot = process.cwd() === parse(process.cwd()).root;
   const folder = chosen === undefined && isAtRoot ? fallback : resolve(chosen ?? 'argus-reports');
-  return storing(`The output folder ${folder} cannot be written`, () => {
+  return withStorageErrors(`The output folder ${folder} cannot be written`, () => {
     try {
       return claim(folder);
     } catch (error) {

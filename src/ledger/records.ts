@@ -24,7 +24,7 @@ export const BUG_TYPES = [
   'mixed_content',
 ] as const;
 
-/** A run's contract. Only the app's version is ever filled in later. */
+/** What a run was started with. Only the app's version is ever filled in later. */
 export interface RunRecord {
   surface: 'screen' | 'web' | 'terminal' | 'external';
   url: string;
@@ -195,7 +195,7 @@ export interface Records {
   screenshot: StoredScreenshot;
 }
 
-/** A refused action is no step towards anything. One that crashed the app is the last. */
+/** A refused action had no effect. One that crashed the app did. */
 export const hadEffect = ({ acts, status, delivered }: Step): boolean =>
   acts && (status === 'completed' || delivered !== undefined);
 

@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { migrateRecord } from '../compat/ledger-v1.js';
 import type { Screenshot } from '../drivers/driver.js';
-import { makePrivateFolder, storing, writeWhole } from '../system/files.js';
+import { makePrivateFolder, withStorageErrors, writeOrRemove } from '../system/files.js';
 import { sendSignal } from '../system/processes.js';
 import type { Ledger } from './ledger.js';
 import type { Records, RunRecord, StoredScreenshot } from './records.js';
@@ -37,7 +37,7 @@ export const sha256Of = (content: Buffer | string): string => createHash('sha256
 /** Oldest first. */
 export const allRuns = (ledger: Ledger): Run[] => ledger.runIds().map((id) => new Run(ledger, undefined, id));
 
-/** One session's records and pictures. Everything passes through `redact` on its way to the disk. */
+/** One session's records and screenshots. Everything passes through `redact` on its way to the disk. */
 export class Run {
   private readonly counts = new Map<Kind, number>();
   private lastScreenshot: StoredScreenshot | undefined;
@@ -82,7 +82,7 @@ export class Run {
   }
 
   all<K extends Kind>(kind: K): Records[K][] {
-    return storing('The ledger cannot be read', () =>
+    return withStorageErrors('The ledger cannot be read', () =>
       this.ledger.read(this.id, kind).map(({ data }) => migrateRecord(kind, JSON.parse(data))),
     );
   }
@@ -90,7 +90,7 @@ export class Run {
   /** The last, unless a number is given. */
   one<K extends Kind>(kind: K, number = this.count(kind)): Records[K] | undefined {
     const row = this.ledger.readOne(this.id, kind, number);
-    return row && storing('The ledger cannot be read', () => migrateRecord(kind, JSON.parse(row.data)));
+    return row && withStorageErrors('The ledger cannot be read', () => migrateRecord(kind, JSON.parse(row.data)));
   }
 
   /** Redacts again what is already stored: an agent may mention a password before it types it. */
@@ -103,7 +103,7 @@ export class Run {
     if (stale.length > 0) this.ledger.database.forgetOldVersions();
   }
 
-  /** With `reuse`, a picture equal to the one before shares its file, as most "before" pictures do. */
+  /** With `reuse`, a screenshot equal to the one before shares its file, as most "before" screenshots do. */
   saveScreenshot(
     name: string,
     { bytes, isJpeg, width, height, frame }: Omit<Screenshot, 'covered'>,
@@ -127,10 +127,10 @@ export class Run {
       this.id,
       `${String(this.count('screenshot') + 1).padStart(3, '0')}_${slug}.${isJpeg ? 'jpg' : 'png'}`,
     );
-    storing('The picture cannot be saved', () => {
+    withStorageErrors('The screenshot cannot be saved', () => {
       if (!this.lastScreenshot)
         mkdirSync(join(makePrivateFolder(join(this.folder, 'screenshots')), this.id), { recursive: true, mode: 0o700 });
-      writeWhole(join(this.folder, path), bytes);
+      writeOrRemove(join(this.folder, path), bytes);
     });
     this.lastScreenshot = { name, path, ...facts };
     this.put('screenshot', this.lastScreenshot);

@@ -35,7 +35,7 @@ export async function requireTesseract(signal: AbortSignal): Promise<string> {
 }
 
 async function readText({ scanlines, frame }: Pixels, signal: AbortSignal): Promise<Line[]> {
-  const ink = imageJob('inkOf', encodePng(scanlines, frame.width, frame.height), SCALE);
+  const ink = imageJob('prepareForOcr', encodePng(scanlines, frame.width, frame.height), SCALE);
   return joinWords(await tesseract(await unlessAborted(signal, ink), signal), frame);
 }
 

@@ -8,10 +8,10 @@ import { batchSchema } from '../ledger/call-log.js';
 import { PAGE_SIZE } from '../ledger/history.js';
 import { Run, sha256Of } from '../ledger/run.js';
 import { type RedactionSettings, Redactor } from '../proxy/redaction.js';
-import { resultInWords } from '../proxy/result-words.js';
+import { formatResult } from '../proxy/result-words.js';
 import { PanicStop } from '../session/panic.js';
 import { ArgusError } from '../system/errors.js';
-import { storing } from '../system/files.js';
+import { withStorageErrors } from '../system/files.js';
 import { whole } from '../system/lenient.js';
 import { parseJson } from '../system/lines.js';
 import { shellLine } from '../system/processes.js';
@@ -91,7 +91,7 @@ export class Dashboard {
       })
       // Registered before anything that touches a database, which may be locked or corrupt.
       .post('/api/panic', (context) => {
-        storing(`${panic.path} cannot be created`, () => panic.turnOn(), 'end the server');
+        withStorageErrors(`${panic.path} cannot be created`, () => panic.turnOn(), 'end the server');
         return context.json({ aborted: true });
       })
       .use(
@@ -160,7 +160,7 @@ export class Dashboard {
     });
     return {
       ...call,
-      result: result === undefined ? undefined : resultInWords(result),
+      result: result === undefined ? undefined : formatResult(result),
       images,
       replay:
         typeof launch === 'string'

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Evidence, isScreenshot } from '../ledger/records.js';
 import { type Run, sha256Of } from '../ledger/run.js';
-import { receiptInWords } from '../reports/report.js';
+import { describeReceipt } from '../reports/report.js';
 import { coverageView } from '../session/coverage.js';
 import { ArgusError } from '../system/errors.js';
 import type { Filmstrip, Frame, Review } from './api.js';
@@ -21,7 +21,7 @@ export function reviewOf(run: Run): Review {
     goals: coverageView(run).goals.map(({ goal, status, evidence }) => ({ goal, status, evidence })),
     findings: run.all('finding').map((finding) => {
       const { id, title, severity, verdict, description, screenshot } = finding;
-      const receipt = receiptInWords(finding);
+      const receipt = describeReceipt(finding);
       return { id, title, severity, verdict, description, receipt, picture: pathOf(screenshot) };
     }),
   };

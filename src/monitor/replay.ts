@@ -2,7 +2,7 @@ import { diffLines as compareLines } from 'diff';
 import { Connection } from '../mcp/client.js';
 import type { Launch } from '../proxy/launch.js';
 import { type RedactionSettings, Redactor } from '../proxy/redaction.js';
-import { resultInWords } from '../proxy/result-words.js';
+import { formatResult } from '../proxy/result-words.js';
 import { truncate } from '../proxy/truncate.js';
 import { JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
 import type { PanicStop } from '../session/panic.js';
@@ -65,7 +65,7 @@ export class Replayer {
       const ms = performance.now() - start;
       const status = result.error || result.isError ? 'error' : 'completed';
       const [before, after] = [call.result, truncate(result).value].map((value) =>
-        value === undefined ? '' : `${resultInWords(redactor.redact(value))}\n`,
+        value === undefined ? '' : `${formatResult(redactor.redact(value))}\n`,
       ) as [string, string];
       return { status, ms, same: before === after && status === call.status, diff: differences(before, after) };
     } finally {

@@ -10,7 +10,7 @@ import { TYPED_SECRET_KEY } from '../tools/result.js';
 import { clip, tidy } from '../tree/text.js';
 import { type Launch, signLaunch } from './launch.js';
 import { type RedactionSettings, Redactor } from './redaction.js';
-import { resultInWords } from './result-words.js';
+import { formatResult } from './result-words.js';
 import { truncate } from './truncate.js';
 
 export type Side = 'client' | 'server';
@@ -138,7 +138,7 @@ export class Conversation {
       ...pending.call,
       status: error || fieldsOf(result).isError === true ? 'error' : 'completed',
       ms: Math.max(0, Math.round((at - pending.sentAt) * 100) / 100),
-      summary: label(resultInWords(stored)),
+      summary: label(formatResult(stored)),
       result: JSON.stringify(stored),
       result_cut: isCut ? 1 : 0,
       result_bytes: bytes,

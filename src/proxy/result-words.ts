@@ -7,7 +7,7 @@ const repeats = (data: unknown, text: string): boolean =>
   isDeepStrictEqual(Object.values(Object(data)), [text]) || isDeepStrictEqual(data, parseJson(text));
 
 /** An MCP result as text to read and to compare. Anything but text is named by its hash. */
-export function resultInWords(result: unknown): string {
+export function formatResult(result: unknown): string {
   const { content, isError: _, _meta, ...rest } = Object(result);
   if (!Array.isArray(content)) return JSON.stringify(result, undefined, 2);
   const parts = content.map((part) => {

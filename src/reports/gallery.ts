@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { imageJob } from '../images/images.js';
 import { type Evidence, isScreenshot, type Step, type StoredScreenshot } from '../ledger/records.js';
-import { makePrivateFolder, writeWhole } from '../system/files.js';
+import { makePrivateFolder, writeOrRemove } from '../system/files.js';
 import type { Rect } from '../tree/geometry.js';
 import type { Report } from './report.js';
 
@@ -39,7 +39,7 @@ export async function makeGallery(report: Report, name: string, isPortable: bool
     const path = join('report-assets', name, `${gallery.previews.size + 1}.webp`);
     if (!isPortable) {
       mkdirSync(join(makePrivateFolder(join(report.folder, 'report-assets')), name), { recursive: true, mode: 0o700 });
-      writeWhole(join(report.folder, path), webp);
+      writeOrRemove(join(report.folder, path), webp);
     }
     gallery.previews.set(
       evidence.path,

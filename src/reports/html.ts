@@ -4,7 +4,7 @@ import type { Rect } from '../tree/geometry.js';
 import { plural } from '../tree/text.js';
 import { type Gallery, hrefOf, screenshotBefore } from './gallery.js';
 import { html, type Markup } from './markup.js';
-import { attestedInWords, groupByVerdict, type Report, receiptInWords, tally, VERDICT_WORDS } from './report.js';
+import { describeAttachment, describeReceipt, groupByVerdict, type Report, tally, VERDICT_LABELS } from './report.js';
 import { pageOf } from './style.js';
 
 type Part = Markup | false | undefined;
@@ -97,7 +97,7 @@ class Page {
     const attested = this.report.attachments.filter(({ finding_id }) => finding_id === id);
     const checked = this.report.screenshots.find(({ path }) => path === receipt?.screenshot);
     return html`<article id="${id}">
-  <header><h3>${title}</h3><span class="tag ${severity}">${severity}</span><span class="tag ${verdict}">${VERDICT_WORDS[verdict][0]}</span><span class="soft">${id} · ${type.replaceAll('_', ' ')} · ${url}</span></header>
+  <header><h3>${title}</h3><span class="tag ${severity}">${severity}</span><span class="tag ${verdict}">${VERDICT_LABELS[verdict][0]}</span><span class="soft">${id} · ${type.replaceAll('_', ' ')} · ${url}</span></header>
   <div class="pair">
 <div>
 ${description !== title && html`<p>${description}</p>`}
@@ -105,7 +105,7 @@ ${description !== title && html`<p>${description}</p>`}
       ${actual && html`<h4>Actual</h4><p>${actual}</p>`}
       ${numbered('Steps', found.steps_to_reproduce)}
       ${numbered('Minimal steps', receipt?.minimal_steps)}
-      ${receipt && html`<h4>Argus's check</h4><p>${receiptInWords(found)}</p>`}
+      ${receipt && html`<h4>Argus's check</h4><p>${describeReceipt(found)}</p>`}
       ${attested.length > 0 && html`<h4>Attested</h4><ul>${attested.map((attachment) => html`<li>${this.attachment(attachment)}</li>`)}</ul>`}
       ${trail.length > 0 && html`<p class="soft">In the trail from <a href="#step-${trail[0]}">action ${trail[0]}</a>.</p>`}
     </div>
@@ -122,7 +122,7 @@ ${description !== title && html`<p>${description}</p>`}
       (problem
         ? html` (${file.name} is ${problem})`
         : html` (<a href="${hrefOf(file.path)}" download>${file.name}</a>, SHA-256 ${file.sha256.slice(0, 12)}…)`);
-    return html`${attestedInWords(attachment)}${link}`;
+    return html`${describeAttachment(attachment)}${link}`;
   }
 
   step(step: Step, index: number): Markup {

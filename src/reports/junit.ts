@@ -1,5 +1,5 @@
 import { html, type Markup } from './markup.js';
-import { type Report, receiptInWords } from './report.js';
+import { describeReceipt, type Report } from './report.js';
 
 export interface TestCase {
   name: string;
@@ -31,7 +31,7 @@ export function toJunit({ run, findings, durationSeconds }: Report): string {
   const cases = findings.map((finding): TestCase => {
     const { verdict, title, type, severity, description, steps_to_reproduce: steps } = finding;
     const label = verdict === 'verified' ? 'PROVEN' : verdict === 'not_reproduced' ? 'REFUTED' : 'UNVERIFIED';
-    const details = [description, ...steps.map((step, index) => `${index + 1}. ${step}`), receiptInWords(finding)]
+    const details = [description, ...steps.map((step, index) => `${index + 1}. ${step}`), describeReceipt(finding)]
       .filter(Boolean)
       .join('\n');
     return {

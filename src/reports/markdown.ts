@@ -1,5 +1,5 @@
 import { type Finding, isScreenshot } from '../ledger/records.js';
-import { attestedInWords, groupByVerdict, type Report, receiptInWords } from './report.js';
+import { describeAttachment, describeReceipt, groupByVerdict, type Report } from './report.js';
 
 /** Collapses text to one line, and escapes markup, mentions and links. */
 const plain = (text: string): string =>
@@ -20,7 +20,7 @@ function findingIn(finding: Finding): string[] {
     expected ? `Expected: ${plain(expected)}` : '',
     actual ? `Actual: ${plain(actual)}` : '',
     finding.steps_to_reproduce.map((step, index) => `${index + 1}. ${plain(step)}`).join('\n'),
-    plain(receiptInWords(finding)),
+    plain(describeReceipt(finding)),
     isScreenshot(screenshot) ? `![Evidence](${encodeURI(screenshot.path)})` : '',
   ];
 }
@@ -54,7 +54,7 @@ export function toMarkdown(report: Report): string {
       'Observations',
       observations.map(({ title, evidence }) => `${title}: ${evidence}`),
     ),
-    ...bullets('Attested evidence', attachments.map(attestedInWords)),
+    ...bullets('Attested evidence', attachments.map(describeAttachment)),
     ...bullets(
       'Damaged evidence',
       [...damaged].map(([path, problem]) => `${path} is ${problem}`),

@@ -17,7 +17,7 @@ import { type Run, sha256Of } from '../ledger/run.js';
 import { type CoverageView, coverageView } from '../session/coverage.js';
 
 /** The label and explanation of each verdict. */
-export const VERDICT_WORDS: Record<Verdict, [word: string, meaning: string]> = {
+export const VERDICT_LABELS: Record<Verdict, [word: string, meaning: string]> = {
   verified: ['reproduced', 'The symptom appeared on both of two fresh starts.'],
   intermittent: ['intermittent', 'The symptom appeared on one of two fresh starts.'],
   observed: ['observed', 'The agent reported these, and Argus did not check them.'],
@@ -96,7 +96,7 @@ export function groupByVerdict(
   findings: Finding[],
 ): { verdict: Verdict; word: string; meaning: string; members: Finding[] }[] {
   return VERDICTS.flatMap((verdict) => {
-    const [word, meaning] = VERDICT_WORDS[verdict];
+    const [word, meaning] = VERDICT_LABELS[verdict];
     const members = findings.filter((finding) => finding.verdict === verdict);
     return members.length > 0 ? { verdict, word, meaning, members } : [];
   });
@@ -118,7 +118,7 @@ export function summaryOf({ findings }: Report): object {
 }
 
 /** Describes how Argus verified a finding, in a sentence or two. */
-export function receiptInWords({ receipt }: Finding): string {
+export function describeReceipt({ receipt }: Finding): string {
   if (!receipt?.attempted) return receipt?.reason ?? '';
   const { expect, target_text, expect_status, runs, method, reason, reproduced } = receipt;
   const claim =
@@ -131,5 +131,5 @@ export function receiptInWords({ receipt }: Finding): string {
   return `Claim: ${claim}. ${reproduced === null ? 'The result was inconclusive' : `Reproduced ${runs} times`} (${method}).${why}`;
 }
 
-export const attestedInWords = ({ kind, description, attempts, reproduced }: Attachment): string =>
+export const describeAttachment = ({ kind, description, attempts, reproduced }: Attachment): string =>
   `${kind}: ${description}${attempts === undefined ? '' : ` (reproduced ${reproduced} of ${attempts} times)`}`;

@@ -1,6 +1,6 @@
 import type { Finding } from '../ledger/records.js';
 import { sha256Of } from '../ledger/run.js';
-import { type Report, receiptInWords } from './report.js';
+import { describeReceipt, type Report } from './report.js';
 
 const LEVELS: Record<Finding['severity'], string> = {
   critical: 'error',
@@ -27,7 +27,7 @@ export function toSarif({ findings }: Report): string {
       ruleId: type,
       // A finding that was not reproduced is recorded, but raises no alert.
       ...(verdict === 'not_reproduced' ? { kind: 'informational', level: 'none' } : { level: LEVELS[severity] }),
-      message: { text: plain([...new Set([title, description, receiptInWords(finding)])].filter(Boolean).join('\n')) },
+      message: { text: plain([...new Set([title, description, describeReceipt(finding)])].filter(Boolean).join('\n')) },
       locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(url) } } }],
       partialFingerprints: { 'argusFinding/v1': sha256Of(`${type}|${title}`) },
       properties: { verified: verdict === 'verified', reproduced: receipt?.reproduced ?? null, severity, verdict },

@@ -2,13 +2,13 @@
 
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { storing, writeWhole } from '../system/files.js';
+import { withStorageErrors, writeOrRemove } from '../system/files.js';
 import { plural } from '../tree/text.js';
 import { hrefOf } from './gallery.js';
 import { junitOf, type TestCase } from './junit.js';
 import { html, type Markup } from './markup.js';
 import { pageOf } from './style.js';
-import { claimName } from './write.js';
+import { writeUniqueJson } from './write.js';
 
 /** Ordered by precedence for the exit code. */
 export const OUTCOMES = {
@@ -108,16 +108,16 @@ export function writeScenarioReports(
     summary: Object.fromEntries(counts(results)),
     scenarios: results,
   };
-  return storing('The result cannot be written', () => {
+  return withStorageErrors('The result cannot be written', () => {
     const page = pageOf(
       `Argus scenarios: ${summaryLine(results)}`,
       html`<header><div class="soft">Argus scenarios</div><h1>${summaryLine(results)}</h1><div class="soft">${new Date().toLocaleString('sv')} · ${seconds.toFixed(1)} s</div></header>
 <main>${results.toSorted((a, b) => rank(a) - rank(b)).map((result) => article(result, sourceOf))}</main>`,
     );
-    const base = claimName(folder, 'scenarios', `${JSON.stringify(json, undefined, 2)}\n`);
+    const base = writeUniqueJson(folder, 'scenarios', `${JSON.stringify(json, undefined, 2)}\n`);
     const paths = { html: `${base}.html`, junit: `${base}.junit.xml`, json: `${base}.json` };
-    writeWhole(paths.html, page);
-    writeWhole(paths.junit, junitOf('Argus scenarios', cases, seconds));
+    writeOrRemove(paths.html, page);
+    writeOrRemove(paths.junit, junitOf('Argus scenarios', cases, seconds));
     return paths;
   });
 }

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Run, stamp } from '../ledger/run.js';
-import { storing, writeWhole } from '../system/files.js';
+import { withStorageErrors, writeOrRemove } from '../system/files.js';
 import { makeGallery } from './gallery.js';
 import { toHtml } from './html.js';
 import { toJson } from './json.js';
@@ -19,7 +19,9 @@ export interface Written {
 export async function writeReports(run: Run, { isPortable = false, ending = false } = {}): Promise<Written> {
   const report = readReport(run);
   report.isFinished ||= ending;
-  const base = storing('The report cannot be written', () => claimName(run.folder, 'report', toJson(report)));
+  const base = withStorageErrors('The report cannot be written', () =>
+    writeUniqueJson(run.folder, 'report', toJson(report)),
+  );
   const paths = {
     html: `${base}.html`,
     json: `${base}.json`,
@@ -29,11 +31,11 @@ export async function writeReports(run: Run, { isPortable = false, ending = fals
   };
   try {
     const gallery = await makeGallery(report, basename(base), isPortable);
-    storing('The report cannot be written', () => {
-      writeWhole(paths.html, toHtml(report, gallery));
-      writeWhole(paths.markdown, toMarkdown(report));
-      writeWhole(paths.junit, toJunit(report));
-      writeWhole(paths.sarif, toSarif(report));
+    withStorageErrors('The report cannot be written', () => {
+      writeOrRemove(paths.html, toHtml(report, gallery));
+      writeOrRemove(paths.markdown, toMarkdown(report));
+      writeOrRemove(paths.junit, toJunit(report));
+      writeOrRemove(paths.sarif, toSarif(report));
     });
     if (ending) run.claim(report.generatedAt);
   } catch (error) {
@@ -45,11 +47,11 @@ export async function writeReports(run: Run, { isPortable = false, ending = fals
 }
 
 /** Writes the JSON under an unused timestamped name, trying the next second on a clash. Returns the path without extension. */
-export function claimName(folder: string, prefix: string, json: string): string {
+export function writeUniqueJson(folder: string, prefix: string, json: string): string {
   for (let time = Date.now(); ; time += 1000) {
     const base = join(folder, `${prefix}_${stamp(new Date(time))}`);
     try {
-      writeWhole(`${base}.json`, json, 'wx');
+      writeOrRemove(`${base}.json`, json, 'wx');
       return base;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;

@@ -9,7 +9,7 @@ import { ArgusError, type ErrorCode } from '../system/errors.js';
 import { Pipeline, type PipelineSettings } from '../tools/pipeline.js';
 import { startSession } from '../tools/sessions.js';
 import { type Answer, type Context, defineTool, type Tool } from '../tools/tool.js';
-import { actedView } from '../tools/views.js';
+import { actionView } from '../tools/views.js';
 import type { Snapshot } from '../tree/element.js';
 
 export type AppSettings = WorkspaceSettings & PipelineSettings;
@@ -90,7 +90,7 @@ export class ScenarioApp {
     const options: CallOptions = isRelaunch ? { reach: 'lifecycle', timeoutS: START_TIMEOUT_S } : { reach: 'input' };
     return this.perform(action.kind, options, async ({ session, step, deadline }) => {
       const result = await session.perform(action, step, deadline, atOnce ? 0 : TARGET_TIMEOUT_MS);
-      return isRelaunch ? { message: `${result.summary}.`, data: {} } : actedView(result, step);
+      return isRelaunch ? { message: `${result.summary}.`, data: {} } : actionView(result, step);
     });
   }
 

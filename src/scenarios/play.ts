@@ -28,7 +28,7 @@ export interface PlayOptions {
   relaunch: boolean;
   forceQuit: boolean;
   keepFailed: boolean;
-  /** Called only when a sentence has no cached actions that still fit. */
+  /** Called only when a sentence has no cached actions that still work. */
   model(): Promise<Model>;
   onStep(step: StepResult): void;
 }

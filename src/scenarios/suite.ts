@@ -13,7 +13,7 @@ import {
   writeScenarioReports,
 } from '../reports/scenarios.js';
 import { ArgusError, toArgusError } from '../system/errors.js';
-import { storing } from '../system/files.js';
+import { withStorageErrors } from '../system/files.js';
 import { print } from '../system/print.js';
 import { plural } from '../tree/text.js';
 import type { AppSettings } from './app.js';
@@ -37,7 +37,7 @@ export interface SuiteOptions {
   config?: string;
 }
 
-/** Sorted by code unit, so that every machine of a fleet deals them out alike. */
+/** Sorted by code unit, so that every machine shards them alike. */
 export function findScenarios(given: string[]): string[] {
   const files = (given.length > 0 ? given : [DEFAULT_FOLDER].filter(existsSync)).flatMap((path) =>
     statSync(path, { throwIfNoEntry: false })?.isDirectory()
@@ -56,12 +56,12 @@ export function findScenarios(given: string[]): string[] {
 
 const indented = (text: string, depth: number): string => text.replace(/^/gm, ' '.repeat(depth));
 
-function tell(result: ScenarioResult, folder: string): void {
+function printResult(result: ScenarioResult, folder: string): void {
   const { outcome, name, seconds, notes, shown = [], picture } = result;
   const details = [
     ...(outcome === 'passed' ? [] : [causeOf(result)]),
     ...(shown.length > 0 ? ['What was there:', indented(shown.join('\n'), 2)] : []),
-    ...(picture ? [`Picture: ${join(folder, picture)}`] : []),
+    ...(picture ? [`Screenshot: ${join(folder, picture)}`] : []),
     ...notes,
   ];
   print(
@@ -88,7 +88,7 @@ export async function runSuite(
   const results = new Map<string, ScenarioResult>();
   const finish = (result: ScenarioResult): void => {
     results.set(result.file, result);
-    tell(result, folder);
+    printResult(result, folder);
   };
   const waiting = files.flatMap((file) => {
     try {
@@ -135,7 +135,7 @@ export async function runSuite(
   const paths = writeScenarioReports(folder, all, seconds, settings.portableReport);
   const { junit } = options;
   if (junit)
-    storing(`${junit} cannot be written`, () => {
+    withStorageErrors(`${junit} cannot be written`, () => {
       mkdirSync(dirname(junit), { recursive: true });
       copyFileSync(paths.junit, junit);
     });

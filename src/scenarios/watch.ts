@@ -8,7 +8,7 @@ import { print } from '../system/print.js';
 import type { AppSettings } from './app.js';
 import { DEFAULT_FOLDER, findScenarios, runSuite, type SuiteOptions } from './suite.js';
 
-// An editor saves in several moves.
+// An editor saves in several steps.
 const SETTLE_MS = 200;
 const NOT_SOURCE = /(?:^|\/)(?:\.git|node_modules|__pycache__)(?:\/|$)|\.baselines(?:\/|$)|\.cache\.json/;
 

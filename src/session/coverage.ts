@@ -38,7 +38,7 @@ export function coverageOf(run: Run): Coverage {
   );
 }
 
-/** The whole text, or else a part that fits only one goal, either way round. */
+/** The whole text, or else a part that matches only one goal, either way round. */
 export function findGoal({ goals }: Coverage, given: string): Goal {
   const wanted = normalize(given);
   const exact = goals.filter(({ goal }) => normalize(goal) === wanted);
@@ -50,7 +50,7 @@ export function findGoal({ goals }: Coverage, given: string): Goal {
   const listed = (goal ? [goal, ...others] : goals).map((other) => quote(other.goal)).join(', ');
   throw new ArgusError(
     goal ? 'ambiguous' : 'no_match',
-    `${quote(given)} fits ${goal ? 'several goals' : 'no goal'}: ${listed || 'the session was started without any'}.`,
+    `${quote(given)} matches ${goal ? 'several goals' : 'no goal'}: ${listed || 'the session was started without any'}.`,
     'Give one of the goals whole.',
   );
 }
@@ -58,7 +58,7 @@ export function findGoal({ goals }: Coverage, given: string): Goal {
 const isWithin = ({ windows }: Goal, call = 0): boolean =>
   windows.some(({ from, to = Number.POSITIVE_INFINITY }) => call > from && call <= to);
 
-/** The goals that a finding names, or else those in whose time it was recorded. */
+/** The goals that a finding names, or else those that were in progress when it was recorded. */
 const belongsTo = (finding: Finding, goal: Goal): boolean =>
   finding.goals.length > 0
     ? finding.goals.some((name) => normalize(name) === normalize(goal.goal))
@@ -80,7 +80,7 @@ export function updateCoverage(run: Run, updates: GoalUpdate[], discovered: stri
         `The status ${status} needs evidence.`,
         'Say in `evidence` what you did and saw.',
       );
-    // Turning to other goals ends the time of those before.
+    // Starting other goals closes the evidence windows of earlier ones.
     const closing = status === 'in_progress' ? coverage.goals.filter((other) => !goals.includes(other)) : goals;
     for (const window of closing.flatMap(({ windows }) => windows)) window.to ??= call;
     for (const goal of goals) {
@@ -108,7 +108,7 @@ function requirePassable(run: Run, goal: Goal): void {
   if (Object.values(proof).flat().length === 0) {
     throw new ArgusError(
       'not_actionable',
-      `${quote(goal.goal)} cannot pass: no action, picture or check is linked to it.`,
+      `${quote(goal.goal)} cannot pass: no action, screenshot or check is linked to it.`,
       'Mark it in_progress, test it, and then mark it pass.',
     );
   }

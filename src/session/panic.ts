@@ -14,7 +14,7 @@ export class PanicStop {
       lstatSync(this.path);
       return true;
     } catch (error) {
-      // If it cannot be told whether the file exists, the stop could not work, so it counts as on.
+      // If it is unknown whether the file exists, the stop could not work, so it counts as on.
       return !['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
     }
   }

@@ -15,7 +15,7 @@ const MAX_CHECKPOINTS = 200;
 export type SessionCheckpoint = Checkpoint & { afterCall: number };
 
 /** Input that reached the app, or may have, counts against the budget. */
-export const isSpending = (step: Step): boolean =>
+export const usesBudget = (step: Step): boolean =>
   (hadEffect(step) || hasUnknownOutcome(step)) &&
   step.action?.kind !== 'relaunch' &&
   !/^(?:screen_(?:launch|quit)|verify_persistence)$/.test(step.tool);
@@ -25,7 +25,7 @@ export class Session<Kind extends Driver = Driver> {
   readonly runner: Runner<Kind>;
   /** The screenshot of the last action, which is taken after its reply has been sent. */
   pendingScreenshot: Promise<void> | undefined;
-  /** Actions as they were given, by call. They never leave memory. */
+  /** Actions as they were given, by call. They are kept in memory only. */
   readonly unredacted = new Map<number, Action>();
   /** The points from which a replay can begin, oldest first. */
   readonly checkpoints: SessionCheckpoint[] = [];
@@ -43,7 +43,7 @@ export class Session<Kind extends Driver = Driver> {
   ) {
     this.runner = new Runner(driver);
     this.actionsUsed =
-      run.all('step').filter(isSpending).length + run.all('attachment').filter(({ kind }) => kind === 'step').length;
+      run.all('step').filter(usesBudget).length + run.all('attachment').filter(({ kind }) => kind === 'step').length;
   }
 
   get elapsedMs(): number {

@@ -57,7 +57,7 @@ export class Deadline {
   }
 
   /** Undefined if the work takes longer than `ms`. The work is not cancelled. */
-  async atMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  async waitUpTo<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
     let timer: NodeJS.Timeout | undefined;
     const timeout = new Promise<undefined>((done) => {
       timer = setTimeout(() => done(undefined), ms);

@@ -39,7 +39,7 @@ export class ArgusError extends Error {
   }
 
   /** A copy of this error with a line appended to its message. */
-  adding(sentence: string, data: Record<string, unknown> = {}): ArgusError {
+  withDetail(sentence: string, data: Record<string, unknown> = {}): ArgusError {
     return new ArgusError(this.code, `${this.message}\n${sentence}`, this.next, { ...this.data, ...data });
   }
 }

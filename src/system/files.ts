@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { ArgusError, messageOf } from './errors.js';
 
 /** Removes the partial file if the disk is full. */
-export function writeWhole(path: string, content: string | Buffer, flag = 'w'): void {
+export function writeOrRemove(path: string, content: string | Buffer, flag = 'w'): void {
   try {
     writeFileSync(path, content, { mode: 0o600, flag });
   } catch (error) {
@@ -44,7 +44,7 @@ export const readText = (path: string, maxMegabytes: number): string =>
   new TextDecoder().decode(readBounded(path, maxMegabytes));
 
 /** Turns I/O errors into `storage_failed`. `elsewhere` tells the user how to choose another location. */
-export function storing<T>(
+export function withStorageErrors<T>(
   what: string,
   work: () => T,
   elsewhere = 'set ARGUS_OUTPUT_DIR to a folder that you can write',

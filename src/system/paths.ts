@@ -15,7 +15,7 @@ export const argusCommand = (name: 'argus' | 'argus-mcp'): string[] => [
 export const inArgusHome = (name: string): string => join(homedir(), '.argus', name);
 
 /** The normalized relative path, or undefined if it could escape its base folder. */
-export function confined(path: string): string | undefined {
+export function safeRelativePath(path: string): string | undefined {
   const plain = normalize(path).replace(/\/$/, '');
   return path && !isAbsolute(plain) && plain.split('/')[0] !== '..' && !plain.includes('\0') ? plain : undefined;
 }

@@ -13,7 +13,7 @@ const MAX_PROBLEMS = 5;
 const MAX_ARGUMENT_DEPTH = 12;
 const MAX_FREE_FORM_LENGTH = 500_000;
 
-export const text = (longest: number): z.ZodString => z.string().trim().min(1, 'must not be empty').max(longest);
+export const text = (maxLength: number): z.ZodString => z.string().trim().min(1, 'must not be empty').max(maxLength);
 export const description = text(MAX_DESCRIPTION_LENGTH);
 export const coordinate = z.int().min(-100_000).max(100_000);
 
@@ -65,7 +65,7 @@ export const paging = {
   offset: z.int().min(0).max(1_000_000).default(0).describe('Lines to skip.'),
 };
 
-// Left for the answer, so that a wait ends with its own account and not with the call's deadline.
+// Left for the reply, so that a wait reports its own result and not the call's timeout.
 const ANSWER_RESERVE_MS = 1000;
 
 /** A wait never stretches the call's deadline. Its result states the time that it really took. */

@@ -6,7 +6,7 @@ import { quote } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
 import { bounded, description } from './arguments.js';
 import { defineTool, PROFILES } from './tool.js';
-import { actedView, observationView } from './views.js';
+import { actionView, observationView } from './views.js';
 
 const LATE_RESULT_MS = 2000;
 
@@ -51,7 +51,7 @@ const testAction = defineTool({
       detail: message,
     }));
     change.notes.unshift(...checks.map(({ key, verdict, detail }) => `${verdict} ${key}: ${detail}`));
-    const view = actedView(change, step);
+    const view = actionView(change, step);
     return { ...view, data: { ...view.data, checks } };
   },
 });

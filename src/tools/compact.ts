@@ -41,7 +41,7 @@ export class Compactor {
   private base: { id: number; observation: Observation; deltas: number } | undefined;
   private lastId = 0;
 
-  /** Errors and pictures stay whole. `isRefresh` is for an observation that was asked for, or is of another page. */
+  /** Errors and screenshots stay whole. `isRefresh` is for an observation that was asked for, or is of another page. */
   shrink(result: ToolResult, { isRefresh, withDeltas }: { isRefresh: boolean; withDeltas: boolean }): ToolResult {
     if (result.isError) this.base = undefined;
     if (result.isError || !result.envelope) return result;

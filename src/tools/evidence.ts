@@ -3,15 +3,15 @@ import { z } from 'zod';
 import { type Evidence, isScreenshot } from '../ledger/records.js';
 import type { Session } from '../session/session.js';
 
-export const screenshot = z.string().max(4096).default('auto').describe("auto, skip, or a picture's name or path.");
+export const screenshot = z.string().max(4096).default('auto').describe("auto, skip, or a screenshot's name or path.");
 
-/** Only pictures that this session took count as evidence, never any other file. */
+/** Only screenshots that this session took count as evidence, never any other file. */
 export async function screenshotFor(session: Session, choice: string): Promise<Evidence | undefined> {
   if (choice.toLowerCase() === 'skip' || !session.driver.supports.snapshots) return undefined;
   const { run } = session;
   if (/\/|\.(?:png|jpg)$/.test(choice)) {
     const known = run.all('screenshot').find(({ path }) => join(run.folder, path) === resolve(run.folder, choice));
-    return known ?? { missing: 'The path given is not a picture that this session took.' };
+    return known ?? { missing: 'The path given is not a screenshot that this session took.' };
   }
   const named = choice === 'auto' ? undefined : run.all('screenshot').findLast(({ name }) => name === choice);
   if (named) return named;
@@ -25,7 +25,9 @@ export async function screenshotFor(session: Session, choice: string): Promise<E
         .findLast(isScreenshot) ?? fresh);
 }
 
-export function screenshotNote({ run }: Session, picture: Evidence | undefined): string[] {
-  if (!picture) return [];
-  return [isScreenshot(picture) ? `Picture: ${join(run.folder, picture.path)}` : `No picture: ${picture.missing}`];
+export function screenshotNote({ run }: Session, evidence: Evidence | undefined): string[] {
+  if (!evidence) return [];
+  return [
+    isScreenshot(evidence) ? `Screenshot: ${join(run.folder, evidence.path)}` : `No screenshot: ${evidence.missing}`,
+  ];
 }

@@ -9,7 +9,7 @@ import { safeName } from '../ledger/capsules.js';
 import type { Check } from '../ledger/receipts.js';
 import type { Finding } from '../ledger/records.js';
 import { ArgusError } from '../system/errors.js';
-import { makePrivateFolder, storing, writeWhole } from '../system/files.js';
+import { makePrivateFolder, withStorageErrors, writeOrRemove } from '../system/files.js';
 import { planOf } from '../verify/regression.js';
 import { secretsOf } from '../verify/script.js';
 import { text } from './arguments.js';
@@ -105,9 +105,9 @@ const exportTest = defineTool({
     const { source, manual, inputs } = await format.write(finding, check, supports);
     const slug = title.toLowerCase().replace(/[^a-z0-9]+/g, '-');
     const path = join(run.folder, 'tests', `${safeName(slug.slice(0, 50))}_${run.id}_${id}.${format.extension}`);
-    storing('The test cannot be written', () => {
+    withStorageErrors('The test cannot be written', () => {
       makePrivateFolder(join(run.folder, 'tests'));
-      writeWhole(path, source);
+      writeOrRemove(path, source);
     });
     let result: TestRun | undefined;
     if (shouldRun && manual.length > 0)

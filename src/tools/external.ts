@@ -5,10 +5,10 @@ import { externalDriver } from '../drivers/factory.js';
 import { safeName } from '../ledger/capsules.js';
 import { ATTACHMENT_KINDS, type Attachment } from '../ledger/records.js';
 import { type Run, sha256Of } from '../ledger/run.js';
-import { attestedInWords } from '../reports/report.js';
+import { describeAttachment } from '../reports/report.js';
 import { ArgusError } from '../system/errors.js';
 import { approvedFile } from '../system/file-roots.js';
-import { makePrivateFolder, storing, writeWhole } from '../system/files.js';
+import { makePrivateFolder, withStorageErrors, writeOrRemove } from '../system/files.js';
 import { choice } from '../system/lenient.js';
 import { quote } from '../tree/text.js';
 import { brief, path, text } from './arguments.js';
@@ -83,7 +83,7 @@ const attach = defineTool({
     const number = run.put('attachment', attachment);
     if (kind === 'step') session.actionsUsed++;
     return {
-      message: `Attached as attested, number ${number}. ${quote(attestedInWords(attachment))}`,
+      message: `Attached as attested, number ${number}. ${quote(describeAttachment(attachment))}`,
       data: { number, verdict: 'attested', sha256: file?.sha256 },
     };
   },
@@ -98,9 +98,9 @@ function keep(run: Run, source: string): Attachment['file'] {
     );
   const [content, name] = [readFileSync(source), basename(source)];
   const path = join('attachments', run.id, `${run.count('attachment') + 1}_${safeName(name).slice(-100)}`);
-  storing('The file cannot be kept', () => {
+  withStorageErrors('The file cannot be kept', () => {
     mkdirSync(join(makePrivateFolder(join(run.folder, 'attachments')), run.id), { recursive: true, mode: 0o700 });
-    writeWhole(join(run.folder, path), content);
+    writeOrRemove(join(run.folder, path), content);
   });
   return { name, path, sha256: sha256Of(content), bytes: content.length };
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { clauseInside } from '../compat/clause.js';
 import { BUG_TYPES, type Finding, hadEffect, SEVERITIES, type Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
-import { receiptInWords } from '../reports/report.js';
+import { describeReceipt } from '../reports/report.js';
 import { needsInput } from '../secrets/inputs.js';
 import { coverageOf, findGoal } from '../session/coverage.js';
 import type { Session } from '../session/session.js';
@@ -81,15 +81,17 @@ finding_id checks an unverified finding again.`,
     if (finding_id) return recheck(findingOf(session.run, finding_id), clause, context);
     const earlier = session.run.all('finding');
     const description = given?.description || title;
-    const twin = earlier.find((finding) => isSame(finding, workspace.vault.redact({ title, description }), clause));
-    if (twin) {
+    const duplicate = earlier.find((finding) =>
+      isSame(finding, workspace.vault.redact({ title, description }), clause),
+    );
+    if (duplicate) {
       const answer =
-        clause && mayRecheck(twin) && twin.verdict !== 'not_reproduced'
-          ? await recheck(twin, clause, context)
-          : answerFor(twin, []);
+        clause && mayRecheck(duplicate) && duplicate.verdict !== 'not_reproduced'
+          ? await recheck(duplicate, clause, context)
+          : answerFor(duplicate, []);
       return {
-        message: `Not recorded again: it is the same as ${twin.id}.\n${answer.message}`,
-        data: { ...answer.data, duplicate_of: twin.id },
+        message: `Not recorded again: it is the same as ${duplicate.id}.\n${answer.message}`,
+        data: { ...answer.data, duplicate_of: duplicate.id },
       };
     }
 
@@ -189,7 +191,7 @@ export function findingLines(finding: Finding, prefix: string): string[] {
   const { id, severity, verdict, title, receipt } = finding;
   return [
     `${prefix}${id} (${severity}), verdict ${verdict}: ${quote(title)}.`,
-    ...(receipt ? [`Receipt: ${HEADLINES[verdict]}. ${receiptInWords(finding)}`] : []),
+    ...(receipt ? [`Receipt: ${HEADLINES[verdict]}. ${describeReceipt(finding)}`] : []),
     ...(receipt?.minimal_steps ? [`Fewest steps: ${receipt.minimal_steps.join(', ')}`] : []),
   ];
 }
@@ -218,7 +220,7 @@ function isSame(
   return shared / (a.size + b.size - shared) >= MIN_OVERLAP;
 }
 
-/** A misnamed goal is no reason to lose a finding. */
+/** A misnamed goal must not lose the finding. */
 function goalsOf({ run }: Session, names: string[]): { goals: string[]; notes: string[] } {
   const [goals, notes]: [string[], string[]] = [[], []];
   for (const name of names) {

@@ -21,25 +21,23 @@ const recordObservation = defineTool({
     category: choice(CATEGORIES).default('visual'),
     screenshot,
   }),
-  async handler({ screenshot, ...said }, { session, workspace }) {
+  async handler({ screenshot, ...given }, { session, workspace }) {
     if (
       session.run
         .all('observation')
-        .some(({ title }) => normalize(title) === normalize(workspace.vault.redact(said.title)))
+        .some(({ title }) => normalize(title) === normalize(workspace.vault.redact(given.title)))
     ) {
       return { message: 'Not recorded again: an observation has the same title.', data: { duplicate: true } };
     }
-    const picture = await screenshotFor(session, screenshot);
+    const taken = await screenshotFor(session, screenshot);
     const number = session.run.put('observation', {
-      ...said,
+      ...given,
       url: session.driver.url,
-      screenshot: picture,
+      screenshot: taken,
       timestamp: new Date().toISOString(),
     });
     return {
-      message: [`Recorded observation ${number}: ${quote(said.title)}.`, ...screenshotNote(session, picture)].join(
-        '\n',
-      ),
+      message: [`Recorded observation ${number}: ${quote(given.title)}.`, ...screenshotNote(session, taken)].join('\n'),
       data: { number },
     };
   },

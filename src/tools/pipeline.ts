@@ -2,7 +2,7 @@ import type { Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
 
 import { Queue } from '../session/queue.js';
-import { isSpending, type Session } from '../session/session.js';
+import { type Session, usesBudget } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
 import { Deadline } from '../system/deadline.js';
 import { ArgusError, type ErrorCode, toArgusError } from '../system/errors.js';
@@ -24,11 +24,11 @@ export interface PipelineSettings {
 
 export interface CallOptions {
   signal?: AbortSignal;
-  /** Hears each phase as it begins. The names are fixed, and never hold anything from the app. */
+  /** Called as each phase begins. The names are fixed, and never hold anything from the app. */
   onStage?: (stage: string) => void;
 }
 
-/** Hears of every call, and nothing of its arguments or its result. */
+/** Is notified of every call, without its arguments or its result. */
 export interface Watcher {
   began(tool: string): {
     entered(stage: string): void;
@@ -55,7 +55,7 @@ function withEvents(outcome: Answer | Failure, events: string[]): Answer | Failu
   return events.length > 0 ? { ...outcome, message: [outcome.message, ...events].filter(Boolean).join('\n') } : outcome;
 }
 
-/** The one way in for every caller: validate, queue, guard, record, run, record, redact, render. */
+/** The pipeline for every caller: validate, queue, guard, record, run, record, redact, render. */
 export class Pipeline {
   readonly tools: Tool[];
   private readonly queue: Queue;
@@ -108,10 +108,10 @@ export class Pipeline {
     const { session, vault } = this.workspace;
     outcome = withEvents(outcome, stages.includes('running') ? (session?.driver.takeEvents?.() ?? []) : []);
     const { responseMode } = this.settings;
-    const { image, code, observe, ...said } = outcome as Partial<Answer & Failure>;
+    const { image, code, observe, ...reply } = outcome as Partial<Answer & Failure>;
     const isCompact = responseMode === 'compact' || responseMode === 'delta';
-    if (isCompact && observe) said.data = { ...said.data, observation: observe() };
-    const redacted = { ...vault.redact(said), ...(code ? { code } : { image }) } as Answer | Failure;
+    if (isCompact && observe) reply.data = { ...reply.data, observation: observe() };
+    const redacted = { ...vault.redact(reply), ...(code ? { code } : { image }) } as Answer | Failure;
     const session_state = session ? (session.isExpired ? 'expired' : 'active') : 'idle';
     watched?.ended(code, session_state);
     const circumstances = {
@@ -125,7 +125,7 @@ export class Pipeline {
     return { ...(isCompact ? this.compactor.shrink(result, how) : result), typedSecret };
   }
 
-  /** Stops what is running and lets go of everything. Returns the report of a session that was left open. */
+  /** Cancels running calls and closes everything. Returns the report of a session that was left open. */
   async close(): Promise<string | undefined> {
     for (const controller of this.running) controller.abort(cancelled());
     await this.queue.drained();
@@ -167,22 +167,22 @@ export class Pipeline {
     const number = tool.reach === 'status' ? undefined : session?.run.put('step', step);
     const start = performance.now();
     const secretsBefore = session?.secretsTyped;
-    let said = '';
+    let reply = '';
     try {
       const answer = await this.guard(call, step);
-      said = [answer.message, ...(answer.listing ?? [])].filter(Boolean).join('\n');
+      reply = [answer.message, ...(answer.listing ?? [])].filter(Boolean).join('\n');
       Object.assign(step, { status: 'completed', summary: step.summary ?? answer.message.split('\n')[0] });
       return answer;
     } catch (error) {
       const { code, message, next, data } = toArgusError(error);
-      said = `[${code}] ${message}\n${next}`;
+      reply = `[${code}] ${message}\n${next}`;
       Object.assign(step, { status: 'error', error_code: code, summary: message, delivered: data.delivered });
       throw error;
     } finally {
       step.duration_ms = Math.round(performance.now() - start);
       call.typedSecret = session?.secretsTyped !== secretsBefore;
-      if (session && isSpending(step)) session.actionsUsed++;
-      if (tool.reach !== 'status') this.recordOutcome((session ?? this.workspace.session)?.run, step, number, said);
+      if (session && usesBudget(step)) session.actionsUsed++;
+      if (tool.reach !== 'status') this.recordOutcome((session ?? this.workspace.session)?.run, step, number, reply);
       if (session?.driver.supports.actionScreenshots === 'background' && step.acts)
         session.pendingScreenshot = Promise.all([
           session.pendingScreenshot,
@@ -214,15 +214,15 @@ export class Pipeline {
     }
   }
 
-  private recordOutcome(run: Run | undefined, step: Step, number: number | undefined, said: string): void {
+  private recordOutcome(run: Run | undefined, step: Step, number: number | undefined, reply: string): void {
     const { status, summary, isSetup } = step;
     // What a script returns, and what a person has allowed the agent to read, may be secret.
     const mayKeepResult = !isSetup && !this.workspace.settings.allowSensitiveReads;
     try {
       const stored = run?.put('step', step, number);
-      if (mayKeepResult) run?.put('result', { text: clip(said, MAX_RESULT_KEPT_LENGTH) }, stored);
+      if (mayKeepResult) run?.put('result', { text: clip(reply, MAX_RESULT_KEPT_LENGTH) }, stored);
     } catch (error) {
-      throw toArgusError(error).adding(
+      throw toArgusError(error).withDetail(
         `The call itself ${status === 'completed' ? 'did run' : 'had failed'}: ${summary}`,
       );
     }
@@ -257,15 +257,15 @@ export class Pipeline {
   ): Promise<Answer> {
     const { session, step, deadline } = context;
     if (session?.driver.supports.actionScreenshots !== 'around') return tool.handler(args, context);
-    const picture = (name: string): ReturnType<typeof session.evidence> => session.evidence(name, { reuse: true });
+    const take = (name: string): ReturnType<typeof session.evidence> => session.evidence(name, { reuse: true });
     try {
       const notes = tool.reach === 'input' ? ((await session.driver.prepare?.(deadline)) ?? []) : [];
-      step.before = await picture('before');
+      step.before = await take('before');
       const answer = await tool.handler(args, context);
       return { ...answer, message: [answer.message, ...notes].join('\n') };
     } finally {
-      step.after = await picture('after');
-      // Without a picture from before, nothing was done, so the two are the same.
+      step.after = await take('after');
+      // Without a screenshot from before, nothing was done, so the two are the same.
       step.before ??= step.after;
     }
   }

@@ -6,5 +6,5 @@ export const PROTOCOL = `How to test
 5. Verify: after any save, edit or delete, call verify_persistence.
 6. Record each bug at once, with a verify clause that names its symptom, so that Argus can reproduce it.
 7. Cover: keep the goals up to date with coverage_update, and leave unfinished what you did not test.
-A bug is behaviour that would mislead, block or harm a user. Taste goes to record_observation. A console error is only a lead.
+A bug is behaviour that would mislead, block or harm a user. Taste goes to record_observation. A console error alone is not a bug.
 Severity: critical loses data or money, or breaks security. high blocks a main task. medium has a workaround. low is a blemish. info is a remark.`;

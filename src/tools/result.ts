@@ -54,20 +54,22 @@ function assemble(
   maxLength: number,
 ): ToolResult {
   // One lone surrogate makes every later request to some models fail.
-  const fit = (text: string): string =>
+  const shorten = (text: string): string =>
     (text.length > maxLength
       ? `${clip(text, maxLength)} [${text.length - maxLength} characters left out]`
       : text
     ).toWellFormed();
   const failure = 'code' in outcome ? outcome : undefined;
   const answer = 'code' in outcome ? undefined : outcome;
-  const message = fit(outcome.message);
+  const message = shorten(outcome.message);
   const text = failure
     ? `[${failure.code}] ${message}\n${failure.next}`
-    : [...(message ? [message] : []), ...(answer?.listing ?? []).map(fit)].join('\n');
+    : [...(message ? [message] : []), ...(answer?.listing ?? []).map(shorten)].join('\n');
   // Some hosts drop an image that comes with an envelope.
   if (mode === 'text' || answer?.image) return { isError: !!failure, text, image: answer?.image };
-  const data = JSON.parse(JSON.stringify(outcome.data, (_, value) => (typeof value === 'string' ? fit(value) : value)));
+  const data = JSON.parse(
+    JSON.stringify(outcome.data, (_, value) => (typeof value === 'string' ? shorten(value) : value)),
+  );
   const envelope: Envelope = {
     schema_version: 1,
     ...circumstances,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { describeAction } from '../actions/index.js';
 import type { Driver } from '../drivers/driver.js';
 import { GOAL_STATUSES, hasUnknownOutcome } from '../ledger/records.js';
-import { summaryOf, tally, VERDICT_WORDS } from '../reports/report.js';
+import { summaryOf, tally, VERDICT_LABELS } from '../reports/report.js';
 import { type Written, writeReports } from '../reports/write.js';
 import { coverageOf, coverageView, isUnfinished, updateCoverage } from '../session/coverage.js';
 import type { Session } from '../session/session.js';
@@ -52,7 +52,7 @@ export async function startSession(
     const snapshot = driver.supports.snapshots ? await driver.snapshot(deadline) : undefined;
     const session = await workspace.createSession(driver, brief, await version);
     if (snapshot) session.runner.state.views.add(snapshot);
-    const { notes, data } = await takeOver(workspace, session, deadline);
+    const { notes, data } = await install(workspace, session, deadline);
     return { notes: [...(prepared ?? []), ...notes], data, view: snapshot && observationView(snapshot) };
   } catch (error) {
     if (workspace.session?.driver !== driver) await driver?.close?.();
@@ -62,7 +62,7 @@ export async function startSession(
 }
 
 /** Makes a session the current one, and returns what the agent should know at its start. */
-async function takeOver(
+async function install(
   workspace: Workspace,
   session: Session,
   deadline: Deadline,
@@ -174,7 +174,7 @@ const end = defineTool({
     await workspace.replaceSession(undefined);
     const { findings, observations, trail, coverage, damaged } = written;
     const verdicts = Object.entries(tally(findings, 'verdict')).map(
-      ([verdict, count]) => `${count} ${VERDICT_WORDS[verdict as keyof typeof VERDICT_WORDS][0]}`,
+      ([verdict, count]) => `${count} ${VERDICT_LABELS[verdict as keyof typeof VERDICT_LABELS][0]}`,
     );
     const unfinished = coverage.goals.filter(isUnfinished).map(({ goal }) => goal);
     const message = [

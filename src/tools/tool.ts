@@ -54,12 +54,12 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Needs extends Nee
   /** No session, any session, or one of a kind. */
   needs: Needs;
   /**
-   * How far it reaches, which decides its guards.
+   * What it does to the app, which decides its guards.
    * - `status`: always answers, even during another call.
    * - `record`: waits its turn, and works after a panic stop or the session's limit.
    * - `start`: refused by the panic stop.
    * - `look`: refused by both.
-   * - `lifecycle`: also leaves pictures in the trail.
+   * - `lifecycle`: also leaves screenshots in the trail.
    * - `input`: also has the app brought to the front.
    */
   reach: 'status' | 'record' | 'start' | 'look' | 'lifecycle' | 'input';
@@ -70,7 +70,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Needs extends Nee
   /** It changes the app's state in a way that no replay can repeat, so replays begin after it. */
   isSetup?: boolean;
   input: Input;
-  /** Required arguments that others make needless. */
+  /** Defaults for required arguments that other arguments make unnecessary. */
   implied?(given: Record<string, unknown>): object | undefined;
   /** Arguments that may be passwords. They are never stored as given. */
   secrets?: readonly (keyof Input['shape'] & string)[];

@@ -35,7 +35,7 @@ export function observationView(
     omitted > 0 &&
       `${plural(omitted, 'more line')}: observe with offset ${offset + lines.length}, or with a query. They can be targeted as they are.`,
 
-    snapshot.elements.some(({ underOverlay }) => underOverlay) && 'The controls under a shade are not listed.',
+    snapshot.elements.some(({ underOverlay }) => underOverlay) && 'The controls under an overlay are not listed.',
     snapshot.elements.some((element) => !isReachable(element) && !element.underOverlay) &&
       `What lies behind the open dialog or menu is not listed${blocked[0] ? `, such as the ${clip(title(blocked[0]), 100)}` : ''}.`,
     hasClippedValue && 'Observe with a query to read a long value whole.',
@@ -55,14 +55,14 @@ export function performing<Args extends object>(
 ): (args: Args, context: Context<'session'>) => Promise<Answer> {
   return async (args, { session, step, deadline }) => {
     const acceptDialog = (args as { accept_dialog?: boolean }).accept_dialog;
-    return actedView(
+    return actionView(
       await session.perform({ ...toAction(args, session.driver.supports), acceptDialog }, step, deadline),
       step,
     );
   };
 }
 
-export function actedView({ summary, method, notes: given, before, after }: ActionResult, step: Step): Answer {
+export function actionView({ summary, method, notes: given, before, after }: ActionResult, step: Step): Answer {
   step.url = after.url;
   // Where another document has come, everything has changed.
   if (after.url && before.windows[0]?.id !== after.windows[0]?.id) {
@@ -100,24 +100,24 @@ function noteInTrail(step: Step, summary: string, method: string, lines: string[
   });
 }
 
-/** Saves a picture, and makes the copy that goes to the agent with the words that place it on the screen. */
+/** Saves a screenshot, and makes the agent's copy with a caption that gives its origin and scale. */
 export async function screenshotView(
   session: Session,
   name: string,
-  picture: Screenshot,
+  screenshot: Screenshot,
 ): Promise<{ image: InlineImage; caption: string }> {
-  const { path } = session.run.saveScreenshot(name, picture);
-  const { image, width, height } = await fitted(picture);
-  const { frame, covered } = picture;
+  const { path } = session.run.saveScreenshot(name, screenshot);
+  const { image, width, height } = await resizedForAgent(screenshot);
+  const { frame, covered } = screenshot;
   const scale = Number((width / frame.width).toFixed(4));
   const caption = [
-    `Picture: ${width}×${height} px, origin (${frame.x}, ${frame.y}), scale ${scale} (${session.driver.supports.pointUnit} point = origin + pixel ÷ scale). Saved at ${join(session.run.folder, path)}`,
+    `Screenshot: ${width}×${height} px, origin (${frame.x}, ${frame.y}), scale ${scale} (${session.driver.supports.pointUnit} point = origin + pixel ÷ scale). Saved at ${join(session.run.folder, path)}`,
     ...(covered ? ["Another program's window hides part of the app, which is painted grey."] : []),
   ].join('\n');
   return { image, caption };
 }
 
-export async function fitted({
+export async function resizedForAgent({
   bytes,
   isJpeg,
   width,

@@ -5,7 +5,7 @@ import { caption, overlaidText, rowOf, textBelow, wrapperOf } from './neighbours
 import { natureOf, type Role } from './roles.js';
 
 /** Whether a line break is part of this field's text. */
-export const holdsLines = (field: UiElement): boolean => field.role === 'text area' || !!field.multiline;
+export const isMultiline = (field: UiElement): boolean => field.role === 'text area' || !!field.multiline;
 
 export const takesCaption = (role: Role): boolean =>
   natureOf(role) === 'edit' || ['checkbox', 'radio', 'switch', 'dropdown', 'slider'].includes(role);

@@ -134,7 +134,7 @@ function whyNotMinimized({ replay }: Clause, { verdict, receipt }: Reproduction)
 
 async function keepScreenshot({ run }: Session, driver: Driver, deadline: Deadline): Promise<string | undefined> {
   try {
-    const screenshot = await deadline.atMost(SCREENSHOT_TIMEOUT_MS, driver.screenshot(deadline));
+    const screenshot = await deadline.waitUpTo(SCREENSHOT_TIMEOUT_MS, driver.screenshot(deadline));
     return screenshot && run.saveScreenshot('checked', screenshot).path;
   } catch (error) {
     if (hasCode(error, 'cancelled')) throw error;

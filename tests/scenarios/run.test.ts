@@ -50,7 +50,7 @@ describe.concurrent('argus run', () => {
     });
     const { exitCode, stdout } = await project.argus(['run'], { PASSWORD });
     expect(stdout).toMatch(/tasks.test.yaml:7: "<i>Call" does not show.\n {2}What was there:.*Pay rent/s);
-    expect([exitCode, existsSync(/Picture: (.*)/.exec(stdout)[1])]).toEqual([1, true]);
+    expect([exitCode, existsSync(/Screenshot: (.*)/.exec(stdout)[1])]).toEqual([1, true]);
     expect(readFileSync(project.newest(/^scenarios.*html$/), 'utf8')).toContain('&#60;i&#62;Call');
     expect(leaks(project, stdout, PASSWORD)).toEqual([]);
     app.isBuggy = false;

@@ -17,7 +17,7 @@ test('a goal gets the evidence of its own window, and unfinished goals stay visi
   });
   const update = (goal, status, evidence?) => text('coverage_update', { goal, status, evidence });
   await update('search', 'in_progress');
-  expect(await update('search', 'pass', 'Trust me')).toMatch(/^\[not_actionable\].*no action, picture or check/);
+  expect(await update('search', 'pass', 'Trust me')).toMatch(/^\[not_actionable\].*no action, screenshot or check/);
   await click('Search');
   await update(['checkout'], 'in_progress');
   await click('Pay');

@@ -75,7 +75,7 @@ describe.concurrent('nothing else is certified present', () => {
 describe.concurrent('absence is inconclusive', () => {
   test.for([
     ['on an error page', answer(500, FRAME), 'HTTP 500'],
-    ['after a redirect', answer(302, '', { location: '/other' }), 'went on to'],
+    ['after a redirect', answer(302, '', { location: '/other' }), 'redirected to'],
     [
       'at a sign-in form in any language',
       answer(200, `${FRAME}<input type="password" aria-label="Tunnus">`),
@@ -85,7 +85,7 @@ describe.concurrent('absence is inconclusive', () => {
     ['while a request is open', answer(200, `${FRAME}<script>fetch('/held')</script>`), 'not been answered'],
     ['while it says that it loads', answer(200, `${FRAME}<p>Loading…</p>`), 'loading'],
     ['with a frame that cannot be read', answer(200, `${FRAME}<iframe src="/held"></iframe>`), 'not all could be read'],
-    ['on another view at the same address', answer(200, '<h1>Choose a plan</h1>'), 'what stood beside it'],
+    ['on another view at the same address', answer(200, '<h1>Choose a plan</h1>'), 'the text that was beside it'],
     ['in a list without end', answer(200, FRAME + virtualList(200_000, 199_000)), 'too long'],
   ])('%s', async ([, later, reason], context) => {
     const routes = { '/': `${FRAME}<p>Dear Ada</p>`, '/other': FRAME, '/down': answer(503, ''), '/held': () => {} };
@@ -256,11 +256,11 @@ describe.concurrent('a receipt', () => {
     await click('Go');
     context
       .expect((await claim({ replay: true, expect: 'present', target_text: 'Inbox' })).text)
-      .toMatch(/inconclusive.*before the steps too/s);
+      .toMatch(/inconclusive.*already present before the steps ran/s);
     await click('Go');
     context
       .expect((await claim({ replay: true, error_text: 'Boom' })).text)
-      .toMatch(/inconclusive.*before the steps too/s);
+      .toMatch(/inconclusive.*already present before the steps ran/s);
     await click('Go');
     routes['/'] = FRAME;
     context

@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { isMapping } from '../../steps/parse.js';
 import { ArgusError } from '../../system/errors.js';
-import { readBounded, storing } from '../../system/files.js';
+import { readBounded, withStorageErrors } from '../../system/files.js';
 import type { Client } from './clients.js';
 import { type Choices, ENTRY_NAME, entryFor, existingEntry } from './entry.js';
 import { rewrite } from './foreign-file.js';
@@ -28,7 +28,7 @@ export const entryAsText = (client: Client, choices: Choices): string =>
 
 export function writeEntry(client: Client, choices: Choices): { isChanged: boolean; backup?: string } {
   const file = client.file();
-  const bytes = storing(
+  const bytes = withStorageErrors(
     `${file} cannot be read`,
     () => (existsSync(file) ? readBounded(file, MAX_MB) : Buffer.of()),
     BY_HAND,
@@ -38,7 +38,10 @@ export function writeEntry(client: Client, choices: Choices): { isChanged: boole
   const mark = before.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
   const after = mark + withEntry(before.slice(mark.length), client, choices);
   if (after === before) return { isChanged: false };
-  return { isChanged: true, backup: storing(`${file} cannot be written`, () => rewrite(file, after), BY_HAND) };
+  return {
+    isChanged: true,
+    backup: withStorageErrors(`${file} cannot be written`, () => rewrite(file, after), BY_HAND),
+  };
 }
 
 function withEntry(text: string, client: Client, choices: Choices): string {

@@ -3,7 +3,7 @@
 import { lstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ArgusError } from '../../system/errors.js';
-import { storing, writeWhole } from '../../system/files.js';
+import { withStorageErrors, writeOrRemove } from '../../system/files.js';
 import { argusCommand } from '../../system/paths.js';
 import { variablesIn } from '../../system/variables.js';
 import { CONFIG_NAME, readProxyConfig, starterConfig } from '../config.js';
@@ -13,9 +13,9 @@ export function writeStarterConfig(chosen: string | undefined): void {
   const write = (): void => {
     if (lstatSync(file, { throwIfNoEntry: false }))
       throw new ArgusError('invalid_argument', `${file} already exists.`, 'It was not changed. Edit it or move it.');
-    writeWhole(file, starterConfig(), 'wx');
+    writeOrRemove(file, starterConfig(), 'wx');
   };
-  storing(`${file} cannot be written`, write, 'choose another path with --config');
+  withStorageErrors(`${file} cannot be written`, write, 'choose another path with --config');
   console.error(`Wrote ${file}. Add your servers to it, then run \`argus setup --claude\`.`);
 }
 

@@ -4,8 +4,8 @@ import { refOf } from './apps/apps.js';
 import { explainFailure, type KnownApp } from './apps/exit-status.js';
 import type { Helper } from './helper/helper.js';
 import type { Method, Params, Result } from './protocol/methods.js';
-import { blindSpots, withRecognizedText } from './tree/pixels.js';
-import { buildSnapshot, type ScreenSnapshot } from './tree/snapshot.js';
+import { regionsWithoutTree, withRecognizedText } from './tree/pixels.js';
+import { buildSnapshot, type DesktopSnapshot } from './tree/snapshot.js';
 
 const TREE_BUDGET_MS = 4000;
 
@@ -32,10 +32,10 @@ export class AppClient {
   }
 
   /** What shows now. With `thorough`, also empty cells and what is scrolled out of view. */
-  async read(deadline: Deadline, { thorough = false } = {}): Promise<ScreenSnapshot> {
+  async read(deadline: Deadline, { thorough = false } = {}): Promise<DesktopSnapshot> {
     const budget_ms = Math.min(TREE_BUDGET_MS * this.helper.slowdown(), deadline.remainingMs / 2);
     const snapshot = buildSnapshot(await this.call('tree', { budget_ms, thorough }, deadline), this.holdingSecrets);
-    if (blindSpots(snapshot).length === 0) return snapshot;
+    if (regionsWithoutTree(snapshot).length === 0) return snapshot;
     try {
       return withRecognizedText(snapshot, (await this.call('recognize', {}, deadline)).lines);
     } catch (error) {

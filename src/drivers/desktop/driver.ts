@@ -16,7 +16,7 @@ import { exactMatches, nameWithPid } from './apps/match.js';
 import { quitApp } from './apps/quit.js';
 import type { Desktop } from './display/desktop.js';
 import { act, DESKTOP_ACTIONS, type DesktopAction, type TypingHistory } from './input/act.js';
-import { ActionContext } from './input/context.js';
+import { DesktopActionContext } from './input/context.js';
 import { OwnTexts } from './input/type.js';
 import { scrollThrough } from './scroll-through.js';
 
@@ -138,7 +138,7 @@ export class DesktopDriver implements Api.Driver {
   }
 
   async perform(action: DesktopAction, deadline: Deadline, observer: Api.ActionObserver): Promise<Api.ActionResult> {
-    const context = new ActionContext(this.client, deadline, observer, await this.client.read(deadline));
+    const context = new DesktopActionContext(this.client, deadline, observer, await this.client.read(deadline));
     const answersQuit = this.wasAskedToQuit && context.before.elements.some(({ states }) => states.has('modal'));
     try {
       const summary = await act(context, action, this.history);

@@ -3,7 +3,7 @@ import { hasCode } from '../../system/errors.js';
 import { descendants, type Snapshot, type UiElement } from '../../tree/element.js';
 import { NO_OBSERVER } from '../driver.js';
 import type { AppClient } from './app-client.js';
-import { ActionContext } from './input/context.js';
+import { DesktopActionContext } from './input/context.js';
 import { turnWheel } from './input/scroll.js';
 
 const SCROLL_TIMEOUT_MS = 10_000;
@@ -17,7 +17,12 @@ export async function scrollThrough(
   raise: () => Promise<unknown>,
   isDone: (snapshot: Snapshot) => boolean,
 ): Promise<string | undefined> {
-  const context = new ActionContext(client, deadline, NO_OBSERVER, await client.read(deadline, { thorough: true }));
+  const context = new DesktopActionContext(
+    client,
+    deadline,
+    NO_OBSERVER,
+    await client.read(deadline, { thorough: true }),
+  );
   const long = context.now.elements.filter(({ unread }) => unread);
   if (long.length > 0) await raise();
   const end = performance.now() + SCROLL_TIMEOUT_MS;

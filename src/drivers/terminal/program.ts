@@ -122,7 +122,7 @@ export class Program {
 
   /** Hangs up, as closing the window does, and then kills what is left of its session. */
   async close(): Promise<void> {
-    // If an ended program's id is in use, it has gone to a stranger.
+    // If an ended program's id is in use, another process has it now.
     if (this.exit && sendSignal(this.pty.pid, 0)) return;
     for (const signal of ['SIGHUP', 'SIGKILL'] as const) {
       signalSession(this.pty.pid, signal);

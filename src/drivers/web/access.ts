@@ -50,7 +50,7 @@ export function outsideOrigins(url: string): ArgusError {
  * Request interception misses redirects and WebSockets, but the network stack's proxy rules do not. So all
  * that is not allowed goes to a proxy that cannot exist.
  */
-export function originFence({ allowedOrigins }: WebSettings): BrowserContextOptions['proxy'] {
+export function originBlockingProxy({ allowedOrigins }: WebSettings): BrowserContextOptions['proxy'] {
   const rules = allowedOrigins?.flatMap((origin) => {
     const { protocol, hostname, port } = new URL(origin);
     const place = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;

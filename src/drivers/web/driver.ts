@@ -12,14 +12,14 @@ import type { Capabilities } from '../capabilities.js';
 import type * as Api from '../driver.js';
 import { NO_OBSERVER, SAVE_GRACE_MS } from '../driver.js';
 import { KeyedSecret } from '../keyed-secret.js';
-import { addressOf, isAllowed, originFence } from './access.js';
+import { addressOf, isAllowed, originBlockingProxy } from './access.js';
 import type { Browsers } from './browser/browsers.js';
 import { Browsing } from './browser/browsing.js';
 import { findBrowser } from './browser/executable.js';
 import { failuresIn } from './failed-requests.js';
 import { freshStarts } from './fresh-starts.js';
 import { act, PAGE_ACTIONS, type PageAction } from './input/act.js';
-import { ActionContext, readPage } from './input/context.js';
+import { readPage, WebActionContext } from './input/context.js';
 import { aimAt, locate } from './input/locate.js';
 import { open } from './input/navigation.js';
 import { beginCapture, type Capture, jpegScreenshotOf, screenshotOf } from './screenshots.js';
@@ -114,7 +114,7 @@ export class WebDriver implements Api.Driver {
 
   /** Where an element is in the viewport, once it has been scrolled there. */
   async frameOf(description: string, deadline: Deadline): Promise<Rect> {
-    const context = new ActionContext(this.browsing, deadline, NO_OBSERVER, await this.snapshot(deadline));
+    const context = new WebActionContext(this.browsing, deadline, NO_OBSERVER, await this.snapshot(deadline));
     const element = await locate(context, description, { allowDisabled: true });
     await aimAt(context, element.id, context.hostOf(element), false, ['center']);
     const { elements, windows } = await context.read();
@@ -236,7 +236,7 @@ export class WebDriver implements Api.Driver {
   async playwrightOptions(): Promise<BrowserContextOptions & { launchOptions: object }> {
     const [{ chromium }, { settings }] = [await import('playwright-core'), this.browsing];
     const executablePath = findBrowser(settings.browserPath, chromium.executablePath());
-    return { launchOptions: { executablePath }, proxy: originFence(settings) };
+    return { launchOptions: { executablePath }, proxy: originBlockingProxy(settings) };
   }
 
   saveDownloadsIn(folder: () => string): void {
@@ -273,7 +273,7 @@ export class WebDriver implements Api.Driver {
       if (!isLeaving || !hasCode(error, 'app_not_responding', 'app_exited', 'timeout')) throw error;
       return createSnapshot([]) as WebSnapshot;
     });
-    const context = new ActionContext(this.browsing, deadline, observer, before);
+    const context = new WebActionContext(this.browsing, deadline, observer, before);
     try {
       const summary = await act(context, action, this.keyed);
       this.capture = context.capture;

@@ -1,10 +1,10 @@
 import type { Snapshot } from '../../tree/element.js';
-import type { Exchange } from './logs/network.js';
+import type { NetworkEntry } from './logs/network.js';
 
 const CONTENT_TYPES = ['fetch', 'xhr', 'script', 'document', 'eventsource'];
 
 /** The requests since the last page load that may have been meant to bring content, and did not. */
-export function failuresIn(log: Exchange[]): Snapshot['failures'] {
+export function failuresIn(log: NetworkEntry[]): Snapshot['failures'] {
   const loaded = log.findLastIndex(({ isMainDocument }) => isMainDocument);
   const failed = log.slice(loaded + 1).flatMap(({ type, status, failure, method, url }) => {
     // For data, "not found" is an answer.

@@ -66,7 +66,7 @@ export async function checkLinks(browsing: Browsing, deadline: Deadline, links: 
 async function faultOf({ context, settings }: Browsing, first: string): Promise<string> {
   const { origin } = new URL(first);
   for (let [url, hops] = [first, 0]; hops <= MAX_REDIRECTS; hops++) {
-    // A redirect to another site is that site's affair.
+    // Redirects to other sites are not followed.
     if (new URL(url).origin !== origin || !isAllowed(url, settings)) return '';
     try {
       const response = await context.request.get(url, {

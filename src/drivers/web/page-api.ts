@@ -30,7 +30,7 @@ export interface PageNode {
   /** For an editor: the range of its content in the page text, and the nodes that list it. */
   drawn?: { from: number; to: number; ids: string[] };
   /** For an iframe: the origin and scale of its content. */
-  portal?: Point & { scale: number };
+  frameOrigin?: Point & { scale: number };
   children?: PageNode[];
 }
 
@@ -45,7 +45,7 @@ export interface PageTree {
 
 export type Alignment = 'stay' | 'center' | 'end' | 'start';
 
-export type PageAim =
+export type HitTestResult =
   | { status: 'ready'; at: Point; frame: Rect; version: number; locator?: Locator }
   | { status: 'gone' }
   /** Hovering at `hoverAt` may reveal it. */
@@ -53,9 +53,9 @@ export type PageAim =
   | { status: 'covered'; by: string };
 
 /** What the input guard observed. */
-export interface Verdict {
+export interface GuardResult {
   /** False if the document loaded after the guard was enabled. */
-  wasWatching?: boolean;
+  wasActive?: boolean;
   /** Presses or keys that reached the target. */
   arrived: number;
   /** The element that would have received the input instead. The guard blocked the input. */
@@ -66,7 +66,7 @@ export interface Verdict {
 
 export interface Pending {
   /** The page was idle in the first frame of the wait. */
-  wasStill?: boolean;
+  wasIdle?: boolean;
   requests: number;
   timers: number;
   /** The document is loading, or has `aria-busy` set. */
@@ -96,12 +96,12 @@ export interface PageApi {
   /** Waits briefly for the HTML to be parsed. */
   hasParsed(): Promise<boolean>;
   /** Finds a click point. With `typing`, the field's own placeholder or icon may cover it. */
-  aim(id: string, alignment: Alignment, typing: boolean): PageAim;
+  aim(id: string, alignment: Alignment, typing: boolean): HitTestResult;
   /** Converts a point from an iframe's viewport to this one. */
-  aimThrough(iframeId: string, at: Point): PageAim;
+  hitTestFrame(iframeId: string, at: Point): HitTestResult;
   /** Until `verdict` is called, blocks input except to the target of the last `aim`. Parent frames block all input. */
   guard(input: 'pointer' | 'keys'): void;
-  verdict(): Verdict;
+  guardResult(): GuardResult;
   /** Focuses an element and sets the selection for typing. `rich` means contenteditable. */
   focus(id: string, selection: 'all' | 'end' | 'keep'): 'keys' | 'rich' | 'editor' | 'value' | 'unfocused';
 
@@ -120,7 +120,7 @@ export interface PageApi {
   /** Scrolls the element's pane, or the main one. Returns the distance moved and the position, from 0 to 1. */
   scroll(id: string | null, dx: number, dy: number): { moved: number; share: number };
   /** Scrolls every pane until the document changes. False if none could move. */
-  sweep(way: 1 | -1): Promise<boolean>;
+  scrollThrough(way: 1 | -1): Promise<boolean>;
   inspect(id: string): Record<string, unknown> | undefined;
   layout(): LayoutProblem[];
   links(): { url: string; text: string; hasAnchor?: boolean }[];

@@ -3,7 +3,7 @@ import type { Rect } from '../../tree/geometry.js';
 import type { Screenshot } from '../driver.js';
 import type { Tab } from './browser/tab.js';
 
-// Beyond this a picture is too large for the browser to draw, and too small to read once it is fitted.
+// Beyond this a screenshot is too large for the browser to draw, and unreadable once it is scaled down.
 export const MAX_PAGE_HEIGHT = 12_000;
 
 const sized = (png: Buffer, frame: Rect): Screenshot => ({
@@ -50,7 +50,7 @@ export async function screenshotOf(
 
 export type Capture = Promise<{ data: string }>;
 
-/** Nobody need wait for it. */
+/** The caller need not await it. */
 export function beginCapture({ cdp }: Tab): Capture {
   const capture = cdp.send('Page.captureScreenshot', { format: 'jpeg', quality: 80, optimizeForSpeed: true });
   capture.catch(() => {});

@@ -35,7 +35,7 @@ export interface ReadOptions {
   mark?: boolean;
 }
 
-type Origin = NonNullable<PageNode['portal']>;
+type Origin = NonNullable<PageNode['frameOrigin']>;
 
 interface FrameText {
   text: string;
@@ -104,7 +104,20 @@ class SnapshotReader {
     const text: FrameText = { text: tree.text, isBlocked, elements: [], editors: new Map() };
     this.texts.push(text);
     const convert = (node: PageNode): UiElement => {
-      const { id, role, name, aliases = [], value, valueCut, states, box, children = [], portal, parts, hint } = node;
+      const {
+        id,
+        role,
+        name,
+        aliases = [],
+        value,
+        valueCut,
+        states,
+        box,
+        children = [],
+        frameOrigin,
+        parts,
+        hint,
+      } = node;
       const { x, y, scale } = origin;
       const frame = { x: x + box[0] * scale, y: y + box[1] * scale, width: box[2] * scale, height: box[3] * scale };
       const element: UiElement = {
@@ -131,8 +144,11 @@ class SnapshotReader {
       if (hint) this.hints.set(element, hint);
       if (parts) this.parts.set(element, parts);
       if (parts) aliases.push(...parts.map((part) => part.text));
-      if (portal)
-        iframes.push([element, { x: x + portal.x * scale, y: y + portal.y * scale, scale: scale * portal.scale }]);
+      if (frameOrigin)
+        iframes.push([
+          element,
+          { x: x + frameOrigin.x * scale, y: y + frameOrigin.y * scale, scale: scale * frameOrigin.scale },
+        ]);
       return element;
     };
     const root = convert(tree.root);
@@ -147,7 +163,7 @@ class SnapshotReader {
       const frame = await this.frameOf(iframe, outer.frame);
       return frame?.url() ? [frame, await this.tab.ask(frame, this.deadline, 'read', this.options)] : undefined;
     };
-    const found = await this.deadline.atMost(FRAME_TIMEOUT_MS, read()).catch((error: unknown) => {
+    const found = await this.deadline.waitUpTo(FRAME_TIMEOUT_MS, read()).catch((error: unknown) => {
       if (!isContextLost(error) && !hasCode(error, 'app_not_responding')) throw error;
     });
     if (!found) {

@@ -44,7 +44,7 @@ export async function waitForWork(
         requests: total('requests') + (tab.destination ? 1 : 0),
         timers: total('timers'),
         busy: !isDone || left.some(({ busy }) => busy),
-        wasStill: round === 1 && !!isDone && left.every(({ wasStill }) => wasStill),
+        wasIdle: round === 1 && !!isDone && left.every(({ wasIdle }) => wasIdle),
       };
     }
     if (!left) await deadline.sleep(10);
@@ -76,7 +76,7 @@ export async function scrollThrough(
   for (const frame of loadedFrames(browsing)) {
     // Upwards first, as a chat begins at its end.
     for (const way of [-1, 1] as const) {
-      while (await tab.ask(frame, deadline, 'sweep', way).catch(unlessLost)) {
+      while (await tab.ask(frame, deadline, 'scrollThrough', way).catch(unlessLost)) {
         await waitForWork(browsing, deadline, { since: 0, timeoutMs: 2000, maxTimerMs: 1000, frames: [frame] });
         if (await isDone()) return undefined;
         if (performance.now() > end) return 'the page is too long to scroll through';

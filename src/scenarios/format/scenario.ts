@@ -7,7 +7,7 @@ import { capabilitiesOf, type Target } from '../../drivers/factory.js';
 import { closest, isMapping, Malformed, parseFields, parseStep, unknownKey } from '../../steps/parse.js';
 import { phrase, plainKey, type StepTypes } from '../../steps/syntax.js';
 import { asText, decimal, listOf, whole } from '../../system/lenient.js';
-import { confined } from '../../system/paths.js';
+import { safeRelativePath } from '../../system/paths.js';
 import { YamlFile } from './yaml-file.js';
 
 export const FORMAT_VERSION = 1;
@@ -60,7 +60,7 @@ export const version = whole(1, 1000)
   .refine((number) => number <= FORMAT_VERSION, 'is from a newer Argus. Update this one')
   .optional();
 const paths = listOf(
-  asText(z.string().max(4096).refine(confined, 'must be a relative path that stays inside its folder')),
+  asText(z.string().max(4096).refine(safeRelativePath, 'must be a relative path that stays inside its folder')),
   100,
   0,
 );
@@ -108,7 +108,7 @@ function parseEntry(entry: unknown, supports: Capabilities): ScenarioStep {
   return parseStep(STEPS, entry, supports);
 }
 
-const plain = (path: string): string => confined(path) as string;
+const plain = (path: string): string => safeRelativePath(path) as string;
 
 export function readScenario(file: string): Scenario {
   const yaml = new YamlFile(file);

@@ -27,7 +27,7 @@ function decode(file: string): string {
   let bytes: Buffer;
   try {
     const facts = statSync(file);
-    if (!facts.isFile()) throw new Error('it is no file');
+    if (!facts.isFile()) throw new Error('it is not a file');
     if (facts.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 1024} KB. Split it`);
     bytes = readFileSync(file);
   } catch (error) {
@@ -44,7 +44,7 @@ function decode(file: string): string {
     new TextDecoder(encoding, { fatal: true }).decode(bytes);
     if (!text.includes('\0')) return text;
   } catch {
-    // Told below, with its line.
+    // Reported below, with its line.
   }
   throw badFile(
     file,

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { ArgusError } from '../../system/errors.js';
-import { readText, replaceFile, storing } from '../../system/files.js';
+import { readText, replaceFile, withStorageErrors } from '../../system/files.js';
 import { stemOf } from '../format/scenario.js';
 
 const MAX_MB = 10;
@@ -30,7 +30,7 @@ export function readCache(file: string): Cached {
 }
 
 export function writeCache(file: string, sentences: Cached): void {
-  storing(`${file} cannot be written`, () =>
+  withStorageErrors(`${file} cannot be written`, () =>
     replaceFile(file, `${JSON.stringify({ format_version: 1, sentences }, undefined, 2)}\n`),
   );
 }

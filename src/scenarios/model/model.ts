@@ -86,8 +86,8 @@ export class Model {
       signal.throwIfAborted();
       const last = RetryError.isInstance(error) ? error.lastError : error;
       const status = APICallError.isInstance(last) && last.statusCode ? ` with HTTP ${last.statusCode}` : '';
-      const said = messageOf(last).replaceAll(keyOf(model) ?? '\0', PLACEHOLDER);
-      throw unavailable(`The call to ${model.name} at ${model.baseUrl} failed${status}: ${quote(clip(said, 300))}.`);
+      const cause = messageOf(last).replaceAll(keyOf(model) ?? '\0', PLACEHOLDER);
+      throw unavailable(`The call to ${model.name} at ${model.baseUrl} failed${status}: ${quote(clip(cause, 300))}.`);
     });
     // A server that counts nothing must not make the budget endless.
     const [input, output] = [usage.inputTokens || estimate, usage.outputTokens ?? 0];

@@ -1,5 +1,5 @@
 import { PLACEHOLDER } from '../../secrets/redaction.js';
-import { fitted, observationView } from '../../tools/views.js';
+import { observationView, resizedForAgent } from '../../tools/views.js';
 import type { ScenarioApp } from '../app.js';
 import type { Question } from './model.js';
 
@@ -13,9 +13,9 @@ export async function viewFor(app: ScenarioApp, hasVision: boolean): Promise<Pic
     if (driver.supports.elements) return observationView(snapshot);
     return { message: '', listing: snapshot.lines?.slice(-MAX_TERMINAL_LINES), data: {} };
   });
-  // A terminal's picture adds nothing to its text. Elsewhere, one that shows a secret cannot be redacted.
+  // A terminal's screenshot adds nothing to its text. Elsewhere, one that shows a secret cannot be redacted.
   if (!hasVision || !driver.supports.elements || text.includes(PLACEHOLDER)) return { text };
-  const { image } = await fitted(
+  const { image } = await resizedForAgent(
     await app.obtain('screenshot', { reach: 'look' }, (deadline) => driver.screenshot(deadline)),
   );
   return { text, image };

@@ -175,14 +175,14 @@ class Roamer {
 
   /** Whether any was new. */
   private async record(suspicions: Suspicion[], taken: Action[]): Promise<boolean> {
-    const fresh = suspicions.filter(({ title: said }) => !this.known.has(said) && this.known.add(said));
+    const fresh = suspicions.filter(({ title: reported }) => !this.known.has(reported) && this.known.add(reported));
 
-    for (const { title: said, severity, type, description, verify } of fresh) {
+    for (const { title: reported, severity, type, description, verify } of fresh) {
       const replay = taken.length > 0;
       const { data } = await this.app.call(
         { ...recordBug, timeoutS: RECEIPT_TIMEOUT_S },
         {
-          title: clip(said, 300),
+          title: clip(reported, 300),
           severity,
           evidence: { bug_type: type, description, steps: taken.map(this.describe) },
           verify: {

@@ -112,7 +112,7 @@ const quit = defineTool({
 const isRunning = defineTool({
   name: 'screen_is_running',
   title: 'Is a desktop app running?',
-  description: 'Lists the running apps that fit a name. Needs no session.',
+  description: 'Lists the running apps that match a name. Needs no session.',
   profiles: ['screen'],
   effect: 'read',
   world: 'open',

@@ -18,7 +18,7 @@ const observe = defineTool({
   name: 'screen_observe',
   title: 'Observe the app',
   description:
-    "An outline of the app's windows (role, name, value, states) and a picture of them. Any line of it works as a description. Actions report what they changed, so you need not observe after each.",
+    "An outline of the app's windows (role, name, value, states) and a screenshot of them. Any line of it works as a description. Actions report what they changed, so you need not observe after each.",
   effect: 'additive',
   input: z.object({
     screenshot: z.boolean().default(true),
@@ -33,7 +33,7 @@ const observe = defineTool({
       return { ...view, message: `${heading}\n${caption}`, image };
     } catch (error) {
       if (!hasCode(error, 'not_actionable', 'desktop_unavailable', 'storage_failed')) throw error;
-      return { ...view, message: `${heading}\nNo picture: ${error.message}` };
+      return { ...view, message: `${heading}\nNo screenshot: ${error.message}` };
     }
   },
 });
@@ -41,9 +41,9 @@ const observe = defineTool({
 const region = defineTool({
   ...looking,
   name: 'screen_screenshot_region',
-  title: 'Picture of a screen region',
+  title: 'Screenshot of a region',
   description:
-    'A picture of a rectangle of the screen, in screen points, whichever apps show there. For reading small detail.',
+    'A screenshot of a rectangle of the screen, in screen points, whichever apps show there. For reading small detail.',
   effect: 'additive',
   input: z.object({
     x: coordinate,
@@ -53,9 +53,9 @@ const region = defineTool({
     name: text(200).default('region'),
   }),
   async handler({ name, ...rect }, { session, deadline }) {
-    const picture = await session.driver.screenshot(deadline, { region: rect });
-    const { image, caption } = await screenshotView(session, name, picture);
-    const cut = area(picture.frame) < area(rect) ? '\nThe region was cut to the edges of the screen.' : '';
+    const taken = await session.driver.screenshot(deadline, { region: rect });
+    const { image, caption } = await screenshotView(session, name, taken);
+    const cut = area(taken.frame) < area(rect) ? '\nThe region was cut to the edges of the screen.' : '';
     return { message: caption + cut, data: {}, image };
   },
 });
@@ -65,7 +65,7 @@ const stable = defineTool({
   name: 'screen_wait_for_stable',
   title: 'Wait until the app stops changing',
   description:
-    "Waits until the app's picture stays the same, a blinking caret aside. If it does not, says where it kept changing.",
+    "Waits until the app's pixels stay the same, a blinking caret aside. If it does not, says where it kept changing.",
   effect: 'read',
   input: z.object({
     timeout_s: z.number().min(0.1).max(50).default(5),
@@ -88,7 +88,7 @@ const stable = defineTool({
       options,
       deadline,
     );
-    // The picture of a hung app is perfectly still, so the app has to answer as well.
+    // The screenshot of a hung app is perfectly still, so the app has to answer as well.
     const snapshot = await session.runner.observe(deadline);
     const change = isStable ? smallChange : lastChange;
     const data = {
@@ -104,10 +104,10 @@ const stable = defineTool({
         message: `Stable after ${elapsedMs} ms.${where ? ` Below the threshold, it still changed: ${where}.` : ''}`,
         data,
       };
-    const cap = timeoutMs < timeout_s * 1000 ? " (the call's own limit cut the wait short)" : '';
+    const cap = timeoutMs < timeout_s * 1000 ? ' (limited by the call timeout)' : '';
     throw new ArgusError(
       'timeout',
-      `The picture did not stay still within ${elapsedMs} ms${cap}.${where ? ` It last changed in ${where}.` : ''}`,
+      `The screen did not stay still within ${elapsedMs} ms${cap}.${where ? ` It last changed in ${where}.` : ''}`,
       'Wait again, or raise threshold_pct if that part always moves.',
       data,
     );

@@ -38,7 +38,7 @@ const emulateMedia = defineTool({
   ...advanced,
   name: 'emulate_media',
   title: 'Emulate preferences',
-  description: 'Sets the colour scheme or the motion that the page is told the person prefers.',
+  description: 'Sets the colour scheme or the motion that the page sees as preferred.',
   input: z.object({
     color_scheme: optionalChoice(['dark', 'light', 'no-preference']),
     reduced_motion: optionalChoice(['reduce', 'no-preference']),
@@ -65,7 +65,7 @@ const tabsList = defineTool({
     // A frozen tab gives no title.
     const titles = await Promise.all(
       tabs.map(({ page }) =>
-        deadline.atMost(
+        deadline.waitUpTo(
           1000,
           page.title().catch(() => ''),
         ),
@@ -126,7 +126,7 @@ const getDownloads = defineTool({
   input: z.object({}),
   async handler(_, { session, deadline }) {
     const { log } = session.driver.browsing.downloads;
-    await deadline.atMost(DOWNLOAD_TIMEOUT_MS, Promise.all(log.entries.map(({ done }) => done)));
+    await deadline.waitUpTo(DOWNLOAD_TIMEOUT_MS, Promise.all(log.entries.map(({ done }) => done)));
     const lines = log.entries.toReversed().map(({ name, path, bytes = 0, failure }) => {
       if (!path) return `${quote(name)}: ${failure ? `failed (${failure})` : 'still downloading'}`;
       return `${quote(name)}: ${plural(bytes, 'byte')}, saved at ${path}${previewOf(path)}`;

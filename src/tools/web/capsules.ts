@@ -24,7 +24,7 @@ const save = defineTool({
     if (liveness_marker && occurrences(visibleLines(await runner.observe(deadline)), liveness_marker) === 0) {
       throw new ArgusError(
         'no_match',
-        `${quote(liveness_marker)} does not show now, so it could never tell that the capsule is live.`,
+        `${quote(liveness_marker)} does not show now, so it cannot show later that the capsule is live.`,
         'Give text from this page.',
       );
     }
@@ -57,7 +57,7 @@ const restore = defineTool({
       occurrences(visibleLines(await runner.observe(deadline)), marker ?? '') > 0 || undefined;
     const live = marker ? !!(await deadline.poll(MARKER_TIMEOUT_MS, 100, shows)) : null;
     const verdict = !marker
-      ? 'It has no marker, so it cannot be told whether its sign-in still holds.'
+      ? 'It has no marker, so it is unknown whether its sign-in is still valid.'
       : live
         ? `LIVE: ${quote(marker)} shows.`
         : `STALE: ${quote(marker)} does not show. Sign in and save it again.`;

@@ -5,7 +5,7 @@ import { defineTool } from '../tool.js';
 import { listView } from '../views.js';
 import { advanced, looking } from './shapes.js';
 
-const leftAlone = (count: number): string[] =>
+const skippedNote = (count: number): string[] =>
   count > 0 ? [`${plural(count, 'link')} that may sign out or delete ${count === 1 ? 'was' : 'were'} left alone.`] : [];
 
 const links = defineTool({
@@ -25,7 +25,7 @@ const links = defineTool({
       `${broken.length} of ${plural(outcomes.size, 'link')} checked ${broken.length === 1 ? 'is' : 'are'} broken.`,
       ...(outcomes.size < own.length ? [`There was no time for ${own.length - outcomes.size} more.`] : []),
       ...(external > 0 ? [`${plural(external, 'link')} to other sites went unchecked.`] : []),
-      ...leftAlone(skipped.length),
+      ...skippedNote(skipped.length),
     ];
     return listView(heading, broken, 'broken');
   },
@@ -58,14 +58,14 @@ const crawlSite = defineTool({
     const stop =
       unvisited > 0
         ? [
-            `${plural(unvisited, 'more page')} ${visits.length < max_pages ? 'did not fit in the time' : 'lie beyond max_pages'}.`,
+            `${plural(unvisited, 'more page')} ${visits.length < max_pages ? 'were skipped for lack of time' : 'lie beyond max_pages'}.`,
           ]
         : [];
     return listView(
       [
-        `Opened ${plural(visits.length, 'page')}, ${visits.filter(({ problems }) => problems.length > 0).length} with leads.`,
+        `Opened ${plural(visits.length, 'page')}, ${visits.filter(({ problems }) => problems.length > 0).length} with errors.`,
         ...stop,
-        ...leftAlone(skipped),
+        ...skippedNote(skipped),
       ],
       lines,
       'pages',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { rejectedAs } from '../../drivers/web/failures.js';
-import type { Exchange } from '../../drivers/web/logs/network.js';
+import type { NetworkEntry } from '../../drivers/web/logs/network.js';
 import { withoutBodyCredentials, withoutHeaderCredentials } from '../../secrets/redaction.js';
 import { ArgusError } from '../../system/errors.js';
 import { clip, plural, quote } from '../../tree/text.js';
@@ -17,10 +17,10 @@ const pattern = text(2000).describe('A glob, such as **/api/items.');
 
 const matches =
   (part: string, wanted: string) =>
-  ({ url, method }: Exchange): boolean =>
+  ({ url, method }: NetworkEntry): boolean =>
     url.includes(part) && (!wanted || method === wanted.toUpperCase());
 
-function summarize({ number, method, url, type, status, failure, durationMs, isMocked }: Exchange): string {
+function summarize({ number, method, url, type, status, failure, durationMs, isMocked }: NetworkEntry): string {
   const facts = [type, durationMs !== undefined && `${durationMs} ms`, isMocked && 'mocked', status && failure].filter(
     Boolean,
   );
@@ -72,7 +72,7 @@ const request = defineTool({
       );
     const body = (given: string): string =>
       clip(settings.allowSensitiveReads ? given : withoutBodyCredentials(given), MAX_BODY_SHOWN_LENGTH);
-    const answer = (await deadline.atMost(2000, Promise.resolve(exchange.responseBody))) ?? {
+    const answer = (await deadline.waitUpTo(2000, Promise.resolve(exchange.responseBody))) ?? {
       missing: 'Bodies are kept only for pages and data requests that have finished.',
     };
     const data = {
@@ -100,7 +100,7 @@ const waitForRequest = defineTool({
   async handler({ url_substring, method, timeout_s }, { session, deadline }) {
     const { network } = session.driver.browsing;
     const timeoutMs = cappedWaitMs(timeout_s, deadline);
-    const recent = (): Exchange[] =>
+    const recent = (): NetworkEntry[] =>
       network.log.entries
         .filter(({ number }) => number > network.beforeLastAction)
         .filter(matches(url_substring, method));

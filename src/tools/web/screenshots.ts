@@ -9,7 +9,7 @@ import { ArgusError } from '../../system/errors.js';
 import { quote } from '../../tree/text.js';
 import { text } from '../arguments.js';
 import { defineTool } from '../tool.js';
-import { fitted, screenshotView } from '../views.js';
+import { resizedForAgent, screenshotView } from '../views.js';
 import { looking } from './shapes.js';
 
 const screenshot = defineTool({
@@ -65,7 +65,7 @@ const screenshotDiff = defineTool({
         : [`The sizes differ: ${first.width}×${first.height} and ${second.width}×${second.height}.`]),
       `Saved at ${join(run.folder, path)}`,
     ].join('\n');
-    return { message, data: {}, image: (await fitted(marked)).image };
+    return { message, data: {}, image: (await resizedForAgent(marked)).image };
   },
 });
 

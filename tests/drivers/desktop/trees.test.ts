@@ -4,7 +4,7 @@ import { aim } from '../../../src/drivers/desktop/input/aim.js';
 import { scrolledBy } from '../../../src/drivers/desktop/input/scroll.js';
 import { withRecognizedText } from '../../../src/drivers/desktop/tree/pixels.js';
 import { buildSnapshot } from '../../../src/drivers/desktop/tree/snapshot.js';
-import { inkOf } from '../../../src/images/ink.js';
+import { prepareForOcr } from '../../../src/images/ink.js';
 import { fills } from '../../../src/linux-helper/atspi/quirks/gtk2.js';
 import { qt } from '../../../src/linux-helper/atspi/quirks/qt.js';
 import { joinWords } from '../../../src/linux-helper/recognize.js';
@@ -35,7 +35,7 @@ const linesOf = (snapshot) =>
 
 /** Where a click would go in an app whose own hit test finds nothing. */
 async function aimAt(now, description) {
-  const context = { now, target: { call: async () => ({ handles: [] }) }, observer: { aimed() {} } };
+  const context = { now, client: { call: async () => ({ handles: [] }) }, observer: { aimed() {} } };
   return (await aim(context, findTarget(now, description))).at;
 }
 
@@ -198,5 +198,5 @@ test.each([
   const png = await sharp({ create: { width, height, channels: 3, background: 'white' } })
     .png()
     .toBuffer();
-  expect(await sharp(await inkOf(png, 2)).metadata()).toMatchObject({ width: width * 2, height: height * 2 });
+  expect(await sharp(await prepareForOcr(png, 2)).metadata()).toMatchObject({ width: width * 2, height: height * 2 });
 });

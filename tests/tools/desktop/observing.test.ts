@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { fitted } from '../../../src/tools/views.js';
+import { resizedForAgent } from '../../../src/tools/views.js';
 import { filesUnder, fixture, fixtureSession, session } from '../../support/stage.js';
 
 test('an observation has a picture with its origin and scale, and then no envelope', async () => {
@@ -10,7 +10,7 @@ test('an observation has a picture with its origin and scale, and then no envelo
   const { raw, text, image } = await argus.must('screen_observe');
   expect(raw.structuredContent).toBeUndefined();
   const [, width, height, x, y, path] =
-    /Picture: (\d+)×(\d+) px, origin \((\d+), (\d+)\), scale 1 .* Saved at (.*)/.exec(text);
+    /Screenshot: (\d+)×(\d+) px, origin \((\d+), (\d+)\), scale 1 .* Saved at (.*)/.exec(text);
   expect(await sharp(Buffer.from(image.data, 'base64')).metadata()).toMatchObject({
     width: Number(width),
     height: Number(height),
@@ -51,7 +51,7 @@ test('a large picture is brought under 1,568 px and 1 MB', async () => {
   const png = await sharp(randomBytes(3000 * 2000 * 3), { raw: { ...size, channels: 3 } })
     .png()
     .toBuffer();
-  const { image, width, height } = await fitted({ bytes: png, ...size });
+  const { image, width, height } = await resizedForAgent({ bytes: png, ...size });
   expect(image.data.length).toBeLessThan(1_000_000);
   expect(width).toBeLessThanOrEqual(1568);
   expect(await sharp(Buffer.from(image.data, 'base64')).metadata()).toMatchObject({ width, height });

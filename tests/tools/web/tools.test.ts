@@ -11,7 +11,7 @@ test('errors are merged by cause and offered as leads, and never filed', async (
     '/': `<button onclick="for (const id of [1, 22, 333]) { fetch('/api/items/' + id + '?t=' + id); console.error('No item ' + id) } fetch('/boom'); Promise.reject(new Error('lost')); nope()">Load</button>`,
     '/boom': (response) => response.writeHead(500).end(),
   });
-  expect((await click('Load')).text).toMatch(/5 new leads in get_errors/);
+  expect((await click('Load')).text).toMatch(/5 new errors in get_errors/);
   const leads = await text('get_errors');
   for (const lead of [
     'http ×3: "404 GET',

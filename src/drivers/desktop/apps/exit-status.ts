@@ -42,7 +42,7 @@ export function endingOf({ exit }: ExitStatus): string {
   if (exit && exit.code === undefined) return 'has exited (macOS did not say how)';
   return exit
     ? `exited with code ${exit.code}`
-    : 'has exited (Argus did not launch it, so it cannot tell a crash from a quit)';
+    : 'has exited (Argus did not launch it, so a crash and a quit look the same)';
 }
 
 export const stderrNote = ({ stderr, exit }: ExitStatus): string =>

@@ -51,11 +51,11 @@ export async function launchApp(
         data,
       );
     }
-    const [heir, ...others] = new Set([target, id, basename(id)].flatMap((name) => exactMatches(shown, name)));
-    if (!heir || others.length > 0 || status.pids.length > 0) return undefined;
-    return before.some((app) => isSameProcess(app, heir))
-      ? { app: heir, how: 'handed over' }
-      : { app: { ...heir, command: { target, args } }, how: 'started' };
+    const [successor, ...others] = new Set([target, id, basename(id)].flatMap((name) => exactMatches(shown, name)));
+    if (!successor || others.length > 0 || status.pids.length > 0) return undefined;
+    return before.some((app) => isSameProcess(app, successor))
+      ? { app: successor, how: 'handed over' }
+      : { app: { ...successor, command: { target, args } }, how: 'started' };
   });
   if (!found) {
     const status = await apps.helper.call('launched', { launch }, deadline);

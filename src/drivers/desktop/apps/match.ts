@@ -28,7 +28,7 @@ export function onlyMatch<Found extends App>(apps: Found[], target: string): Fou
   if (app) {
     throw new ArgusError(
       'ambiguous',
-      `${quote(target)} fits ${listed([app, ...others])}.`,
+      `${quote(target)} matches ${listed([app, ...others])}.`,
       'Give its full name or its pid.',
     );
   }

@@ -20,14 +20,14 @@ export async function quitApp(
   waitMs: number,
   deadline: Deadline,
 ): Promise<ExitStatus> {
-  const target = new AppClient(apps.helper, app);
-  await target.call('quit', { force }, deadline);
+  const client = new AppClient(apps.helper, app);
+  await client.call('quit', { force }, deadline);
   let looks = 0;
   let lastLook = performance.now();
   const hasEnded = await deadline.poll(waitMs, POLL_MS, async () => {
     if (!(await apps.isAlive(refOf(app), deadline))) return true;
     if (force || performance.now() - lastLook < LOOK_EVERY_MS) return undefined;
-    const snapshot = await target.read(deadline).catch((error: unknown) => {
+    const snapshot = await client.read(deadline).catch((error: unknown) => {
       if (!hasCode(error, 'app_exited')) throw error;
     });
     lastLook = performance.now();

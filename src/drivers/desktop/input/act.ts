@@ -3,7 +3,7 @@ import { clickVerb } from '../../../actions/shared/fields.js';
 import { type Point, formatPoint as place } from '../../../tree/geometry.js';
 import type { KeyedSecret } from '../../keyed-secret.js';
 import { click } from './click.js';
-import type { ActionContext } from './context.js';
+import type { DesktopActionContext } from './context.js';
 import { pressKeys, typeAt } from './keys.js';
 import { scroll } from './scroll.js';
 import { type OwnTexts, typeInto } from './type.js';
@@ -18,7 +18,7 @@ export interface TypingHistory {
 
 /** Carries out one action and waits for the app to settle. Returns what was done, in words. */
 export async function act(
-  context: ActionContext,
+  context: DesktopActionContext,
   action: DesktopAction,
   { ownTexts, keyed }: TypingHistory,
 ): Promise<string> {

@@ -5,8 +5,8 @@ import { area, contains, intersection, type Point, type Rect } from '../../../tr
 import { isControl, natureOf } from '../../../tree/roles.js';
 import type { RawWindow } from '../protocol/methods.js';
 import { isPopup, popupUnder } from '../tree/popups.js';
-import { type ScreenSnapshot, windowElementId } from '../tree/snapshot.js';
-import type { ActionContext } from './context.js';
+import { type DesktopSnapshot, windowElementId } from '../tree/snapshot.js';
+import type { DesktopActionContext } from './context.js';
 
 // Click positions in an element, as fractions of its width and height, best first.
 const POSITIONS = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y) => [0.5, 0.3, 0.7, 0.06, 0.94].map((x) => ({ x, y })));
@@ -18,7 +18,7 @@ export interface Aim {
 }
 
 /** The screen window that displays an element: its own, or one of its popups. */
-export function screenWindowOf(snapshot: ScreenSnapshot, element: UiElement): RawWindow | undefined {
+export function screenWindowOf(snapshot: DesktopSnapshot, element: UiElement): RawWindow | undefined {
   const root = windowOf(element);
   const own = snapshot.screenWindows.find(
     (window) => window.id === snapshot.nodes.get(root.id)?.window || windowElementId(window) === root.id,
@@ -28,7 +28,7 @@ export function screenWindowOf(snapshot: ScreenSnapshot, element: UiElement): Ra
 }
 
 /** The part of an element that is not scrolled away or outside its window. */
-export function visiblePart(snapshot: ScreenSnapshot, element: UiElement): Rect | undefined {
+export function visiblePart(snapshot: DesktopSnapshot, element: UiElement): Rect | undefined {
   const window = screenWindowOf(snapshot, element);
   if (element.states.has('out of view') || !window?.frame) return undefined;
   const scrolls = ({ role }: UiElement): boolean => role === 'scroll area' || role === 'document';
@@ -41,7 +41,7 @@ export const notOnScreen = (element: UiElement, next: string): ArgusError =>
   new ArgusError('not_actionable', `The ${title(element)} is not on the screen.`, next);
 
 /** A point at which a click reaches this element and nothing else. Throws if there is none. */
-export async function aim({ now, target, deadline, observer }: ActionContext, element: UiElement): Promise<Aim> {
+export async function aim({ now, client, deadline, observer }: DesktopActionContext, element: UiElement): Promise<Aim> {
   const window = screenWindowOf(now, element);
   const part = visiblePart(now, element);
   if (!window || !part) throw notOnScreen(element, 'Scroll to it or reach it with keys.');
@@ -61,7 +61,7 @@ export async function aim({ now, target, deadline, observer }: ActionContext, el
   for (const at of points) {
     const isInTree = now.nodes.has(element.id) && window.kind === 'normal';
     const { handles } = isInTree
-      ? await target.call('element_at', { at, within: windowOf(element).id }, deadline)
+      ? await client.call('element_at', { at, within: windowOf(element).id }, deadline)
       : { handles: [] };
     const hit = obstacleAt(now, element, handles, at);
     if (!hit) {
@@ -78,7 +78,7 @@ export async function aim({ now, target, deadline, observer }: ActionContext, el
 }
 
 /** Where a click on the visible part of an element would work, best first. */
-function pointsIn({ nodes, quirks }: ScreenSnapshot, element: UiElement, part: Rect): Point[] {
+function pointsIn({ nodes, quirks }: DesktopSnapshot, element: UiElement, part: Rect): Point[] {
   // A spin button has its arrows on the right, and a field has its icons there.
   const positions = natureOf(element.role) === 'edit' ? [{ x: 0.3, y: 0.5 }, ...POSITIONS] : POSITIONS;
   const points = positions.map(({ x, y }) => ({
@@ -92,7 +92,7 @@ function pointsIn({ nodes, quirks }: ScreenSnapshot, element: UiElement, part: R
  * Other elements that may be drawn over this one: later in the tree, or smaller. GTK's own hit test
  * returns the first child at the point, even under an overlay. Browsers and macOS get this right.
  */
-function overlapping(snapshot: ScreenSnapshot, element: UiElement, part: Rect): UiElement[] {
+function overlapping(snapshot: DesktopSnapshot, element: UiElement, part: Rect): UiElement[] {
   if (snapshot.quirks.hasReliableHitTest || isInDocument(element)) return [];
   const window = screenWindowOf(snapshot, element);
   const order = [...snapshot.nodes.keys()];
@@ -111,7 +111,7 @@ function overlapping(snapshot: ScreenSnapshot, element: UiElement, part: Rect): 
 }
 
 /** Describes what the app's hit test finds, unless that is the element, a descendant or an ancestor. */
-function obstacleAt(snapshot: ScreenSnapshot, element: UiElement, handles: string[], at: Point): string | undefined {
+function obstacleAt(snapshot: DesktopSnapshot, element: UiElement, handles: string[], at: Point): string | undefined {
   const deepest = snapshot.nodes.get(handles.find((handle) => snapshot.nodes.has(handle)) ?? '');
   if (!deepest?.frame || !contains(deepest.frame, at) || handles.includes(element.id)) return undefined;
   const { lineage } = snapshot;

@@ -8,16 +8,19 @@ import { ArgusError, hasCode } from '../../../system/errors.js';
 import { isInside, type UiElement } from '../../../tree/element.js';
 import { quote } from '../../../tree/text.js';
 import { narrowedToWords } from '../tree/pixels.js';
-import type { ScreenSnapshot } from '../tree/snapshot.js';
+import type { DesktopSnapshot } from '../tree/snapshot.js';
 import { aim } from './aim.js';
-import type { ActionContext } from './context.js';
+import type { DesktopActionContext } from './context.js';
 import { inView, locate } from './locate.js';
 
 const MENU_TIMEOUT_MS = 1500;
 const MAX_MENU_DEPTH = 6;
 const QUIT_LABEL = /\b(?:quit|exit|close|don.t save|discard)\b/i;
 
-export async function click(context: ActionContext, { target, button, count }: ActionOf<'click'>): Promise<string> {
+export async function click(
+  context: DesktopActionContext,
+  { target, button, count }: ActionOf<'click'>,
+): Promise<string> {
   const isLabel = resolve(context.now, target, { exactOnly: true }).length > 0;
   const path = isLabel ? undefined : parseMenuPath(target);
   if (path) return `Chose ${await followMenuPath(context, path)}`;
@@ -36,7 +39,7 @@ export async function click(context: ActionContext, { target, button, count }: A
 }
 
 export async function press(
-  context: ActionContext,
+  context: DesktopActionContext,
   element: UiElement,
   button: Button = 'left',
   count = 1,
@@ -54,7 +57,7 @@ export async function press(
 }
 
 /** Opens one menu after another, as a person does. If a step is refused, they are closed again. */
-async function followMenuPath(context: ActionContext, [first = '', ...rest]: string[]): Promise<string> {
+async function followMenuPath(context: DesktopActionContext, [first = '', ...rest]: string[]): Promise<string> {
   await closeMenus(context);
   const isMenu = ({ role }: UiElement): boolean => role === 'menu' || role === 'menu button';
   const startsAtMenu = resolve(context.now, first, { accept: isMenu, exactOnly: true }).length > 0;
@@ -62,14 +65,14 @@ async function followMenuPath(context: ActionContext, [first = '', ...rest]: str
     accept: (candidate) => isMenu(candidate) || (!startsAtMenu && candidate.role === 'dropdown'),
   }).catch((error: unknown) => {
     throw hasCode(error, 'no_match')
-      ? error.adding('A path starts at a menu or dropdown. Click anything else with a call of its own.')
+      ? error.withDetail('A path starts at a menu or dropdown. Click anything else with a call of its own.')
       : error;
   });
   const names = [element.name];
   try {
     for (const [index, step] of rest.entries()) {
       const known = new Set([...context.now.openItems].map(({ id }) => id));
-      const newItems = (snapshot: ScreenSnapshot): UiElement[] =>
+      const newItems = (snapshot: DesktopSnapshot): UiElement[] =>
         [...snapshot.openItems].filter(({ id, role }) => role !== 'popup menu' && !known.has(id));
       // A Mac app may not answer a press while its menu is open. Whether it opened is seen next.
       const unconfirmed = await press(context, element).catch((error: unknown) => {
@@ -94,13 +97,13 @@ async function followMenuPath(context: ActionContext, [first = '', ...rest]: str
     await closeMenus(context);
     // Opening and closing a menu leaves nothing that the caller must not repeat.
     context.done.length = 0;
-    throw error.adding('The menu was opened to look, and closed again.');
+    throw error.withDetail('The menu was opened to look, and closed again.');
   }
   await context.settle();
   return names.map(quote).join(' > ');
 }
 
-function noItems({ openItems }: ScreenSnapshot, opener: UiElement): ArgusError {
+function noItems({ openItems }: DesktopSnapshot, opener: UiElement): ArgusError {
   const isUnread = [...openItems].some(({ children }) => children.some(({ states }) => states.has('read from pixels')));
   return isUnread
     ? new ArgusError(
@@ -111,11 +114,11 @@ function noItems({ openItems }: ScreenSnapshot, opener: UiElement): ArgusError {
     : new ArgusError('not_actionable', `The ${title(opener)} opened no menu.`, 'Observe to see what it did.');
 }
 
-function hasSubmenu({ elements }: ScreenSnapshot, item: UiElement): boolean {
+function hasSubmenu({ elements }: DesktopSnapshot, item: UiElement): boolean {
   return item.states.has('submenu') || elements.some((other) => other.role === 'popup menu' && isInside(other, item));
 }
 
-async function closeMenus(context: ActionContext): Promise<void> {
+async function closeMenus(context: DesktopActionContext): Promise<void> {
   for (let level = 0; level < MAX_MENU_DEPTH && context.now.openItems.size > 0; level++) {
     const open = context.now.openItems.size;
     await context.send('keys', { chords: [{ modifiers: [], key: 'esc' }] }, 'closed a menu');

@@ -1,37 +1,37 @@
 import { diff, isUnchanged } from '../../../outline/diff.js';
 import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError } from '../../../system/errors.js';
-import { ActionContext as BaseContext } from '../../action-context.js';
+import { ActionContext } from '../../action-context.js';
 import type { ActionObserver } from '../../driver.js';
 import type { AppClient } from '../app-client.js';
 import type { Params } from '../protocol/methods.js';
-import type { ScreenSnapshot } from '../tree/snapshot.js';
+import type { DesktopSnapshot } from '../tree/snapshot.js';
 
 type InputMethod = 'perform' | 'click' | 'move' | 'drag' | 'scroll' | 'keys' | 'type';
 
 const QUIET_MS = 40;
 const SETTLE_TIMEOUT_MS = 1500;
-// How long an app gets to react before "nothing changed" is said.
+// How long an app gets to react before the result says that nothing changed.
 const LATE_CHANGE_MS = 350;
 
-export class ActionContext extends BaseContext<ScreenSnapshot> {
+export class DesktopActionContext extends ActionContext<DesktopSnapshot> {
   /** The last input that was delivered was a command or shortcut for quitting. */
   asksToQuit = false;
   /** Characters that were sent in earlier pieces of the text. */
   private typed = 0;
 
   constructor(
-    readonly target: AppClient,
+    readonly client: AppClient,
     deadline: Deadline,
     observer: ActionObserver,
-    before: ScreenSnapshot,
+    before: DesktopSnapshot,
   ) {
     super(deadline, observer, before);
   }
 
   async send<M extends InputMethod>(method: M, params: Omit<Params<M>, 'app'>, words: string): Promise<void> {
     try {
-      this.methods.add((await this.target.call(method, params, this.deadline)).method);
+      this.methods.add((await this.client.call(method, params, this.deadline)).method);
       this.asksToQuit = false;
       if (this.done.at(-1) !== words || method !== 'scroll') this.done.push(words);
     } catch (error) {
@@ -58,28 +58,28 @@ export class ActionContext extends BaseContext<ScreenSnapshot> {
   }
 
   /** Waits until the app is idle and reads it again. Until `isDone`, it gives a late change more time. */
-  async settle(isDone?: (snapshot: ScreenSnapshot) => boolean, timeoutMs = LATE_CHANGE_MS): Promise<ScreenSnapshot> {
+  async settle(isDone?: (snapshot: DesktopSnapshot) => boolean, timeoutMs = LATE_CHANGE_MS): Promise<DesktopSnapshot> {
     const earlier = this.now;
-    const hasLanded = isDone ?? ((snapshot: ScreenSnapshot): boolean => showsChange(earlier, snapshot));
+    const hasLanded = isDone ?? ((snapshot: DesktopSnapshot): boolean => showsChange(earlier, snapshot));
     let { settled } = await this.waitForIdle(0);
-    const end = performance.now() + timeoutMs * this.target.helper.slowdown();
+    const end = performance.now() + timeoutMs * this.client.helper.slowdown();
     while (!hasLanded(this.now) && performance.now() < end)
       ({ settled } = await this.waitForIdle(end - performance.now()));
     if (!settled) this.notes.push('The app was still drawing when it was read, so more may change.');
     return this.now;
   }
 
-  async read(options?: { thorough: boolean }): Promise<ScreenSnapshot> {
-    this.now = await this.target.read(this.deadline, options);
+  async read(options?: { thorough: boolean }): Promise<DesktopSnapshot> {
+    this.now = await this.client.read(this.deadline, options);
     return this.now;
   }
 
   private async waitForIdle(firstMs: number): Promise<{ settled: boolean }> {
     const end =
-      performance.now() + Math.min(SETTLE_TIMEOUT_MS * this.target.helper.slowdown(), this.deadline.remainingMs / 4);
+      performance.now() + Math.min(SETTLE_TIMEOUT_MS * this.client.helper.slowdown(), this.deadline.remainingMs / 4);
     for (let first_ms = Math.max(0, firstMs); ; first_ms = 0) {
       const limit_ms = Math.max(0, end - performance.now());
-      const { settled } = await this.target.call('settle', { quiet_ms: QUIET_MS, first_ms, limit_ms }, this.deadline);
+      const { settled } = await this.client.call('settle', { quiet_ms: QUIET_MS, first_ms, limit_ms }, this.deadline);
       const { disturbed } = await this.read();
       if (!settled || !disturbed || performance.now() >= end) return { settled: settled && !disturbed };
     }
@@ -87,7 +87,7 @@ export class ActionContext extends BaseContext<ScreenSnapshot> {
 }
 
 /** A click moves the focus or closes a menu at once. What it was for may come later. */
-function showsChange(before: ScreenSnapshot, after: ScreenSnapshot): boolean {
+function showsChange(before: DesktopSnapshot, after: DesktopSnapshot): boolean {
   const changes = diff(before, after);
   const stateKey = ({ states }: { states: Set<string> }): string =>
     [...states]

@@ -5,7 +5,7 @@ import { focusedIn, type UiElement } from '../../../tree/element.js';
 import { contains } from '../../../tree/geometry.js';
 import { plural } from '../../../tree/text.js';
 import type { KeyedSecret } from '../../keyed-secret.js';
-import type { ActionContext } from './context.js';
+import type { DesktopActionContext } from './context.js';
 
 const isSecure = ({ role }: UiElement): boolean => role === 'password field';
 const isQuitShortcut = ({ modifiers, key }: Chord): boolean =>
@@ -14,12 +14,12 @@ const isQuitShortcut = ({ modifiers, key }: Chord): boolean =>
     : ['q', 'w'].includes(key) && ['cmd', 'ctrl'].includes(modifiers.at(-1) ?? '');
 
 export async function pressKeys(
-  context: ActionContext,
+  context: DesktopActionContext,
   { chords }: ActionOf<'keys'>,
   keyed: KeyedSecret,
 ): Promise<string> {
   const isCharacter = (chord: Chord): boolean => typedCharacter(chord) !== undefined;
-  // A key such as Tab may lead the characters after it into a secure field, even one not yet shown.
+  // A key such as Tab may move the characters after it into a secure field, even one not yet shown.
   const mayMove = chords.some((chord, index) => !isCharacter(chord) && chords.slice(index).some(isCharacter));
   const focused = focusedIn(context.now);
   const isInSecure = focused ? isSecure(focused) : context.now.elements.some(isSecure);
@@ -40,7 +40,7 @@ export async function pressKeys(
 }
 
 /** Clicks a point and types there. What lies there may not be known, and then the text is not recorded. */
-export async function typeAt(context: ActionContext, { at, text }: ActionOf<'type_at'>): Promise<string> {
+export async function typeAt(context: DesktopActionContext, { at, text }: ActionOf<'type_at'>): Promise<string> {
   const isAimedAtSecure = context.now.elements.some(
     (element) => isSecure(element) && element.frame && contains(element.frame, at),
   );

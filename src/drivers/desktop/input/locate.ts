@@ -3,9 +3,9 @@ import { type ResolveOptions, resolve } from '../../../locator/resolve.js';
 import { findTarget } from '../../../locator/target.js';
 import { ArgusError, hasCode } from '../../../system/errors.js';
 import { ancestors, isReachable, type UiElement, windowOf } from '../../../tree/element.js';
-import type { ScreenSnapshot } from '../tree/snapshot.js';
+import type { DesktopSnapshot } from '../tree/snapshot.js';
 import { screenWindowOf, visiblePart } from './aim.js';
-import type { ActionContext } from './context.js';
+import type { DesktopActionContext } from './context.js';
 import { turnWheel } from './scroll.js';
 
 const MAX_SCROLL_STEPS = 40;
@@ -13,11 +13,11 @@ const ENABLED_TIMEOUT_MS = 1500;
 
 /** Resolves a description against the current UI, and scrolls that element into view. */
 export async function locate(
-  context: ActionContext,
+  context: DesktopActionContext,
   description: string,
   options: ResolveOptions = {},
 ): Promise<UiElement> {
-  const { target, deadline } = context;
+  const { client, deadline } = context;
   const matches = (exactOnly: boolean): boolean =>
     resolve(context.now, description, { ...options, exactOnly }).length > 0;
   const search = async (): Promise<void> => {
@@ -40,7 +40,7 @@ export async function locate(
   const window = screenWindowOf(context.now, element);
   const hasPopup = context.now.screenWindows.some(({ kind }) => kind === 'popup');
   if (window?.kind !== 'normal' || window.focused || hasPopup) return element;
-  await target.call('activate', { window: window.id }, deadline);
+  await client.call('activate', { window: window.id }, deadline);
   await context.settle(() => true);
   await search();
   const raised = context.now.elements.find((other) => isSameElement(other, element) && other.name === element.name);
@@ -52,13 +52,13 @@ export async function locate(
   );
 }
 
-function findOrExplain(snapshot: ScreenSnapshot, description: string, options: ResolveOptions): UiElement {
+function findOrExplain(snapshot: DesktopSnapshot, description: string, options: ResolveOptions): UiElement {
   try {
     return findTarget(snapshot, description, options);
   } catch (error) {
     if (!hasCode(error, 'no_match')) throw error;
     const hint = snapshot.quirks.noMatchHint?.(snapshot, description);
-    throw hint ? error.adding(hint) : error;
+    throw hint ? error.withDetail(hint) : error;
   }
 }
 
@@ -74,9 +74,9 @@ export function isSameElement(a: UiElement, b: UiElement): boolean {
   );
 }
 
-export async function inView(context: ActionContext, element: UiElement): Promise<UiElement> {
+export async function inView(context: DesktopActionContext, element: UiElement): Promise<UiElement> {
   if (!element.states.has('out of view')) return element;
-  const shown = (snapshot: ScreenSnapshot): UiElement | undefined =>
+  const shown = (snapshot: DesktopSnapshot): UiElement | undefined =>
     snapshot.elements.find(
       (other) => other.id === element.id && other.name === element.name && visiblePart(snapshot, other),
     );
@@ -100,15 +100,15 @@ export async function inView(context: ActionContext, element: UiElement): Promis
 
 /** An element that is out of view has no position, so the direction comes from the tree order. */
 async function wheelTo(
-  context: ActionContext,
+  context: DesktopActionContext,
   element: UiElement,
-  shown: (snapshot: ScreenSnapshot) => UiElement | undefined,
+  shown: (snapshot: DesktopSnapshot) => UiElement | undefined,
 ): Promise<void> {
   const areaId = ancestors(element).find(
     ({ role, states }) => (role === 'scroll area' || role === 'popup menu') && !states.has('out of view'),
   )?.id;
   const order = context.now.elements.map(({ id }) => id);
-  const leavesIn = (snapshot: ScreenSnapshot): number[] =>
+  const leavesIn = (snapshot: DesktopSnapshot): number[] =>
     snapshot.elements
       .filter((other) => other.children.length === 0 && other.role !== 'scroll bar' && !other.states.has('out of view'))
       .filter((other) => ancestors(other).some(({ id }) => id === areaId))

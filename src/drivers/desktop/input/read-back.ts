@@ -3,14 +3,14 @@ import { ArgusError } from '../../../system/errors.js';
 import type { UiElement } from '../../../tree/element.js';
 import { natureOf } from '../../../tree/roles.js';
 import { type Held, readBack } from '../../read-back.js';
-import type { ScreenSnapshot } from '../tree/snapshot.js';
-import type { ActionContext } from './context.js';
+import type { DesktopSnapshot } from '../tree/snapshot.js';
+import type { DesktopActionContext } from './context.js';
 import { isSameElement } from './locate.js';
 
 const READ_BACK_TIMEOUT_MS = 1000;
 
 /** The field as it is now. A toolkit may rebuild one as it is edited, and then it has the same name and the focus. */
-export function fieldIn({ elements }: ScreenSnapshot, field: UiElement): UiElement | undefined {
+export function fieldIn({ elements }: DesktopSnapshot, field: UiElement): UiElement | undefined {
   const isRebuilt = ({ role, name, states }: UiElement): boolean =>
     role === field.role && name === field.name && states.has('focused');
   return elements.find((other) => isSameElement(other, field)) ?? elements.find(isRebuilt);
@@ -18,20 +18,20 @@ export function fieldIn({ elements }: ScreenSnapshot, field: UiElement): UiEleme
 
 /** Waits for the text to arrive, and returns what the field then holds. */
 export async function confirmTyping(
-  context: ActionContext,
+  context: DesktopActionContext,
   field: UiElement,
   text: string,
   expected: string,
 ): Promise<string | undefined> {
   const earlier = context.now;
   const isSecret = field.role === 'password field';
-  const heldIn = (snapshot: ScreenSnapshot): Held | undefined => {
+  const heldIn = (snapshot: DesktopSnapshot): Held | undefined => {
     const node = snapshot.nodes.get(field.id);
     if (isSecret) return { length: node?.length ?? node?.value?.length };
     const { value, valueCut } = fieldIn(snapshot, field) ?? {};
     return value === undefined ? undefined : { value, isCut: valueCut };
   };
-  const hasArrived = (snapshot: ScreenSnapshot): boolean => {
+  const hasArrived = (snapshot: DesktopSnapshot): boolean => {
     const { value, length = text.length } = heldIn(snapshot) ?? {};
     return isSecret
       ? length >= [...text].length
@@ -44,7 +44,12 @@ export async function confirmTyping(
 }
 
 /** A form may move the focus on by itself, as after a PIN's last digit. What went elsewhere is hidden from then on. */
-function hideMisplaced(context: ActionContext, earlier: ScreenSnapshot, field: UiElement, secret: string): void {
+function hideMisplaced(
+  context: DesktopActionContext,
+  earlier: DesktopSnapshot,
+  field: UiElement,
+  secret: string,
+): void {
   const misplaced = context.now.elements.flatMap((other) => {
     if (natureOf(other.role) !== 'edit' || !other.value || other.id === field.id) return [];
     const old = earlier.elements.find(({ id }) => id === other.id)?.value ?? '';
@@ -54,7 +59,7 @@ function hideMisplaced(context: ActionContext, earlier: ScreenSnapshot, field: U
   if (!misplaced[0]) return;
   for (const { other, gained } of misplaced) {
     context.observer.secret(gained);
-    context.target.holdingSecrets.add(other.id);
+    context.client.holdingSecrets.add(other.id);
   }
   throw new ArgusError(
     'interrupted',

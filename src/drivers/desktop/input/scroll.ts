@@ -8,9 +8,9 @@ import { ancestors, descendants, isReachable, type Snapshot, type UiElement, win
 import { area, bottom, centre, type Point, right } from '../../../tree/geometry.js';
 import type { Role } from '../../../tree/roles.js';
 import { plural } from '../../../tree/text.js';
-import type { ScreenSnapshot } from '../tree/snapshot.js';
+import type { DesktopSnapshot } from '../tree/snapshot.js';
 import { notOnScreen, visiblePart } from './aim.js';
-import type { ActionContext } from './context.js';
+import type { DesktopActionContext } from './context.js';
 
 const SCROLLING: Role[] = ['scroll area', 'document', 'table', 'list', 'text area', 'canvas', 'popup menu'];
 // The wheel changes the value of these instead of scrolling.
@@ -21,7 +21,7 @@ const LANES = 16;
 const EDGE = 4;
 
 export async function scroll(
-  context: ActionContext,
+  context: DesktopActionContext,
   { target, direction, amount }: ActionOf<'scroll'>,
 ): Promise<string> {
   const { now } = context;
@@ -45,7 +45,7 @@ export function scrolledBy(snapshot: Snapshot, description: string): UiElement {
 
 /** Scrolls in stages if the wheel could change a value, so that no unseen control moves under the pointer. */
 export async function turnWheel(
-  context: ActionContext,
+  context: DesktopActionContext,
   element: UiElement,
   direction: Direction,
   amount: number,
@@ -61,13 +61,13 @@ export async function turnWheel(
   }
 }
 
-const layoutOf = ({ elements }: ScreenSnapshot): string =>
+const layoutOf = ({ elements }: DesktopSnapshot): string =>
   JSON.stringify(
     elements.filter(({ states }) => !states.has('out of view')).map(({ name, value, frame }) => [name, value, frame]),
   );
 
 /** The largest scrollable element in the front window, or else that window. */
-function largest(snapshot: ScreenSnapshot): UiElement | undefined {
+function largest(snapshot: DesktopSnapshot): UiElement | undefined {
   const window = snapshot.windows.find((candidate) => isReachable(candidate) && candidate.frame);
   const sizeOf = (element: UiElement): number =>
     area(visiblePart(snapshot, element) ?? { x: 0, y: 0, width: 0, height: 0 });
@@ -78,7 +78,7 @@ function largest(snapshot: ScreenSnapshot): UiElement | undefined {
 }
 
 function wheelPlan(
-  snapshot: ScreenSnapshot,
+  snapshot: DesktopSnapshot,
   element: UiElement,
   direction: Direction,
 ): { at: Point; maxSteps?: number } {

@@ -4,12 +4,12 @@ import { parseChord } from '../../../actions/shared/chords.js';
 import { describe, title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import type { UiElement } from '../../../tree/element.js';
-import { holdsLines } from '../../../tree/naming.js';
+import { isMultiline } from '../../../tree/naming.js';
 import { natureOf } from '../../../tree/roles.js';
 import { plural } from '../../../tree/text.js';
-import type { ScreenSnapshot } from '../tree/snapshot.js';
+import type { DesktopSnapshot } from '../tree/snapshot.js';
 import { press } from './click.js';
-import type { ActionContext } from './context.js';
+import type { DesktopActionContext } from './context.js';
 import { isSameElement, locate } from './locate.js';
 import { confirmTyping, fieldIn } from './read-back.js';
 
@@ -37,23 +37,27 @@ export class OwnTexts {
 const hashOf = (text: string): string => createHash('sha256').update(text.trimEnd()).digest('hex');
 
 /** Focuses a field, types real keystrokes, and reads back what it then holds. */
-export async function typeInto(context: ActionContext, action: ActionOf<'type'>, ownTexts: OwnTexts): Promise<string> {
+export async function typeInto(
+  context: DesktopActionContext,
+  action: ActionOf<'type'>,
+  ownTexts: OwnTexts,
+): Promise<string> {
   const isTypable = ({ id, role }: UiElement): boolean =>
     natureOf(role) === 'edit' || (role === 'cell' && context.now.nodes.get(id)?.states.includes('editable') === true);
   const field = await locate(context, action.target, { accept: isTypable });
   const isSecret = field.role === 'password field';
   const whole = action.text.replace(/\r\n?/g, '\n');
   // A final line break submits a one-line field, so it waits until the text has been read back.
-  const text = holdsLines(field) ? whole : whole.replace(/\n$/, '');
+  const text = isMultiline(field) ? whole : whole.replace(/\n$/, '');
   if (isSecret) context.observer.secret(text);
   else context.observer.notSecret();
-  refuseHarm(field, text, action, ownTexts);
+  requireSafeToType(field, text, action, ownTexts);
 
   const description = describe(context.now, field);
   const isAppending = action.mode === 'append';
   const expected = isAppending ? `${field.value ?? ''}${text}` : text;
   const hit = (key: string, words: string): Promise<void> => context.send('keys', { chords: [parseChord(key)] }, words);
-  const { selectAll, toEnd } = EDITING_KEYS[await context.target.helper.platform(context.deadline)];
+  const { selectAll, toEnd } = EDITING_KEYS[await context.client.helper.platform(context.deadline)];
   await focus(context, field);
   if (field.role === 'cell') {
     // In a sheet, typing replaces the cell, F2 edits it, and select-all would take every cell.
@@ -66,7 +70,7 @@ export async function typeInto(context: ActionContext, action: ActionOf<'type'>,
     // A Tab over a selection indents it, and empty text has no key that would replace it.
     if (!text || text.startsWith('\t')) await hit('delete', 'deleted its text');
   }
-  if (text) await typeWithCare(context, field, text);
+  if (text) await typeInPieces(context, field, text);
   if (field.role === 'cell' && text) await hit('return', 'confirmed the cell');
 
   const held = await confirmTyping(context, field, text, expected);
@@ -79,10 +83,10 @@ export async function typeInto(context: ActionContext, action: ActionOf<'type'>,
   return `${isAppending ? 'Appended' : 'Typed'} ${what} ${isAppending ? 'to' : 'into'} ${description}${whole === text ? '' : ' and pressed return'}`;
 }
 
-function refuseHarm(field: UiElement, text: string, { mode }: ActionOf<'type'>, ownTexts: OwnTexts): void {
+function requireSafeToType(field: UiElement, text: string, { mode }: ActionOf<'type'>, ownTexts: OwnTexts): void {
   if (field.states.has('read-only'))
     throw new ArgusError('not_actionable', `The ${title(field)} is read-only.`, 'Describe a field that can be edited.');
-  if (!holdsLines(field) && /[\n\t]/.test(text)) {
+  if (!isMultiline(field) && /[\n\t]/.test(text)) {
     throw new ArgusError(
       'invalid_argument',
       `The ${title(field)} holds one line. A line break or tab inside the text would send the rest somewhere else.`,
@@ -91,7 +95,7 @@ function refuseHarm(field: UiElement, text: string, { mode }: ActionOf<'type'>, 
   }
   const losesNothing =
     field.value !== undefined && (ownTexts.has(field.value) || field.value.trimEnd() === text.trimEnd());
-  if (holdsLines(field) && !mode && !losesNothing) {
+  if (isMultiline(field) && !mode && !losesNothing) {
     throw new ArgusError(
       'not_actionable',
       `The ${title(field)} holds text that this session did not write, and it may be someone's work.`,
@@ -101,8 +105,8 @@ function refuseHarm(field: UiElement, text: string, { mode }: ActionOf<'type'>, 
 }
 
 /** Nothing is typed until the app itself says that this field has the keyboard. */
-async function focus(context: ActionContext, field: UiElement): Promise<void> {
-  const hasFocus = ({ elements }: ScreenSnapshot): boolean =>
+async function focus(context: DesktopActionContext, field: UiElement): Promise<void> {
+  const hasFocus = ({ elements }: DesktopSnapshot): boolean =>
     elements.some((other) => other.states.has('focused') && isSameElement(other, field));
   if (hasFocus(context.now) && field.role !== 'cell') {
     if (field.frame) context.observer.aimed(field.frame);
@@ -118,7 +122,7 @@ async function focus(context: ActionContext, field: UiElement): Promise<void> {
 }
 
 /** In a page Tab leaves a text area, and in a chat Return sends it. The first of each is tried before the rest follows. */
-async function typeWithCare(context: ActionContext, field: UiElement, text: string): Promise<void> {
+async function typeInPieces(context: DesktopActionContext, field: UiElement, text: string): Promise<void> {
   const stops = [text.indexOf('\t') + 1, text.indexOf('\n') + 1].filter((end) => end > 0 && end < text.length);
   let start = 0;
   for (const end of stops.sort((a, b) => a - b)) {

@@ -2,7 +2,7 @@ import { createSnapshot, descendants, isReachable, type UiElement, windowOf } fr
 import { area, centre, contains } from '../../../tree/geometry.js';
 import { normalize, words as wordsOf } from '../../../tree/text.js';
 import type { Result } from '../protocol/methods.js';
-import type { ScreenSnapshot } from './snapshot.js';
+import type { DesktopSnapshot } from './snapshot.js';
 
 type Line = Result<'recognize'>['lines'][number];
 
@@ -11,7 +11,7 @@ const MIN_WINDOW_FRACTION = 0.25;
 const COLUMN_TOLERANCE = 3;
 
 /** The windows and large canvases that have no accessible content, and so need OCR. */
-export function blindSpots({ elements, nodes, quirks }: ScreenSnapshot): UiElement[] {
+export function regionsWithoutTree({ elements, nodes, quirks }: DesktopSnapshot): UiElement[] {
   const hasNoContent = (element: UiElement): boolean =>
     descendants(element).every(
       ({ id, name, role }) =>
@@ -28,8 +28,8 @@ export function blindSpots({ elements, nodes, quirks }: ScreenSnapshot): UiEleme
 }
 
 /** Adds the OCR text to the elements that have no accessible content. Each line's id is its position. */
-export function withRecognizedText(snapshot: ScreenSnapshot, lines: Line[]): ScreenSnapshot {
-  const regions = blindSpots(snapshot);
+export function withRecognizedText(snapshot: DesktopSnapshot, lines: Line[]): DesktopSnapshot {
+  const regions = regionsWithoutTree(snapshot);
   for (const line of lines) {
     const { text, frame, confidence, words } = line;
     if (confidence < MIN_CONFIDENCE || !/[\p{L}\p{N}]/u.test(text)) continue;

@@ -7,7 +7,7 @@ import { toElements } from './elements.js';
 import { itemsOfOpenMenus, markBlocked, popupUnder } from './popups.js';
 
 /** A snapshot, with the data that is needed to click its elements. */
-export interface ScreenSnapshot extends Snapshot {
+export interface DesktopSnapshot extends Snapshot {
   nodes: Map<string, RawNode>;
   /** A node's handle and those of its ancestors, including wrappers that have no element. */
   lineage: (handle: string) => string[];
@@ -20,7 +20,7 @@ export interface ScreenSnapshot extends Snapshot {
   quirks: Quirks;
 }
 
-export function buildSnapshot(tree: Result<'tree'>, secretIds: ReadonlySet<string>): ScreenSnapshot {
+export function buildSnapshot(tree: Result<'tree'>, secretIds: ReadonlySet<string>): DesktopSnapshot {
   const nodes = new Map(tree.nodes.map((node) => [node.handle, node]));
   const quirks = quirksOf(tree.toolkit);
   const roots = toElements(tree.nodes, quirks);

@@ -14,7 +14,7 @@ import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import { z } from 'zod';
 import { ArgusError } from '../../../system/errors.js';
-import { storing } from '../../../system/files.js';
+import { withStorageErrors } from '../../../system/files.js';
 import { parseJson } from '../../../system/lines.js';
 import { shellLine } from '../../../system/processes.js';
 import { requirePrograms } from '../../../system/programs.js';
@@ -97,7 +97,7 @@ export async function buildImage(
     'mmdebstrap genext2fs e2fsprogs debian-archive-keyring uidmap',
   );
   requireX64();
-  const draft = storing(
+  const draft = withStorageErrors(
     `${folder} cannot be written`,
     () => {
       mkdirSync(folder, { recursive: true, mode: 0o700 });

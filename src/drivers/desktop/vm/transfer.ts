@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join, relative } from 'node:path';
 import { create, extract, type ReadEntry } from 'tar';
 import { ArgusError } from '../../../system/errors.js';
-import { confined, inPackage } from '../../../system/paths.js';
+import { inPackage, safeRelativePath } from '../../../system/paths.js';
 import { quote } from '../../../tree/text.js';
 
 export const MAX_COLLECTION_BYTES = 1024 ** 3;
@@ -48,7 +48,7 @@ export async function packStaged(archive: string, paths: string[]): Promise<void
   for (const path of paths) {
     if (!existsSync(path))
       throw new ArgusError('invalid_argument', `There is no ${quote(path)} to stage in ${cwd}.`, 'Check the path.');
-    if (!confined(relative(cwd, realpathSync(path)) || '.'))
+    if (!safeRelativePath(relative(cwd, realpathSync(path)) || '.'))
       throw new ArgusError(
         'permission_denied',
         `${quote(path)} is a link that points outside ${cwd}.`,
@@ -68,7 +68,7 @@ export async function packStaged(archive: string, paths: string[]): Promise<void
 export async function unpackCollected(archive: string, paths: string[], folder: string): Promise<string[]> {
   const extracted: string[] = [];
   const filter = (given: string, entry: unknown): boolean => {
-    const name = confined(given);
+    const name = safeRelativePath(given);
     const isRequested = name && paths.some((path) => path === '.' || name === path || name.startsWith(`${path}/`));
     if (!isRequested || (entry as ReadEntry).type !== 'File' || extracted.length >= MAX_COLLECTED) return false;
     (entry as ReadEntry).mode = 0o600;

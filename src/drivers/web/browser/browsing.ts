@@ -4,7 +4,7 @@ import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError } from '../../../system/errors.js';
 import { approvedFile } from '../../../system/file-roots.js';
 import { clip, plural, quote } from '../../../tree/text.js';
-import { originFence } from '../access.js';
+import { originBlockingProxy } from '../access.js';
 import { Dialogs } from '../logs/dialogs.js';
 import { Downloads } from '../logs/downloads.js';
 import { ErrorLog } from '../logs/errors.js';
@@ -22,7 +22,7 @@ export interface Mock {
 const MAX_EVENTS = 20;
 const MAX_ERRORS_SHOWN = 2;
 
-/** One session's share of the browser: its tabs, its logs, and what a new context must have to carry on. */
+/** One session's browser context: its tabs, its logs, and what a new context must have to carry on. */
 export class Browsing {
   readonly settings: WebSettings;
   readonly errors: ErrorLog;
@@ -39,7 +39,7 @@ export class Browsing {
   private readonly opening = new WeakMap<Page, Promise<Tab>>();
   private events: string[] = [];
   private isOpeningOwnTab = false;
-  private isFenced = false;
+  private checksFiles = false;
 
   constructor(
     readonly browsers: Browsers,
@@ -72,9 +72,13 @@ export class Browsing {
   /** Moves to a new context with the present options, and one blank tab. */
   async renew(deadline: Deadline, storageState?: BrowserContextOptions['storageState']): Promise<void> {
     const browser = await deadline.wait(this.browsers.get(this.headless));
-    const context = await browser.newContext({ ...this.options, storageState, proxy: originFence(this.settings) });
+    const context = await browser.newContext({
+      ...this.options,
+      storageState,
+      proxy: originBlockingProxy(this.settings),
+    });
     const old = this.current;
-    [this.current, this.tabs, this.isFenced] = [context, [], false];
+    [this.current, this.tabs, this.checksFiles] = [context, [], false];
     void old?.close().catch(() => {});
     this.errors.watch(context);
     this.network.watch(context);
@@ -90,11 +94,11 @@ export class Browsing {
     const { active } = this;
     if (!active || !this.current?.browser()?.isConnected()) {
       await this.renew(deadline);
-      if (active) this.tell('The browser had ended. This is a new one, without its cookies and storage.');
+      if (active) this.addEvent('The browser had ended. This is a new one, without its cookies and storage.');
     } else if (active.page.isClosed() || active.hasCrashed || (await this.isFrozen(active, deadline))) {
       await this.newTab(deadline);
       if (!active.page.isClosed())
-        this.tell(`The ${active.hasCrashed ? 'crashed' : 'frozen'} tab was replaced by a new one.`);
+        this.addEvent(`The ${active.hasCrashed ? 'crashed' : 'frozen'} tab was replaced by a new one.`);
       this.tabs = this.tabs.filter((tab) => tab !== active);
       void active.page.close().catch(() => {});
     }
@@ -118,16 +122,16 @@ export class Browsing {
   }
 
   /** A page from a file may link to any other file, so from then on each one is checked. */
-  async fenceFiles(): Promise<void> {
-    if (this.isFenced) return;
-    this.isFenced = true;
+  async checkFileAccess(): Promise<void> {
+    if (this.checksFiles) return;
+    this.checksFiles = true;
     await this.applyMocks();
   }
 
   async applyMocks(): Promise<void> {
     const context = this.current as BrowserContext;
     await context.unrouteAll({ behavior: 'ignoreErrors' });
-    if (this.isFenced)
+    if (this.checksFiles)
       await context.route(
         ({ protocol }) => protocol === 'file:',
         (route) => this.passApproved(route),
@@ -140,19 +144,19 @@ export class Browsing {
     }
   }
 
-  tell(sentence: string): void {
+  addEvent(sentence: string): void {
     if (this.events.length < MAX_EVENTS) this.events.push(sentence);
   }
 
   /** What has happened since the last result, apart from changes to the page. */
   takeEvents(): string[] {
     const errors = this.errors.takeFresh();
-    const told = errors.slice(0, MAX_ERRORS_SHOWN).map(({ text }) => quote(clip(text, 160)));
-    const more = errors.length > told.length ? ', …' : '';
+    const shown = errors.slice(0, MAX_ERRORS_SHOWN).map(({ text }) => quote(clip(text, 160)));
+    const more = errors.length > shown.length ? ', …' : '';
     return [
       ...this.dialogs.takeReports(),
       ...this.events.splice(0),
-      ...(errors.length > 0 ? [`${plural(errors.length, 'new lead')} in get_errors: ${told.join(', ')}${more}`] : []),
+      ...(errors.length > 0 ? [`${plural(errors.length, 'new error')} in get_errors: ${shown.join(', ')}${more}`] : []),
     ];
   }
 
@@ -182,27 +186,28 @@ export class Browsing {
     return opening;
   }
 
-  /** A person's eyes follow a tab that opens, and return when it closes. */
+  /** The session follows a tab that opens, and returns when it closes. */
   private async register(page: Page, isPopup: boolean): Promise<Tab> {
     const opener = this.active;
     page.on('download', (download) => {
       this.downloads.add(download);
-      this.tell(`The page began to download ${quote(clip(download.suggestedFilename(), 200))}.`);
+      this.addEvent(`The page began to download ${quote(clip(download.suggestedFilename(), 200))}.`);
       for (const tab of this.tabs) tab.expect(0);
     });
     const tab = await Tab.open(page);
     page.on('close', () => {
       if (!this.tabs.includes(tab)) return;
       this.tabs = this.tabs.filter((other) => other !== tab);
-      const heir = opener && this.tabs.includes(opener) ? opener : this.tabs.at(-1);
-      if (this.active !== tab || !heir || !this.current?.browser()?.isConnected()) return;
-      this.active = heir;
-      this.tell(`The tab closed. The session is back on tab ${this.tabs.indexOf(heir)}.`);
+      const successor = opener && this.tabs.includes(opener) ? opener : this.tabs.at(-1);
+      if (this.active !== tab || !successor || !this.current?.browser()?.isConnected()) return;
+      this.active = successor;
+      this.addEvent(`The tab closed. The session is back on tab ${this.tabs.indexOf(successor)}.`);
     });
     this.tabs.push(tab);
     this.active = tab;
     opener?.expect(0);
-    if (isPopup) this.tell(`The page opened tab ${this.tabs.length - 1}, and the session follows it. go_back returns.`);
+    if (isPopup)
+      this.addEvent(`The page opened tab ${this.tabs.length - 1}, and the session follows it. go_back returns.`);
     return tab;
   }
 }

@@ -87,7 +87,7 @@ export class Tab {
   }
 
   /** Calls without waiting, to clean up after an aborted call. */
-  tell(frame: Frame, method: keyof PageApi): void {
+  askWithoutWaiting(frame: Frame, method: keyof PageApi): void {
     frame.evaluate(`${API}?.call(${JSON.stringify(method)}, [])`).catch(() => {});
   }
 

@@ -5,7 +5,7 @@ import { focusedIn } from '../../../tree/element.js';
 import { formatPoint, type Point } from '../../../tree/geometry.js';
 import { plural } from '../../../tree/text.js';
 import type { KeyedSecret } from '../../keyed-secret.js';
-import type { ActionContext } from './context.js';
+import type { WebActionContext } from './context.js';
 import { emulateDevice, emulateMedia, resize } from './emulation.js';
 import { drop, upload } from './files.js';
 import { fillForm } from './form.js';
@@ -21,7 +21,7 @@ export const PAGE_ACTIONS = [
 export type PageAction = ActionOf<(typeof PAGE_ACTIONS)[number]>;
 
 /** Carries out one action on a page that answers, and waits for it to settle. Returns what was done, in words. */
-export async function act(context: ActionContext, action: PageAction, keyed: KeyedSecret): Promise<string> {
+export async function act(context: WebActionContext, action: PageAction, keyed: KeyedSecret): Promise<string> {
   switch (action.kind) {
     case 'click':
       return click(context, action);
@@ -76,7 +76,7 @@ export async function act(context: ActionContext, action: PageAction, keyed: Key
 }
 
 async function clickAt(
-  context: ActionContext,
+  context: WebActionContext,
   at: Point,
   { button = 'left', count = 1, holdMs = 0 }: Partial<ActionOf<'click_at'>> = {},
 ): Promise<void> {
@@ -89,7 +89,7 @@ async function clickAt(
 }
 
 /** What lies there may not be known, and then the text is not recorded. */
-async function typeAt(context: ActionContext, at: Point, text: string): Promise<string> {
+async function typeAt(context: WebActionContext, at: Point, text: string): Promise<string> {
   await clickAt(context, at);
   const focused = focusedIn(context.now);
   const isSecret = focused?.role === 'password field';

@@ -1,7 +1,7 @@
 import type { Deadline } from '../../../system/deadline.js';
 import type { UiElement } from '../../../tree/element.js';
 import { plural } from '../../../tree/text.js';
-import { ActionContext as BaseContext } from '../../action-context.js';
+import { ActionContext } from '../../action-context.js';
 import { type ActionObserver, NO_OBSERVER } from '../../driver.js';
 import type { Browsing } from '../browser/browsing.js';
 import type { Tab } from '../browser/tab.js';
@@ -31,7 +31,7 @@ export async function readPage(
   }
 }
 
-export class ActionContext extends BaseContext<WebSnapshot> {
+export class WebActionContext extends ActionContext<WebSnapshot> {
   /** A screenshot of the result that is already being taken. */
   capture: Capture | undefined;
   /** A form reports only the fields that had a problem. */
@@ -99,8 +99,8 @@ export class ActionContext extends BaseContext<WebSnapshot> {
     const { tab } = this;
     const isKept = this.observer !== NO_OBSERVER;
     const early = isKept && !tab.isLoading(this.startedAt) ? beginCapture(tab) : undefined;
-    const { wasStill } = await this.wait(options);
-    if (isKept) this.capture = early && wasStill && tab === this.tab ? early : beginCapture(this.tab);
+    const { wasIdle } = await this.wait(options);
+    if (isKept) this.capture = early && wasIdle && tab === this.tab ? early : beginCapture(this.tab);
     await this.read();
   }
 
@@ -118,7 +118,7 @@ export class ActionContext extends BaseContext<WebSnapshot> {
       this.notes.push(
         `The page was still waiting for ${plural(requests, 'request')} when it was read, so more may change.`,
       );
-    else if (timers > 0) this.notes.push('The page was still at work when it was read, so more may change.');
+    else if (timers > 0) this.notes.push('The page was still busy when it was read, so more may change.');
     return left;
   }
 }

@@ -1,10 +1,10 @@
 import type { ActionOf } from '../../../actions/index.js';
 import { quote } from '../../../tree/text.js';
 import { captureState, seedStorage } from '../state.js';
-import type { ActionContext } from './context.js';
+import type { WebActionContext } from './context.js';
 import { open } from './navigation.js';
 
-export async function resize(context: ActionContext, { width, height }: ActionOf<'resize'>): Promise<string> {
+export async function resize(context: WebActionContext, { width, height }: ActionOf<'resize'>): Promise<string> {
   context.browsing.options.viewport = { width, height };
   await context.send('viewport', 'resized the viewport', (page) => page.setViewportSize({ width, height }));
   await context.settle();
@@ -12,7 +12,7 @@ export async function resize(context: ActionContext, { width, height }: ActionOf
 }
 
 export async function emulateMedia(
-  context: ActionContext,
+  context: WebActionContext,
   { colorScheme, reducedMotion }: ActionOf<'media'>,
 ): Promise<string> {
   const wanted = { ...(colorScheme && { colorScheme }), ...(reducedMotion && { reducedMotion }) };
@@ -23,7 +23,7 @@ export async function emulateMedia(
 }
 
 /** Touch, pixel density and the user agent are fixed when a context is made, so the page moves to a new one. */
-export async function emulateDevice(context: ActionContext, { name }: ActionOf<'device'>): Promise<string> {
+export async function emulateDevice(context: WebActionContext, { name }: ActionOf<'device'>): Promise<string> {
   const { browsing, deadline } = context;
   const { userAgent, viewport, deviceScaleFactor, isMobile, hasTouch } = await browsing.browsers.device(name);
   const { url, session } = await captureState(browsing, deadline);

@@ -7,7 +7,7 @@ import { ArgusError } from '../../../system/errors.js';
 import { approvedFile } from '../../../system/file-roots.js';
 import { plural, quote } from '../../../tree/text.js';
 import { rejectedAs } from '../failures.js';
-import type { ActionContext } from './context.js';
+import type { WebActionContext } from './context.js';
 import { reach } from './locate.js';
 import { press } from './pointer.js';
 
@@ -15,7 +15,7 @@ const CHOOSER_TIMEOUT_MS = 2000;
 const MAX_DROP_BYTES = 20_000_000;
 
 /** Clicks whatever asks for a file, be it the input itself or a button that stands in for a hidden one. */
-export async function upload(context: ActionContext, { target, paths }: ActionOf<'upload'>): Promise<string> {
+export async function upload(context: WebActionContext, { target, paths }: ActionOf<'upload'>): Promise<string> {
   const files = paths.map((path) => approvedFile(path, context.browsing.settings));
   const { tab } = context;
   tab.chooser = undefined;
@@ -34,7 +34,7 @@ export async function upload(context: ActionContext, { target, paths }: ActionOf
   return `Gave ${plural(files.length, 'file')} to ${description}`;
 }
 
-export async function drop(context: ActionContext, { target, path }: ActionOf<'drop'>): Promise<string> {
+export async function drop(context: WebActionContext, { target, path }: ActionOf<'drop'>): Promise<string> {
   const file = approvedFile(path, context.browsing.settings);
   if (statSync(file).size > MAX_DROP_BYTES)
     throw new ArgusError(

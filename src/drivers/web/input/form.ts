@@ -3,9 +3,9 @@ import { describe, title } from '../../../locator/describe.js';
 import { resolve } from '../../../locator/resolve.js';
 import { ArgusError } from '../../../system/errors.js';
 import type { UiElement } from '../../../tree/element.js';
-import { holdsLines } from '../../../tree/naming.js';
+import { isMultiline } from '../../../tree/naming.js';
 import { normalize, plural, quote } from '../../../tree/text.js';
-import type { ActionContext } from './context.js';
+import type { WebActionContext } from './context.js';
 import { locate } from './locate.js';
 import { press } from './pointer.js';
 import { offersChoices, select } from './select.js';
@@ -19,11 +19,11 @@ const isField = (element: UiElement): boolean =>
   isTypable(element) || isCheckable(element) || (offersChoices(element) && element.role !== 'button');
 
 /** Fills fields in order and submits. The first that fails stops it, so that half a form is never sent. */
-export async function fillForm(context: ActionContext, { fields, submit }: ActionOf<'form'>): Promise<string> {
+export async function fillForm(context: WebActionContext, { fields, submit }: ActionOf<'form'>): Promise<string> {
   const { observer } = context;
   let hasSecret = false;
   context.isInForm = true;
-  // No single field can vouch for the whole form.
+  // One ordinary field does not make the whole form safe to record.
   context.observer = {
     ...observer,
     notSecret: () => {},
@@ -49,12 +49,12 @@ export async function fillForm(context: ActionContext, { fields, submit }: Actio
   return `Filled ${plural(fields.length, 'field')} and ${how}`;
 }
 
-async function fill(context: ActionContext, given: string, value: string): Promise<UiElement> {
+async function fill(context: WebActionContext, given: string, value: string): Promise<UiElement> {
   // A group of radio buttons is named as one field, and its value names the button.
   const inGroup = `radio ${quote(value)} in ${given}`;
   const isGroup = !ON.test(value) || resolve(context.now, given, { accept: isField }).length === 0;
   const target = isGroup && resolve(context.now, inGroup, { exactOnly: true }).length === 1 ? inGroup : given;
-  const field = await locate(context, target, { accept: await takersOf(context, target, value) });
+  const field = await locate(context, target, { accept: await fieldFilterFor(context, target, value) });
   if (isCheckable(field)) await setChecked(context, field, target, target === inGroup ? 'on' : value);
   else if (isTypable(field)) await typeInto(context, { kind: 'type', target, text: value });
   else await select(context, { kind: 'select', target, value });
@@ -62,10 +62,14 @@ async function fill(context: ActionContext, given: string, value: string): Promi
 }
 
 /** One label may serve a text field and a list beside it, such as its unit. A list without the value is not meant. */
-async function takersOf(context: ActionContext, target: string, value: string): Promise<(field: UiElement) => boolean> {
-  const twins = resolve(context.now, target, { accept: isField, exactOnly: true });
-  if (twins.length < 2 || twins.filter(isTypable).length !== 1) return isField;
-  for (const list of twins.filter((twin) => !isTypable(twin))) {
+async function fieldFilterFor(
+  context: WebActionContext,
+  target: string,
+  value: string,
+): Promise<(field: UiElement) => boolean> {
+  const others = resolve(context.now, target, { accept: isField, exactOnly: true });
+  if (others.length < 2 || others.filter(isTypable).length !== 1) return isField;
+  for (const list of others.filter((other) => !isTypable(other))) {
     const options = await context.ask(context.hostOf(list), 'optionsOf', list.id);
     const offered = options?.flatMap((option) => [option.label, option.value].map(normalize));
     if (!offered || offered.includes(normalize(value))) return isField;
@@ -73,7 +77,7 @@ async function takersOf(context: ActionContext, target: string, value: string): 
   return isTypable;
 }
 
-async function setChecked(context: ActionContext, box: UiElement, target: string, value: string): Promise<void> {
+async function setChecked(context: WebActionContext, box: UiElement, target: string, value: string): Promise<void> {
   if (!ON.test(value) && !OFF.test(value))
     throw new ArgusError('invalid_argument', `The ${title(box)} takes true or false.`, 'Correct its value.');
   if (box.states.has('checked') === ON.test(value)) return;
@@ -88,7 +92,7 @@ async function setChecked(context: ActionContext, box: UiElement, target: string
   }
 }
 
-async function send(context: ActionContext, field: UiElement | undefined, submit: string): Promise<string> {
+async function send(context: WebActionContext, field: UiElement | undefined, submit: string): Promise<string> {
   if (!/^(?:auto|enter)$/i.test(submit)) return `clicked ${await press(context, submit)}`;
   const host = field && context.hostOf(field);
   const id = host && /^auto$/i.test(submit) ? await context.ask(host, 'submitterOf', field.id) : undefined;
@@ -96,12 +100,12 @@ async function send(context: ActionContext, field: UiElement | undefined, submit
   if (button) return `clicked ${await press(context, describe(context.now, button))}`;
   if (
     !host ||
-    (holdsLines(field) && /^auto$/i.test(submit)) ||
+    (isMultiline(field) && /^auto$/i.test(submit)) ||
     (await context.ask(host, 'focus', field.id, 'keep')) === 'unfocused'
   ) {
     throw new ArgusError(
       'no_match',
-      'The fields are filled, but it cannot be told how to send them.',
+      'The fields are filled, but no way to submit them was found.',
       'Click the button that does.',
     );
   }

@@ -8,11 +8,11 @@ import type { UiElement } from '../../../tree/element.js';
 import type { Point } from '../../../tree/geometry.js';
 import { normalize, quote } from '../../../tree/text.js';
 import { isContextLost } from '../failures.js';
-import type { Alignment, PageAim } from '../page-api.js';
+import type { Alignment, HitTestResult } from '../page-api.js';
 import type { Host } from '../snapshot.js';
-import type { ActionContext } from './context.js';
+import type { WebActionContext } from './context.js';
 
-// How long a target gets to appear, to be enabled or to come free: on a page that is at work, and on one at rest.
+// How long a target gets to appear, to be enabled or to be uncovered: on a busy page, and on an idle one.
 const BUSY_TIMEOUT_MS = 5000;
 const IDLE_TIMEOUT_MS = 300;
 const POLL_MS = 50;
@@ -34,12 +34,12 @@ export interface LocateOptions extends ResolveOptions {
   typing?: boolean;
 }
 
-/** Waits while the page is at work that could still bring what was asked for. */
+/** Waits while the page has pending work that could still produce the target. */
 class AutoWait {
   private readonly startedAt = performance.now();
   private busyAt = this.startedAt;
 
-  constructor(private readonly context: ActionContext) {}
+  constructor(private readonly context: WebActionContext) {}
 
   async isBusy(): Promise<boolean> {
     const { tab, deadline } = this.context;
@@ -60,7 +60,7 @@ class AutoWait {
 
 /** Resolves a description in the page as it is, or as it becomes in a moment. */
 export async function locate(
-  context: ActionContext,
+  context: WebActionContext,
   description: string,
   options: ResolveOptions = {},
   autoWait = new AutoWait(context),
@@ -83,8 +83,8 @@ export async function locate(
   }
 }
 
-/** Some rows make their controls only when the pointer comes. */
-async function hoverOverContext(context: ActionContext, description: string): Promise<boolean> {
+/** Some rows create their controls only on hover. */
+async function hoverOverContext(context: WebActionContext, description: string): Promise<boolean> {
   const labels = contextLabels(description);
   const anchor = labels.map((label) => resolve(context.now, quote(label))).find((found) => found.length === 1)?.[0];
   const aim = anchor && (await aimAt(context, anchor.id, context.hostOf(anchor), false));
@@ -95,7 +95,11 @@ async function hoverOverContext(context: ActionContext, description: string): Pr
 }
 
 /** Finds the element, brings it into view, and makes sure that a press at the point returned would reach it. */
-export async function reach(context: ActionContext, description: string, options: LocateOptions = {}): Promise<Aimed> {
+export async function reach(
+  context: WebActionContext,
+  description: string,
+  options: LocateOptions = {},
+): Promise<Aimed> {
   const autoWait = new AutoWait(context);
   for (;;) {
     const element = await locate(context, description, options, autoWait);
@@ -131,7 +135,7 @@ export async function reach(context: ActionContext, description: string, options
 }
 
 async function stillMeans(
-  context: ActionContext,
+  context: WebActionContext,
   description: string,
   element: UiElement,
   options: ResolveOptions,
@@ -140,31 +144,31 @@ async function stillMeans(
   return found?.id === element.id && others.length === 0 && !found.states.has('disabled');
 }
 
-function partNamed({ now }: ActionContext, element: UiElement, description: string): string {
+function partNamed({ now }: WebActionContext, element: UiElement, description: string): string {
   const labels = parseDescription(description).map(({ label = '' }) => normalize(label));
   const parts = now.parts.get(element) ?? [];
   if (parts.length < 2 || labels.includes(normalize(element.name))) return element.id;
-  const fits = (test: (text: string, label: string) => boolean): typeof parts =>
+  const partsWhere = (test: (text: string, label: string) => boolean): typeof parts =>
     parts.filter(({ text }) => labels.some((label) => label && test(normalize(text), label)));
-  const exact = fits((text, label) => text === label);
-  const [part, ...others] = exact.length > 0 ? exact : fits((text, label) => text.includes(label));
+  const exact = partsWhere((text, label) => text === label);
+  const [part, ...others] = exact.length > 0 ? exact : partsWhere((text, label) => text.includes(label));
   if (others.length === 0) return part?.id ?? element.id;
   throw new ArgusError(
     'ambiguous',
-    `${quote(description)} fits ${others.length + 1} parts of the ${title(element)}.`,
+    `${quote(description)} matches ${others.length + 1} parts of the ${title(element)}.`,
     'Name one part more fully, or click by coordinates.',
   );
 }
 
 export async function aimAt(
-  context: ActionContext,
+  context: WebActionContext,
   id: string,
   host: Host,
   typing: boolean,
   alignments = ALIGNMENTS,
-): Promise<PageAim> {
-  let aim: PageAim = { status: 'gone' };
-  let cover: PageAim | undefined;
+): Promise<HitTestResult> {
+  let aim: HitTestResult = { status: 'gone' };
+  let cover: HitTestResult | undefined;
   let hovers = 0;
   for (let index = 0; index < alignments.length; index++) {
     aim = await context.ask(host, 'aim', id, alignments[index] as Alignment, typing).catch(goneIfLost);
@@ -189,11 +193,11 @@ export async function aimAt(
 }
 
 async function throughFrames(
-  context: ActionContext,
+  context: WebActionContext,
   { outer }: Host,
   at: Point,
   frames: string[] = [],
-): Promise<PageAim> {
+): Promise<HitTestResult> {
   if (!outer)
     return {
       status: 'ready',
@@ -202,13 +206,13 @@ async function throughFrames(
       version: 0,
       locator: { by: 'css', value: ':root', frames },
     };
-  const aim = await context.ask(outer.host, 'aimThrough', outer.iframeId, at).catch(goneIfLost);
+  const aim = await context.ask(outer.host, 'hitTestFrame', outer.iframeId, at).catch(goneIfLost);
   return aim.status === 'ready'
     ? throughFrames(context, outer.host, aim.at, [aim.locator?.value ?? '', ...frames])
     : aim;
 }
 
-function goneIfLost(error: unknown): PageAim {
+function goneIfLost(error: unknown): HitTestResult {
   if (isContextLost(error)) return { status: 'gone' };
   throw error;
 }

@@ -7,7 +7,7 @@ import type { Browsing } from '../browser/browsing.js';
 import type { Tab } from '../browser/tab.js';
 import { firstLine } from '../failures.js';
 import { waitForWork } from '../waiting.js';
-import type { ActionContext } from './context.js';
+import type { WebActionContext } from './context.js';
 
 // Requests that begin with the page may be polls that never end, so they get less than an action's.
 const LOAD_SETTLE_MS = 2000;
@@ -17,7 +17,7 @@ const ANSWER_RESERVE_MS = 8000;
 export async function open(browsing: Browsing, given: string, deadline: Deadline): Promise<void> {
   const url = addressOf(given, browsing.url, browsing.settings);
   await browsing.recover(deadline);
-  if (url.startsWith('file:')) await browsing.fenceFiles();
+  if (url.startsWith('file:')) await browsing.checkFileAccess();
   const { page } = browsing.tab;
   // To the browser, the address that it is on with a fragment is a jump, not a load.
   const isReload = url === page.url() && url.includes('#');
@@ -33,7 +33,7 @@ export async function load(
   const { tab, dialogs } = browsing;
   const since = performance.now();
   const timeout = Math.max(deadline.remainingMs - ANSWER_RESERVE_MS, deadline.remainingMs / 2);
-  dialogs.hasKeptPage = false;
+  dialogs.wasUnloadDismissed = false;
   await tab.capturing;
   deadline.signal.throwIfAborted();
   try {
@@ -52,7 +52,8 @@ export async function load(
       throw loadFailure(browsing, tab, url, error, timeout);
   }
   const { requests, timers, busy } = await waitForWork(browsing, deadline, { since, timeoutMs: LOAD_SETTLE_MS });
-  if (requests + timers > 0 || busy) browsing.tell('The page was still loading when it was read, so more may appear.');
+  if (requests + timers > 0 || busy)
+    browsing.addEvent('The page was still loading when it was read, so more may appear.');
 }
 
 function unlessFatal(error: unknown): false {
@@ -68,7 +69,7 @@ function loadFailure(
   timeout: number,
 ): ArgusError {
   const address = quote(clip(tab.failure?.url ?? url, 300));
-  if (dialogs.hasKeptPage)
+  if (dialogs.wasUnloadDismissed)
     return new ArgusError(
       'not_actionable',
       'The page asked to stay, so it was not left.',
@@ -89,7 +90,7 @@ function loadFailure(
   );
 }
 
-export async function back(context: ActionContext): Promise<string> {
+export async function back(context: WebActionContext): Promise<string> {
   const { browsing, deadline, tab } = context;
   const { currentIndex, entries } = await tab.cdp.send('Page.getNavigationHistory');
   const previous = entries[currentIndex - 1];
@@ -114,7 +115,7 @@ function tabAt({ tabs }: Browsing, index: number): Tab {
   );
 }
 
-export async function switchTab(context: ActionContext, { index }: ActionOf<'switch_tab'>): Promise<string> {
+export async function switchTab(context: WebActionContext, { index }: ActionOf<'switch_tab'>): Promise<string> {
   const tab = tabAt(context.browsing, index);
   context.browsing.activate(tab);
   await context.send('tab', undefined, (page) => page.bringToFront());
@@ -122,7 +123,7 @@ export async function switchTab(context: ActionContext, { index }: ActionOf<'swi
   return `Switched to tab ${index}`;
 }
 
-export async function closeTab(context: ActionContext, { index }: ActionOf<'close_tab'>): Promise<string> {
+export async function closeTab(context: WebActionContext, { index }: ActionOf<'close_tab'>): Promise<string> {
   const tab = tabAt(context.browsing, index);
   if (context.browsing.tabs.length === 1)
     throw new ArgusError('not_actionable', 'That is the only tab.', 'Use navigate, or end_session.');

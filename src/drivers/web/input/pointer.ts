@@ -4,7 +4,7 @@ import { type Button, clickVerb } from '../../../actions/shared/fields.js';
 import { describe, title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import { contains, type Point } from '../../../tree/geometry.js';
-import type { ActionContext } from './context.js';
+import type { WebActionContext } from './context.js';
 import { guarded } from './guarded.js';
 import { type Aimed, aimAt, type LocateOptions, locate, reach } from './locate.js';
 
@@ -13,7 +13,7 @@ const DRAG_STEPS = 8;
 // Libraries start a drag only once the pointer has moved this far.
 const DRAG_THRESHOLD = 6;
 
-export async function click(context: ActionContext, { target, button, count }: ActionOf<'click'>): Promise<string> {
+export async function click(context: WebActionContext, { target, button, count }: ActionOf<'click'>): Promise<string> {
   const element = await locate(context, target);
   if (!element.parent || element.role === 'dialog')
     throw new ArgusError('not_actionable', `That is the whole ${title(element)}.`, 'Describe something inside it.');
@@ -40,27 +40,27 @@ export async function click(context: ActionContext, { target, button, count }: A
 
 /** Clicks what a description means, and returns that element's own description. */
 export async function press(
-  context: ActionContext,
+  context: WebActionContext,
   target: string,
   { button = 'left', count = 1, ...options }: LocateOptions & { button?: Button; count?: number } = {},
 ): Promise<string> {
   for (let attempt = 1; ; attempt++) {
     const { element, host, at, locator } = await reach(context, target, options);
     const description = describe(context.now, element);
-    const verdict = await guarded(context, host, 'pointer', () =>
+    const guardResult = await guarded(context, host, 'pointer', () =>
       context.send('pointer click', `clicked the ${title(element)}`, ({ mouse }) =>
         mouse.click(at.x, at.y, { button, clickCount: count }),
       ),
     );
-    if (!verdict || (verdict.arrived === count && (!verdict.releasedOn || button !== 'left'))) {
+    if (!guardResult || (guardResult.arrived === count && (!guardResult.releasedOn || button !== 'left'))) {
       context.observer.recorded?.({ verb: 'click', locator, button, count });
       return description;
     }
-    if (verdict.arrived > 0 || !verdict.stoppedAt) {
-      const how = verdict.stoppedAt
-        ? `The next press would have hit ${verdict.stoppedAt}, and was held back.`
-        : verdict.releasedOn
-          ? `It was released on ${verdict.releasedOn}, so it may not count as a click.`
+    if (guardResult.arrived > 0 || !guardResult.stoppedAt) {
+      const how = guardResult.stoppedAt
+        ? `The next press would have hit ${guardResult.stoppedAt}, and was held back.`
+        : guardResult.releasedOn
+          ? `It was released on ${guardResult.releasedOn}, so it may not count as a click.`
           : 'The page did not see it arrive.';
       context.done.pop();
       throw new ArgusError(
@@ -70,12 +70,12 @@ export async function press(
         { delivered: `pressed the ${title(element)}` },
       );
     }
-    // The page heard nothing, so aiming again repeats nothing.
+    // No input reached the page, so a retry repeats nothing.
     context.done.pop();
     if (attempt >= MAX_ATTEMPTS) {
       throw new ArgusError(
         'not_actionable',
-        `The ${title(element)} changes or is covered by ${verdict.stoppedAt} as the pointer arrives, so nothing was clicked.`,
+        `The ${title(element)} changes or is covered by ${guardResult.stoppedAt} as the pointer arrives, so nothing was clicked.`,
         'Observe to see what is in the way.',
       );
     }
@@ -83,7 +83,7 @@ export async function press(
   }
 }
 
-export async function hover(context: ActionContext, { target }: ActionOf<'hover'>): Promise<string> {
+export async function hover(context: WebActionContext, { target }: ActionOf<'hover'>): Promise<string> {
   const { element, at, locator } = await reach(context, target, { allowDisabled: true });
   context.observer.recorded?.({ verb: 'hover', locator });
   const description = describe(context.now, element);
@@ -95,7 +95,7 @@ export async function hover(context: ActionContext, { target }: ActionOf<'hover'
   return `Pointed at ${description}`;
 }
 
-export async function dragOnto(context: ActionContext, { target, onto }: ActionOf<'drag_onto'>): Promise<string> {
+export async function dragOnto(context: WebActionContext, { target, onto }: ActionOf<'drag_onto'>): Promise<string> {
   const goal = await locate(context, onto);
   const [goalHost, to] = [context.hostOf(goal), describe(context.now, goal)];
   const source: Aimed = await reach(context, target);
@@ -117,7 +117,7 @@ export async function dragOnto(context: ActionContext, { target, onto }: ActionO
 }
 
 export async function drag(
-  context: ActionContext,
+  context: WebActionContext,
   from: Point,
   words: string,
   destination: () => Promise<Point>,
@@ -140,10 +140,10 @@ export async function drag(
   await context.settle();
 }
 
-const isInViewport = ({ now }: ActionContext, at: Point): boolean =>
+const isInViewport = ({ now }: WebActionContext, at: Point): boolean =>
   contains({ x: 0, y: 0, width: 0, height: 0, ...now.windows[0]?.frame }, at);
 
-export function inViewport(context: ActionContext, at: Point): Point {
+export function inViewport(context: WebActionContext, at: Point): Point {
   if (isInViewport(context, at)) return at;
   const { width, height } = context.now.windows[0]?.frame ?? {};
   throw new ArgusError(
@@ -154,7 +154,7 @@ export function inViewport(context: ActionContext, at: Point): Point {
 }
 
 export async function scroll(
-  context: ActionContext,
+  context: WebActionContext,
   { target, direction, amount }: ActionOf<'scroll'>,
 ): Promise<string> {
   const element = target

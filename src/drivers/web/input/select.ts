@@ -7,7 +7,7 @@ import { descendants, isInside, isReachable, type UiElement } from '../../../tre
 import { caption } from '../../../tree/neighbours.js';
 import { natureOf } from '../../../tree/roles.js';
 import { clip, normalize, quote } from '../../../tree/text.js';
-import type { ActionContext } from './context.js';
+import type { WebActionContext } from './context.js';
 import { locate, reach } from './locate.js';
 import { press } from './pointer.js';
 import { typeInto } from './typing.js';
@@ -25,29 +25,29 @@ const optionsFor = (list: UiElement): ResolveOptions => (offersChoices(list) ? {
 const mayOpen = ({ role }: UiElement): boolean => ['clickable', 'button', 'text field'].includes(role);
 
 /** A dropdown that does not declare itself, by its whole label or by the text that captions it. */
-function undeclared({ now }: ActionContext, target: string): UiElement | undefined {
+function implicitDropdown({ now }: WebActionContext, target: string): UiElement | undefined {
   if (resolve(now, target, { accept: offersChoices }).length > 0) return undefined;
   const labels = parseDescription(target).flatMap(({ label, kind, near, within, ordinal }) =>
     label && kind && !near && !within && !ordinal ? quote(label) : [],
   );
   const named = [target, ...labels].map((text) => resolve(now, text, { exactOnly: true })).find(({ length }) => length);
-  const [element, ...twins] = named ?? [];
-  if (!element || twins.length > 0) return undefined;
+  const [element, ...others] = named ?? [];
+  if (!element || others.length > 0) return undefined;
   if (mayOpen(element)) return element;
   const around = element.parent ? descendants(element.parent) : [];
   const next = around.slice(around.indexOf(element) + 1).find(({ role }) => natureOf(role) !== 'container');
   return next && mayOpen(next) && caption(next, 'before') === element ? next : undefined;
 }
 
-export async function select(context: ActionContext, { target: given, value }: ActionOf<'select'>): Promise<string> {
-  const plain = undeclared(context, given);
+export async function select(context: WebActionContext, { target: given, value }: ActionOf<'select'>): Promise<string> {
+  const plain = implicitDropdown(context, given);
   const target = plain ? describe(context.now, plain) : given;
   const list = await locate(context, target, plain ? {} : { accept: offersChoices });
   const description = describe(context.now, list);
   const isNative = !!(await context.ask(context.hostOf(list), 'optionsOf', list.id));
   const chosen = await (isNative
     ? chooseNative(context, list, target, value)
-    : chooseDrawn(context, list, target, value));
+    : chooseCustom(context, list, target, value));
   const shown = (await context.settle()).elements.find(({ id }) => id === list.id)?.value;
   // A picker's search field is emptied once the choice is drawn beside it.
   const isCleared = list.role === 'text field' && shown === '';
@@ -56,7 +56,12 @@ export async function select(context: ActionContext, { target: given, value }: A
   return `Chose ${quote(chosen)} in ${description}`;
 }
 
-async function chooseNative(context: ActionContext, list: UiElement, target: string, value: string): Promise<string> {
+async function chooseNative(
+  context: WebActionContext,
+  list: UiElement,
+  target: string,
+  value: string,
+): Promise<string> {
   const { element, id, host, locator } = await reach(context, target, { ...optionsFor(list), typing: true });
   const options = (await context.ask(host, 'optionsOf', id)) ?? [];
   // What a person reads comes first: an option labelled "1" may have the value 2.
@@ -65,18 +70,18 @@ async function chooseNative(context: ActionContext, list: UiElement, target: str
     (option: (typeof options)[number]) => normalize(option.label) === normalize(value),
     (option: (typeof options)[number]) => option.value === value,
   ];
-  const [option, ...twins] = tests.map((test) => options.filter(test)).find((found) => found.length > 0) ?? [];
+  const [option, ...others] = tests.map((test) => options.filter(test)).find((found) => found.length > 0) ?? [];
   if (!option)
     throw noSuchOption(
       element,
       value,
       options.map(({ label }) => label),
     );
-  if (twins.length > 0)
+  if (others.length > 0)
     throw new ArgusError(
       'ambiguous',
-      `The ${title(element)} has ${twins.length + 1} options ${quote(value)}.`,
-      `Give the value of one: ${[option, ...twins].map((twin) => quote(twin.value)).join(', ')}.`,
+      `The ${title(element)} has ${others.length + 1} options ${quote(value)}.`,
+      `Give the value of one: ${[option, ...others].map((other) => quote(other.value)).join(', ')}.`,
     );
   if (option.disabled)
     throw new ArgusError('not_actionable', `The option ${quote(option.label)} is disabled.`, 'Choose another.');
@@ -88,10 +93,15 @@ async function chooseNative(context: ActionContext, list: UiElement, target: str
 }
 
 /** A list that the page draws itself is opened and clicked, as a person does. */
-async function chooseDrawn(context: ActionContext, list: UiElement, target: string, value: string): Promise<string> {
+async function chooseCustom(
+  context: WebActionContext,
+  list: UiElement,
+  target: string,
+  value: string,
+): Promise<string> {
   const isOpen = list.role === 'list' || list.states.has('expanded');
   const known = new Set(isOpen ? [] : context.now.elements.map(({ id }) => id));
-  let checked: [ActionContext['now'], boolean] | undefined;
+  let checked: [WebActionContext['now'], boolean] | undefined;
   const hasOptions = (): boolean => {
     if (checked?.[0] !== context.now)
       checked = [context.now, context.now.elements.some((element) => isOption(element) && !known.has(element.id))];

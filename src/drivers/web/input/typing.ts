@@ -4,14 +4,14 @@ import { describe, title } from '../../../locator/describe.js';
 import { PLACEHOLDER } from '../../../secrets/redaction.js';
 import { ArgusError } from '../../../system/errors.js';
 import { focusedIn, type UiElement } from '../../../tree/element.js';
-import { holdsLines } from '../../../tree/naming.js';
+import { isMultiline } from '../../../tree/naming.js';
 import { natureOf } from '../../../tree/roles.js';
 import { plural, quote } from '../../../tree/text.js';
 import type { KeyedSecret } from '../../keyed-secret.js';
 import { readBack } from '../../read-back.js';
 import { isContextLost } from '../failures.js';
 import type { Host } from '../snapshot.js';
-import type { ActionContext } from './context.js';
+import type { WebActionContext } from './context.js';
 import { guarded } from './guarded.js';
 import { type Aimed, aimAt, locate, reach } from './locate.js';
 
@@ -30,7 +30,7 @@ export const isTypable = ({ role }: UiElement): boolean => natureOf(role) === 'e
 
 /** Replaces a field's text, by keys or by a paste, and reads it back. */
 export async function typeInto(
-  context: ActionContext,
+  context: WebActionContext,
   { kind, target, text: given, ...rest }: ActionOf<'type' | 'paste'>,
 ): Promise<string> {
   const aimed = await reach(context, target, { accept: isTypable, typing: true });
@@ -38,12 +38,12 @@ export async function typeInto(
   const isSecret = field.role === 'password field';
   const whole = given.replace(/\r\n?/g, '\n');
   // A final line break submits a one-line field, so it waits until the text has been read back.
-  const text = holdsLines(field) || kind === 'paste' ? whole : whole.replace(/\n$/, '');
+  const text = isMultiline(field) || kind === 'paste' ? whole : whole.replace(/\n$/, '');
   if (isSecret) for (const piece of piecesOf(text)) context.observer.secret(piece);
   else context.observer.notSecret();
   if (field.states.has('read-only'))
     throw new ArgusError('not_actionable', `The ${title(field)} is read-only.`, 'Describe a field that can be edited.');
-  if (kind === 'type' && !holdsLines(field) && text.includes('\n')) {
+  if (kind === 'type' && !isMultiline(field) && text.includes('\n')) {
     throw new ArgusError(
       'invalid_argument',
       `The ${title(field)} holds one line, and the text has several.`,
@@ -52,14 +52,15 @@ export async function typeInto(
   }
   const description = describe(context.now, field);
   const isAppending = 'mode' in rest && rest.mode === 'append';
-  const taker = await enter(context, aimed, text, { isAppending, isPaste: kind === 'paste' });
+  const receiver = await enter(context, aimed, text, { isAppending, isPaste: kind === 'paste' });
   await (whole === text ? context.settle() : context.wait());
   const isKeyed =
     context.methods.has('keystrokes') && text !== '' && !/[\n\t]/.test(text) && text.length <= MAX_KEYED_TEXT_LENGTH;
   // An exported test that filled an editor's hidden field would not replace its text.
-  const locator = taker === 'editor' ? undefined : aimed.locator;
+  const locator = receiver === 'editor' ? undefined : aimed.locator;
   context.observer.recorded?.({ verb: isKeyed ? 'keys' : 'fill', locator, value: text });
-  if (taker === 'field') await confirmTyping(context, aimed, text, isAppending ? `${field.value ?? ''}${text}` : text);
+  if (receiver === 'field')
+    await confirmTyping(context, aimed, text, isAppending ? `${field.value ?? ''}${text}` : text);
   if (whole !== text) {
     await guardedKeys(context, aimed, () =>
       context.send('keystrokes', 'pressed Enter', ({ keyboard }) => keyboard.press('Enter')),
@@ -71,9 +72,9 @@ export async function typeInto(
   return `${kind === 'paste' ? 'Pasted' : 'Typed'} ${action} into ${description}${whole === text ? '' : ' and pressed Enter'}`;
 }
 
-/** Says who took the text. Unless it was the field, there is no telling what that should hold. */
+/** Returns what received the text. Only if it was the field can it be read back. */
 async function enter(
-  context: ActionContext,
+  context: WebActionContext,
   aimed: Aimed,
   text: string,
   { isAppending = false, isPaste = false },
@@ -116,7 +117,12 @@ async function enter(
 }
 
 /** As a paste, since keys would set off the editor's indenting, closing brackets and suggestions. */
-async function enterInEditor(context: ActionContext, aimed: Aimed, text: string, isAppending: boolean): Promise<void> {
+async function enterInEditor(
+  context: WebActionContext,
+  aimed: Aimed,
+  text: string,
+  isAppending: boolean,
+): Promise<void> {
   const press = (key: string, words: string): Promise<void> =>
     context.send('keystrokes', words, ({ keyboard }) => keyboard.press(key));
   await guardedKeys(context, aimed, async () => {
@@ -137,7 +143,7 @@ async function enterInEditor(context: ActionContext, aimed: Aimed, text: string,
 }
 
 /** Key by key, so that a stop takes effect at once. Line breaks and tabs go in as text, where as keys they would leave the field. */
-export async function keys(context: ActionContext, text: string, isRich = false): Promise<void> {
+export async function keys(context: WebActionContext, text: string, isRich = false): Promise<void> {
   const characters = [...text];
   const bulk = characters.length > MAX_KEYED_TEXT_LENGTH ? characters.splice(0, characters.length - 1).join('') : '';
   if (bulk) await context.send('text input', 'typed the text', ({ keyboard }) => keyboard.insertText(bulk));
@@ -152,10 +158,14 @@ export async function keys(context: ActionContext, text: string, isRich = false)
   }
 }
 
-async function guardedKeys(context: ActionContext, { element, host }: Aimed, send: () => Promise<void>): Promise<void> {
-  const verdict = await guarded(context, host, 'keys', send);
-  if (!verdict?.stoppedAt) return;
-  context.done.splice(-1, 1, `typed ${plural(verdict.arrived, 'character')}`);
+async function guardedKeys(
+  context: WebActionContext,
+  { element, host }: Aimed,
+  send: () => Promise<void>,
+): Promise<void> {
+  const guardResult = await guarded(context, host, 'keys', send);
+  if (!guardResult?.stoppedAt) return;
+  context.done.splice(-1, 1, `typed ${plural(guardResult.arrived, 'character')}`);
   throw new ArgusError(
     'interrupted',
     `The page moved the focus away from the ${title(element)}. The remaining keys were held back.`,
@@ -164,7 +174,7 @@ async function guardedKeys(context: ActionContext, { element, host }: Aimed, sen
 }
 
 async function confirmTyping(
-  context: ActionContext,
+  context: WebActionContext,
   { element, id, host }: Aimed,
   text: string,
   expected: string,
@@ -180,7 +190,7 @@ async function confirmTyping(
 }
 
 export async function pressKey(
-  context: ActionContext,
+  context: WebActionContext,
   { chords, target }: ActionOf<'keys'>,
   keyed: KeyedSecret,
 ): Promise<string> {

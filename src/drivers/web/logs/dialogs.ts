@@ -15,7 +15,7 @@ export class Dialogs {
   /** Applies to the next dialog, whenever it opens. */
   next: DialogAnswer | undefined;
   /** A beforeunload dialog was dismissed. */
-  hasKeptPage = false;
+  wasUnloadDismissed = false;
   private readonly unreported: BoundedLog<string>;
 
   constructor(capacity: number) {
@@ -26,7 +26,7 @@ export class Dialogs {
     const { accept, text } = this.next ?? { accept: this.acceptAll, text: undefined };
     this.next = undefined;
     const kind = dialog.type();
-    this.hasKeptPage ||= kind === 'beforeunload' && !accept;
+    this.wasUnloadDismissed ||= kind === 'beforeunload' && !accept;
     const what =
       kind === 'beforeunload'
         ? 'The page asked whether to leave it'

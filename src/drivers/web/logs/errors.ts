@@ -15,7 +15,7 @@ const causeOf = ({ kind, text }: Pick<LoggedError, 'kind' | 'text'>): string =>
 
 export class ErrorLog {
   readonly log: BoundedLog<LoggedError>;
-  /** Each as it was worded, for a check that has to tell "Order 17 failed" from "Order 42 failed". */
+  /** Each as it was worded, for a check that has to distinguish "Order 17 failed" from "Order 42 failed". */
   readonly unmerged = new BoundedLog<string>(MAX_UNMERGED);
   /** Not yet mentioned in any result. */
   private fresh: LoggedError[] = [];

@@ -2,7 +2,7 @@ import type { BrowserContext, Request } from 'playwright-core';
 import type { WebSettings } from '../settings.js';
 import { BoundedLog } from './bounded.js';
 
-export interface Exchange {
+export interface NetworkEntry {
   number: number;
   method: string;
   url: string;
@@ -33,8 +33,8 @@ function isMainDocument(request: Request): boolean {
 }
 
 export class NetworkLog {
-  readonly log: BoundedLog<Exchange>;
-  private readonly exchanges = new WeakMap<Request, Exchange>();
+  readonly log: BoundedLog<NetworkEntry>;
+  private readonly exchanges = new WeakMap<Request, NetworkEntry>();
   /** The number of the newest request. */
   newest = 0;
   beforeLastAction = 0;
@@ -47,7 +47,7 @@ export class NetworkLog {
 
   watch(context: BrowserContext): void {
     context.on('request', (request) => {
-      const exchange: Exchange = {
+      const exchange: NetworkEntry = {
         number: ++this.newest,
         method: request.method(),
         url: request.url(),
@@ -71,11 +71,11 @@ export class NetworkLog {
     });
   }
 
-  update(request: Request, facts: Partial<Exchange>): void {
+  update(request: Request, facts: Partial<NetworkEntry>): void {
     Object.assign(this.exchanges.get(request) ?? {}, facts);
   }
 
-  private async bodyOf(request: Request): NonNullable<Exchange['responseBody']> {
+  private async bodyOf(request: Request): NonNullable<NetworkEntry['responseBody']> {
     const { maxBodyRead, maxBodyKept, readUnknownLength } = this.settings;
     const { 'content-type': type = 'text/plain', 'content-length': length } =
       this.exchanges.get(request)?.responseHeaders ?? {};

@@ -191,7 +191,7 @@ export async function settle(timeoutMs: number, maxTimerMs: number): Promise<Pen
     };
     if (performance.now() >= stopAt) return remaining;
     if (wasWorking || remaining.requests > 0 || remaining.timers > 0 || remaining.busy || isAnimating()) continue;
-    if (version === documentVersion()) return { ...remaining, wasStill: frames === 1 };
+    if (version === documentVersion()) return { ...remaining, wasIdle: frames === 1 };
     if (++busyFrames >= MAX_BUSY_FRAMES) return remaining;
   }
 }

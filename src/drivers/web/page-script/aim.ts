@@ -1,5 +1,5 @@
 import { area, centre, contains, intersection, type Point } from '../../../tree/geometry.js';
-import type { Alignment, PageAim } from '../page-api.js';
+import type { Alignment, HitTestResult } from '../page-api.js';
 import { editorAround } from './code-editor.js';
 import {
   ancestorsOf,
@@ -103,7 +103,7 @@ const isRendered = (node: Node): boolean => {
   return width > 1 && height > 1 && !!ancestor?.checkVisibility({ visibilityProperty: true });
 };
 
-export function aim(id: string, alignment: Alignment, typing: boolean): PageAim {
+export function aim(id: string, alignment: Alignment, typing: boolean): HitTestResult {
   const node = nodeOf(id);
   if (!node) return { status: 'gone' };
   const inner = isElement(node) && !isRendered(node) ? [...node.children] : [];
@@ -116,7 +116,7 @@ export function aim(id: string, alignment: Alignment, typing: boolean): PageAim 
       samplePoints(first).find(({ x, y }) => ancestorsOf(elementAt(x, y) ?? document).includes(first as HTMLElement));
     return { status: 'hidden', hoverAt: point && onScreen(point) };
   }
-  const ready = (target: Node, at: Point): PageAim => {
+  const ready = (target: Node, at: Point): HitTestResult => {
     inputTarget = { node, signature: signatureOf(node) };
     const { x, y, width, height } = rectOf(target);
     return {
@@ -174,7 +174,7 @@ function isFieldDecoration(hit: Element, field: Node): boolean {
   );
 }
 
-export function aimThrough(iframeId: string, inner: Point): PageAim {
+export function hitTestFrame(iframeId: string, inner: Point): HitTestResult {
   const iframe = nodeOf(iframeId);
   if (!isElement(iframe)) return { status: 'gone' };
   const { x, y, scale } = frameOriginOf(iframe);

@@ -1,6 +1,6 @@
 // A page can change between the hit test and the input. The guard sees each event first and blocks any that
 // would reach another element.
-import type { Verdict } from '../page-api.js';
+import type { GuardResult } from '../page-api.js';
 import { hitsTarget, inputTarget, signatureOf } from './aim.js';
 import { activeElement, ancestorsOf, describeElement, elementAt, isElement } from './dom.js';
 import { isSecure, markSecure } from './roles.js';
@@ -24,7 +24,7 @@ const MAX_BOX_LENGTH = 4;
 
 /** The other boxes of a split field (such as a one-time code) that received the last keys. */
 export let extraBoxes: HTMLInputElement[] = [];
-let watch: (Verdict & { input: 'pointer' | 'keys'; until: number }) | undefined;
+let watch: (GuardResult & { input: 'pointer' | 'keys'; until: number }) | undefined;
 
 const checkPointer = (event: Event): void => check(event, 'pointer', onPointer);
 const checkKey = (event: Event): void => check(event, 'keys', onKey);
@@ -41,13 +41,13 @@ export function guard(input: 'pointer' | 'keys'): void {
   watch = { input, arrived: 0, until: performance.now() + MAX_WATCH_MS };
 }
 
-export function verdict(): Verdict {
+export function guardResult(): GuardResult {
   const { arrived = 0, stoppedAt, releasedOn, input } = watch ?? {};
   watch = undefined;
-  return { wasWatching: !!input, arrived, stoppedAt, releasedOn };
+  return { wasActive: !!input, arrived, stoppedAt, releasedOn };
 }
 
-function check(event: Event, input: 'pointer' | 'keys', inspect: (event: Event, seen: Verdict) => void): void {
+function check(event: Event, input: 'pointer' | 'keys', inspect: (event: Event, seen: GuardResult) => void): void {
   if (watch?.input !== input || !event.isTrusted || performance.now() > watch.until) return;
   if (!watch.stoppedAt) inspect(event, watch);
   if (!watch.stoppedAt) return;
@@ -55,7 +55,7 @@ function check(event: Event, input: 'pointer' | 'keys', inspect: (event: Event, 
   event.stopImmediatePropagation();
 }
 
-function onPointer(event: Event, seen: Verdict): void {
+function onPointer(event: Event, seen: GuardResult): void {
   if (event.type !== 'pointerdown' && event.type !== 'pointerup') return;
   const { clientX, clientY } = event as PointerEvent;
   const hit = elementAt(clientX, clientY) ?? document.documentElement;
@@ -79,7 +79,7 @@ function onPointer(event: Event, seen: Verdict): void {
 const nameOf = (node: Node | undefined): string | undefined =>
   node && !isElement(node) ? node.parentElement?.localName : node?.localName;
 
-function onKey(event: Event, seen: Verdict): void {
+function onKey(event: Event, seen: GuardResult): void {
   if (event.type !== 'keydown' && event.type !== 'beforeinput') return;
   const active = activeElement() ?? document.documentElement;
   const field = extraBoxes.at(-1) ?? targetField();

@@ -2,15 +2,15 @@
 
 import { PAGE_API_KEY, type PageApi } from '../page-api.js';
 import { hasParsed, pending, settle, watchActivity } from './activity.js';
-import { aim, aimThrough } from './aim.js';
+import { aim, hitTestFrame } from './aim.js';
 import { links, storage, timings } from './document.js';
 import * as editing from './editing.js';
-import { guard, installGuard, verdict } from './guard.js';
+import { guard, guardResult, installGuard } from './guard.js';
 import { idOf, nodeOf } from './handles.js';
 import { installHooks } from './hooks.js';
 import { inspect } from './inspect.js';
 import { layout } from './layout.js';
-import { scroll, sweep } from './scroll.js';
+import { scroll, scrollThrough } from './scroll.js';
 import { read } from './walk.js';
 
 const api: PageApi = {
@@ -19,11 +19,11 @@ const api: PageApi = {
   pending,
   hasParsed,
   aim,
-  aimThrough,
+  hitTestFrame,
   guard,
-  verdict,
+  guardResult,
   scroll,
-  sweep,
+  scrollThrough,
   inspect,
   layout,
   links,

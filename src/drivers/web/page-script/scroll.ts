@@ -45,7 +45,7 @@ export function scroll(id: string | null, dx: number, dy: number): ReturnType<Pa
 }
 
 /** Scrolls the page and every pane, one view at a time, until the document changes. False if nothing could move. */
-export async function sweep(direction: 1 | -1): Promise<boolean> {
+export async function scrollThrough(direction: 1 | -1): Promise<boolean> {
   const panes = allElements().filter(
     (element) =>
       element.scrollHeight > element.clientHeight + 1 && element.localName !== 'textarea' && scrolls(element),

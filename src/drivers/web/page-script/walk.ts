@@ -217,7 +217,7 @@ class Walk {
     const kept = takesText ? children.flatMap(controlsIn) : children;
     if (kept.length > 0) node.children = kept;
     if (context.isRtl) node.rtl = true;
-    if (role === 'document') node.portal = frameOriginOf(element);
+    if (role === 'document') node.frameOrigin = frameOriginOf(element);
     if (
       role === 'dialog' &&
       this.blocker &&
@@ -359,7 +359,7 @@ function captionOf(element: HTMLElement): string {
   return element instanceof HTMLInputElement && /^(?:button|submit|reset)$/.test(element.type) ? element.value : '';
 }
 
-export function frameOriginOf(iframe: HTMLElement): NonNullable<PageNode['portal']> {
+export function frameOriginOf(iframe: HTMLElement): NonNullable<PageNode['frameOrigin']> {
   const { x, y, width } = iframe.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(iframe);
   const scale = width / (iframe.offsetWidth || 1);
