@@ -6,7 +6,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { connect, SERVER } from './lib/client.mjs';
-import { fixture } from './lib/stage.mjs';
+import { fixture } from './lib/host.mjs';
 
 const TEXT = 'Argus É € 日本語 😀';
 const isMac = process.platform === 'darwin' || process.argv.includes('--helper-command');

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { connect } from '../lib/client.mjs';
 import { serveFolder, todoApp } from '../lib/folder-server.mjs';
-import { fixture, openStage } from '../lib/stage.mjs';
+import { fixture, openHost } from '../lib/host.mjs';
 import { judge, median, printTable, residentMemory, timed } from './measure.mjs';
 
 const ACTIONS = 2000;
@@ -39,7 +39,7 @@ async function endure(surface, argus, act) {
 const scratch = mkdtempSync(join(tmpdir(), 'argus-bench-'));
 const site = await serveFolder(todoApp('backbone'));
 const web = await connect([], { cwd: scratch });
-const stage = await openStage();
+const host = await openHost();
 try {
   await web.must('start_session', { url: site.url });
   await endure('web', web, (count) =>
@@ -47,12 +47,12 @@ try {
       ? web.must('click_what', { description: `destroy near Task ${count - 1}` })
       : web.must('type_into', { description: 'What needs to be done?', text: `Task ${count}\n` }),
   );
-  const screen = await stage.argus();
+  const screen = await host.argus();
   await screen.must('screen_launch', { target: fixture('workbench.py') });
   await screen.must('start_screen_session');
   await endure('desktop', screen, () => screen.must('screen_click_what', { description: 'Subscribe' }));
 } finally {
-  await Promise.all([web.close(), stage.close()]);
+  await Promise.all([web.close(), host.close()]);
   site.close();
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -2,8 +2,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { chromiumArgs, fixture, helperPid, openHost } from '../lib/host.mjs';
 import { ROOT } from '../lib/run.mjs';
-import { chromiumArgs, fixture, helperPid, openStage } from '../lib/stage.mjs';
 import {
   BASELINE,
   BASELINE_FLAGS,
@@ -42,29 +42,29 @@ const APPS = {
 const [baselines, besideBaseline] = [new WeakMap(), []];
 
 async function withApp(target, argsFor, work) {
-  const stage = await openStage();
+  const host = await openHost();
   try {
-    const argus = await stage.argus(['--call-timeout', '55']);
-    const { data } = await argus.must('screen_launch', { target, args: argsFor(stage), wait_s: 50 });
+    const argus = await host.argus(['--call-timeout', '55']);
+    const { data } = await argus.must('screen_launch', { target, args: argsFor(host), wait_s: 50 });
     await argus.must('start_screen_session', { target_app: String(data.pid) });
     await argus.must('screen_wait_for_stable', { stable_window_ms: 2000, timeout_s: 40 });
     if (BASELINE) {
-      const baseline = await stage.argus(['--call-timeout', '55', ...BASELINE_FLAGS], {}, { server: BASELINE });
+      const baseline = await host.argus(['--call-timeout', '55', ...BASELINE_FLAGS], {}, { server: BASELINE });
       await baseline.must('start_screen_session', { target_app: String(data.pid) });
       baselines.set(argus, baseline);
     }
-    return await work(stage, argus, data.name);
+    return await work(host, argus, data.name);
   } finally {
-    await stage.close();
+    await host.close();
   }
 }
 
-const naiveWalk = (stage, name) => JSON.parse(stage.run(join(ROOT, 'scripts/bench/naive_walk.py'), name)).ms;
+const naiveWalk = (host, name) => JSON.parse(host.run(join(ROOT, 'scripts/bench/naive_walk.py'), name)).ms;
 const observing = (argus) => timed(() => argus.must('screen_observe', { screenshot: false }));
 
 /** A key from outside Argus, and time for the app to draw it, so that neither reader is timed for that. */
-async function change(stage, key) {
-  stage.run('xdotool', 'key', key);
+async function change(host, key) {
+  host.run('xdotool', 'key', key);
   await sleep(300);
 }
 
@@ -79,38 +79,38 @@ async function inRounds(count, argus, row, round) {
   return medians(own);
 }
 
-function measureBigWindow(stage, argus, name, size) {
+function measureBigWindow(host, argus, name, size) {
   return inRounds(3, argus, `Observing ${size}`, async (server) => {
-    const naive = naiveWalk(stage, name);
-    await change(stage, 'Down');
+    const naive = naiveWalk(host, name);
+    await change(host, 'Down');
     return [naive, await observing(server)];
   });
 }
 
-/** The same click by hand: a picture, the click, a picture and a walk. It does not even wait for the app to settle. */
-async function measureClick(stage, argus, name, description) {
+/** The same click by hand: a screenshot, the click, a screenshot and a walk. It does not even wait for the app to settle. */
+async function measureClick(host, argus, name, description) {
   await argus.must('screen_click_what', { description });
-  const window = stage.run('xdotool', 'getactivewindow');
-  const [, x, y] = /x:(\d+) y:(\d+)/.exec(stage.run('xdotool', 'getmouselocation'));
-  const capture = () => stage.run('import', '-silent', '-window', window, join(stage.home, 'capture.png'));
+  const window = host.run('xdotool', 'getactivewindow');
+  const [, x, y] = /x:(\d+) y:(\d+)/.exec(host.run('xdotool', 'getmouselocation'));
+  const capture = () => host.run('import', '-silent', '-window', window, join(host.home, 'capture.png'));
   return inRounds(ROUNDS, argus, `A click in ${name}`, async (server) => {
-    const clicking = await timed(() => [capture(), stage.run('xdotool', 'mousemove', x, y, 'click', 1), capture()]);
-    return [clicking + naiveWalk(stage, name), await timed(() => server.must('screen_click_what', { description }))];
+    const clicking = await timed(() => [capture(), host.run('xdotool', 'mousemove', x, y, 'click', 1), capture()]);
+    return [clicking + naiveWalk(host, name), await timed(() => server.must('screen_click_what', { description }))];
   });
 }
 
-async function measureApp(stage, argus, name) {
+async function measureApp(host, argus, name) {
   const [naive, own] = await inRounds(ROUNDS, argus, `Observing ${name} after a change`, async (server) => {
-    await change(stage, '7');
-    const walk = naiveWalk(stage, name);
-    await change(stage, 'BackSpace');
+    await change(host, '7');
+    const walk = naiveWalk(host, name);
+    await change(host, 'BackSpace');
     return [walk, await observing(server)];
   });
   const atRest = await inRounds(ROUNDS, argus, `Observing ${name} at rest`, async (server) => [
-    naiveWalk(stage, name),
+    naiveWalk(host, name),
     await observing(server),
   ]);
-  // Memory is read after the work that uses most: actions with their trail, pictures, and comparing frames.
+  // Memory is read after the work that uses most: actions with their trail, screenshots, and comparing frames.
   for (let action = 0; action < ACTIONS; action++) {
     await argus.must('screen_press_key', { key: action % 2 ? 'delete' : '7' });
     await argus.must('screen_observe');
@@ -126,17 +126,17 @@ async function measureApp(stage, argus, name) {
 }
 
 /** From the creation of the abort file to the last key that the app received. */
-async function stopDelays(stage, argus) {
+async function stopDelays(host, argus) {
   const delays = [];
   for (let round = 0; round < STOPS; round++) {
     const typing = argus.call('screen_type_into', { description: 'Name', text: 'x'.repeat(20_000) });
     await sleep(1000 + 37 * round);
     const stoppedAt = Date.now();
-    writeFileSync(stage.abortFile, '');
+    writeFileSync(host.abortFile, '');
     if ((await typing).code !== 'aborted') throw new Error('The typing ended before the stop.');
     await sleep(300);
-    delays.push(stage.events('key').at(-1).at - stoppedAt);
-    rmSync(stage.abortFile);
+    delays.push(host.events('key').at(-1).at - stoppedAt);
+    rmSync(host.abortFile);
   }
   return delays;
 }

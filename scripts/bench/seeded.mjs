@@ -7,7 +7,7 @@ import { shopApp } from '../../tests/fixtures/shop.mjs';
 import { tasksApp } from '../../tests/fixtures/tasks.mjs';
 import { connect } from '../lib/client.mjs';
 import { serveRoutes } from '../lib/folder-server.mjs';
-import { fixture } from '../lib/stage.mjs';
+import { fixture } from '../lib/host.mjs';
 import { judge, printTable } from './measure.mjs';
 import { NOTES_BUGS } from './seeded/notes.mjs';
 import { SHOP_BUGS } from './seeded/shop.mjs';

@@ -3,28 +3,28 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { helperPid, openStage } from '../lib/stage.mjs';
+import { helperPid, openHost } from '../lib/host.mjs';
 import { judge, median, printTable, residentMemory } from './measure.mjs';
 
 const MINUTES = Number(process.env.SOAK_MINUTES ?? 30);
 const BLOCKS = 6;
-// The process that handles pictures ends after 10 idle seconds.
+// The process that handles images ends after 10 idle seconds.
 const REST_MS = 12_000;
 
-const stage = await openStage();
-const file = join(stage.home, 'note.txt');
-const temporary = () => readdirSync(stage.env.TMPDIR).length;
+const host = await openHost();
+const file = join(host.home, 'note.txt');
+const temporary = () => readdirSync(host.env.TMPDIR).length;
 const processes = () =>
   execFileSync('ps', ['-eww', 'e', '-o', 'stat,args'], { encoding: 'utf8', maxBuffer: 1e8 })
     .split('\n')
-    .filter((line) => line.includes(`HOME=${stage.home}`)).length;
+    .filter((line) => line.includes(`HOME=${host.home}`)).length;
 const descriptors = (pid) => readdirSync(`/proc/${pid}/fd`).length;
 const blocks = [];
 let calls = 0;
 
 try {
   writeFileSync(file, '');
-  const argus = await stage.argus(['--session-timeout', String(MINUTES * 120)]);
+  const argus = await host.argus(['--session-timeout', String(MINUTES * 120)]);
   const must = (...request) => {
     calls++;
     return argus.must(...request);
@@ -81,5 +81,5 @@ try {
   }
   judge(`${temporary()} temporary files are left at the end`, 'none', temporary() === 0);
 } finally {
-  await stage.close();
+  await host.close();
 }

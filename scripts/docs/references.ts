@@ -2,12 +2,14 @@ import { readFileSync } from 'node:fs';
 import { scenarioSchema } from '../../src/scenarios/format/json-schema.js';
 import { inPackage } from '../../src/system/paths.js';
 import { settingTables } from './settings.js';
+import { stepTables } from './steps.js';
 import { toolTables } from './tools.js';
 
 /** Each generated file's path, and what it should hold now. */
 export const references = (): Record<string, string> => ({
   'docs/tools.md': filled('docs/tools.md', toolTables()),
   'docs/settings.md': filled('docs/settings.md', settingTables()),
+  'docs/scenarios.md': filled('docs/scenarios.md', stepTables()),
   'docs/scenario.schema.json': `${JSON.stringify(scenarioSchema(), undefined, 2)}\n`,
 });
 

@@ -41,7 +41,7 @@ function rowOf({ name, input, description }: Tool): string[] {
   return [code(name), lines.join('<br>'), fromPlainText(description)];
 }
 
-function argumentsOf(input: z.ZodObject): string[] {
+export function argumentsOf(input: z.ZodObject): string[] {
   const { properties = {} } = z.toJSONSchema(input, { io: 'input' });
   return Object.entries(input.shape).map(([name, field]) => {
     // The schema has no default for what is converted before it is checked, so the field itself is asked.

@@ -4,6 +4,7 @@ import { chooseForRemoval, runFilesIn } from '../ledger/cleanup.js';
 import { Ledger } from '../ledger/ledger.js';
 import { outputFolderToRead } from '../ledger/output-folder.js';
 import { allRuns } from '../ledger/run.js';
+import { FORMATS } from '../reports/formats.js';
 import { ArgusError } from '../system/errors.js';
 import { withStorageErrors } from '../system/files.js';
 import { plural } from '../tree/text.js';
@@ -29,7 +30,8 @@ program.action(async ({ output, apply, ...retention }) => {
   const ledger = await Ledger.existing(folder);
   const open = (ledger ? allRuns(ledger) : []).filter(({ isOpenElsewhere }) => isOpenElsewhere).map(({ id }) => id);
   ledger?.close();
-  const runs = runFilesIn(folder);
+  const extensions = Object.values(FORMATS).map(({ extension }) => extension);
+  const runs = runFilesIn(folder, extensions);
   const toRemove = chooseForRemoval(runs, retention, (name) => open.includes(name));
   for (const { name, paths, bytes } of toRemove) {
     if (apply)

@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const DAY_MS = 86_400_000;
-const REPORT = /^((?:report|regression|scenarios)_\d{8}_\d{6})\.(?:html|json|md|junit\.xml|sarif)$/;
+const REPORT = /^((?:report|regression|scenarios)_\d{8}_\d{6})\.(.+)$/;
 const RUN = /^\d{8}_\d{6}_[\da-f]{6}$/;
 
 export interface RunFiles {
@@ -37,12 +37,12 @@ function runOfReport(folder: string, base: string): string {
 }
 
 /** Newest first. */
-export function runFilesIn(folder: string): RunFiles[] {
+export function runFilesIn(folder: string, reportExtensions: string[]): RunFiles[] {
   const groups = new Map<string, string[]>();
   const add = (name: string, path: string): void => void groups.set(name, [...(groups.get(name) ?? []), path]);
   for (const name of readdirSync(folder)) {
-    const base = REPORT.exec(name)?.[1];
-    if (base) add(runOfReport(folder, base), join(folder, name));
+    const [, base, extension = ''] = REPORT.exec(name) ?? [];
+    if (base && reportExtensions.includes(extension)) add(runOfReport(folder, base), join(folder, name));
   }
   for (const base of entriesOf(join(folder, 'report-assets')).filter((name) => REPORT.test(`${name}.html`)))
     add(runOfReport(folder, base), join(folder, 'report-assets', base));

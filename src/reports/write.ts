@@ -2,40 +2,32 @@ import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Run, stamp } from '../ledger/run.js';
 import { withStorageErrors, writeOrRemove } from '../system/files.js';
+import { FORMATS } from './formats.js';
 import { makeGallery } from './gallery.js';
-import { toHtml } from './html.js';
-import { toJson } from './json.js';
-import { toJunit } from './junit.js';
-import { toMarkdown } from './markdown.js';
 import { type Report, readReport } from './report.js';
-import { toSarif } from './sarif.js';
 
 export interface Written {
   report: Report;
-  paths: Record<'html' | 'json' | 'markdown' | 'junit' | 'sarif', string>;
+  paths: Record<keyof typeof FORMATS, string>;
 }
 
-/** Writes all five formats or none. With `ending`, marks the run as finished once they are written. */
+/** Writes all formats or none. With `ending`, marks the run as finished once they are written. */
 export async function writeReports(run: Run, { isPortable = false, ending = false } = {}): Promise<Written> {
   const report = readReport(run);
   report.isFinished ||= ending;
   const base = withStorageErrors('The report cannot be written', () =>
-    writeUniqueJson(run.folder, 'report', toJson(report)),
+    writeUniqueJson(run.folder, 'report', FORMATS.json.render(report)),
   );
-  const paths = {
-    html: `${base}.html`,
-    json: `${base}.json`,
-    markdown: `${base}.md`,
-    junit: `${base}.junit.xml`,
-    sarif: `${base}.sarif`,
-  };
+  const files = Object.entries(FORMATS).map(([name, { extension, render }]) => ({
+    name,
+    path: `${base}.${extension}`,
+    render,
+  }));
+  const paths = Object.fromEntries(files.map(({ name, path }) => [name, path])) as Written['paths'];
   try {
     const gallery = await makeGallery(report, basename(base), isPortable);
     withStorageErrors('The report cannot be written', () => {
-      writeOrRemove(paths.html, toHtml(report, gallery));
-      writeOrRemove(paths.markdown, toMarkdown(report));
-      writeOrRemove(paths.junit, toJunit(report));
-      writeOrRemove(paths.sarif, toSarif(report));
+      for (const { name, path, render } of files) if (name !== 'json') writeOrRemove(path, render(report, gallery));
     });
     if (ending) run.claim(report.generatedAt);
   } catch (error) {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { describeAction } from '../actions/index.js';
 import type { Driver } from '../drivers/driver.js';
 import { GOAL_STATUSES, hasUnknownOutcome } from '../ledger/records.js';
+import { FORMATS } from '../reports/formats.js';
 import { summaryOf, tally, VERDICT_LABELS } from '../reports/report.js';
 import { type Written, writeReports } from '../reports/write.js';
 import { coverageOf, coverageView, isUnfinished, updateCoverage } from '../session/coverage.js';
@@ -187,7 +188,9 @@ const end = defineTool({
         : []),
       ...collected,
       `Report: ${paths.html}`,
-      'Beside it: .json, .md, .junit.xml and .sarif',
+      `Beside it: ${Object.values(FORMATS)
+        .flatMap(({ extension }) => (extension === 'html' ? [] : `.${extension}`))
+        .join(', ')}`,
     ];
     return {
       message: message.join('\n'),

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text as bodyOf } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { chromiumArgs, fixture, isAlive, session } from '../support/stage.js';
+import { chromiumArgs, fixture, isAlive, session } from '../support/host.js';
 
 const TEXT = 'Héllo É € 日本語 😀';
 // A large app's first start on a busy machine is slow, and that is not what is tested here.
@@ -15,8 +15,8 @@ test.each([
   ['featherpad', 'File > Save As', 'File name'],
   ['gnome-text-editor', 'Menu > Save As', 'Name field'],
 ])('%s: type, save through the menu and the dialog, quit, relaunch, read back', async (editor, menu, nameField) => {
-  const { stage, argus, pid, click, type, outline, report } = await session(editor, PATIENT);
-  const file = join(stage.home, 'note.txt');
+  const { host, argus, pid, click, type, outline, report } = await session(editor, PATIENT);
+  const file = join(host.home, 'note.txt');
   expect((await type('text area', TEXT)).text).toContain('Read back: it holds exactly that.');
   await click(menu);
   await type(nameField, file);
@@ -34,7 +34,7 @@ test.each([
   expect(url.toLowerCase()).toBe(`screen://${editor}`);
   expect(app).toMatchObject({
     id: `/usr/bin/${editor}`,
-    version: stage.run('dpkg-query', '-W', '-f', `\${Version}`, editor),
+    version: host.run('dpkg-query', '-W', '-f', `\${Version}`, editor),
   });
 });
 
@@ -42,10 +42,10 @@ test.each([
   ['galculator', '*'],
   ['gnome-calculator', '×'],
 ])('%s: 11 × 37 by its buttons', async (calculator, times) => {
-  const { stage, click, outline } = await session(calculator, PATIENT);
+  const { host, click, outline } = await session(calculator, PATIENT);
   for (const button of ['1', '1', times, '3', '7', '=']) await click(button);
   expect(await outline()).toMatch(/text area.* = "407"/);
-  expect(stage.run(fixture('read_text.py'), calculator).split('\n')).toContain('407');
+  expect(host.run(fixture('read_text.py'), calculator).split('\n')).toContain('407');
 });
 
 test('LibreOffice Calc: set and read cells', async () => {
@@ -53,7 +53,7 @@ test('LibreOffice Calc: set and read cells', async () => {
     writeFileSync(join(home, 'sheet.csv'), 'kept\n');
     return ['--norestore', '--nologo', '--infilter=CSV:44,34,76', join(home, 'sheet.csv')];
   };
-  const { stage, argus, click, type, outline } = await session('localc', { ...PATIENT, args });
+  const { host, argus, click, type, outline } = await session('localc', { ...PATIENT, args });
   await expect.poll(() => outline('A1')).toContain('cell "A1" = "kept"');
   await type('B2', '=11*37');
   await type('C3 cell', TEXT);
@@ -62,7 +62,7 @@ test('LibreOffice Calc: set and read cells', async () => {
   expect(await outline('C1048576')).toContain('cell "C1048576" = "" [');
   await argus.must('screen_press_key', { key: 'cmd-s' });
   await click('Use Text CSV Format');
-  await expect.poll(() => readFileSync(join(stage.home, 'sheet.csv'), 'utf8')).toBe(`kept,,\n,407,\n,,${TEXT}\n`);
+  await expect.poll(() => readFileSync(join(host.home, 'sheet.csv'), 'utf8')).toBe(`kept,,\n,407,\n,,${TEXT}\n`);
   // The process that has the window is not the one that was spawned.
   expect((await argus.must('screen_quit', { target: 'localc', wait_s: 50 })).data.exit_code).toBe(0);
 });
@@ -102,12 +102,12 @@ test('Chromium as a desktop app: fill and submit a form', async () => {
 });
 
 test('a second launch that hands over to the first is reported as that', async () => {
-  const { stage, argus, pid, outline } = await session('mousepad');
-  writeFileSync(join(stage.home, 'second.txt'), 'the second file');
+  const { host, argus, pid, outline } = await session('mousepad');
+  writeFileSync(join(host.home, 'second.txt'), 'the second file');
   expect((await argus.must('screen_launch', { target: 'Mousepad' })).text).toContain('already running');
   const { data, text } = await argus.must('screen_launch', {
     target: 'mousepad',
-    args: [join(stage.home, 'second.txt')],
+    args: [join(host.home, 'second.txt')],
   });
   expect(text).toContain('handed its arguments');
   expect(data).toMatchObject({ pid, launched: false });
@@ -118,18 +118,18 @@ test.each([
   ['galculator', { GDK_SCALE: '2' }],
   ['gnome-calculator', { GDK_SCALE: '2' }],
 ])('%s at twice the scale is still clicked in the right place', async (calculator, env) => {
-  const { stage, click } = await session(calculator, { env });
+  const { host, click } = await session(calculator, { env });
   for (const button of ['7', '9']) await click(button);
-  expect(stage.run(fixture('read_text.py'), calculator).split('\n')).toContain('79');
+  expect(host.run(fixture('read_text.py'), calculator).split('\n')).toContain('79');
 });
 
 test('Qt: submenus, and a setting that is scrolled out of view', async () => {
-  const { stage, argus, click } = await session('featherpad');
+  const { host, argus, click } = await session('featherpad');
   await click('Options > Encoding > Unicode > UTF-16');
   await click('Options > Preferences');
   await click('Text tab');
   expect((await click('Inertial scrolling with mouse wheel')).text).toContain('Argus scrolled first');
   await click('Close button');
   await argus.must('screen_quit', { target: 'featherpad' });
-  expect(readFileSync(join(stage.home, '.config/featherpad/fp.conf'), 'utf8')).toContain('inertialScrolling=true');
+  expect(readFileSync(join(host.home, '.config/featherpad/fp.conf'), 'utf8')).toContain('inertialScrolling=true');
 });

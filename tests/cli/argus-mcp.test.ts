@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { SERVER } from '../../scripts/lib/client.mjs';
 import { METHODS } from '../../src/drivers/desktop/protocol/methods.js';
 import { ERROR_CODES } from '../../src/system/errors.js';
-import { scratchFolder } from '../support/stage.js';
+import { scratchFolder } from '../support/host.js';
 
 function argusMcp(args, env = {}) {
   const home = scratchFolder();

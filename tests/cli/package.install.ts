@@ -6,9 +6,9 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../scripts/lib/client.mjs';
 import { ROOT } from '../../scripts/lib/run.mjs';
+import { verbs } from '../support/host.js';
 import { newProject } from '../support/project.js';
 import { newSite } from '../support/site.js';
-import { verbs } from '../support/stage.js';
 
 const outsideNpm = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(?:registry|cafile))/i.test(name)),

@@ -14,8 +14,8 @@ import { LAST_KEY, PASSWORD, PIN, siteRoutes } from './site.js';
 
 export const V1 = join(ROOT, 'tests/compat/v1');
 export const REPLAY_KEY = Buffer.alloc(32, 1);
-/** One pixel, which stands in for every picture. */
-export const PICTURE = Buffer.from(
+/** One pixel, which stands in for every screenshot. */
+export const PIXEL = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
   'base64',
 );
@@ -56,7 +56,7 @@ export async function newMachine(whenDone, { isBuggy = true } = {}) {
     home,
     tests: join(ROOT, 'tests'),
     host: 'another-machine.invalid',
-    sha256: createHash('sha256').update(PICTURE).digest('hex'),
+    sha256: createHash('sha256').update(PIXEL).digest('hex'),
   };
   const env = { PATH: process.env.PATH, HOME: home, KEY, SERVER: join(ROOT, 'tests/proxy/scripted-server.mjs') };
   const text = (name, quoted = (value) => value) =>
@@ -87,7 +87,7 @@ export async function newMachine(whenDone, { isBuggy = true } = {}) {
       const others = id ? [`DELETE FROM records WHERE run != '${id}';`] : [];
       const sql = loadDatabase('ledger.sql', join(output, '.argus/ledger.db'), ...others);
       for (const path of new Set(sql.match(/(?<=")(?:screenshots|attachments)\/[^"\\]+/g)))
-        if (path.includes(id ?? '')) write(join('argus-reports', path), PICTURE);
+        if (path.includes(id ?? '')) write(join('argus-reports', path), PIXEL);
       return id;
     },
     async server(more = {}) {

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../scripts/lib/client.mjs';
 import { ROOT } from '../../scripts/lib/run.mjs';
 import * as offered from './interface.js';
-import { newMachine, PICTURE, RECHECKED, REPLAY_KEY, V1 } from './released.js';
+import { newMachine, PIXEL, RECHECKED, REPLAY_KEY, V1 } from './released.js';
 import { SESSIONS } from './sessions.js';
 import { LAST_KEY, PASSWORD, PIN } from './site.js';
 
@@ -51,7 +51,7 @@ function dump(path) {
 test('the ledger, its reports and a capsule', async () => {
   const machine = await newMachine(onTestFinished);
   const ids = {};
-  machine.write('picture.png', PICTURE);
+  machine.write('picture.png', PIXEL);
   const record = async (isDesktop) => {
     for (const [name, session] of Object.entries(SESSIONS)) {
       if (name.startsWith('desktop') !== isDesktop) continue;

@@ -1,13 +1,13 @@
 import { fileURLToPath } from 'node:url';
-import { newStage } from '../support/stage.js';
+import { newHost } from '../support/host.js';
 import { conformance } from './suite.js';
 import { workbenchOn } from './workbench.js';
 
 conformance(async () => {
-  const stage = await newStage();
+  const host = await newHost();
   return {
     argv: [process.execPath, fileURLToPath(new URL('../../dist/linux-helper/main.js', import.meta.url))],
-    env: stage.env,
-    ...workbenchOn(stage),
+    env: host.env,
+    ...workbenchOn(host),
   };
 });

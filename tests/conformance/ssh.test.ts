@@ -1,9 +1,9 @@
+import { newHost } from '../support/host.js';
 import { helperOverSsh } from '../support/ssh.js';
-import { newStage } from '../support/stage.js';
 import { conformance } from './suite.js';
 import { workbenchOn } from './workbench.js';
 
 conformance(async () => {
-  const stage = await newStage();
-  return { argv: (await helperOverSsh(stage)).argv, env: { PATH: process.env.PATH }, ...workbenchOn(stage) };
+  const host = await newHost();
+  return { argv: (await helperOverSsh(host)).argv, env: { PATH: process.env.PATH }, ...workbenchOn(host) };
 });

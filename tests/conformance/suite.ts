@@ -143,7 +143,7 @@ export function conformance(setUp) {
     expect(held()).toEqual([]);
   });
 
-  test('sends a picture in the pipe, with the part of the screen that it shows', async () => {
+  test('sends a screenshot in the pipe, with the part of the screen that it shows', async () => {
     const { call, app, node } = await withApp();
     const { png, frame, width, height } = await call('capture', { app });
     expect(await sharp(Buffer.from(png, 'base64')).metadata()).toMatchObject({ format: 'png', width, height });

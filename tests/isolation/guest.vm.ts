@@ -7,8 +7,8 @@ import { expect, test } from 'vitest';
 import { connect } from '../../scripts/lib/client.mjs';
 import { TOOLS } from '../../scripts/lib/run.mjs';
 import { allProcesses, readProc } from '../../src/system/proc.js';
+import { filesUnder } from '../support/host.js';
 import { newProject, scenario } from '../support/project.js';
-import { filesUnder } from '../support/stage.js';
 
 const ARGUS_VM_IMAGE = process.env.ARGUS_VM_IMAGE ?? join(TOOLS, 'vm');
 const run = (project, ...args) => project.argus(['run', '--desktop', 'vm', ...args], { ARGUS_VM_IMAGE });

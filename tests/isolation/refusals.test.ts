@@ -4,8 +4,8 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { unpackCollected } from '../../src/drivers/desktop/vm/transfer.js';
 import { runCommand } from '../support/commands.js';
+import { filesUnder, scratchFolder } from '../support/host.js';
 import { newProject, scenario } from '../support/project.js';
-import { filesUnder, scratchFolder } from '../support/stage.js';
 
 /** Programs that exist and must not be run. */
 function pathWith(...names) {

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readdirSync, symlinkSync, utimesSync, writeFileS
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCommand } from '../support/commands.js';
+import { scratchFolder } from '../support/host.js';
 import { ownServer } from '../support/site.js';
-import { scratchFolder } from '../support/stage.js';
 
 function folderWithRuns() {
   const home = scratchFolder();

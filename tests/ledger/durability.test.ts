@@ -6,8 +6,8 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../scripts/lib/client.mjs';
 import { runCommand } from '../support/commands.js';
+import { isAlive, scratchFolder } from '../support/host.js';
 import { newSite } from '../support/site.js';
-import { isAlive, scratchFolder } from '../support/stage.js';
 
 async function serverIn(home, options = {}) {
   const argus = await connect(['--tool-profile', 'advanced'], {

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { filesUnder, verbs } from '../support/stage.js';
+import { filesUnder, verbs } from '../support/host.js';
 import { macSession, newMac } from './support.js';
 
 test('Notes: a new note survives a quit and a relaunch, in one session', async () => {

@@ -4,7 +4,7 @@ import { centre, contains } from '../../src/tree/geometry.js';
 import { colourOf } from './simulator/screenshots.js';
 import { macPipe, macSession } from './support.js';
 
-/** The colour of a screen point, found through the frame that the picture claims to show. */
+/** The colour of a screen point, found through the frame that the screenshot claims to show. */
 async function colourAt({ png, frame, width }, { x, y }) {
   const scale = width / frame.width;
   const pixel = { left: (x - frame.x) * scale, top: (y - frame.y) * scale, width: 1, height: 1 };
@@ -27,9 +27,9 @@ describe.each([
       [{}, app.keyWindow.frame],
       [{ region }, region],
     ]) {
-      const picture = await call('capture', params);
-      expect(picture).toMatchObject({ frame, width: frame.width * scale, height: frame.height * scale });
-      expect(await colourAt(picture, onLabel)).toEqual(colourOf('Cancel'));
+      const screenshot = await call('capture', params);
+      expect(screenshot).toMatchObject({ frame, width: frame.width * scale, height: frame.height * scale });
+      expect(await colourAt(screenshot, onLabel)).toEqual(colourOf('Cancel'));
     }
     expect(mac.captures.map((capture) => capture.way)).toEqual([way, way]);
   });

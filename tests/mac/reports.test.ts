@@ -96,15 +96,15 @@ test.each(['works', 'fails'] as const)(
     expect([region.code, region.image]).toEqual(['permission_denied', undefined]);
     const observed = await argus.call('screen_observe');
     expect([observed.text, observed.image]).toEqual([expect.stringContaining('Screen Recording'), undefined]);
-    await argus.must('record_bug', { title: 'Without a picture', severity: 'low' });
+    await argus.must('record_bug', { title: 'Without a screenshot', severity: 'low' });
     expect(mac.captures.filter(({ isWallpaper }) => isWallpaper)).toEqual([]);
   },
 );
 
 test('Peekaboo 127: a capture that never calls back gives way to screencapture, and is not waited for again', async () => {
   const { mac, app, call } = await macPipe('Workbench', { captureKit: 'never answers' });
-  const pictures = await Promise.all([call('capture'), call('capture')]);
-  for (const picture of pictures) expect(picture).toMatchObject({ frame: app.keyWindow.frame, width: 1120 });
+  const screenshots = await Promise.all([call('capture'), call('capture')]);
+  for (const screenshot of screenshots) expect(screenshot).toMatchObject({ frame: app.keyWindow.frame, width: 1120 });
   expect(mac.captureKitRequests).toBe(1);
   expect(mac.toolRuns.map(({ args }) => args.includes(`-l${app.keyWindow.number}`))).toEqual([true, true]);
 });

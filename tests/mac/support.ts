@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import { connect } from '../../scripts/lib/client.mjs';
 import { centre } from '../../src/tree/geometry.js';
 import { openPipe } from '../conformance/pipe.js';
-import { verbs } from '../support/stage.js';
+import { verbs } from '../support/host.js';
 import { calculator } from './simulator/apps/calculator.js';
 import { chat, oldChat } from './simulator/apps/chat.js';
 import { notes } from './simulator/apps/notes.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { centre } from '../../src/tree/geometry.js';
-import { filesUnder } from '../support/stage.js';
+import { filesUnder } from '../support/host.js';
 import { group, text } from './simulator/controls.js';
 import { Window } from './simulator/window.js';
 import { macPipe } from './support.js';

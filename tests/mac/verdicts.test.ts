@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { runCommand } from '../support/commands.js';
+import { verbs } from '../support/host.js';
 import { webVerbs } from '../support/site.js';
-import { verbs } from '../support/stage.js';
 import { newMac } from './support.js';
 
 test('Notes: a save that never reaches the disk is verified, and once fixed is not', { timeout: 240_000 }, async () => {

@@ -7,8 +7,8 @@ import { SERVER } from '../../scripts/lib/client.mjs';
 import { loadCapsule } from '../../src/ledger/capsules.js';
 import { MAX_DESCRIPTION_LENGTH, parseDescription, parseMenuPath } from '../../src/locator/grammar.js';
 import { MAX_LINE_LENGTH } from '../../src/system/lines.js';
+import { scratchFolder } from '../support/host.js';
 import { newProject } from '../support/project.js';
-import { scratchFolder } from '../support/stage.js';
 
 test('what is too long or too deep is refused with its bound, and the server lives on', async () => {
   const server = spawn(process.execPath, [SERVER], { cwd: scratchFolder(), stdio: ['pipe', 'pipe', 'inherit'] });

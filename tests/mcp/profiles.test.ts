@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bareServer } from '../support/stage.js';
+import { bareServer } from '../support/host.js';
 
 // name: its arguments, then its hints (Read-only, Destructive, cLosed world).
 const SHARED_TOOLS = {

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { SERVER } from '../../scripts/lib/client.mjs';
 import { render } from '../../src/tools/result.js';
-import { bareServer, isAlive, scratchFolder } from '../support/stage.js';
+import { bareServer, isAlive, scratchFolder } from '../support/host.js';
 
 test('every published schema keeps to what all hosts accept', async () => {
   const { argus } = await bareServer(['--tool-profile', 'full']);

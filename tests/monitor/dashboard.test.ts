@@ -49,14 +49,14 @@ test('the timeline is live, and has filters, search, pages and charts', async ()
 
 test('recorded markup shows as text, and a truncated result says so', async () => {
   const markup = '<img src=x onerror="document.title=1"><b id="made">bold</b></pre><script>document.title=1</script>';
-  const picture = { type: 'image', mimeType: 'image/svg+xml', data: btoa('<svg/>') };
+  const screenshot = { type: 'image', mimeType: 'image/svg+xml', data: btoa('<svg/>') };
   const home = newHome();
   await home.wrapOnce(
     ['--name', markup],
     lines(
       request(1, 'say', { words: 'long ', times: 300_000 }),
       request(2, markup),
-      request(3, 'give', { result: { content: [{ type: 'text', text: markup }, picture] } }),
+      request(3, 'give', { result: { content: [{ type: 'text', text: markup }, screenshot] } }),
     ),
   );
   const page = await open((await startDashboard(home)).address);
@@ -121,7 +121,7 @@ test("Argus's own run shows goals, findings and a filmstrip, and the panic butto
 
   const dashboard = await startDashboard(home);
   const page = await open(dashboard.address);
-  const loadedPictures = () => page.locator('img').evaluateAll((all) => all.filter((img) => img.naturalWidth).length);
+  const loadedImages = () => page.locator('img').evaluateAll((all) => all.filter((img) => img.naturalWidth).length);
   await page.getByText('not a database').waitFor();
   await textsOf(rowsOf(page).filter({ has: page.getByText('observe', { exact: true }) })).toEqual([
     expect.stringContaining(site.url),
@@ -131,10 +131,10 @@ test("Argus's own run shows goals, findings and a filmstrip, and the panic butto
   await page.getByRole('tab', { name: 'Findings' }).click();
   await textsOf(page.getByLabel('Goals')).toEqual(['failPay onceTwo payments']);
   await textsOf(page.getByRole('article')).toEqual([expect.stringContaining('It <b>pays</b> twice')]);
-  await expect.poll(loadedPictures).toBe(1);
+  await expect.poll(loadedImages).toBe(1);
   await page.getByRole('tab', { name: 'Filmstrip' }).click();
   await textsOf(page.getByRole('article')).toHaveLength(2);
-  await expect.poll(loadedPictures).toBeGreaterThanOrEqual(3);
+  await expect.poll(loadedImages).toBeGreaterThanOrEqual(3);
   const [{ id }] = (await dashboard.ask('runs')).body.runs;
   expect((await dashboard.ask(`runs/${id}/picture?path=../.argus/argus.db`)).status).toBe(404);
 

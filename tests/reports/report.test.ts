@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import Database from 'libsql';
 import { expect, test } from 'vitest';
 import { Ledger } from '../../src/ledger/ledger.js';
-import { bareServer, chromiumArgs, fixtureSession, scratchFolder } from '../support/stage.js';
+import { bareServer, chromiumArgs, fixtureSession, scratchFolder } from '../support/host.js';
 
 const MARKUP = '<script>document.title="pwned"</script><img src=x>"\'&';
 
 test('the report has the findings and, for every action, a screenshot before and after', async () => {
-  const { stage, argus, click, type, tryClick, report } = await fixtureSession('workbench.py', {
+  const { host, argus, click, type, tryClick, report } = await fixtureSession('workbench.py', {
     start: { goals: ['Sign in', 'sign IN'], build: 'abc123' },
   });
   await type('Name', MARKUP);
@@ -61,7 +61,7 @@ test('the report has the findings and, for every action, a screenshot before and
   }
   expect(json.trail[1].before.sha256).not.toBe(json.trail[1].after.sha256);
 
-  const page = stage.run('chromium', '--headless', ...chromiumArgs(stage.home), '--dump-dom', `file://${html}`);
+  const page = host.run('chromium', '--headless', ...chromiumArgs(host.home), '--dump-dom', `file://${html}`);
   expect(page).toContain('<title>Argus report: workbench</title>');
   expect(page).toContain('<h3>&lt;script&gt;document.title="pwned"&lt;/script&gt;');
   expect(page).not.toMatch(/<script|src="x"/);

@@ -4,11 +4,11 @@ import {
   heldInput,
   helperPid,
   isAlive,
-  newStage,
+  newHost,
   startWorkbench,
   verbs,
   whats,
-} from '../support/stage.js';
+} from '../support/host.js';
 
 async function withFinding(options?) {
   const context = await fixtureSession('workbench.py', options);
@@ -19,28 +19,28 @@ async function withFinding(options?) {
 }
 
 test('a stopped app is named as such, and the refused click does not land once it continues', async () => {
-  const { stage, argus, pid, click, tryClick, expectFindingKept } = await withFinding();
+  const { host, argus, pid, click, tryClick, expectFindingKept } = await withFinding();
   process.kill(pid, 'SIGSTOP');
   expect((await tryClick('Cancel')).text).toMatch(/^\[app_not_responding\].*stopped/);
   expect((await argus.call('screen_wait_for_stable')).code).toBe('app_not_responding');
   expect((await argus.must('screen_session_status')).data.app.state).toBe('stopped');
   process.kill(pid, 'SIGCONT');
   await click('Item 1');
-  expect(whats(stage.events('click'))).toEqual(['Item 1']);
+  expect(whats(host.events('click'))).toEqual(['Item 1']);
   await expectFindingKept();
 });
 
 test('a hang says that the click was delivered, and the app can be killed', async () => {
-  const { stage, argus, pid, tryClick, expectFindingKept } = await withFinding();
+  const { host, argus, pid, tryClick, expectFindingKept } = await withFinding();
   expect((await tryClick('Hang')).text).toMatch(/^\[app_not_responding\].*Argus had clicked the button "Hang"/s);
   expect((await argus.call('screen_observe')).code).toBe('app_not_responding');
   await argus.must('screen_quit', { target: 'workbench', force: true });
   expect(isAlive(pid)).toBe(false);
-  expect(whats(stage.events('click'))).toEqual(['Hang']);
+  expect(whats(host.events('click'))).toEqual(['Hang']);
   await expectFindingKept();
 });
 
-test('a crash gives its signal and stderr, and its finding the steps and the last picture', async () => {
+test('a crash gives its signal and stderr, and its finding the steps and the last screenshot', async () => {
   const { argus, type, tryClick, report } = await fixtureSession();
   await type('Name', 'Ada');
   await tryClick('Publish');
@@ -59,46 +59,46 @@ test('a crash gives its signal and stderr, and its finding the steps and the las
 });
 
 test('a killed app is not replaced by a namesake, and quitting by its menu is no error', async () => {
-  const { stage, argus, pid, click, tryClick, expectFindingKept } = await withFinding();
+  const { host, argus, pid, click, tryClick, expectFindingKept } = await withFinding();
   process.kill(pid, 'SIGKILL');
-  await startWorkbench(stage, 'workbench', '--log', stage.logFile);
+  await startWorkbench(host, 'workbench', '--log', host.logFile);
   expect((await tryClick('Cancel')).text).toMatch(/^\[app_exited\].*killed by SIGKILL/);
-  expect(stage.events('click')).toEqual([]);
+  expect(host.events('click')).toEqual([]);
   expect((await argus.must('screen_launch', { target: 'workbench' })).text).toContain('now follows this process');
   expect((await click('File > Quit')).text).toContain('has exited');
   await expectFindingKept();
 });
 
 test('the crash of an app that Argus did not launch is an error that claims no more than it knows', async () => {
-  const stage = await newStage();
-  await startWorkbench(stage, 'workbench');
-  const argus = await stage.argus();
+  const host = await newHost();
+  await startWorkbench(host, 'workbench');
+  const argus = await host.argus();
   await argus.must('start_screen_session');
   expect((await verbs(argus).tryClick('Crash')).text).toMatch(/^\[app_exited\].*cannot tell a crash from a quit/);
 });
 
 test('a helper killed in mid-click leaves the outcome unknown, the button up, and no second click', async () => {
-  const { stage, argus, click, tryClick, expectFindingKept } = await withFinding();
-  const { x, y } = stage.events('pad').at(-1);
+  const { host, argus, click, tryClick, expectFindingKept } = await withFinding();
+  const { x, y } = host.events('pad').at(-1);
   const holding = argus.call('screen_click_at', { x: x + 5, y: y + 5, hold_ms: 10_000 });
-  await expect.poll(() => heldInput(stage)).toHaveLength(1);
+  await expect.poll(() => heldInput(host)).toHaveLength(1);
   process.kill(helperPid(argus), 'SIGKILL');
   expect((await holding).code).toBe('outcome_unknown');
-  expect(heldInput(stage)).toEqual([]);
+  expect(heldInput(host)).toEqual([]);
   await click('Cancel');
-  expect(stage.events('button-press')).toHaveLength(1);
+  expect(host.events('button-press')).toHaveLength(1);
   expect((await tryClick('Crash')).data.exit_signal).toBe('SIGSEGV');
   await expectFindingKept();
 });
 
 test('a stuck helper is killed at the deadline and replaced', async () => {
-  const { stage, argus, click, tryClick, expectFindingKept } = await withFinding({ flags: ['--call-timeout', '6'] });
+  const { host, argus, click, tryClick, expectFindingKept } = await withFinding({ flags: ['--call-timeout', '6'] });
   const stuck = helperPid(argus);
   process.kill(stuck, 'SIGSTOP');
   expect((await tryClick('Cancel')).text).toMatch(/^\[timeout\].*stuck/);
   expect(isAlive(stuck)).toBe(false);
   await click('Item 1');
-  expect(whats(stage.events('click'))).toEqual(['Item 1']);
+  expect(whats(host.events('click'))).toEqual(['Item 1']);
   await expectFindingKept();
 });
 
@@ -121,11 +121,11 @@ test('an unknown app, or one that dies at once, leaves the open session as it wa
 });
 
 test('a polite quit reports the question that the app asks, and does not answer it', async () => {
-  const { stage, argus, pid, type } = await fixtureSession();
+  const { host, argus, pid, type } = await fixtureSession();
   await type('Name', 'unsaved');
   expect((await argus.call('screen_quit', { target: 'workbench' })).text).toMatch(
     /^\[not_actionable\].*dialog "Confirm".*Erase everything/s,
   );
   expect(isAlive(pid)).toBe(true);
-  expect(stage.events('answer')).toEqual([]);
+  expect(host.events('answer')).toEqual([]);
 });

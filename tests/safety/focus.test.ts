@@ -4,53 +4,53 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { SERVER } from '../../scripts/lib/client.mjs';
-import { fixture, fixtureSession, isAlive, newStage, startWorkbench, verbs, whats } from '../support/stage.js';
+import { fixture, fixtureSession, isAlive, newHost, startWorkbench, verbs, whats } from '../support/host.js';
 
 /** A second app, with a log of its own that must stay empty. */
-async function bystander(stage, ...args) {
-  const log = join(stage.home, 'bystander.jsonl');
-  const app = await startWorkbench(stage, 'bystander', '--log', log, ...args);
-  const received = () => stage.run('sh', '-c', `grep -cE '"(key|click)"' ${log} || true`);
+async function bystander(host, ...args) {
+  const log = join(host.home, 'bystander.jsonl');
+  const app = await startWorkbench(host, 'bystander', '--log', log, ...args);
+  const received = () => host.run('sh', '-c', `grep -cE '"(key|click)"' ${log} || true`);
   return { ...app, received };
 }
 
 test('a session stays pinned, and raises its app when another has come in front', async () => {
-  const { stage, type, outline } = await fixtureSession();
-  const other = await bystander(stage);
+  const { host, type, outline } = await fixtureSession();
+  const other = await bystander(host);
   expect(await outline()).toContain('window "Workbench"');
   expect((await type('Name', 'pinned')).text).toContain('Argus raised it');
-  expect(stage.events('text').at(-1).text).toBe('pinned');
+  expect(host.events('text').at(-1).text).toBe('pinned');
   expect(other.received()).toBe('0');
 });
 
 test('the app is not raised while a person is typing', async () => {
-  const { stage, tryClick } = await fixtureSession();
-  const other = await bystander(stage);
-  const person = stage.start('xdotool', 'type', '--delay', '100', 'p'.repeat(2000));
+  const { host, tryClick } = await fixtureSession();
+  const other = await bystander(host);
+  const person = host.start('xdotool', 'type', '--delay', '100', 'p'.repeat(2000));
   await expect.poll(() => Number(other.received())).toBeGreaterThan(0);
   expect((await tryClick('Cancel')).text).toMatch(/^\[interrupted\] Someone is typing/);
-  expect(stage.run('xdotool', 'getwindowfocus')).toBe(other.window);
-  expect(stage.events('key', 'click')).toEqual([]);
+  expect(host.run('xdotool', 'getwindowfocus')).toBe(other.window);
+  expect(host.events('key', 'click')).toEqual([]);
   person.kill();
 });
 
 test('losing the focus stops typing, and not one key goes astray', async () => {
-  const { stage, argus } = await fixtureSession();
-  const other = await bystander(stage);
+  const { host, argus } = await fixtureSession();
+  const other = await bystander(host);
   const typing = argus.call('screen_type_into', { description: 'Name', text: 'x'.repeat(20_000) });
-  await expect.poll(() => stage.events('key').length).toBeGreaterThan(100);
-  stage.run('xdotool', 'windowactivate', '--sync', other.window);
+  await expect.poll(() => host.events('key').length).toBeGreaterThan(100);
+  host.run('xdotool', 'windowactivate', '--sync', other.window);
   expect((await typing).text).toMatch(/^\[interrupted\] The app lost the keyboard focus.*typed the first \d+/s);
-  expect(stage.run('xdotool', 'getwindowfocus')).toBe(other.window);
-  stage.run('xdotool', 'key', 'z');
+  expect(host.run('xdotool', 'getwindowfocus')).toBe(other.window);
+  host.run('xdotool', 'key', 'z');
   await expect.poll(other.received).toBe('1');
 });
 
 test('a window that stays on top is neither clicked nor photographed', async () => {
-  const { stage, argus, tryClick } = await fixtureSession();
-  const other = await bystander(stage, '--on-top', 'yes');
-  const { x, y } = stage.events('pad').at(-1);
-  stage.run('xdotool', 'windowmove', '--sync', other.window, x - 60, y - 400);
+  const { host, argus, tryClick } = await fixtureSession();
+  const other = await bystander(host, '--on-top', 'yes');
+  const { x, y } = host.events('pad').at(-1);
+  host.run('xdotool', 'windowmove', '--sync', other.window, x - 60, y - 400);
 
   expect((await tryClick('Cancel')).text).toMatch(/^\[not_actionable\].*another program's window/);
   expect(other.received()).toBe('0');
@@ -65,39 +65,39 @@ test('a window that stays on top is neither clicked nor photographed', async () 
 });
 
 test('an empty target takes the topmost app, a minimized one is restored, and part of a name must be unique', async () => {
-  const stage = await newStage();
-  await startWorkbench(stage, 'notes-beta');
-  const top = await startWorkbench(stage, 'notes-alpha', '--log', stage.logFile);
-  const argus = await stage.argus();
+  const host = await newHost();
+  await startWorkbench(host, 'notes-beta');
+  const top = await startWorkbench(host, 'notes-alpha', '--log', host.logFile);
+  const argus = await host.argus();
   expect((await argus.call('start_screen_session', { target_app: 'notes' })).code).toBe('ambiguous');
   expect((await argus.must('start_screen_session')).text).toContain(`"notes-alpha" (pid ${top.pid})`);
   // xdotool's own `--sync` does not wait for this.
-  stage.run('xdotool', 'windowminimize', top.window);
+  host.run('xdotool', 'windowminimize', top.window);
   await expect
-    .poll(() => stage.run('xdotool', 'search', '--onlyvisible', '--name', '^notes-'))
+    .poll(() => host.run('xdotool', 'search', '--onlyvisible', '--name', '^notes-'))
     .not.toContain(top.window);
   await verbs(argus).click('Cancel');
-  expect(whats(stage.events('click'))).toEqual(['Cancel']);
+  expect(whats(host.events('click'))).toEqual(['Cancel']);
 });
 
 test('a window that is rolled up to its title bar is unrolled before the click', async () => {
-  const stage = await newStage();
-  const { window } = await startWorkbench(stage, 'notes', '--log', stage.logFile);
-  const argus = await stage.argus();
+  const host = await newHost();
+  const { window } = await startWorkbench(host, 'notes', '--log', host.logFile);
+  const argus = await host.argus();
   await argus.must('start_screen_session');
   // The wheel on Openbox's title bar.
-  stage.run('xdotool', 'mousemove', '--window', window, '--', 200, -8, 'click', 4);
-  stage.run('xdotool', 'mousemove', '--window', window, 200, 100);
-  await expect.poll(() => stage.run('xdotool', 'getmouselocation')).not.toContain(`window:${window}`);
+  host.run('xdotool', 'mousemove', '--window', window, '--', 200, -8, 'click', 4);
+  host.run('xdotool', 'mousemove', '--window', window, 200, 100);
+  await expect.poll(() => host.run('xdotool', 'getmouselocation')).not.toContain(`window:${window}`);
   await verbs(argus).click('Cancel');
-  expect(whats(stage.events('click'))).toEqual(['Cancel']);
+  expect(whats(host.events('click'))).toEqual(['Cancel']);
 });
 
 test('quitting takes the exact name, and only an app that Argus launched or is bound to', async () => {
-  const stage = await newStage();
-  const exact = await startWorkbench(stage, 'notes');
-  const longer = await startWorkbench(stage, 'notes-helper');
-  const argus = await stage.argus();
+  const host = await newHost();
+  const exact = await startWorkbench(host, 'notes');
+  const longer = await startWorkbench(host, 'notes-helper');
+  const argus = await host.argus();
   expect((await argus.call('screen_quit', { target: 'notes', force: true })).code).toBe('permission_denied');
   await argus.must('start_screen_session', { target_app: 'notes' });
   await argus.must('screen_quit', { target: 'notes', force: true });
@@ -105,16 +105,16 @@ test('quitting takes the exact name, and only an app that Argus launched or is b
 });
 
 test.each([false, true])('the app that runs the server is off limits, unless allowed (%s)', async (isAllowed) => {
-  const stage = await newStage();
-  const other = await startWorkbench(stage, 'other');
+  const host = await newHost();
+  const other = await startWorkbench(host, 'other');
   const server = `exec "${process.execPath}" "${SERVER}" --tool-profile screen ${isAllowed ? '--allow-host-app' : ''}`;
   const client = new Client({ name: 'test', version: '1' });
   const args = ['--name', 'terminal', '--child', server];
   await client.connect(
-    new StdioClientTransport({ command: fixture('workbench.py'), args, env: stage.env, cwd: stage.home }),
+    new StdioClientTransport({ command: fixture('workbench.py'), args, env: host.env, cwd: host.home }),
   );
   onTestFinished(() => client.close());
-  await expect.poll(() => stage.run('xdotool', 'getwindowfocus', 'getwindowname')).toBe('terminal');
+  await expect.poll(() => host.run('xdotool', 'getwindowfocus', 'getwindowname')).toBe('terminal');
   const call = async (name, input) => (await client.callTool({ name, arguments: input })).structuredContent;
 
   const { data } = await call('start_screen_session', {});

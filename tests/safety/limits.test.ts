@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { fixtureSession } from '../support/stage.js';
+import { fixtureSession } from '../support/host.js';
 
 const SLOW_KEYS = ['--key-delay-ms', '50'];
 const LONG_TEXT = { description: 'Name', text: 'x'.repeat(5000) };
 
 test("an action's deadline really interrupts it, and the trail has it", async () => {
-  const { stage, argus, outline, report } = await fixtureSession('workbench.py', {
+  const { host, argus, outline, report } = await fixtureSession('workbench.py', {
     args: SLOW_KEYS,
     env: { ARGUS_SCREEN_PER_CALL_TIMEOUT_S: '6' },
   });
@@ -14,9 +14,9 @@ test("an action's deadline really interrupts it, and the trail has it", async ()
   const sent = Number(/typed the first (\d+)/.exec(text)[1]);
   await argus.must('screen_wait_for_stable');
   expect(await outline('Name')).toContain(`= "${'x'.repeat(sent)}"`);
-  expect(stage.events('key')).toHaveLength(sent);
-  const picture = { sha256: expect.any(String) };
-  expect((await report()).json.trail).toMatchObject([{ error_code: 'timeout', before: picture, after: picture }]);
+  expect(host.events('key')).toHaveLength(sent);
+  const screenshot = { sha256: expect.any(String) };
+  expect((await report()).json.trail).toMatchObject([{ error_code: 'timeout', before: screenshot, after: screenshot }]);
 });
 
 test("the session's limit interrupts an action and refuses the next, but not the report", async () => {
@@ -35,7 +35,7 @@ test("the session's limit interrupts an action and refuses the next, but not the
 });
 
 test('a cancelled call stops, one cancelled in the queue never acts, and status answers meanwhile', async () => {
-  const { stage, argus } = await fixtureSession('workbench.py', { args: SLOW_KEYS, flags: ['--call-timeout', '100'] });
+  const { host, argus } = await fixtureSession('workbench.py', { args: SLOW_KEYS, flags: ['--call-timeout', '100'] });
   const cancel = new AbortController();
   const stages = [];
   const onprogress = ({ progress, message }) => stages.push([progress, message]);
@@ -43,13 +43,13 @@ test('a cancelled call stops, one cancelled in the queue never acts, and status 
     argus.call('screen_type_into', LONG_TEXT, { signal: cancel.signal, onprogress }),
     argus.call('screen_click_what', { description: 'Cancel' }, { signal: cancel.signal }),
   ]);
-  await expect.poll(() => stage.events('key').length).toBeGreaterThan(2);
+  await expect.poll(() => host.events('key').length).toBeGreaterThan(2);
   expect((await argus.must('screen_session_status')).data.app.state).toBe('running');
   cancel.abort();
   await calls;
   await argus.must('screen_wait_for_stable');
-  expect(stage.events('key').length).toBeLessThan(200);
-  expect(stage.events('click')).toEqual([]);
+  expect(host.events('key').length).toBeLessThan(200);
+  expect(host.events('click')).toEqual([]);
   expect(stages).toEqual([
     [1, 'queued'],
     [2, 'running'],
@@ -57,10 +57,10 @@ test('a cancelled call stops, one cancelled in the queue never acts, and status 
 });
 
 test("a text area that holds someone's text is refused until a mode is given", async () => {
-  const { stage, argus, click, type } = await fixtureSession('workbench.py', { args: ['--notes', 'My diary'] });
+  const { host, argus, click, type } = await fixtureSession('workbench.py', { args: ['--notes', 'My diary'] });
   const notes = async () => {
     await click('Report');
-    return stage.events('notes').at(-1).text;
+    return host.events('notes').at(-1).text;
   };
   const unasked = () => argus.call('screen_type_into', { description: 'Notes', text: 'oops' });
   expect((await unasked()).text).toMatch(/^\[not_actionable\].*did not write.*\n.*"append"/);

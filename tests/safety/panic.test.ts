@@ -1,27 +1,27 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { fixtureSession, heldInput, isAlive } from '../support/stage.js';
+import { fixtureSession, heldInput, isAlive } from '../support/host.js';
 
 test("the stop ends typing in mid-text, with hardly anything left in a slow app's queue", async () => {
-  const { stage, argus } = await fixtureSession('workbench.py', { args: ['--key-delay-ms', '100'] });
+  const { host, argus } = await fixtureSession('workbench.py', { args: ['--key-delay-ms', '100'] });
   const typing = argus.call('screen_type_into', { description: 'Name', text: 'x'.repeat(20_000) });
-  await expect.poll(() => stage.events('key').length).toBeGreaterThan(5);
-  writeFileSync(stage.abortFile, '');
-  const atStop = stage.events('key').length;
+  await expect.poll(() => host.events('key').length).toBeGreaterThan(5);
+  writeFileSync(host.abortFile, '');
+  const atStop = host.events('key').length;
   const { code, text } = await typing;
   expect(code).toBe('aborted');
   const sent = Number(/typed the first (\d+)/.exec(text)[1]);
   // The key on its way when the file appeared, and one that was waiting for it.
   expect(sent - atStop).toBeLessThanOrEqual(2);
-  rmSync(stage.abortFile);
+  rmSync(host.abortFile);
   await argus.must('screen_observe');
-  expect(stage.events('key')).toHaveLength(sent);
-  expect(heldInput(stage)).toEqual([]);
+  expect(host.events('key')).toHaveLength(sent);
+  expect(heldInput(host)).toEqual([]);
 });
 
 test('the stop ends a drag where it is, and lets go of the button', async () => {
-  const { stage, argus } = await fixtureSession();
-  const { x, y } = stage.events('pad').at(-1);
+  const { host, argus } = await fixtureSession();
+  const { x, y } = host.events('pad').at(-1);
   const drag = argus.call('screen_drag', {
     from_x: x + 5,
     from_y: y + 5,
@@ -29,19 +29,19 @@ test('the stop ends a drag where it is, and lets go of the button', async () => 
     to_y: y + 5,
     duration_ms: 10_000,
   });
-  await expect.poll(() => heldInput(stage)).toEqual(['button[1]=down']);
-  writeFileSync(stage.abortFile, '');
+  await expect.poll(() => heldInput(host)).toEqual(['button[1]=down']);
+  writeFileSync(host.abortFile, '');
   expect((await drag).code).toBe('aborted');
-  expect(heldInput(stage)).toEqual([]);
-  await expect.poll(() => stage.events('button-release')).toHaveLength(1);
-  expect(stage.events('button-release')[0].x).toBeLessThan(x + 290);
+  expect(heldInput(host)).toEqual([]);
+  await expect.poll(() => host.events('button-release')).toHaveLength(1);
+  expect(host.events('button-release')[0].x).toBeLessThan(x + 290);
 });
 
 test('while the file exists nothing acts, launches, quits or starts, and no evidence is lost', async () => {
-  const { stage, argus, pid, report } = await fixtureSession();
+  const { host, argus, pid, report } = await fixtureSession();
   const queued = argus.call('screen_wait_for_stable', { stable_window_ms: 10_000, timeout_s: 12 });
   const behind = argus.call('screen_click_what', { description: 'Cancel' });
-  writeFileSync(stage.abortFile, '');
+  writeFileSync(host.abortFile, '');
   expect([(await queued).code, (await behind).code]).toEqual(['aborted', 'aborted']);
   const refused = {
     screen_click_what: { description: 'Cancel' },
@@ -56,7 +56,7 @@ test('while the file exists nothing acts, launches, quits or starts, and no evid
   for (const [tool, input] of Object.entries(refused)) {
     expect((await argus.call(tool, input)).text, tool).toMatch(/^\[aborted\].*\nDo not remove that file/);
   }
-  expect(stage.events('click', 'key')).toEqual([]);
+  expect(host.events('click', 'key')).toEqual([]);
   expect(isAlive(pid)).toBe(true);
   expect((await argus.must('screen_is_running', { target: 'galculator' })).data.running).toBe(false);
 
@@ -65,5 +65,5 @@ test('while the file exists nothing acts, launches, quits or starts, and no evid
   expect((await report()).json.findings).toMatchObject([{ title: 'Found before the stop' }]);
   expect((await argus.call('start_screen_session')).code).toBe('aborted');
   await argus.close();
-  expect(existsSync(stage.abortFile)).toBe(true);
+  expect(existsSync(host.abortFile)).toBe(true);
 });

@@ -3,25 +3,25 @@ import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openOutputFolder } from '../../src/ledger/output-folder.js';
-import { filesUnder, fixtureSession, scratchFolder } from '../support/stage.js';
+import { filesUnder, fixtureSession, scratchFolder } from '../support/host.js';
 
 const SECRET = 'Zq7"hunter\\2!';
-const leaks = (stage, piece) => filesUnder(stage.output).filter((path) => readFileSync(path).includes(piece));
+const leaks = (host, piece) => filesUnder(host.output).filter((path) => readFileSync(path).includes(piece));
 
 test('a password is in no result, log, report, ledger row or process argument, even if the app shows it', async () => {
-  const { stage, argus } = await fixtureSession('workbench.py', {
+  const { host, argus } = await fixtureSession('workbench.py', {
     args: ['--key-delay-ms', '30'],
     start: { goals: [`Sign in with ${SECRET}`] },
   });
-  expect(leaks(stage, 'hunter')).not.toEqual([]);
+  expect(leaks(host, 'hunter')).not.toEqual([]);
   const results = [];
   const call = async (...request) => results[results.push(await argus.call(...request)) - 1];
   await call('screen_type_into', { description: 'Pasword', text: SECRET });
   const typing = call('screen_type_into', { description: 'Password', text: SECRET });
-  await expect.poll(() => stage.events('key').length).toBeGreaterThan(0);
+  await expect.poll(() => host.events('key').length).toBeGreaterThan(0);
   expect(execFileSync('ps', ['-eww', '-o', 'args'], { encoding: 'utf8' })).not.toMatch(/Zq7\\*"/);
   await typing;
-  expect(stage.events('text').at(-1).text).toBe(SECRET);
+  expect(host.events('text').at(-1).text).toBe(SECRET);
 
   expect((await call('screen_click_what', { description: 'Sign in' })).text).toContain('Wrong password [secret]');
   await call('screen_observe', { screenshot: false });
@@ -37,14 +37,14 @@ test('a password is in no result, log, report, ledger row or process argument, e
 
   expect(JSON.stringify(results.map(({ raw }) => raw))).not.toContain('hunter');
   expect(argus.stderr()).not.toContain('hunter');
-  expect(leaks(stage, 'hunter')).toEqual([]);
-  expect(filesUnder(stage.output).join()).not.toContain('hunter');
+  expect(leaks(host, 'hunter')).toEqual([]);
+  expect(filesUnder(host.output).join()).not.toContain('hunter');
 });
 
 test('nor when it goes in by keys or by coordinates', async () => {
-  // Each letter takes four bytes. Any two turn up by chance in a picture or in the ledger's checksums.
+  // Each letter takes four bytes. Any two turn up by chance in a screenshot or in the ledger's checksums.
   const [together, singly, atPoint] = ['𠮷𠀋𡈽', '𠂉𡌛𡑮', '𡢽𠮟𡚴𡸴'];
-  const { stage, argus, click, type, report } = await fixtureSession();
+  const { host, argus, click, type, report } = await fixtureSession();
   const { changes } = (await click('Password field')).data;
   expect(changes).toEqual(['~ password field "Password:": now focused']);
   expect((await argus.must('screen_keys', { keys: [...together] })).text).toContain('Pressed • • •');
@@ -52,32 +52,30 @@ test('nor when it goes in by keys or by coordinates', async () => {
   expect((await click('Sign in')).text).not.toMatch(new RegExp(`[${together}${singly}]`, 'u'));
   await type('Password', '');
 
-  const [, x, y] = /x:(\d+) y:(\d+)/.exec(stage.run('xdotool', 'getmouselocation'));
+  const [, x, y] = /x:(\d+) y:(\d+)/.exec(host.run('xdotool', 'getmouselocation'));
   await argus.must('screen_type_at', { x: Number(x), y: Number(y), text: atPoint });
-  expect(stage.events('text').at(-1)).toMatchObject({ what: 'Password', text: atPoint });
+  expect(host.events('text').at(-1)).toMatchObject({ what: 'Password', text: atPoint });
   await click('Sign in');
   await report();
   for (const letter of together + singly + atPoint)
-    expect(leaks(stage, letter).filter((path) => !/\.(?:png|webp)$/.test(path))).toEqual([]);
+    expect(leaks(host, letter).filter((path) => !/\.(?:png|webp)$/.test(path))).toEqual([]);
 });
 
 test("GTK 4's masked fields, which the toolkit gives away, are not shown", async () => {
-  const { stage, started, type } = await fixtureSession('login4.py');
+  const { host, started, type } = await fixtureSession('login4.py');
   expect(started.text).toMatch(/password field "Key".*password field "PIN"/s);
   expect(JSON.stringify(started.raw)).not.toContain('preset');
   expect(JSON.stringify((await type('PIN', '90210x')).raw)).not.toContain('90210x');
-  expect(stage.events('text').at(-1).text).toBe('90210x');
+  expect(host.events('text').at(-1).text).toBe('90210x');
 });
 
 test('the output folder is owner-only and ignores itself in git', async () => {
-  const { stage, click, report } = await fixtureSession();
+  const { host, click, report } = await fixtureSession();
   await click('Cancel');
   await report();
-  expect(statSync(stage.output).mode & 0o777).toBe(0o700);
-  stage.run('git', 'init', stage.home);
-  expect(stage.run('git', '-C', stage.home, 'status', '--porcelain', '--untracked-files=all', 'argus-reports')).toBe(
-    '',
-  );
+  expect(statSync(host.output).mode & 0o777).toBe(0o700);
+  host.run('git', 'init', host.home);
+  expect(host.run('git', '-C', host.home, 'status', '--porcelain', '--untracked-files=all', 'argus-reports')).toBe('');
 });
 
 test("a folder that holds someone's other files is neither locked nor hidden from git", () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { fixture, isAlive, newHost, startWorkbench } from '../support/host.js';
 import { newProject, scenario } from '../support/project.js';
-import { fixture, isAlive, newStage, startWorkbench } from '../support/stage.js';
 
 const workbench = (log) => ({ app: fixture('workbench.py'), args: ['--log', log] });
 
@@ -20,14 +20,14 @@ test('workers run desktop scenarios side by side, and each app gets only its own
 });
 
 test('on the host, --relaunch replaces a running app, and only --force-quit ends one that refuses to quit', async () => {
-  const stage = await newStage();
+  const host = await newHost();
   const project = newProject({
-    '.argus/unsaved.test.yaml': scenario(workbench(stage.logFile), 'type: { into: Name, text: unsaved }'),
+    '.argus/unsaved.test.yaml': scenario(workbench(host.logFile), 'type: { into: Name, text: unsaved }'),
   });
-  const run = (...flags) => project.argus(['run', '--desktop', 'host', ...flags], { ...stage.env, HOME: project.home });
-  const lastPid = () => stage.events('ready').at(-1).pid;
+  const run = (...flags) => project.argus(['run', '--desktop', 'host', ...flags], { ...host.env, HOME: project.home });
+  const lastPid = () => host.events('ready').at(-1).pid;
 
-  const persons = await startWorkbench(stage, 'workbench');
+  const persons = await startWorkbench(host, 'workbench');
   expect(await run()).toMatchObject({ exitCode: 2 });
   expect(await run('--relaunch', '--force-quit')).toMatchObject({ exitCode: 0 });
   expect(lastPid()).not.toBe(persons.pid);

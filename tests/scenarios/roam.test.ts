@@ -1,9 +1,9 @@
 import { describe, test } from 'vitest';
 import { Explorer } from '../../src/scenarios/roam/explorer.js';
+import { fixture } from '../support/host.js';
 import { KEY, newModel } from '../support/models.js';
 import { newProject } from '../support/project.js';
 import { newSite } from '../support/site.js';
-import { fixture } from '../support/stage.js';
 import { element, windowWith } from '../support/trees.js';
 
 test('the explorer leaves alone what destroys, however it is spelt, and does not reach it with return', ({

@@ -4,9 +4,9 @@ import { describe, test } from 'vitest';
 import { serveFolder, todoApp } from '../../scripts/lib/folder-server.mjs';
 import { ROOT } from '../../scripts/lib/run.mjs';
 import { PASSWORD, tasksApp } from '../fixtures/tasks.mjs';
+import { filesUnder, isAlive } from '../support/host.js';
 import { newProject, scenario } from '../support/project.js';
 import { newSite } from '../support/site.js';
-import { filesUnder, isAlive } from '../support/stage.js';
 
 const variable = (name) => `"\${${name}}"`;
 const outcomes = (project) => Object.fromEntries(project.results().map(({ name, outcome }) => [name, outcome]));
@@ -30,7 +30,7 @@ describe.concurrent('argus run', () => {
     expect(project.read('ci/junit.xml')).toContain('tests="3" failures="0" errors="0"');
   });
 
-  test('a failure shows its line, what was there and a picture, and a secret shows nowhere', async ({
+  test('a failure shows its line, what was there and a screenshot, and a secret shows nowhere', async ({
     expect,
     onTestFinished,
   }) => {
@@ -63,7 +63,7 @@ describe.concurrent('argus run', () => {
         '/': `<h1>List</h1><p>Old note</p><a href="/other">Next</a><label>New <input></label><button>Save as</button><button disabled>Undo</button><p hidden>Ghost</p>`,
         '/other': '<h1>Elsewhere</h1>',
         '/late': `<h1>List</h1><p id="p"></p><script>setInterval(() => p.textContent = 'Ghost', 2500)</script>`,
-        '/shaded': `<div style="position:relative;height:200px"><button>Undo</button><div style="position:absolute;inset:0;background:#0003"></div></div>`,
+        '/dimmed': `<div style="position:relative;height:200px"><button>Undo</button><div style="position:absolute;inset:0;background:#0003"></div></div>`,
         '/down': (response) => response.writeHead(500).end('Oops'),
       },
       onTestFinished,
@@ -83,7 +83,7 @@ describe.concurrent('argus run', () => {
         value: here('type: { into: New, text: 10.5 }', 'value: { of: New, is: 10, within: 0 }'),
         late: here('navigate: /late', 'text_absent: Ghost'),
         'other-view': here('click: Next', 'text_absent: Old note'),
-        underOverlay: here('navigate: /shaded', 'element_absent: Undo button'),
+        underOverlay: here('navigate: /dimmed', 'element_absent: Undo button'),
         'error-page': here('navigate: /down', 'element_absent: Undo'),
       }),
       onTestFinished,
@@ -155,7 +155,7 @@ describe.concurrent('argus run', () => {
     project.write('total.txt', 'Total: 13');
     const { exitCode, stdout } = await project.argus(['run']);
     expect([...codes, exitCode]).toEqual([2, 0, 0, 1]);
-    expect(stdout).toMatch(/differs from the baseline in \d+ pixels.*Picture: .*difference.png/s);
+    expect(stdout).toMatch(/differs from the baseline in \d+ pixels.*Screenshot: .*difference.png/s);
   });
 
   test("a terminal's text is its screen, and its program's end is judged", async ({ expect, onTestFinished }) => {
@@ -218,7 +218,7 @@ describe.concurrent('argus run', () => {
     expect(leaks(project, stdout, 'sesame9')).toEqual([]);
   });
 
-  test('a secret is hidden by its name and in a terminal picture, and garbles no outcome', async ({
+  test('a secret is hidden by its name and in a terminal screenshot, and garbles no outcome', async ({
     expect,
     onTestFinished,
   }) => {

@@ -6,13 +6,13 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { ROOT } from '../../scripts/lib/run.mjs';
 import { shellLine } from '../../src/system/processes.js';
-import { scratchFolder } from './stage.js';
+import { scratchFolder } from './host.js';
 
 const SESSION =
   /^(?:PATH|HOME|TMPDIR|LANG|DISPLAY|XAUTHORITY|XDG_.*|DBUS_.*|AT_SPI_.*|GS[EK].*|ARGUS_PRIVATE_DESKTOP)$/;
 
-/** OpenSSH's server on a port of loopback, behind a line that can be cut. It leads to `argus helper` on the stage's desktop. */
-export async function helperOverSsh(stage) {
+/** OpenSSH's server on a port of loopback, behind a line that can be cut. It leads to `argus helper` on the test host's desktop. */
+export async function helperOverSsh(host) {
   const folder = scratchFolder();
   const [hostKey, userKey, config] = ['host', 'user', 'config'].map((name) => join(folder, name));
   for (const key of [hostKey, userKey]) execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
@@ -39,10 +39,10 @@ export async function helperOverSsh(stage) {
     cut();
   });
 
-  const variables = Object.entries(stage.env)
+  const variables = Object.entries(host.env)
     .filter(([name]) => SESSION.test(name))
     .map((pair) => pair.join('='));
-  const remote = `cd ${stage.home} && exec ${shellLine(['env', ...variables, process.execPath, `${ROOT}dist/cli/argus.js`, 'helper'])}`;
+  const remote = `cd ${host.home} && exec ${shellLine(['env', ...variables, process.execPath, `${ROOT}dist/cli/argus.js`, 'helper'])}`;
   const options = [
     'BatchMode=yes',
     'StrictHostKeyChecking=no',

@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { ROOT } from '../../scripts/lib/run.mjs';
-import { scratchFolder } from './stage.js';
+import { scratchFolder } from './host.js';
 
 /** A real TiddlyWiki on an empty folder. */
 export async function startWiki() {

@@ -2,28 +2,28 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { runCommand } from '../support/commands.js';
+import { bareServer, fixture, isAlive, newHost, scratchFolder, verbs } from '../support/host.js';
 import { webVerbs } from '../support/site.js';
-import { bareServer, fixture, isAlive, newStage, scratchFolder, verbs } from '../support/stage.js';
 
 vi.setConfig({ testTimeout: 240_000 });
 const LOST = { expect: 'absent', target_text: 'and oat bars' };
 
 async function notes({ isBuggy = true, stored = undefined, byPerson = false } = {}) {
-  const stage = await newStage();
-  const [store, bugs] = [join(stage.home, 'notes.json'), join(stage.home, 'bugs')];
+  const host = await newHost();
+  const [store, bugs] = [join(host.home, 'notes.json'), join(host.home, 'bugs')];
   if (isBuggy) writeFileSync(bugs, '');
   if (stored) writeFileSync(store, JSON.stringify(stored));
-  const args = ['--log', stage.logFile, '--store', store, '--bugs', bugs];
-  const argus = await stage.argus();
-  if (byPerson) stage.start(fixture('notes.py'), ...args);
+  const args = ['--log', host.logFile, '--store', store, '--bugs', bugs];
+  const argus = await host.argus();
+  if (byPerson) host.start(fixture('notes.py'), ...args);
   else await argus.must('screen_launch', { target: fixture('notes.py'), args });
   await expect
     .poll(async () => (await argus.call('start_screen_session', { target_app: 'notes' })).text)
     .toContain('button "Save"');
-  const pids = () => stage.events('ready').map(({ pid }) => pid);
-  const regression = (...flags) => runCommand('argus-regression', ['notes', ...flags], stage.env);
+  const pids = () => host.events('ready').map(({ pid }) => pid);
+  const regression = (...flags) => runCommand('argus-regression', ['notes', ...flags], host.env);
   return {
-    stage,
+    host,
     argus,
     store,
     pids,
@@ -35,7 +35,7 @@ async function notes({ isBuggy = true, stored = undefined, byPerson = false } = 
 }
 
 test('a save that lies is verified on two new processes, and regression and its exported scenario exit 1, then 0', async () => {
-  const { stage, argus, store, pids, regression, fix, type, click, claim } = await notes();
+  const { host, argus, store, pids, regression, fix, type, click, claim } = await notes();
   await type('text area', ' and oat bars', 'append');
   await click('Save');
   const { data, text } = await claim(LOST);
@@ -45,7 +45,7 @@ test('a save that lies is verified on two new processes, and regression and its 
 
   const { path, run } = (await argus.must('export_test', { finding_id: 'F1', run: true })).data;
   expect(run).toEqual({ outcome: 'fails_on_symptom', detail: expect.stringContaining('The app was restarted') });
-  const scenario = () => runCommand('argus', ['run', path], stage.env);
+  const scenario = () => runCommand('argus', ['run', path], host.env);
 
   expect(await scenario()).toMatchObject({ exitCode: 2, stdout: expect.stringContaining('--relaunch') });
   expect(await regression()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('--relaunch') });
@@ -88,12 +88,12 @@ test('a row far down a long table is not absent', async () => {
 });
 
 test('a crash is replayed twice, the app is brought back, and regression_check sees the fix', async () => {
-  const { stage, argus, click, tryClick, claim, fix, outline } = await notes();
+  const { host, argus, click, tryClick, claim, fix, outline } = await notes();
   await click('Wrap lines');
   expect((await tryClick('Export')).code).toBe('app_exited');
   const { data } = await claim({ crash: true });
   expect(data).toMatchObject({ verdict: 'verified', receipt: { reason: expect.stringContaining('SIGSEGV') } });
-  expect(stage.events('export')).toHaveLength(3);
+  expect(host.events('export')).toHaveLength(3);
   expect(await outline()).toContain('"Wrap lines" [unchecked]');
   await click('Export');
   expect((await claim({ crash: true })).data.verdict).toBe('not_reproduced');
@@ -103,7 +103,7 @@ test('a crash is replayed twice, the app is brought back, and regression_check s
 });
 
 test('a check never answers a save dialog, never kills, and asks before it restarts what a person opened', async () => {
-  const { stage, argus, pids, type, claim } = await notes({ byPerson: true });
+  const { host, argus, pids, type, claim } = await notes({ byPerson: true });
   await type('text area', ' and oat bars', 'append');
   expect((await claim(LOST)).data).toMatchObject({
     verdict: 'observed',
@@ -113,14 +113,14 @@ test('a check never answers a save dialog, never kills, and asks before it resta
     /^\[permission_denied\].*host desktop/,
   );
   expect((await claim({ ...LOST, relaunch: true, replay: true, minimize: true })).data.verdict).toBe('observed');
-  writeFileSync(stage.abortFile, '');
+  writeFileSync(host.abortFile, '');
   expect((await claim({ ...LOST, relaunch: true })).data).toMatchObject({
     verdict: 'observed',
     receipt: { reason: expect.stringContaining('A person stopped Argus') },
   });
-  rmSync(stage.abortFile);
+  rmSync(host.abortFile);
   expect((await claim({ ...LOST, relaunch: true })).text).toMatch(/verdict inconclusive.*Unsaved changes/s);
-  expect([pids().map(isAlive), stage.events('answer')]).toEqual([[true], []]);
+  expect([pids().map(isAlive), host.events('answer')]).toEqual([[true], []]);
 });
 
 test('on a private desktop a crash is minimized, and storage can be cleared', async () => {

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Bus } from '../../../src/linux-helper/atspi/bus.js';
 import { allProcesses, readProc } from '../../../src/system/proc.js';
-import { bareServer, filesUnder, helperPid, isAlive, newStage, scratchFolder } from '../../support/stage.js';
+import { bareServer, filesUnder, helperPid, isAlive, newHost, scratchFolder } from '../../support/host.js';
 
 const SCREEN = ['--tool-profile', 'screen'];
 
@@ -68,11 +68,11 @@ test('a private desktop whose X server dies is cleared away and made anew', asyn
 });
 
 test('a private desktop that does not start is an error, never the host', async () => {
-  const stage = await newStage();
+  const host = await newHost();
   const PATH = scratchFolder();
   for (const name of ['Xvfb', 'dbus-daemon', 'openbox'])
     writeFileSync(join(PATH, name), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
-  const argus = await stage.argus(['--desktop', 'private'], { PATH });
+  const argus = await host.argus(['--desktop', 'private'], { PATH });
   const { text } = await argus.call('screen_launch', { target: '/usr/bin/galculator' });
   expect(text).toMatch(/^\[desktop_unavailable\].*Xvfb exited.*\n.*apt-get install xvfb/);
 });
@@ -87,14 +87,14 @@ test('Wayland without X11, and a missing DISPLAY, are named', async () => {
 });
 
 test('on the host, the helper ends with the server and the app does not', async () => {
-  const stage = await newStage();
-  const argus = await stage.argus([], { AT_SPI_BUS_ADDRESS: '' });
+  const host = await newHost();
+  const argus = await host.argus([], { AT_SPI_BUS_ADDRESS: '' });
   const { pid } = (await argus.must('screen_launch', { target: 'galculator' })).data;
   const helper = helperPid(argus);
   process.kill(argus.pid, 'SIGKILL');
   await expect.poll(() => isAlive(helper)).toBe(false);
   expect(isAlive(pid)).toBe(true);
-  expect(execFileSync('ls', [stage.env.TMPDIR], { encoding: 'utf8' })).not.toContain('argus-launch');
+  expect(execFileSync('ls', [host.env.TMPDIR], { encoding: 'utf8' })).not.toContain('argus-launch');
 });
 
 test('a bus on an abstract socket is reached', async () => {

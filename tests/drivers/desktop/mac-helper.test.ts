@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../../scripts/lib/run.mjs';
 import { MacHelper } from '../../../src/drivers/desktop/helper/mac-helper.js';
-import { scratchFolder } from '../../support/stage.js';
+import { scratchFolder } from '../../support/host.js';
 
 /** An installed copy of the package, on a PATH where shell scripts play Apple's two tools. */
 function installed({ xcode = 'exit 0', compile = '' } = {}) {

@@ -78,7 +78,7 @@ test('the outline gives a button’s tooltip, a disabled look, and the end of a 
   expect((await click('Deploy')).text).toContain('looked disabled');
 });
 
-test('a dialog that waits for its picture is in the answer', async () => {
+test('a dialog that waits for its image is in the answer', async () => {
   const { click } = await open({
     '/': `<button onclick="logo.addEventListener('load', () => { box.hidden = false }); logo.src = '/logo'">Sign in</button>
       <div id="box" hidden><img id="logo"><button>Continue</button></div>`,
@@ -91,15 +91,15 @@ test('a dialog that waits for its picture is in the answer', async () => {
   expect((await click('Sign in')).text).toContain('+ button "Continue"');
 });
 
-test('a shade over one pane puts its controls out of reach, and no lookalike stands in for them', async () => {
+test('an overlay on one pane puts its controls out of reach, and no lookalike stands in for them', async () => {
   const { outline, tryClick, click, heard } = await open(`<div style="position:relative;width:300px;height:200px">
       <p>Palette</p><button onclick="say('save')">Save</button><button>Help</button>
       <button style="position:relative;z-index:1">Raised</button>
       <div style="height:60px;overflow:auto"><p style="height:900px"></p><button>Far down</button></div>
-      <div id="shade" style="position:absolute;inset:0;background:#0003"></div></div>
-    <button onclick="say('draft')">Save draft</button><button onclick="say('help'); shade.remove()">Help</button>`);
+      <div id="overlay" style="position:absolute;inset:0;background:#0003"></div></div>
+    <button onclick="say('draft')">Save draft</button><button onclick="say('help'); overlay.remove()">Help</button>`);
   const underOverlay = await outline();
-  expect(underOverlay).toMatch(/text "Palette".*button "Raised".*under a shade are not listed/s);
+  expect(underOverlay).toMatch(/text "Palette".*button "Raised".*under an overlay are not listed/s);
   expect(underOverlay).not.toMatch(/"Save"|Far down/);
   expect((await tryClick('Save')).text).toContain('The button "Save" is covered by an overlay');
   await click('Help');

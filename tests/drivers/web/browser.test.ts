@@ -5,8 +5,8 @@ import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { findBrowser } from '../../../src/drivers/web/browser/executable.js';
 import { runCommand } from '../../support/commands.js';
+import { fixture, newHost, scratchFolder } from '../../support/host.js';
 import { newSite, ownServer } from '../../support/site.js';
-import { fixture, newStage, scratchFolder } from '../../support/stage.js';
 
 const groups = new Map();
 
@@ -131,15 +131,15 @@ test('the doctor launches the browser, and a missing one has its fix', async () 
 });
 
 test('in the full profile, web and screen sessions follow one another', async () => {
-  const stage = await newStage();
-  const argus = await stage.argus();
+  const host = await newHost();
+  const argus = await host.argus();
   const site = await newSite({ '/': `<button onclick="say('web')">Cancel</button>` });
   await argus.must('start_session', { url: site.url, headless: false });
   await argus.must('click_what', { description: 'Cancel' });
   expect((await argus.call('screen_click_what', { description: 'Cancel' })).text).toMatch(
     /^\[no_session\].*start_screen_session/s,
   );
-  await argus.must('screen_launch', { target: fixture('workbench.py'), args: ['--log', stage.logFile] });
+  await argus.must('screen_launch', { target: fixture('workbench.py'), args: ['--log', host.logFile] });
   expect((await argus.must('start_screen_session', { target_app: 'workbench' })).text).toContain(
     'The session before was ended',
   );
@@ -148,5 +148,5 @@ test('in the full profile, web and screen sessions follow one another', async ()
   expect((await argus.call('observe')).code).toBe('no_session');
   await argus.must('start_session', { url: site.url });
   await argus.must('click_what', { description: 'Cancel' });
-  expect([site.events, stage.events('click').length]).toEqual([['web', 'web'], 1]);
+  expect([site.events, host.events('click').length]).toEqual([['web', 'web'], 1]);
 });

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { fixture } from '../../../scripts/lib/stage.mjs';
+import { fixture } from '../../../scripts/lib/host.mjs';
 import { findBrowser } from '../../../src/drivers/web/browser/executable.js';
 import { newSite, sharedServer } from '../../support/site.js';
 

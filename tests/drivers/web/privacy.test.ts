@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { filesUnder } from '../../support/host.js';
 import { newSite, ownServer, page, sharedServer } from '../../support/site.js';
-import { filesUnder } from '../../support/stage.js';
 
 const open = sharedServer();
 const json =

@@ -63,7 +63,7 @@ export class Mac {
   readonly keys: { app: string; chord: string }[] = [];
   readonly accessibilityCalls: { operation: string; role?: string; argument: unknown }[] = [];
   readonly toolRuns: { name: string; args: string[]; input: string }[] = [];
-  /** What each picture was taken with, and whether it showed nothing but the wallpaper. */
+  /** What each screenshot was taken with, and whether it showed nothing but the wallpaper. */
   readonly captures: { way: string; isWallpaper: boolean }[] = [];
   captureKitRequests = 0;
   readonly prompts: string[] = [];

@@ -14,11 +14,11 @@ export const colourOf = (text: string) => [...digest(text).subarray(0, 3)];
 
 interface Line {
   text: string;
-  /** In shares of the picture, from its bottom left, as Vision gives it. */
+  /** In shares of the screenshot, from its bottom left, as Vision gives it. */
   box: Rect;
 }
 
-export class Pictures {
+export class Screenshots {
   private readonly lines = new Map<string, Line[]>();
 
   constructor(private readonly mac: Mac) {}

@@ -6,7 +6,7 @@ import { post } from './events.js';
 import { layoutData } from './layouts.js';
 import type { Mac } from './mac.js';
 import { MENU_BAR_HEIGHT } from './menus.js';
-import { Pictures } from './screenshots.js';
+import { Screenshots } from './screenshots.js';
 import type { Caller, Calls } from './socket.js';
 import { open, screencapture } from './tools.js';
 
@@ -16,18 +16,18 @@ const [USER_DECLINED, INTERNAL_ERROR] = [-3801, -3811];
 
 export function systemCalls(mac: Mac): Calls {
   const accessibility = new Accessibility(mac);
-  const pictures = new Pictures(mac);
+  const screenshots = new Screenshots(mac);
   return {
     ax: (caller, operation, identity, argument) => accessibility.answer(caller, operation, identity, argument),
     ...processCalls(mac),
     ...permissionCalls(mac),
     ...inputCalls(mac),
     ...screenCalls(mac),
-    ...captureCalls(mac, pictures),
+    ...captureCalls(mac, screenshots),
     tool(caller, name, args, input) {
       mac.toolRuns.push({ name, args, input });
       if (name === 'cliclick') return cliclick(mac, caller, args, input);
-      return name === 'open' ? open(mac, args) : screencapture(mac, pictures, args);
+      return name === 'open' ? open(mac, args) : screencapture(mac, screenshots, args);
     },
   };
 }
@@ -130,7 +130,7 @@ function screenCalls(mac: Mac): Calls {
   };
 }
 
-function captureCalls(mac: Mac, pictures: Pictures): Calls {
+function captureCalls(mac: Mac, screenshots: Screenshots): Calls {
   return {
     shareableContent(caller) {
       mac.captureKitRequests++;
@@ -145,11 +145,11 @@ function captureCalls(mac: Mac, pictures: Pictures): Calls {
       // The source rectangle counts from the display's own corner.
       const { frame } = mac.displays.find(({ id }) => id === display);
       const area = source.width > 0 ? { ...source, x: frame.x + source.x, y: frame.y + source.y } : frame;
-      return { png: (await pictures.take('ScreenCaptureKit', area, width, height, only)).toString('base64') };
+      return { png: (await screenshots.take('ScreenCaptureKit', area, width, height, only)).toString('base64') };
     },
     recognize(_, png, level, detectsLanguage) {
       if (mac.brokenRecognition.includes(level)) return null;
-      return pictures
+      return screenshots
         .recognize(Buffer.from(png, 'base64'))
         .filter(({ text }) => detectsLanguage || /^[ -~]*$/.test(text));
     },

@@ -2,7 +2,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { centre, contains } from '../../../src/tree/geometry.js';
 import type { Mac } from './mac.js';
-import type { Pictures } from './screenshots.js';
+import type { Screenshots } from './screenshots.js';
 
 export function open(mac: Mac, args: string[]) {
   const own = args.includes('--args') ? args.slice(0, args.indexOf('--args')) : [...args];
@@ -29,7 +29,7 @@ export function open(mac: Mac, args: string[]) {
   return { status: 0 };
 }
 
-export async function screencapture(mac: Mac, pictures: Pictures, args: string[]) {
+export async function screencapture(mac: Mac, screenshots: Screenshots, args: string[]) {
   const option = (flag: string) => args.find((arg) => arg.startsWith(flag))?.slice(flag.length);
   const window = mac.surfaces.find(({ view }) => String(view.number) === option('-l'))?.view;
   const [x, y, width, height] = option('-R')?.split(',').map(Number) ?? [];
@@ -44,7 +44,7 @@ export async function screencapture(mac: Mac, pictures: Pictures, args: string[]
     height: frame.height + 2 * margin,
   };
   const { scale } = mac.displays.find((display) => contains(display.frame, centre(area))) ?? mac.displays[0];
-  const png = await pictures.take(
+  const png = await screenshots.take(
     'screencapture',
     area,
     area.width * scale,

@@ -21,7 +21,7 @@ export interface Traits {
   click?: () => void;
   contextMenu?: () => View;
   key?: (key: Key) => void;
-  /** Text that is in the picture, but not in the tree. */
+  /** Text that is in the screenshot, but not in the tree. */
   drawn?: string;
   /** Drawn and clickable, but unknown to Accessibility. */
   isUnlisted?: boolean;

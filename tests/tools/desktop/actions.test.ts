@@ -1,19 +1,19 @@
 import { expect, test } from 'vitest';
-import { fixture, fixtureSession, heldInput, session, whats } from '../../support/stage.js';
+import { fixture, fixtureSession, heldInput, session, whats } from '../../support/host.js';
 
 test('an action says how it was done and what changed, even a little later', async () => {
-  const { stage, click, tryClick } = await fixtureSession();
+  const { host, click, tryClick } = await fixtureSession();
   const { data } = await click('Subscribe');
   expect(data).toMatchObject({ method: 'pointer click', changed: true });
   expect(data.changes).toContain('~ checkbox "Subscribe": now checked, now focused');
-  expect(stage.events('toggle')).toMatchObject([{ on: true }]);
+  expect(host.events('toggle')).toMatchObject([{ on: true }]);
   expect((await tryClick('text "Pad"')).text).toContain('Nothing changed');
   await click('Delete near Walk dog');
-  expect(whats(stage.events('click'))).toEqual(['Delete Walk dog']);
+  expect(whats(host.events('click'))).toEqual(['Delete Walk dog']);
 });
 
 test('an ambiguous, disabled, covered or unknown target is refused, and nothing happens', async () => {
-  const { stage, tryClick } = await fixtureSession();
+  const { host, tryClick } = await fixtureSession();
   const ambiguous = await tryClick('Delete');
   expect(ambiguous.code).toBe('ambiguous');
   expect((await tryClick('Publish')).code).toBe('not_actionable');
@@ -22,31 +22,31 @@ test('an ambiguous, disabled, covered or unknown target is refused, and nothing 
   );
   expect((await tryClick('Launch rocket')).code).toBe('no_match');
   expect((await tryClick('Workbench')).code).toBe('not_actionable');
-  expect(stage.events('click', 'key', 'menu')).toEqual([]);
+  expect(host.events('click', 'key', 'menu')).toEqual([]);
 
   await tryClick(ambiguous.data.candidates[0]);
-  expect(whats(stage.events('click'))).toEqual(['Delete Buy milk']);
+  expect(whats(host.events('click'))).toEqual(['Delete Buy milk']);
 });
 
 test('a modal dialog hides what is behind it, and keys still work in it', async () => {
-  const { stage, argus, click, tryClick, outline } = await fixtureSession();
+  const { host, argus, click, tryClick, outline } = await fixtureSession();
   expect((await click('Reset')).text).toContain('+ dialog "Confirm" [modal]');
   expect(await outline()).not.toContain('Subscribe');
   expect((await tryClick('Sign in')).text).toContain('is behind the dialog "Confirm"');
   await click('Cancel');
   await click('Reset');
   await argus.must('screen_press_key', { key: 'esc' });
-  expect(whats(stage.events('click', 'answer'))).toEqual(['Reset', 'Cancel', 'Reset', 'closed']);
+  expect(whats(host.events('click', 'answer'))).toEqual(['Reset', 'Cancel', 'Reset', 'closed']);
 });
 
 test('menus are listed only while open, and a wrong path closes them and runs nothing', async () => {
-  const { stage, click, tryClick, outline } = await fixtureSession();
+  const { host, click, tryClick, outline } = await fixtureSession();
   expect(await outline()).not.toContain('menu item');
   expect((await tryClick('File > Print')).text).toMatch(/^\[no_match\].*menu item "Quit".*closed again/s);
   expect((await tryClick('File > Quit > Now')).code).toBe('no_match');
   expect((await tryClick('Reset > Erase')).code).toBe('no_match');
   expect(await outline()).not.toContain('menu item');
-  expect(stage.events('menu', 'click')).toEqual([]);
+  expect(host.events('menu', 'click')).toEqual([]);
 
   await click('File menu');
   expect(await outline()).toContain('menu item "Export" [submenu]');
@@ -55,18 +55,18 @@ test('menus are listed only while open, and a wrong path closes them and runs no
   await click('File > Save');
   await click('Colour');
   await click('Blue');
-  expect(whats(stage.events('menu', 'choice'))).toEqual(['As PDF', 'Save', 'Blue']);
+  expect(whats(host.events('menu', 'choice'))).toEqual(['As PDF', 'Save', 'Blue']);
 });
 
 test('typing replaces one line, reports what the app made of it, and submits on a final line break', async () => {
-  const { stage, argus, type } = await fixtureSession();
+  const { host, argus, type } = await fixtureSession();
   await type('Name', 'first');
   await type('Name field', 'Ada');
   await type('Name', ' Lovelace\n', 'append');
-  expect(stage.events('text').at(-1).text).toBe('Ada Lovelace');
-  expect(whats(stage.events('submit'))).toEqual(['Name']);
+  expect(host.events('text').at(-1).text).toBe('Ada Lovelace');
+  expect(whats(host.events('submit'))).toEqual(['Name']);
   await type('Name', '');
-  expect(stage.events('text').at(-1).text).toBe('');
+  expect(host.events('text').at(-1).text).toBe('');
   expect((await type('Code', '123456')).text).toContain('it holds "1234", which is not what was typed');
   expect((await argus.call('screen_type_into', { description: 'Code', text: '9', mode: 'append' })).text).toContain(
     '[not_actionable] The text field "Code:" did not take the text',
@@ -76,95 +76,95 @@ test('typing replaces one line, reports what the app made of it, and submits on 
 });
 
 test('typing is right with Caps Lock on and in other layouts, and leaves the keyboard as it was', async () => {
-  const { stage, argus, type } = await fixtureSession();
+  const { host, argus, type } = await fixtureSession();
   const text = 'Zy@{ß^~ Привет é';
-  stage.run('xdotool', 'key', 'Caps_Lock');
+  host.run('xdotool', 'key', 'Caps_Lock');
   for (const layout of ['de', 'ru', 'us']) {
-    stage.run('setxkbmap', layout);
+    host.run('setxkbmap', layout);
     await type('Name', `${text}${layout}`);
-    expect(stage.events('text').at(-1).text).toBe(`${text}${layout}`);
+    expect(host.events('text').at(-1).text).toBe(`${text}${layout}`);
   }
-  stage.run('xdotool', 'key', '38');
-  await expect.poll(() => stage.events('text').at(-1).text).toMatch(/usA$/);
-  const keymap = () => stage.run('xkbcomp', '-xkb', stage.env.DISPLAY, '-');
+  host.run('xdotool', 'key', '38');
+  await expect.poll(() => host.events('text').at(-1).text).toMatch(/usA$/);
+  const keymap = () => host.run('xkbcomp', '-xkb', host.env.DISPLAY, '-');
   expect(keymap()).toContain('U041F');
   await argus.close();
   expect(keymap()).not.toContain('U041F');
 });
 
 test('a target that is scrolled away is brought into view, without the wheel changing any value', async () => {
-  const { stage, argus, click, outline } = await fixtureSession('workbench.py', { flags: ['--call-timeout', '50'] });
+  const { host, argus, click, outline } = await fixtureSession('workbench.py', { flags: ['--call-timeout', '50'] });
   expect(await outline()).toMatch(/scroll area.*\[\d+ more out of view\]/);
   await click('Item 47');
   await click('Item 2');
   const { text } = await argus.must('screen_scroll', { description: 'Item 3', amount: 100 });
   expect(text).toContain('+ button "Item 60"');
-  expect(whats(stage.events('click', 'spin'))).toEqual(['Item 47', 'Item 2']);
+  expect(whats(host.events('click', 'spin'))).toEqual(['Item 47', 'Item 2']);
 });
 
 test('every window is observed, and one that is covered by another is raised first', async () => {
-  const { stage, click, outline } = await fixtureSession();
+  const { host, click, outline } = await fixtureSession();
   await click('Inspector');
   expect(await outline()).toMatch(/window "Inspector".*window "Workbench"/s);
   await click('Cancel');
   await click('Inspect');
-  expect(whats(stage.events('click'))).toEqual(['Inspector', 'Cancel', 'Inspect']);
+  expect(whats(host.events('click'))).toEqual(['Inspector', 'Cancel', 'Inspect']);
 });
 
 test('parallel calls run one after another', async () => {
-  const { stage, click } = await fixtureSession();
+  const { host, click } = await fixtureSession();
   const labels = ['Item 1', 'Item 2', 'Item 3', 'Item 4'];
   await Promise.all(labels.map((label) => click(label)));
-  expect(whats(stage.events('click'))).toEqual(labels);
+  expect(whats(host.events('click'))).toEqual(labels);
 });
 
 test('coordinates: buttons, double clicks, hovering, drags and points off the app', async () => {
-  const { stage, argus } = await fixtureSession();
-  const pad = stage.events('pad').at(-1);
+  const { host, argus } = await fixtureSession();
+  const pad = host.events('pad').at(-1);
   const [x, y] = [pad.x + 20, pad.y + 20];
   await argus.must('screen_hover_at', { x, y });
-  expect(stage.events('motion-notify').at(-1)).toMatchObject({ x, y });
+  expect(host.events('motion-notify').at(-1)).toMatchObject({ x, y });
   await argus.must('screen_click_at', { x, y, button: 'middle' });
   await argus.must('screen_click_at', { x, y, button: 'Right', count: 2 });
-  const presses = stage.events('button-press').map(({ button, type }) => `${button} ${type}`);
+  const presses = host.events('button-press').map(({ button, type }) => `${button} ${type}`);
   expect(presses).toEqual(['2 button-press', '3 button-press', '3 button-press', '3 2button-press']);
 
   await argus.must('screen_drag', { from_x: x, from_y: y, to_x: x + 200, to_y: y });
-  expect(stage.events('motion-notify').filter((event) => event.x > x && event.x < x + 200).length).toBeGreaterThan(2);
-  expect(stage.events('button-release').at(-1)).toMatchObject({ x: x + 200, y, button: 1 });
+  expect(host.events('motion-notify').filter((event) => event.x > x && event.x < x + 200).length).toBeGreaterThan(2);
+  expect(host.events('button-release').at(-1)).toMatchObject({ x: x + 200, y, button: 1 });
   expect((await argus.call('screen_click_at', { x: 1, y: 1 })).code).toBe('not_actionable');
   expect((await argus.call('screen_drag', { from_x: x, from_y: y, to_x: 1, to_y: 1 })).code).toBe('not_actionable');
-  expect(heldInput(stage)).toEqual([]);
+  expect(heldInput(host)).toEqual([]);
 });
 
 test('keys arrive as named, each chord with its own modifiers', async () => {
-  const { stage, argus } = await fixtureSession();
+  const { host, argus } = await fixtureSession();
   await argus.must('screen_keys', { keys: ['cmd-s', 'tab', 'ctrl', 'b', 'q', 'arrow-left'] });
   await argus.must('screen_press_key', { key: 'page-down' });
-  const keys = stage.events('key').map(({ what, control }) => (control ? `^${what}` : what));
+  const keys = host.events('key').map(({ what, control }) => (control ? `^${what}` : what));
   expect(keys).toEqual(['^s', 'Tab', '^b', 'q', 'Left', 'Page_Down']);
 });
 
 test('GTK 4: a popover is clicked where it really is, and a modal window blocks', async () => {
-  const { stage, argus, click, tryClick } = await fixtureSession('login4.py');
+  const { host, argus, click, tryClick } = await fixtureSession('login4.py');
   await click('More');
   for (const label of ['Right', 'Left', 'Middle']) await click(label);
   await argus.must('screen_press_key', { key: 'esc' });
   await click('Sign in');
   expect((await tryClick('Sign in')).code).toBe('not_actionable');
   await click('Go on');
-  expect(whats(stage.events('click'))).toEqual(['Right', 'Left', 'Middle', 'Sign in', 'Go on']);
+  expect(whats(host.events('click'))).toEqual(['Right', 'Left', 'Middle', 'Sign in', 'Go on']);
 });
 
 test('an app with no tree is read from pixels', async () => {
-  const { stage, started, click } = await fixtureSession('game.py');
+  const { host, started, click } = await fixtureSession('game.py');
   expect(started.text).toContain('text "Play" [read from pixels]');
   const { text } = await click('Play');
   expect(text).toContain('The target was read from pixels');
   expect(text).toContain('+ text "You chose Play" [read from pixels]');
   await click('Options');
   await click('High scores');
-  expect(whats(stage.events('click'))).toEqual(['Play', 'Options', 'High scores']);
+  expect(whats(host.events('click'))).toEqual(['Play', 'Options', 'High scores']);
 });
 
 test('without Tesseract, an app with no tree says what to install', async () => {

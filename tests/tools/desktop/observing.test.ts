@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { resizedForAgent } from '../../../src/tools/views.js';
-import { filesUnder, fixture, fixtureSession, session } from '../../support/stage.js';
+import { filesUnder, fixture, fixtureSession, session } from '../../support/host.js';
 
-test('an observation has a picture with its origin and scale, and then no envelope', async () => {
-  const { stage, argus } = await fixtureSession();
+test('an observation has a screenshot with its origin and scale, and then no envelope', async () => {
+  const { host, argus } = await fixtureSession();
   const { raw, text, image } = await argus.must('screen_observe');
   expect(raw.structuredContent).toBeUndefined();
   const [, width, height, x, y, path] =
@@ -15,9 +15,9 @@ test('an observation has a picture with its origin and scale, and then no envelo
     width: Number(width),
     height: Number(height),
   });
-  expect(path.startsWith(stage.output)).toBe(true);
+  expect(path.startsWith(host.output)).toBe(true);
   expect(readFileSync(path).toString('base64')).toBe(image.data);
-  const pad = stage.events('pad').at(-1);
+  const pad = host.events('pad').at(-1);
   expect(pad.x - x).toBe(9);
   expect(pad.y - y).toBeGreaterThan(400);
 
@@ -29,7 +29,7 @@ test('an observation has a picture with its origin and scale, and then no envelo
 });
 
 test('a region is cut to the screen, and its name stays out of the path', async () => {
-  const { stage, argus } = await fixtureSession();
+  const { host, argus } = await fixtureSession();
   const { text } = await argus.must('screen_screenshot_region', {
     x: -10,
     y: 0,
@@ -38,7 +38,7 @@ test('a region is cut to the screen, and its name stays out of the path', async 
     name: '../../evil',
   });
   expect(text).toMatch(/100×50 px, origin \(0, 0\).*\n.*cut to the edges/);
-  expect(filesUnder(stage.home).filter((path) => path.includes('evil'))).toEqual([
+  expect(filesUnder(host.home).filter((path) => path.includes('evil'))).toEqual([
     expect.stringMatching(/screenshots\/[^/]+\/001__evil.png$/),
   ]);
   expect((await argus.call('screen_screenshot_region', { x: 5000, y: 0, width: 9, height: 9 })).code).toBe(
@@ -46,7 +46,7 @@ test('a region is cut to the screen, and its name stays out of the path', async 
   );
 });
 
-test('a large picture is brought under 1,568 px and 1 MB', async () => {
+test('a large screenshot is brought under 1,568 px and 1 MB', async () => {
   const size = { width: 3000, height: 2000 };
   const png = await sharp(randomBytes(3000 * 2000 * 3), { raw: { ...size, channels: 3 } })
     .png()
@@ -68,9 +68,9 @@ test('a crowded window stays under 20,000 characters, and says how to reach the 
 });
 
 test('waiting is not fooled by a caret, adds up a slow change, says where it is, and leaves no files', async () => {
-  const { stage, argus, click, type, outline } = await fixtureSession();
+  const { host, argus, click, type, outline } = await fixtureSession();
   await type('Name', 'blink');
-  const files = filesUnder(stage.output).length;
+  const files = filesUnder(host.output).length;
   const caret = await argus.must('screen_wait_for_stable', {
     threshold_pct: 0,
     stable_window_ms: 1500,
@@ -79,7 +79,7 @@ test('waiting is not fooled by a caret, adds up a slow change, says where it is,
     timeout_s: 7,
   });
   expect(caret.data.stable).toBe(true);
-  expect(filesUnder(stage.output)).toHaveLength(files);
+  expect(filesUnder(host.output)).toHaveLength(files);
 
   await click('Load');
   // Between two polls the bar grows by less than this threshold, and within the window by more.

@@ -189,7 +189,7 @@ test('links are checked and pages crawled, without signing out or leaving the pa
   expect(await text('tabs_list')).toContain('1 tab:');
 });
 
-test('the report has a picture after each action, and the panic stop holds on the web too', async () => {
+test('the report has a screenshot after each action, and the panic stop holds on the web too', async () => {
   const { argus, click, tryClick, home, events } = await open(
     `<button onclick="say('go'); this.textContent = 'Again'">Go</button>`,
   );
@@ -203,7 +203,7 @@ test('the report has a picture after each action, and the panic stop holds on th
   expect(events).toEqual(['go']);
 });
 
-test("each picture shows its own action's result, be that at once or late, however soon the next action follows", async () => {
+test("each screenshot shows its own action's result, be that at once or late, however soon the next action follows", async () => {
   const paint = (colour) => `document.body.style.background = '${colour}'`;
   const { argus, click } = await open(
     `<button onclick="${paint('red')}">Now</button><button onclick="setTimeout(() => ${paint('lime')}, 200)">Late</button>

@@ -14,7 +14,7 @@ export const chromiumArgs = (home) => [
   ...['--disable-component-update', '--disable-sync', '--password-store=basic', `--user-data-dir=${home}/chromium`],
 ];
 
-export async function openStage() {
+export async function openHost() {
   const desktop = new PrivateDesktop();
   const env = await desktop.environment;
   const home = env.HOME;

@@ -3,28 +3,28 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { connect } from '../../scripts/lib/client.mjs';
-import { fixture, openStage } from '../../scripts/lib/stage.mjs';
+import { fixture, openHost } from '../../scripts/lib/host.mjs';
 
-export { chromiumArgs, fixture, helperPid } from '../../scripts/lib/stage.mjs';
+export { chromiumArgs, fixture, helperPid } from '../../scripts/lib/host.mjs';
 
-export async function newStage() {
-  const stage = await openStage();
-  onTestFinished(() => stage.close());
-  return stage;
+export async function newHost() {
+  const host = await openHost();
+  onTestFinished(() => host.close());
+  return host;
 }
 
 /** A real app, launched by Argus on a fresh desktop, with a session on it. */
-export async function session(target, { args = (_stage) => [], flags = [], env = {}, start = {} } = {}) {
-  const stage = await newStage();
-  const argus = await stage.argus(flags, env);
-  const { data } = await argus.must('screen_launch', { target, args: args(stage), wait_s: 50 });
+export async function session(target, { args = (_host) => [], flags = [], env = {}, start = {} } = {}) {
+  const host = await newHost();
+  const argus = await host.argus(flags, env);
+  const { data } = await argus.must('screen_launch', { target, args: args(host), wait_s: 50 });
   const started = await argus.must('start_screen_session', { target_app: String(data.pid), ...start });
-  return { stage, argus, pid: data.pid, started, ...verbs(argus) };
+  return { host, argus, pid: data.pid, started, ...verbs(argus) };
 }
 
 /** The same for a fixture, whose log is `stage.events`. */
 export function fixtureSession(name = 'workbench.py', { args = [], ...options } = {}) {
-  return session(fixture(name), { ...options, args: (stage) => ['--log', stage.logFile, ...args] });
+  return session(fixture(name), { ...options, args: (host) => ['--log', host.logFile, ...args] });
 }
 
 export function verbs(argus) {
@@ -41,10 +41,10 @@ export function verbs(argus) {
 }
 
 /** A workbench that a person opened, and that has the focus. */
-export async function startWorkbench(stage, name, ...args) {
-  const child = stage.start(fixture('workbench.py'), '--name', name, ...args);
-  const window = stage.run('xdotool', 'search', '--sync', '--onlyvisible', '--name', `^${name}$`);
-  await expect.poll(() => stage.run('xdotool', 'getwindowfocus')).toBe(window);
+export async function startWorkbench(host, name, ...args) {
+  const child = host.start(fixture('workbench.py'), '--name', name, ...args);
+  const window = host.run('xdotool', 'search', '--sync', '--onlyvisible', '--name', `^${name}$`);
+  await expect.poll(() => host.run('xdotool', 'getwindowfocus')).toBe(window);
   return { pid: child.pid, window };
 }
 
@@ -78,9 +78,9 @@ export function isAlive(pid) {
 export const whats = (events) => events.map(({ what }) => what);
 
 /** The keys and buttons that synthetic input holds down, as the X server sees it. */
-export function heldInput(stage) {
+export function heldInput(host) {
   const states = ['pointer', 'keyboard'].map((device) =>
-    stage.run('xinput', 'query-state', `Virtual core XTEST ${device}`),
+    host.run('xinput', 'query-state', `Virtual core XTEST ${device}`),
   );
   return states.join('\n').match(/\w+\[\d+\]=down/g) ?? [];
 }
