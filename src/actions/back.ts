@@ -5,6 +5,5 @@ export const back = defineAction({
   fields: {},
   fromFields: () => ({}),
   opensDialogs: true,
-  words: () => 'back',
   playwright: () => ['response = await page.goBack();'],
 });

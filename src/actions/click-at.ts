@@ -8,7 +8,6 @@ export const clickAt = defineAction({
   fromFields: ({ x, y, hold_ms, ...rest }) => ({ at: { x, y }, holdMs: hold_ms, ...rest }),
   toFields: ({ at, holdMs, ...rest }) => ({ ...at, hold_ms: holdMs, ...rest }),
   opensDialogs: true,
-  words: () => 'click at',
   playwright: ({ at, button, count, holdMs }) => [
     `await page.mouse.click(${at.x}, ${at.y}, ${JSON.stringify({ button, clickCount: count, delay: holdMs })});`,
   ],

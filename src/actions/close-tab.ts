@@ -6,5 +6,4 @@ export const closeTab = defineAction({
   short: 'index',
   fields: { index: whole(0, 1000) },
   opensDialogs: true,
-  words: () => 'close tab',
 });

@@ -5,5 +5,4 @@ export const device = defineAction({
   about: 'Reopens the page as a device, such as iPhone 15.',
   short: 'name',
   fields: { name: phrase },
-  words: () => 'device',
 });

@@ -21,7 +21,6 @@ export const dragAt = defineAction({
     duration_ms: ms,
   }),
   opensDialogs: true,
-  words: () => 'drag',
   playwright: ({ from, to }) => [
     `await page.mouse.move(${from.x}, ${from.y});`,
     'await page.mouse.down();',

@@ -6,6 +6,5 @@ export const hoverAt = defineAction({
   fields: point,
   fromFields: (at) => ({ at }),
   toFields: ({ at }) => at,
-  words: () => 'hover at',
   playwright: ({ at }) => [`await page.mouse.move(${at.x}, ${at.y});`],
 });

@@ -27,7 +27,7 @@ export function actionFrom<Kind extends Action['kind']>(
 }
 
 export const describeAction = (action: Action, supports: Capabilities): string =>
-  definitionOf(action).words(action, supports);
+  definitionOf(action).words?.(action, supports) ?? action.kind.replace('_', ' ');
 
 function stepTypeOf(kind: string, definition: ActionDefinition): StepType {
   const type = { ...definition, kind, isSupported: ({ actions }: Capabilities) => actions.includes(kind) };

@@ -10,7 +10,6 @@ export const media = defineAction({
   },
   fromFields: ({ color_scheme, reduced_motion }) => ({ colorScheme: color_scheme, reducedMotion: reduced_motion }),
   toFields: ({ colorScheme, reducedMotion }) => ({ color_scheme: colorScheme, reduced_motion: reducedMotion }),
-  words: () => 'media',
   playwright: ({ colorScheme, reducedMotion }) => [
     `await page.emulateMedia(${JSON.stringify({ colorScheme, reducedMotion })});`,
   ],

@@ -14,5 +14,4 @@ export const relaunch = defineAction({
   },
   toFields: ({ command }) => ({ app: command?.target, args: command?.args }),
   loads: true,
-  words: () => 'relaunch',
 });

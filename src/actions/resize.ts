@@ -4,6 +4,5 @@ import { defineAction } from './shared/definition.js';
 export const resize = defineAction({
   about: "Changes the viewport's size.",
   fields: { width: whole(50, 8000), height: whole(50, 8000) },
-  words: () => 'resize',
   playwright: ({ width, height }) => [`await page.setViewportSize(${JSON.stringify({ width, height })});`],
 });

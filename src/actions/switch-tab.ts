@@ -5,5 +5,4 @@ export const switchTab = defineAction({
   about: 'Goes to a tab. The first is 0.',
   short: 'index',
   fields: { index: whole(0, 1000) },
-  words: () => 'switch tab',
 });

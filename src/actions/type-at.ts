@@ -7,7 +7,6 @@ export const typeAt = defineAction({
   fromFields: ({ x, y, text }) => ({ at: { x, y }, text }),
   toFields: ({ at, text }) => ({ ...at, text }),
   opensDialogs: true,
-  words: () => 'type at',
   secrets: ({ text }, change) => ({ text: change(text) }),
   playwright: ({ at, text }, writer) => [
     `await page.mouse.click(${at.x}, ${at.y});`,

@@ -10,7 +10,6 @@ export const counter = defineAssertion({
   about: 'The number beside a label is this, or changed by this with the last action.',
   isInternal: true,
   fields: { label: z.string(), number: z.number(), isDelta: z.boolean() },
-  words: ({ label, number, isDelta }) => `${quote(label)} ${isDelta ? 'changed by' : 'is'} ${number}`,
   evaluate({ label, number, isDelta }, context) {
     const { before, after } = changeIn(context);
     const [from, to] = [isDelta ? numberBeside(before, label) : 0, numberBeside(after, label)];

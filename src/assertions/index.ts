@@ -10,7 +10,7 @@ const DEFINITIONS: Record<Assertion['kind'], AssertionDefinition> = ASSERTIONS;
 export const definitionOf = ({ kind }: Pick<Assertion, 'kind'>): AssertionDefinition => DEFINITIONS[kind];
 
 export const describeAssertion = (assertion: Assertion): string =>
-  `${assertion.kind} ${definitionOf(assertion).words(assertion)}`.trim();
+  `${assertion.kind} ${definitionOf(assertion).words?.(assertion) ?? ''}`.trim();
 
 export const ASSERTION_STEPS: StepTypes = Object.fromEntries(
   Object.entries(ASSERTIONS).flatMap(([kind, { isInternal, needs, ...syntax }]): [string, StepTypes[string]][] =>

@@ -2,7 +2,8 @@ import { quoted } from '../actions/shared/fields.js';
 import { phrase } from '../steps/syntax.js';
 import { quote } from '../tree/text.js';
 import { occurrences } from '../tree/visible-text.js';
-import { defineAssertion, failed, inconclusive, NOT_CAUSED, PASSED } from './shared/definition.js';
+import { claimResult } from './shared/claim.js';
+import { defineAssertion, failed, inconclusive, PASSED } from './shared/definition.js';
 import { FOLD_HELPER, pattern, symptom } from './shared/playwright.js';
 
 const LATE_ERROR_MS = 3000;
@@ -24,7 +25,7 @@ export const noErrors = defineAssertion({
   words: ({ message }) => quoted(message),
   measure: ({ message }, { driver }) => occurrences(driver.logs?.().sinceRestart.entries ?? [], message),
   async evaluate({ message }, { driver, deadline, claim }) {
-    if (claim?.counts?.[0]) return { ...NOT_CAUSED, failedBefore: true };
+    if (claim?.counts?.[0]) return claimResult(claim, { fails: true, failedBefore: true, isCaused: false });
     const log = driver.logs?.().sinceRestart;
     const find = async (): Promise<string | undefined> => log?.entries.find((text) => occurrences([text], message) > 0);
     const timeoutMs = claim?.quick ? 300 : LATE_ERROR_MS;

@@ -1,13 +1,7 @@
 import { descendants, type Snapshot } from '../tree/element.js';
 import { occurrences } from '../tree/visible-text.js';
-import {
-  type AssertionContext,
-  type Claim,
-  defineAssertion,
-  inconclusive,
-  NOT_CAUSED,
-  type Result,
-} from './shared/definition.js';
+import { claimResult } from './shared/claim.js';
+import { type AssertionContext, type Claim, defineAssertion, inconclusive, type Result } from './shared/definition.js';
 import { textCheck } from './shared/playwright.js';
 import { expectAbsent, visibleText } from './shared/presence.js';
 import { type SearchResult, search, timesIn } from './shared/search.js';
@@ -44,8 +38,6 @@ async function evaluateClaim(
   if (doubt) return inconclusive(doubt);
   const { counts } = claim;
   if (!isFound && counts && atOnce && times(atOnce) > 0) return inconclusive('The text showed only for a moment.');
-  const failedBefore = counts && !!counts[0];
-  if (!isFound) return { outcome: 'passed', failedBefore };
-  const isCaused = !counts || counts.some((count) => count === 0 || times(snapshot) > count);
-  return isCaused ? { outcome: 'failed', failedBefore } : { ...NOT_CAUSED, failedBefore };
+  const isCaused = !!counts?.some((count) => count === 0 || times(snapshot) > count);
+  return claimResult(claim, { fails: isFound, failedBefore: !!counts?.[0], isCaused });
 }

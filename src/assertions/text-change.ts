@@ -8,7 +8,6 @@ export const textChange = defineAssertion({
   about: 'With the last action, the text appeared, disappeared or stayed away.',
   isInternal: true,
   fields: { text: z.string(), to: z.enum(['appeared', 'gone', 'absent']) },
-  words: ({ text, to }) => `${quote(text)} ${to}`,
   evaluate({ text, to }, context) {
     const { before, after } = changeIn(context);
     const [wasThere, isThere, it] = [timesIn(before, text) > 0, timesIn(after, text) > 0, quote(text)];

@@ -1,13 +1,7 @@
 import type { Snapshot } from '../tree/element.js';
 import { clip, quote } from '../tree/text.js';
-import {
-  type AssertionContext,
-  type Claim,
-  defineAssertion,
-  inconclusive,
-  NOT_CAUSED,
-  type Result,
-} from './shared/definition.js';
+import { claimResult } from './shared/claim.js';
+import { type AssertionContext, type Claim, defineAssertion, inconclusive, type Result } from './shared/definition.js';
 import { textCheck } from './shared/playwright.js';
 import { expectPresent } from './shared/presence.js';
 import { search, timesIn } from './shared/search.js';
@@ -40,9 +34,7 @@ async function evaluateClaim(
   const finds = (snapshot: Snapshot): boolean => timesIn(snapshot, text, !isFreshlyTyped(text, actions)) > 0;
   const { isFound, doubt } = await search(context, { ...claim, text, finds, anchor, needsKnownView: true });
   if (doubt) return inconclusive(doubt);
-  const { counts } = claim;
-  const failedBefore = counts && !counts[0];
-  if (isFound) return { outcome: 'passed', failedBefore };
-  const isCaused = !counts || !!anchor || counts.some(Boolean) || actions.some((action) => types(action, text));
-  return isCaused ? { outcome: 'failed', failedBefore } : { ...NOT_CAUSED, failedBefore };
+  const { counts = [] } = claim;
+  const isCaused = !!anchor || counts.some(Boolean) || actions.some((action) => types(action, text));
+  return claimResult(claim, { fails: !isFound, failedBefore: !counts[0], isCaused });
 }

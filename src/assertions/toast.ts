@@ -14,7 +14,6 @@ export const toast = defineAssertion({
   about: 'The last action brought up an alert or status message with this text.',
   isInternal: true,
   fields: { text: z.string() },
-  words: ({ text }) => quote(text),
   evaluate({ text }, context) {
     const { before, after } = changeIn(context);
     if (occurrences(messagesIn(after), text) > occurrences(messagesIn(before), text))

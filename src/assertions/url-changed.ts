@@ -5,7 +5,6 @@ export const urlChanged = defineAssertion({
   about: 'The last action changed the URL, or did not.',
   isInternal: true,
   fields: { is: z.boolean() },
-  words: ({ is }) => String(is),
   evaluate({ is }, context) {
     const { before, after } = changeIn(context);
     if (!after.url) return inconclusive('This app has no URL.');

@@ -7,7 +7,7 @@ import { Malformed } from '../steps/parse.js';
 import { phrase } from '../steps/syntax.js';
 import { asText } from '../system/lenient.js';
 import type { Snapshot, UiElement } from '../tree/element.js';
-import { natureOf } from '../tree/roles.js';
+import { categoryOf } from '../tree/roles.js';
 import { clip, quote } from '../tree/text.js';
 import { defineAssertion, failed, inconclusive, PASSED, waitUntil, within } from './shared/definition.js';
 
@@ -15,7 +15,7 @@ const OPTIONS = { wholeLabel: true, allowDisabled: true };
 
 const comparable = (text: string): string => text.normalize('NFC').replace(/\r\n?/g, '\n').replace(/\n$/, '');
 const heldBy = ({ value, role }: UiElement): string | undefined =>
-  value ?? (natureOf(role) === 'edit' ? '' : undefined);
+  value ?? (categoryOf(role) === 'edit' ? '' : undefined);
 
 export const value = defineAssertion({
   about: 'A field, dropdown or cell holds exactly this, or contains it.',

@@ -1,5 +1,5 @@
 import { attempt } from '../drivers/desktop/protocol/attempt.js';
-import type { Check } from '../drivers/desktop/protocol/methods.js';
+import type { HealthCheck } from '../drivers/desktop/protocol/methods.js';
 import { CallLog } from '../ledger/call-log.js';
 import { tryHandshake } from '../mcp/client.js';
 import { listenOnLoopback, newApp } from '../monitor/loopback.js';
@@ -22,7 +22,7 @@ export async function diagnose(flags: { db?: string; config?: string }): Promise
   return checks.every(({ ok, required }) => ok || !required) ? 0 : 1;
 }
 
-async function checksOf(config: ProxyConfig): Promise<Check[]> {
+async function checksOf(config: ProxyConfig): Promise<HealthCheck[]> {
   const port = await attempt('dashboard', async () => {
     (await listenOnLoopback(newApp('dashboard'), config.port)).close();
     return `the port ${config.port} is free`;

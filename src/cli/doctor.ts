@@ -1,6 +1,6 @@
 import { Desktop } from '../drivers/desktop/display/desktop.js';
 import { attempt } from '../drivers/desktop/protocol/attempt.js';
-import type { Check, Params } from '../drivers/desktop/protocol/methods.js';
+import type { HealthCheck, Params } from '../drivers/desktop/protocol/methods.js';
 import { DriverFactory } from '../drivers/factory.js';
 import { imageJob } from '../images/images.js';
 import { Ledger } from '../ledger/ledger.js';
@@ -71,9 +71,9 @@ async function tryBrowser(settings: Settings): Promise<string> {
   }
 }
 
-async function desktopChecks(settings: Settings, params: Params<'check'>): Promise<Check[]> {
+async function desktopChecks(settings: Settings, params: Params<'check'>): Promise<HealthCheck[]> {
   const desktop = new Desktop(settings);
-  let checks: Check[] = [];
+  let checks: HealthCheck[] = [];
   const helper = await attempt(`${desktop.name} desktop`, async () => {
     await desktop.prepare();
     ({ checks } = await Deadline.within(START_TIMEOUT_MS * desktop.slowdown, (deadline) =>

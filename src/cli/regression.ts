@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Start } from '../drivers/driver.js';
-import { capabilitiesOf, type Target } from '../drivers/factory.js';
+import { capabilitiesOf, targetAt } from '../drivers/factory.js';
 import { addressOf, LOOKS_LIKE_URL } from '../drivers/web/access.js';
 import { loadCapsule } from '../ledger/capsules.js';
 import { Ledger } from '../ledger/ledger.js';
@@ -46,7 +46,7 @@ export async function regression(settings: Settings, target: string, options: Op
     if (name.startsWith('ARGUS_INPUT_') && value) workspace.vault.add(value);
   try {
     const state = url && options.capsule ? loadCapsule(folder, options.capsule, url) : undefined;
-    const app = targetOf(url ? { url } : (entries[0]?.check.script?.start as Start), options);
+    const app = targetAt(url ? { url } : (entries[0]?.check.script?.start as Start), !options.headed);
     await workspace.drivers.prepare(app);
     // An app that does not start, or a site that is down, is no verdict on any finding.
     const driver = await guarded(START_TIMEOUT_MS, (deadline) =>
@@ -103,11 +103,6 @@ export async function regression(settings: Settings, target: string, options: Op
   );
   return summary.still_present > 0 ? 1 : summary.inconclusive > 0 ? 3 : 0;
 }
-
-const targetOf = (start: Start, { headed }: Options): Target =>
-  'url' in start
-    ? { platform: 'web', ...start, headless: !headed }
-    : { platform: 'screen', app: start.target, args: start.args };
 
 async function entriesFor(folder: string, target: string, url: string | undefined): Promise<Entry[]> {
   const ledger = await Ledger.existing(folder);

@@ -1,3 +1,4 @@
+import { capabilitiesOf, targetAt } from '../drivers/factory.js';
 import { LOOKS_LIKE_URL } from '../drivers/web/access.js';
 import { readConfig } from '../scenarios/model/config.js';
 import { type RoamOptions, roam } from '../scenarios/roam/roam.js';
@@ -13,8 +14,8 @@ export async function roamOn(
   flags: Flags,
   signal: AbortSignal,
 ): Promise<number> {
-  const isWeb = LOOKS_LIKE_URL.test(target);
-  if (!isWeb && settings.desktop === 'host' && !flags.allowHostDesktop)
+  const app = targetAt(LOOKS_LIKE_URL.test(target) ? { url: target } : { target, args });
+  if (capabilitiesOf(app).display && settings.desktop === 'host' && !flags.allowHostDesktop)
     throw new ArgusError(
       'permission_denied',
       'Roaming clicks and types at random, and on the host desktop the app has your real data.',
@@ -22,8 +23,5 @@ export async function roamOn(
     );
   const config = flags.model ? readConfig(flags.config) : undefined;
   const model = config?.isChosen ? await (await import('../scenarios/model/model.js')).Model.open(config) : undefined;
-  const where = isWeb
-    ? ({ platform: 'web', url: target } as const)
-    : ({ platform: 'screen', app: target, args } as const);
-  return roam(where, settings, { ...flags, model }, signal);
+  return roam(app, settings, { ...flags, model }, signal);
 }

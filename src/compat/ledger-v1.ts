@@ -74,6 +74,6 @@ function warningOf(sentence: string): Warning[] {
   if (sentence === 'a dialog that waits for an answer') return [{ kind: 'dialog' }];
   const text = parseJson(/^the message (".*")$/s.exec(sentence)?.[1] ?? '');
   if (typeof text === 'string') return [{ kind: 'message', text }];
-  const [, cause, method = '', path = ''] = /^a failed request \((.+?) for (\S+) (.*)\)$/s.exec(sentence) ?? [];
-  return cause ? [{ kind: 'failed_request', cause, method, path }] : [];
+  const [, cause, method = '', pathname = ''] = /^a failed request \((.+?) for (\S+) (.*)\)$/s.exec(sentence) ?? [];
+  return cause ? [{ kind: 'failed_request', cause, method, pathname }] : [];
 }

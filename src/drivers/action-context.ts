@@ -1,3 +1,4 @@
+import type { Action, ActionOf } from '../actions/index.js';
 import { diff, diffLines } from '../outline/diff.js';
 import type { Deadline } from '../system/deadline.js';
 import { ArgusError } from '../system/errors.js';
@@ -5,6 +6,24 @@ import type { Snapshot } from '../tree/element.js';
 import type { ActionObserver, ActionResult } from './driver.js';
 
 const CHANGES_BUDGET = 3000;
+
+/** A driver's code for each action that it supports. Each waits until the app is idle, and returns what was done, in words. */
+export type Handlers<Context, Memory> = {
+  [Kind in Action['kind']]?: (context: Context, action: ActionOf<Kind>, memory: Memory) => Promise<string>;
+};
+
+export function dispatch<Context, Memory>(
+  handlers: Handlers<Context, Memory>,
+  context: Context,
+  action: Action,
+  memory: Memory,
+): Promise<string> {
+  return (handlers[action.kind] as (context: Context, action: Action, memory: Memory) => Promise<string>)(
+    context,
+    action,
+    memory,
+  );
+}
 
 /** One action under way: what the app looks like now, and what input it has had so far. */
 export abstract class ActionContext<Own extends Snapshot> {

@@ -8,7 +8,7 @@ import { Apps } from './desktop/apps/apps.js';
 import { Desktop } from './desktop/display/desktop.js';
 import type { DesktopSettings } from './desktop/display/settings.js';
 import { DESKTOP, DesktopDriver } from './desktop/driver.js';
-import type { Driver } from './driver.js';
+import type { Driver, Start } from './driver.js';
 import { TERMINAL, TerminalDriver } from './terminal/driver.js';
 import type { Command } from './terminal/program.js';
 import { Browsers } from './web/browser/browsers.js';
@@ -29,6 +29,11 @@ export type Target =
   | { platform: 'screen'; app: string; args: string[] }
   | { platform: 'web'; url: string; width?: number; height?: number; headless?: boolean }
   | ({ platform: 'terminal' } & Command);
+
+export const targetAt = (start: Start, headless = true): Target =>
+  'url' in start
+    ? { platform: 'web', ...start, headless }
+    : { platform: 'screen', app: start.target, args: start.args };
 
 export const capabilitiesOf = ({ platform }: Pick<Target, 'platform'>): Capabilities =>
   ({ screen: DESKTOP, web: WEB, terminal: TERMINAL })[platform];
@@ -53,7 +58,7 @@ export class DriverFactory {
     if (target.platform === 'screen') await this.desktop.prepare();
   }
 
-  /** Starts the app afresh. With `mayRelaunch`, one that a person has open is quit first. */
+  /** Launches the app or opens the page. With `mayRelaunch`, one that a person has open is quit first. */
   async open(target: Target, mayRelaunch: boolean, deadline: Deadline): Promise<Driver> {
     const { desktop, apps, browsers } = this;
     if (target.platform === 'screen')

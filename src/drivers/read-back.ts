@@ -10,6 +10,8 @@ export interface Held {
   value?: string;
   length?: number;
   isCut?: boolean;
+  /** The text ended with the return key, which may have sent it. */
+  wasSubmitted?: boolean;
 }
 
 /** Compares what a field holds with what was typed. Throws if it took nothing. Nothing is ever typed again. */
@@ -30,7 +32,7 @@ export function readBack(
     };
   }
   if (value === expected) return { note: 'Read back: it holds exactly that.', isAsExpected: true };
-  if (value === '' && typed.endsWith('\n'))
+  if (value === '' && held.wasSubmitted)
     return { note: 'Read back: it is empty. The app may have sent the text on return.' };
   const echo = quote(clip(value, MAX_ECHO_LENGTH));
   // A cell shows a formula's result, which may be the same as before.

@@ -10,7 +10,7 @@ export interface Format {
   /** SQLite's `application_id`, which tells one kind of file from another. */
   id: number;
   version: number;
-  /** It also runs on a file of an older version. */
+
   schema: string;
   /** How a person chooses another file. */
   elsewhere?: string;
@@ -51,7 +51,7 @@ export class Database {
       switchToWal(driver);
       // With secure_delete, a row that is rewritten to hide a secret leaves no copy in the file.
       driver.exec('PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
-      if (found.version < version)
+      if (found.version === 0)
         driver.exec(
           `BEGIN IMMEDIATE; ${schema}; PRAGMA application_id = ${id}; PRAGMA user_version = ${version}; COMMIT`,
         );
@@ -71,6 +71,11 @@ export class Database {
       }
     };
     return withStorageErrors(`The ${noun} ${path} cannot be opened`, open, elsewhere);
+  }
+
+  /** Before rows that an older Argus cannot read are written, so that it refuses the file. */
+  markAsCurrent(): void {
+    this.failing('written', () => this.driver.exec(`PRAGMA user_version = ${this.format.version}`));
   }
 
   waitForLocks(ms = LOCK_TIMEOUT_MS): void {

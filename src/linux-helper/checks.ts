@@ -1,5 +1,5 @@
 import { attempt } from '../drivers/desktop/protocol/attempt.js';
-import type { Check } from '../drivers/desktop/protocol/methods.js';
+import type { HealthCheck } from '../drivers/desktop/protocol/methods.js';
 import { ArgusError } from '../system/errors.js';
 import { registeredApps } from './atspi/registry.js';
 import { requireTesseract } from './recognize.js';
@@ -9,7 +9,7 @@ import { listen } from './x11/events.js';
 import { screenRect, titleOf } from './x11/windows.js';
 
 /** Each check performs the real operation. Without a display, the other checks are skipped. */
-export async function runChecks(thorough: boolean, signal: AbortSignal): Promise<Check[]> {
+export async function runChecks(thorough: boolean, signal: AbortSignal): Promise<HealthCheck[]> {
   const display = await attempt('display', () => {
     listen();
     const { width, height } = screenRect();

@@ -1,7 +1,7 @@
 import { ancestors, isBlankCell, type Snapshot, type UiElement } from '../tree/element.js';
 import { rowText } from '../tree/neighbours.js';
 import { regionTitle } from '../tree/regions.js';
-import { isControl, natureOf } from '../tree/roles.js';
+import { categoryOf, isControl } from '../tree/roles.js';
 import { quote } from '../tree/text.js';
 import { MAX_DESCRIPTION_LENGTH } from './grammar.js';
 import { printedName } from './labels.js';
@@ -33,7 +33,7 @@ export function describe(snapshot: Snapshot, element: UiElement): string {
 
   const quoted = `${element.role} ${quote(printedName(element))}`;
   // Context is tried before a number, because it still holds after rows have moved.
-  const text = natureOf(element.role) === 'container' ? undefined : rowText(element);
+  const text = categoryOf(element.role) === 'container' ? undefined : rowText(element);
   const container = ancestors(element).find(({ name, role }) => name !== '' || role === 'toolbar');
   const contexts = [text && `near ${quote(printedName(text))}`, container && `in ${title(container)}`];
   const found = contexts.flatMap((context) => (context ? [`${title(element)} ${context}`] : [])).find(resolvesBack);

@@ -1,6 +1,6 @@
 // Decides from its wording whether a control may do something that is hard to undo.
 import type { UiElement } from '../tree/element.js';
-import { natureOf, type Role } from '../tree/roles.js';
+import { categoryOf, type Role } from '../tree/roles.js';
 import { normalize, splitIdentifier, words } from '../tree/text.js';
 
 // Destructive wherever they appear.
@@ -35,7 +35,7 @@ export const isDestructiveLink = (text: string): boolean => find(IN_LINK, text).
 
 /** Whether an element's name has a destructive word that `label`, a part of that name, leaves out. */
 export function omitsDestructiveWord(label: string, { name, role }: UiElement): boolean {
-  if (natureOf(role) === 'edit') return false;
+  if (categoryOf(role) === 'edit') return false;
   const found = find(IN_ANY_LABEL, name);
   if (BUTTONS.includes(role) || role === 'link' || role === 'clickable') found.push(...find(IN_ACTION, name));
   // After a verb that was asked for, a noun is only its object: "Delete" may match "Delete order".

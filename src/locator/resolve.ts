@@ -10,7 +10,7 @@ import {
 } from '../tree/element.js';
 import { mayBelongTo, nearest, rowOf } from '../tree/neighbours.js';
 import { headingOf, inRegionOf } from '../tree/regions.js';
-import { ITEM_NOUNS, isControl, KINDS, natureOf } from '../tree/roles.js';
+import { categoryOf, ITEM_NOUNS, isControl, KINDS } from '../tree/roles.js';
 import { parseDescription, type Query } from './grammar.js';
 import { isSafeGuess, Labels, printedName } from './labels.js';
 
@@ -109,17 +109,19 @@ class Search {
     const isExactElsewhere =
       (query.near || query.within) && ofKind(exact.flat(), kind).some(({ role }) => isControl(role));
     const isAllowed = (element: UiElement): boolean => isSafeGuess(label, element) && !isOcrMenuItem(element);
-    const partialPool = target === 'partial' && !isExactElsewhere ? partial(label).filter(isAllowed) : [];
-    for (const pool of target === 'exact' ? exact : [partialPool]) {
+    const pools = target === 'exact' ? exact : target === 'partial' && !isExactElsewhere ? [partial(label)] : [];
+    for (const pool of pools) {
       const found = usable(ofKind(pool, kind));
-      if (found.length > 0) return pick(kind ? found : preferControls(found), query);
+      const picked = pick(kind ? found : preferControls(found), query);
+      // A match that may not be guessed still makes the others ambiguous, or the guard itself would choose among them.
+      if (target === 'exact' ? found.length > 0 : picked.some(isAllowed)) return picked;
     }
     if (!kind || target !== 'otherKind') return undefined;
     // People say "button" for a link. This needs the whole label, and never wins over the kind named.
-    const natures = KINDS.get(kind)?.filter(isControl).map(natureOf);
+    const categories = KINDS.get(kind)?.filter(isControl).map(categoryOf);
     const otherKinds = usable([
-      ...(exact.find((pool) => pool.length > 0) ?? []).filter(({ role }) => natures?.includes(natureOf(role))),
-      ...(natures?.length ? exact.flat().filter(isBlankCell) : []),
+      ...(exact.find((pool) => pool.length > 0) ?? []).filter(({ role }) => categories?.includes(categoryOf(role))),
+      ...(categories?.length ? exact.flat().filter(isBlankCell) : []),
     ]);
     return otherKinds.length > 0 ? pick([...otherKinds, ...usable(ofKind(partial(label), kind))], query) : undefined;
   }
@@ -143,7 +145,7 @@ class Search {
     if (!within) return elements;
     const containers = this.context(within);
     const inside = elements.filter((element) => containers.some((container) => isInside(element, container)));
-    if (inside.length > 0 || containers.some(({ role }) => natureOf(role) === 'container')) return inside;
+    if (inside.length > 0 || containers.some(({ role }) => categoryOf(role) === 'container')) return inside;
     const titles = this.titles(within);
     const texts = titles.filter((title) => !headingOf(title));
     const found = around(titles, inRegionOf);
@@ -155,7 +157,7 @@ class Search {
     const { label, kind } = query;
     if (label === undefined || (kind && !REGION_KINDS.has(kind))) return [];
     const isTitle = (element: UiElement): boolean =>
-      natureOf(element.role) === 'content' ||
+      categoryOf(element.role) === 'content' ||
       (['link', 'clickable'].includes(element.role) && !!(kind ?? rowOf(element) ?? headingOf(element)));
     const named = this.matching({ label, cost: 0 }).filter(isTitle);
     return pick(this.inContext(query, this.reachable(named)), query);
@@ -171,7 +173,7 @@ class Search {
     if (this.pass.context === 'partial') return this.labels.containing(label).map(({ element }) => element);
     const named = this.labels.named(label);
     // A text that consists of several elements also matches each of them.
-    return named.length > 0 ? named : this.labels.aliased(label).filter(({ role }) => natureOf(role) === 'content');
+    return named.length > 0 ? named : this.labels.aliased(label).filter(({ role }) => categoryOf(role) === 'content');
   }
 
   private matching({ label, kind }: Query): UiElement[] {
@@ -181,7 +183,7 @@ class Search {
     if (found.length > 0 || !kind) return found;
     // A row is identified by its text, and an untitled dialog by its message.
     const texts = new Set(
-      labelled.filter(({ role }) => natureOf(role) === 'content' || role === 'link' || role === 'clickable'),
+      labelled.filter(({ role }) => categoryOf(role) === 'content' || role === 'link' || role === 'clickable'),
     );
     return ofKind(this.snapshot.elements, kind).filter(
       (container) =>
@@ -208,7 +210,7 @@ function ofKind(elements: UiElement[], kind: string | undefined): UiElement[] {
 function preferControls(elements: UiElement[]): UiElement[] {
   const controls = elements.filter(({ role }) => isControl(role));
   if (controls.length > 0) return controls;
-  const content = elements.filter(({ role }) => natureOf(role) === 'content');
+  const content = elements.filter(({ role }) => categoryOf(role) === 'content');
   return content.length > 0 ? content : elements;
 }
 

@@ -1,7 +1,7 @@
 // Redacts values before `argus wrap` stores them.
 
 import { isSecretName } from '../secrets/classifier.js';
-import { JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
+import { BEARER, JSON_PLACEHOLDER, PLACEHOLDER } from '../secrets/redaction.js';
 import { Vault } from '../secrets/vault.js';
 import { parseJson } from '../system/lines.js';
 import { mapTexts } from '../system/variables.js';
@@ -27,7 +27,6 @@ const TOKEN = new RegExp(`${STRING.source}|[[\\]{}]|[^\\s"[\\]{},]+`, 'gs');
 const BETWEEN_QUOTES = /(?<=^|["\n])[^"\\\n]*(?:\\.[^"\\\n]*)*/g;
 const LABEL_BEFORE = /"(?:name|key)"\s*:\s*"([^"\\]{1,200})"\s*,\s*$/;
 const LABEL_LOOKBEHIND = 300;
-const BEARER = /\b(Bearer|Basic) (?=[a-z.~+/_-]{0,200}[\d=])[\w.~+/=-]{8,}/gi;
 
 const normalizeKey = (key: string): string => key.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 

@@ -59,8 +59,9 @@ export const summaryLine = (results: ScenarioResult[]): string =>
     .join(', ');
 
 /** `notes.test.yaml:7: "Saved" is not visible.` */
-export function causeOf({ file, line, message = '' }: ScenarioResult): string {
-  return message.startsWith(`${file}:`) ? message : `${file}${line ? `:${line}` : ''}: ${message}`;
+export function causeOf({ file, name, steps, line, message = '' }: ScenarioResult): string {
+  // A file that could not be read has no name of its own, and the parser's message gives the file and line.
+  return name === file && steps.length === 0 ? message : `${file}${line ? `:${line}` : ''}: ${message}`;
 }
 
 function article(result: ScenarioResult, sourceOf: (picture: string) => string): Markup {

@@ -60,7 +60,7 @@ export class ScenarioApp {
   }
 
   /** The same for work whose result stays in this process, and so needs no redacting. */
-  async obtain<T>(name: string, options: CallOptions, work: (deadline: Deadline) => Promise<T>): Promise<T> {
+  async runInternal<T>(name: string, options: CallOptions, work: (deadline: Deadline) => Promise<T>): Promise<T> {
     let result: T | undefined;
     await this.perform(name, options, async ({ deadline }) => {
       result = await work(deadline);
@@ -74,13 +74,13 @@ export class ScenarioApp {
     await drivers.prepare(target);
     const timeoutS = capabilitiesOf(target).process ? START_TIMEOUT_S * drivers.desktop.slowdown : undefined;
     const brief = { goals: [], constraints: [], time_budget_minutes: 0 };
-    await this.obtain('start', { reach: 'start', timeoutS }, (deadline) =>
+    await this.runInternal('start', { reach: 'start', timeoutS }, (deadline) =>
       startSession(this.workspace, drivers.open(target, mayRelaunch, deadline), brief, deadline),
     );
   }
 
   observe(): Promise<Snapshot> {
-    return this.obtain('observe', { reach: 'look' }, (deadline) => this.session.runner.observe(deadline));
+    return this.runInternal('observe', { reach: 'look' }, (deadline) => this.session.runner.observe(deadline));
   }
 
   /** The target gets some seconds to appear, unless `atOnce`. */
@@ -101,7 +101,7 @@ export class ScenarioApp {
     const notes: string[] = [];
     try {
       if (quit && workspace.settings.desktop === 'host')
-        await this.obtain('quit', { reach: 'look', timeoutS: START_TIMEOUT_S }, quit).catch((error: ArgusError) =>
+        await this.runInternal('quit', { reach: 'look', timeoutS: START_TIMEOUT_S }, quit).catch((error: ArgusError) =>
           notes.push(`The app was left running. ${error.message.split('\n')[0]}`),
         );
       notes.push(...(await workspace.collect({ keepDisk })));

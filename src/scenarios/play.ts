@@ -99,18 +99,18 @@ class Player {
     // A shell line's variables are the shell's to expand, which keeps their values from being run.
     const isShellLine = 'command' in target && !target.args;
     await app.start(isShellLine ? target : expand(target), options.relaunch);
-    for (const { line, meaning } of steps) {
+    for (const { line, step } of steps) {
       const start = performance.now();
-      const taken = await this.take(meaning).catch(outcomeOf);
+      const taken = await this.take(step).catch(outcomeOf);
       const { outcome, message } = taken;
-      const step = {
+      const stepResult = {
         line,
-        ...app.workspace.vault.redact({ words: this.wordsFor(meaning), message }),
+        ...app.workspace.vault.redact({ words: this.wordsFor(step), message }),
         outcome,
         seconds: Math.round(performance.now() - start) / 1000,
       };
-      result.steps.push(step);
-      options.onStep(step);
+      result.steps.push(stepResult);
+      options.onStep(stepResult);
       if (outcome !== 'passed') return this.stop(taken, line);
     }
     const ending = await this.checkEnding().catch(outcomeOf);
@@ -122,26 +122,26 @@ class Player {
   private keepSecrets(): void {
     const { vault } = this.app.workspace;
     for (const name of secretVariablesIn(this.scenario)) vault.add(process.env[name] ?? '');
-    for (const { line, meaning } of this.scenario.steps) {
+    for (const { line, step } of this.scenario.steps) {
       this.result.line = line;
-      expand(meaning);
-      const typed = isAction(meaning) && meaning.kind !== 'navigate' ? typedIn(meaning) : [];
+      expand(step);
+      const typed = isAction(step) && step.kind !== 'navigate' ? typedIn(step) : [];
       for (const name of variablesIn(typed)) vault.add(process.env[name] ?? '');
     }
     this.result.line = undefined;
   }
 
-  private async take(meaning: ScenarioStep): Promise<StepOutcome> {
+  private async take(step: ScenarioStep): Promise<StepOutcome> {
     const { app } = this;
-    if (isAssertion(meaning)) return this.assert(meaning);
+    if (isAssertion(step)) return this.assert(step);
     app.session.runner.state.found = [];
-    if (meaning.kind === 'sentence') return this.sentences.follow(meaning.text);
-    if (meaning.kind === 'relaunch') await this.requireNoCrash();
-    if (meaning.kind === 'wait')
-      await app.obtain('wait', { reach: 'look', timeoutS: meaning.seconds + SEARCH_TIMEOUT_S }, (deadline) =>
-        deadline.sleep(meaning.seconds * 1000),
+    if (step.kind === 'sentence') return this.sentences.follow(step.text);
+    if (step.kind === 'relaunch') await this.requireNoCrash();
+    if (step.kind === 'wait')
+      await app.runInternal('wait', { reach: 'look', timeoutS: step.seconds + SEARCH_TIMEOUT_S }, (deadline) =>
+        deadline.sleep(step.seconds * 1000),
       );
-    else await app.act(expand(meaning));
+    else await app.act(expand(step));
     return PASSED;
   }
 
@@ -153,7 +153,7 @@ class Player {
       update: this.options.update,
       keep: (name: string, screenshot: Screenshot): string => run.saveScreenshot(name, screenshot).path,
     };
-    const result = await this.app.obtain(assertion.kind, { reach: 'look', timeoutS }, (deadline) =>
+    const result = await this.app.runInternal(assertion.kind, { reach: 'look', timeoutS }, (deadline) =>
       runner.check(expand(assertion), deadline, { baselines }),
     );
     const summary = `${describeAssertion(assertion)}: ${result.outcome}. ${result.message ?? ''}`.trim();
@@ -162,7 +162,7 @@ class Player {
   }
 
   private requireNoCrash(): Promise<void> {
-    return this.app.obtain('observe', { reach: 'look' }, (deadline) =>
+    return this.app.runInternal('observe', { reach: 'look' }, (deadline) =>
       this.app.session.runner.requireNoCrash(deadline),
     );
   }
@@ -170,19 +170,19 @@ class Player {
   /** Only an assertion can decide a pass, and never a model. */
   private async checkEnding(): Promise<StepOutcome> {
     await this.requireNoCrash();
-    const meanings = this.scenario.steps.map(({ meaning }) => meaning);
-    const isUnproven = meanings.findLastIndex(({ kind }) => kind === 'sentence') > meanings.findLastIndex(isAssertion);
+    const all = this.scenario.steps.map(({ step }) => step);
+    const isUnproven = all.findLastIndex(({ kind }) => kind === 'sentence') > all.findLastIndex(isAssertion);
     return isUnproven
       ? inconclusive('No assertion follows the last sentence, and only an assertion can decide a pass.')
       : PASSED;
   }
 
   /** As the ledger has it, where what was typed stays out until it is known to be no secret. */
-  private wordsFor(meaning: ScenarioStep): string {
-    if (isAssertion(meaning)) return describeAssertion(meaning);
-    if (!isAction(meaning)) return meaning.kind === 'wait' ? `wait ${meaning.seconds} s` : meaning.text;
+  private wordsFor(step: ScenarioStep): string {
+    if (isAssertion(step)) return describeAssertion(step);
+    if (!isAction(step)) return step.kind === 'wait' ? `wait ${step.seconds} s` : step.text;
     const { run, driver } = this.app.session;
-    const action: Action = typesText(meaning) ? (run.one('step')?.action ?? mapSecrets(meaning, masked)) : meaning;
+    const action: Action = typesText(step) ? (run.one('step')?.action ?? mapSecrets(step, masked)) : step;
     return describeAction(action, driver.supports);
   }
 

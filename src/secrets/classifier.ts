@@ -23,6 +23,9 @@ const matches = (pattern: RegExp, text: string): boolean => pattern.test(text) |
 /** A field's label, placeholder or name in code. */
 export const isSecretLabel = (label: string): boolean => matches(LABEL, label);
 
+/** A secret that a checkout asks for, and so no sign of a sign-in form. */
+export const isCardCodeLabel = (label: string): boolean => /\bcv[vc]\b/i.test(label);
+
 /** The line at which a terminal program waits for input. */
 export const isSecretPrompt = (line: string): boolean => matches(ANYWHERE, line);
 

@@ -5,6 +5,7 @@ export const PLACEHOLDER = '[secret]';
 /** Replaces a value that was not a string, so that a replay can ask for it as JSON. */
 export const JSON_PLACEHOLDER = `${PLACEHOLDER} (JSON)`;
 
+export const BEARER = /\b(Bearer|Basic) (?=[a-z.~+/_-]{0,200}[\d=])[\w.~+/=-]{8,}/gi;
 const JWT = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
 
 const hide = (whole: string, opening: string, name: string, value: string): string =>
@@ -25,7 +26,7 @@ export function withoutUrlCredentials(text: string): string {
 /** For what a page logs: objects as the console prints them, and headers inside a sentence. */
 export function withoutLoggedCredentials(text: string): string {
   return withoutBodyCredentials(text)
-    .replace(/\b(Bearer|Basic) (?=\S*[\d=])[\w.~+/=-]{8,}/g, `$1 ${PLACEHOLDER}`)
+    .replace(BEARER, `$1 ${PLACEHOLDER}`)
     .replace(/((?<=[{,] ?)([\w-]{1,60}): )([^\s,}]*)/g, hide);
 }
 

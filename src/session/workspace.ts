@@ -54,6 +54,7 @@ export class Workspace {
   async openLedger(): Promise<Ledger> {
     if (!this.ledger) {
       this.ledger = await Ledger.open(openOutputFolder(this.settings.outputDir));
+      this.ledger.database.markAsCurrent();
       this.vault.keepPathsUnder(this.ledger.folder);
     }
     return this.ledger;

@@ -50,7 +50,7 @@ export type StepTypes = Record<string, StepType>;
 
 /** The union of a table's steps, each with its key as its `kind`. */
 export type StepsOf<Table> = {
-  [Kind in keyof Table]: Table[Kind] extends { words(data: infer Data, ...rest: never[]): string }
+  [Kind in keyof Table]: Table[Kind] extends { fromFields?(...args: never[]): infer Data }
     ? { kind: Kind } & Data
     : never;
 }[keyof Table];

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-
 import { clicking } from '../actions/shared/fields.js';
 import { MAX_DESCRIPTION_LENGTH } from '../locator/grammar.js';
 import { LAST_RUN } from '../session/resume.js';

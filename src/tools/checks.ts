@@ -5,20 +5,17 @@ import { choice } from '../system/lenient.js';
 import { quote } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
 import { bounded, description } from './arguments.js';
-import { defineTool, PROFILES } from './tool.js';
+import { defineTool, sessionTool } from './tool.js';
 import { actionView, observationView } from './views.js';
 
 const LATE_RESULT_MS = 2000;
 
 const testAction = defineTool({
+  ...sessionTool,
   name: 'test_action',
   title: 'Click and check',
   description:
     'Clicks target and checks each key of expect as MATCH, SURPRISE or UNCHECKED: gains, removes, text_present, text_absent, toast (text or a list), url_changed, count ({label, delta or value}). expectation is only a note.',
-  profiles: PROFILES,
-  effect: 'destructive',
-  world: 'open',
-  needs: 'session',
   reach: 'input',
   input: z.object({
     target: description,
@@ -57,14 +54,11 @@ const testAction = defineTool({
 });
 
 const verifyPersistence = defineTool({
+  ...sessionTool,
   name: 'verify_persistence',
   title: 'Does it persist?',
   description:
     'Reloads the page or relaunches the app, twice, and compares with the CORRECT state that you expect: MATCH, MISMATCH or INCONCLUSIVE. Use it after a save or delete.',
-  profiles: PROFILES,
-  effect: 'destructive',
-  world: 'open',
-  needs: 'session',
   reach: 'lifecycle',
   restarts: true,
   input: z.object({

@@ -14,8 +14,8 @@ import { planOf } from '../verify/regression.js';
 import { secretsOf } from '../verify/script.js';
 import { text } from './arguments.js';
 import { findingOf } from './findings.js';
-import { checking, restartSession } from './regression.js';
-import { type Context, defineTool } from './tool.js';
+import { restartSession } from './regression.js';
+import { type Context, defineTool, sessionTool } from './tool.js';
 
 // For the reply, and before it for starting the session's app again.
 const RESERVE_MS = 2000;
@@ -82,7 +82,8 @@ async function runBesideSession(
 }
 
 const exportTest = defineTool({
-  ...checking,
+  ...sessionTool,
+  restarts: true,
   name: 'export_test',
   title: 'Export a test',
   description:

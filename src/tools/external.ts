@@ -13,21 +13,19 @@ import { choice } from '../system/lenient.js';
 import { quote } from '../tree/text.js';
 import { brief, path, text } from './arguments.js';
 import { startSession } from './sessions.js';
-import { defineTool } from './tool.js';
+import { defineTool, recordTool, startTool } from './tool.js';
 
 const MAX_FILE_BYTES = 100_000_000;
 const count = z.int().min(0).max(10_000);
 
 const start = defineTool({
+  ...startTool,
   name: 'start_external_session',
   title: 'Keep the record for other tools',
   description:
     'Opens a run for something that you test with other tools, such as a game, a phone app or an API. Its findings are labelled attested: Argus does not check them.',
   profiles: ['advanced'],
-  effect: 'destructive',
   world: 'closed',
-  needs: 'nothing',
-  reach: 'start',
   input: z.object({ target: text(300).describe('What is tested.'), ...brief }),
   async handler({ target, ...about }, { workspace, deadline }) {
     const { data, notes } = await startSession(workspace, externalDriver(target), about, deadline);
@@ -37,15 +35,12 @@ const start = defineTool({
 });
 
 const attach = defineTool({
+  ...recordTool,
   name: 'attach_evidence',
   title: 'Attach outside evidence',
   description:
     'Keeps a step, a reset, a file or a count of reproductions from other tools, labelled attested. A file must lie under ARGUS_FILE_ROOTS, and is copied and hashed.',
   profiles: ['advanced'],
-  effect: 'additive',
-  world: 'closed',
-  needs: 'session',
-  reach: 'record',
   input: z.object({
     kind: choice(ATTACHMENT_KINDS),
     description: text(2000),

@@ -12,7 +12,7 @@ import { capitalized, clip, normalize, quote, words } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
 import { bounded, text } from './arguments.js';
 import { screenshot, screenshotFor, screenshotNote } from './evidence.js';
-import { type Answer, type Context, defineTool, PROFILES } from './tool.js';
+import { type Answer, type Context, defineTool, sessionTool } from './tool.js';
 
 const MAX_RECHECKS = 2;
 const MIN_OVERLAP = 0.8;
@@ -55,16 +55,13 @@ const evidence = z.preprocess(
 );
 
 export const recordBug = defineTool({
+  ...sessionTool,
   name: 'record_bug',
   title: 'Record a bug',
   description: `Records a defect. With verify, Argus tries it on two fresh starts: verified, intermittent, not_reproduced or inconclusive. verify names the SYMPTOM:
 {expect: present|absent, target_text, at_url?, anchor_text?, clear_storage?}, {expect_status, at_url?}, {error_text} from get_errors, {hang: true}, or on the desktop {crash: true}.
 anchor_text proves the view for text you never saw there. replay: true repeats your actions, writes too; minimize trims them. steps such as [{click: "Inbox"}] lead back to the view. relaunch: true may restart an app that Argus did not launch.
 finding_id checks an unverified finding again.`,
-  profiles: PROFILES,
-  effect: 'destructive',
-  world: 'open',
-  needs: 'session',
   reach: 'record',
   restarts: true,
   input: z.object({
@@ -113,7 +110,7 @@ finding_id checks an unverified finding again.`,
       description,
       expected: given?.expected,
       actual: given?.actual,
-      steps_to_reproduce: given?.steps ?? trail.map((number) => inWords(actions[number - 1] as Step)),
+      steps_to_reproduce: given?.steps ?? trail.map((number) => describeStep(actions[number - 1] as Step)),
       trail,
       call: session.run.count('step'),
       goals,
@@ -243,10 +240,10 @@ function logsOf({ driver }: Session): Pick<Finding, 'console_logs' | 'network_lo
   return { console_logs: texts(true), network_logs: texts(false) };
 }
 
-function inWords({ summary = '', delivered, action }: Step): string {
+function describeStep({ summary = '', delivered, action }: Step): string {
   const words = delivered ? `${capitalized(delivered)}.` : (summary.split('\n')[0] ?? '');
   return action && 'text' in action && !needsInput(action)
-    ? `${words.slice(0, -1)}: ${quote(clip(action.text, 200))}`
+    ? `${words.replace(/\.$/, '')}: ${quote(clip(action.text, 200))}`
     : words;
 }
 

@@ -4,17 +4,13 @@ import { choice } from '../system/lenient.js';
 import { normalize, quote } from '../tree/text.js';
 import { text } from './arguments.js';
 import { screenshot, screenshotFor, screenshotNote } from './evidence.js';
-import { defineTool, PROFILES } from './tool.js';
+import { defineTool, recordTool } from './tool.js';
 
 const recordObservation = defineTool({
-  profiles: PROFILES,
-  needs: 'session',
-  reach: 'record',
+  ...recordTool,
   name: 'record_observation',
   title: 'Record an observation',
   description: 'Records a remark on looks, wording or ease of use that is not a defect.',
-  effect: 'additive',
-  world: 'closed',
   input: z.object({
     title: text(300),
     evidence: text(10_000),

@@ -1,6 +1,5 @@
 import type { Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
-
 import { Queue } from '../session/queue.js';
 import { type Session, usesBudget } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
@@ -89,15 +88,13 @@ export class Pipeline {
     this.running.add(controller);
     const runBefore = this.workspace.session?.run.id;
     let outcome: Answer | Failure;
-    let typedSecret: boolean | undefined;
+    let call: Call | undefined;
     try {
       const tool = typeof asked === 'string' ? this.find(name) : asked;
-      const call: Call = { tool, args: parseArguments(tool, given), signal: controller.signal, enter };
+      const own: Call = { tool, args: parseArguments(tool, given), signal: controller.signal, enter };
+      call = own;
       enter('queued');
-      outcome = await (tool.reach === 'status'
-        ? this.record(call)
-        : this.queue.run(call.signal, () => this.record(call)));
-      if (tool.secrets) typedSecret = call.typedSecret;
+      outcome = await (tool.reach === 'status' ? this.record(own) : this.queue.run(own.signal, () => this.record(own)));
     } catch (error) {
       const { code, message, next, data } = toArgusError(error);
       outcome = { code, message, next, data };
@@ -122,6 +119,7 @@ export class Pipeline {
     } as const;
     const result = render(redacted, circumstances, responseMode);
     const how = { isRefresh: !observe, withDeltas: responseMode === 'delta' };
+    const typedSecret = call && !call.tool.secrets ? undefined : !!call?.typedSecret;
     return { ...(isCompact ? this.compactor.shrink(result, how) : result), typedSecret };
   }
 

@@ -5,19 +5,12 @@ import type { Deadline } from '../system/deadline.js';
 import { plural, quote } from '../tree/text.js';
 import { type Entry, journalOf } from '../verify/journal.js';
 import { recheck, regressionLine } from '../verify/regression.js';
-import { defineTool, PROFILES } from './tool.js';
+import { defineTool, sessionTool } from './tool.js';
 import { listView } from './views.js';
 
 // One finding takes up to this, and one that is cut short is inconclusive.
 const ONE_FINDING_MS = 20_000;
 const RESERVE_MS = 5000;
-export const checking = {
-  profiles: PROFILES,
-  effect: 'destructive',
-  world: 'open',
-  needs: 'session',
-  restarts: true,
-} as const;
 
 /** Starts the session's app again after a check has used it. Returns a note for the agent. */
 export async function restartSession(session: Session, deadline: Deadline, start?: Start): Promise<string> {
@@ -31,7 +24,8 @@ export async function restartSession(session: Session, deadline: Deadline, start
 }
 
 const regressionCheck = defineTool({
-  ...checking,
+  ...sessionTool,
+  restarts: true,
   name: 'regression_check',
   title: 'Recheck earlier bugs',
   description:

@@ -29,7 +29,7 @@ export interface ToolResult {
   text: string;
   envelope?: Partial<Envelope>;
   image?: InlineImage;
-  /** For a tool whose arguments may be secret: whether any went into a secure field. Unknown after an error. */
+  /** For a tool whose arguments may be secret: whether any went into a secure field. */
   typedSecret?: boolean;
 }
 

@@ -14,7 +14,7 @@ import { choice } from '../system/lenient.js';
 import { clip, plural, quote } from '../tree/text.js';
 import { text } from './arguments.js';
 import { PROTOCOL } from './protocol.js';
-import { type Answer, defineTool, PROFILES } from './tool.js';
+import { type Answer, defineTool, recordTool } from './tool.js';
 import { observationView } from './views.js';
 
 const MAX_LISTED = 20;
@@ -117,15 +117,11 @@ const update = z.object({
 });
 
 const coverageUpdate = defineTool({
+  ...recordTool,
   name: 'coverage_update',
   title: 'Update a goal',
   description:
     "Sets a goal's status. in_progress begins collecting its evidence; the final ones need `evidence`. pass is refused while the goal has a verified bug.",
-  profiles: PROFILES,
-  effect: 'additive',
-  world: 'closed',
-  needs: 'session',
-  reach: 'record',
   input: update,
   async handler(given, { session }) {
     updateCoverage(session.run, [given], linkedPages(session));
@@ -158,15 +154,12 @@ const coverageUpdate = defineTool({
 });
 
 const end = defineTool({
+  ...recordTool,
   name: 'end_session',
   title: 'End the session',
   description:
     'Writes the report and returns its path. The browser closes; a desktop app keeps running. coverage_updates apply together or not at all.',
-  profiles: PROFILES,
   effect: 'destructive',
-  world: 'closed',
-  needs: 'session',
-  reach: 'record',
   input: z.object({ coverage_updates: z.array(update).max(20).optional() }),
   async handler({ coverage_updates = [] }, { workspace, session }) {
     updateCoverage(session.run, coverage_updates, linkedPages(session));

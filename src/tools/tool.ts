@@ -63,7 +63,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Needs extends Nee
    * - `input`: also has the app brought to the front.
    */
   reach: 'status' | 'record' | 'start' | 'look' | 'lifecycle' | 'input';
-  /** It starts the app afresh, which takes longer than a call otherwise may. */
+  /** It restarts the app, which takes longer than a call otherwise may. */
   restarts?: boolean;
   /** A limit of its own, for callers that are no MCP client and can wait. */
   timeoutS?: number;
@@ -76,6 +76,11 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Needs extends Nee
   secrets?: readonly (keyof Input['shape'] & string)[];
   handler(args: z.output<Input>, context: Context<Needs>): Promise<Answer>;
 }
+
+// What several declarations have in common.
+export const sessionTool = { profiles: PROFILES, effect: 'destructive', world: 'open', needs: 'session' } as const;
+export const startTool = { effect: 'destructive', world: 'open', needs: 'nothing', reach: 'start' } as const;
+export const recordTool = { ...sessionTool, effect: 'additive', world: 'closed', reach: 'record' } as const;
 
 export function defineTool<Input extends z.ZodObject, Needs extends Need>(tool: Tool<Input, Needs>): Tool {
   return tool as unknown as Tool;

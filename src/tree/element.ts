@@ -75,7 +75,7 @@ export interface Snapshot {
   /** The visible text, if it differs from the elements' names. */
   lines?: string[];
   /** The page's requests for data or code that have failed since it was loaded. */
-  failures?: { cause: string; method: string; path: string }[];
+  failures?: { cause: string; method: string; pathname: string }[];
 }
 
 export function createSnapshot(windows: UiElement[], gaps: string[] = []): Snapshot {

@@ -1,5 +1,5 @@
 import { isReachable, type UiElement } from './element.js';
-import { isControl, natureOf, type Role } from './roles.js';
+import { categoryOf, isControl, type Role } from './roles.js';
 
 const LAYOUT_CONTAINERS: Role[] = ['group', 'form', 'list', 'tab list', 'status bar', 'scroll area'];
 
@@ -9,7 +9,7 @@ export const isListed = (element: UiElement): boolean => isReachable(element) &&
 export function isInformative({ name, value, role, unread, remark }: UiElement): boolean {
   if (role === 'scroll bar') return false;
   if (name || value || unread || remark || isControl(role)) return true;
-  return natureOf(role) === 'container'
+  return categoryOf(role) === 'container'
     ? !LAYOUT_CONTAINERS.includes(role)
     : role === 'canvas' || role === 'progress bar';
 }

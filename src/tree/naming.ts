@@ -2,13 +2,13 @@ import { isSecretLabel } from '../secrets/classifier.js';
 import type { Snapshot, UiElement } from './element.js';
 import { onSameLine } from './geometry.js';
 import { caption, overlaidText, rowOf, textBelow, wrapperOf } from './neighbours.js';
-import { natureOf, type Role } from './roles.js';
+import { categoryOf, type Role } from './roles.js';
 
 /** Whether a line break is part of this field's text. */
 export const isMultiline = (field: UiElement): boolean => field.role === 'text area' || !!field.multiline;
 
 export const takesCaption = (role: Role): boolean =>
-  natureOf(role) === 'edit' || ['checkbox', 'radio', 'switch', 'dropdown', 'slider'].includes(role);
+  categoryOf(role) === 'edit' || ['checkbox', 'radio', 'switch', 'dropdown', 'slider'].includes(role);
 
 /** Names unnamed controls after the text beside or above them. */
 export function nameByCaptions({ elements }: Snapshot): void {
@@ -37,7 +37,7 @@ function boxCaptions(box: UiElement): UiElement[] {
 
 /** Best first. A prefix such as "$" names a field only if nothing else does. */
 function fieldCaptions(field: UiElement): UiElement[] {
-  const over = natureOf(field.role) === 'edit' ? overlaidText(field) : undefined;
+  const over = categoryOf(field.role) === 'edit' ? overlaidText(field) : undefined;
   const direct = unlessOtherCaption(caption(field, 'before'), field);
   if (!over && direct && /[\p{L}\p{N}]/u.test(direct.name)) return [direct];
   const wrapper = wrapperOf(field);

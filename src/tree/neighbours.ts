@@ -1,6 +1,6 @@
 import { ancestors, descendants, isInside, type UiElement } from './element.js';
 import { bottom, centre, contains, gap, onSameLine, type Rect, right } from './geometry.js';
-import { isControl, natureOf } from './roles.js';
+import { categoryOf, isControl } from './roles.js';
 
 // The maximum gap between two stacked elements that have only their window in common.
 const MAX_STACKED_GAP = 100;
@@ -12,7 +12,7 @@ const MAX_SIBLINGS = 12;
 const indexCache = new WeakMap<UiElement[], Map<UiElement, number>>();
 
 export const isLabelText = (element: UiElement): boolean =>
-  element.name !== '' && (natureOf(element.role) === 'content' || element.role === 'clickable');
+  element.name !== '' && (categoryOf(element.role) === 'content' || element.role === 'clickable');
 export const rowOf = (element: UiElement): UiElement | undefined =>
   [element, ...ancestors(element)].find(({ role }) => role === 'row' || role === 'list item');
 // The content of a scrolling list is unrelated to whatever is beside it.
@@ -89,7 +89,7 @@ export function caption(control: UiElement, side: 'before' | 'after'): UiElement
     const others = vicinity(control, container).filter(
       (other) =>
         other !== control &&
-        natureOf(other.role) !== 'container' &&
+        categoryOf(other.role) !== 'container' &&
         !isInside(control, other) &&
         !isInside(other, control),
     );
@@ -122,7 +122,7 @@ export function overlaidText(field: UiElement): UiElement | undefined {
 export function textBelow(field: UiElement): UiElement | undefined {
   const { frame, parent } = field;
   const parts = parent && parent.children.length <= MAX_SIBLINGS ? parent.children : [];
-  const isPaired = parts.every(({ role }, index) => (index % 2 === 0 ? natureOf(role) === 'edit' : role === 'text'));
+  const isPaired = parts.every(({ role }, index) => (index % 2 === 0 ? categoryOf(role) === 'edit' : role === 'text'));
   const text = isPaired && parts.length % 2 === 0 ? parts[parts.indexOf(field) + 1] : undefined;
   const isUnder = frame && text?.frame && text.frame.y >= bottom(frame) - 2;
   return isUnder && text.frame && gap(frame, text.frame) <= MAX_CAPTION_GAP ? text : undefined;

@@ -2,7 +2,7 @@
  * Every role, by what a person can do with it: `press` and `edit` are controls, `content` is read,
  * and a `container` only contains other elements.
  */
-const NATURES = {
+const CATEGORIES = {
   button: 'press',
   'toggle button': 'press',
   'menu button': 'press',
@@ -53,13 +53,13 @@ const NATURES = {
   group: 'container',
 } as const;
 
-export type Role = keyof typeof NATURES;
-export type Nature = (typeof NATURES)[Role];
+export type Role = keyof typeof CATEGORIES;
+export type Category = (typeof CATEGORIES)[Role];
 
-export const ROLES = Object.keys(NATURES) as Role[];
+export const ROLES = Object.keys(CATEGORIES) as Role[];
 
-export const natureOf = (role: Role): Nature => NATURES[role];
-export const isControl = (role: Role): boolean => NATURES[role] === 'press' || NATURES[role] === 'edit';
+export const categoryOf = (role: Role): Category => CATEGORIES[role];
+export const isControl = (role: Role): boolean => CATEGORIES[role] === 'press' || CATEGORIES[role] === 'edit';
 
 /** Maps a platform's role names to roles, from a table that lists the names of each role. */
 export const rolesByName = (table: Partial<Record<Role, string>>, separator = ' '): Map<string | undefined, Role> =>

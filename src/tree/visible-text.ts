@@ -1,5 +1,5 @@
 import { isReachable, type Snapshot } from './element.js';
-import { natureOf } from './roles.js';
+import { categoryOf } from './roles.js';
 import { escapeForPattern, fold, UNSPACED } from './text.js';
 
 const LETTER = `(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}_]`;
@@ -10,11 +10,11 @@ const EDGE_PUNCTUATION = /^[\s'(]+|[\s.,;:!?')]+$/g;
 export function visibleLines({ lines, elements }: Snapshot, { values = false } = {}): string[] {
   const shown = elements.filter(isReachable);
   const typed = shown.flatMap(({ role, value }) =>
-    value && (values || (!lines && natureOf(role) !== 'edit')) ? [value] : [],
+    value && (values || (!lines && categoryOf(role) !== 'edit')) ? [value] : [],
   );
   // The name of a field or an image is not drawn on it.
   const names =
-    lines ?? shown.filter(({ role }) => natureOf(role) !== 'edit' && role !== 'image').map(({ name }) => name);
+    lines ?? shown.filter(({ role }) => categoryOf(role) !== 'edit' && role !== 'image').map(({ name }) => name);
   return [...names, ...typed].filter(Boolean);
 }
 

@@ -41,8 +41,8 @@ test.each([
   [[], { ARGUS_ALLOWED_ORIGINS: '["example.com"]' }, 'ARGUS_ALLOWED_ORIGINS'],
   [['--helper-command', 'x', '--desktop', 'private'], {}, '--helper-command'],
   [[], { ARGUS_SCREEN_SESSION_MAX_SECONDS: '-1' }, 'ARGUS_SCREEN_SESSION_MAX_SECONDS is "-1"'],
-])('a bad value exits 2 and names itself: %j %j', (args, env, said) => {
-  expect(argusMcp(args, env)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(said) });
+])('a bad value exits 2 and names itself: %j %j', (args, env, output) => {
+  expect(argusMcp(args, env)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(output) });
 });
 
 test('--doctor tries everything, and a missing optional part only warns', () => {

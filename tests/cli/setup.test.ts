@@ -131,10 +131,10 @@ describe('--client', () => {
     ['not UTF-8', CURSOR, Buffer.from('{"é": 1}', 'latin1')],
     ['config.toml:2: it is not TOML', CODEX, '\nkey = hunter2'],
     ['inline table', CODEX, 'mcp_servers = { other = { command = "x" } }'],
-  ])('a file is left alone: %s', async (said, file, content) => {
+  ])('a file is left alone: %s', async (output, file, content) => {
     const { argus, home } = newProject({ [file]: content });
     const { exitCode, stderr } = await argus(write(file === CODEX ? 'codex' : 'cursor'));
-    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(said)]);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(output)]);
     expect(stderr).not.toContain('hunter2');
     expect(readFileSync(join(home, file))).toEqual(Buffer.from(content));
     expect(readdirSync(dirname(join(home, file)))).toHaveLength(1);
@@ -148,11 +148,11 @@ test.each([
   [['--client', 'codex', '--workspace', 'nowhere'], 'which is not a folder'],
   [['--claude', '--write'], 'cannot be used with'],
   [['--claude'], 'argus setup --init'],
-])('bad usage exits 2 and says what to do: %j', async (flags, said) => {
+])('bad usage exits 2 and says what to do: %j', async (flags, output) => {
   expect(await newProject().argus(['setup', ...flags])).toMatchObject({
     exitCode: 2,
     stdout: '',
-    stderr: expect.stringContaining(said),
+    stderr: expect.stringContaining(output),
   });
 });
 

@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'vitest';
 import { parse } from 'yaml';
-import { recheckByCommand, recheckByTool, twinsOf } from './findings.js';
+import { buggyAndFixed, recheckByCommand, recheckByTool } from './findings.js';
 import { newMachine } from './released.js';
 
 describe.concurrent('desktop findings of format 1', { timeout: 240_000 }, () => {
-  test.for(twinsOf('desktop-modal', 'desktop-replays', 'desktop-loads'))(
+  test.for(buggyAndFixed('desktop-modal', 'desktop-replays', 'desktop-loads'))(
     'argus-regression: %s is %s',
     recheckByCommand,
   );
 
-  test.for(twinsOf('desktop-loads'))('regression_check: %s is %s', recheckByTool);
+  test.for(buggyAndFixed('desktop-loads'))('regression_check: %s is %s', recheckByTool);
 
   test('export_test writes a scenario with their steps', async ({ expect, onTestFinished }) => {
     const machine = await newMachine(onTestFinished);

@@ -1,7 +1,7 @@
 // What the tests of stored web and desktop findings share.
 import { inputsOf, newMachine, RECHECKED, withAny } from './released.js';
 
-export const twinsOf = (...runs) =>
+export const buggyAndFixed = (...runs) =>
   runs.flatMap((run) => [
     [run, 'STILL-PRESENT'],
     [run, 'FIXED'],

@@ -5,7 +5,7 @@ import { expect } from 'vitest';
 import { responseSchema } from '../../src/drivers/desktop/protocol/messages.js';
 import { METHODS } from '../../src/drivers/desktop/protocol/methods.js';
 
-/** The bare pipe, with none of the server's patience: every line must be a valid answer. */
+/** The bare pipe, with none of the server's retries: every line must be a valid answer. */
 export function openPipe([command, ...args], env) {
   const child = spawn(command, args, { env, stdio: ['pipe', 'pipe', 'inherit'] });
   const exited = once(child, 'exit');

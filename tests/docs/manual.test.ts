@@ -23,8 +23,8 @@ test.each([
   ['yaml', 'steps:\n  - clik: Save', 'clik'],
   ['yaml', 'model: { provider: nobody }', 'provider'],
   ['yaml', 'target: { command: exit 3 }\nsteps:\n  - exit_code: 0', 'exited with 1'],
-])('a wrong example is noticed: %s %s', async (lang, text, said) => {
-  expect(await exampleProblems(`\`\`\`${lang}\n${text}\n\`\`\``)).toEqual([expect.stringContaining(said)]);
+])('a wrong example is noticed: %s %s', async (lang, text, output) => {
+  expect(await exampleProblems(`\`\`\`${lang}\n${text}\n\`\`\``)).toEqual([expect.stringContaining(output)]);
 });
 
 test('a wrong link is noticed', () => {

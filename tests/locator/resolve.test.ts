@@ -226,3 +226,15 @@ test("part of a label never stands for something more destructive, or for anothe
   expect(ids(app, 'delete account')).toEqual(['account']);
   expect(ids(app, 'older near Pay rent')).toEqual(['rent']);
 });
+
+test('a destructive match still makes the other partial matches ambiguous', () => {
+  const app = windowWith(
+    named('pay', 'button', 'Pay invoice', { at: [0, 0] }),
+    named('void', 'button', 'Void invoice', { at: [0, 40] }),
+    named('delete', 'button', 'Delete filter', { at: [0, 80] }),
+    named('apply', 'button', 'Apply filter', { at: [0, 120] }),
+  );
+  expect(ids(app, 'invoice')).toEqual(['pay', 'void']);
+  expect(ids(app, 'filter')).toEqual(['delete', 'apply']);
+  expect([ids(app, 'first invoice'), ids(app, 'second invoice')]).toEqual([[], ['void']]);
+});

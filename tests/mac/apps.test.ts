@@ -68,7 +68,7 @@ test('Safari: a form is filled in and sent, and the password is kept nowhere', a
   await expect.poll(outline).toContain('heading "Create an account"');
   expect((await click('Sign up button')).text).toContain('invalid');
   await type('Email', 'ada@example.org');
-  const said = [(await type('Password', 'correct horse')).text, await outline()];
+  const output = [(await type('Password', 'correct horse')).text, await outline()];
   await click('Send me news');
   expect(app.keyWindow.drawnViews().map(({ text }) => text)).toContain('correct horse');
   expect(app.find('Send me news').attribute('AXValue')).toBe(1);
@@ -79,7 +79,7 @@ test('Safari: a form is filled in and sent, and the password is kept nowhere', a
   await report();
   const kept = filesUnder(mac.home).filter((path) => !path.startsWith(join(mac.home, 'bin')));
   expect(kept.filter((path) => path.endsWith('.html'))).toHaveLength(1);
-  const everything = [...said, argus.stderr(), ...kept.map((path) => readFileSync(path, 'latin1'))];
+  const everything = [...output, argus.stderr(), ...kept.map((path) => readFileSync(path, 'latin1'))];
   expect(everything.filter((text) => text.includes('correct horse'))).toEqual([]);
 });
 

@@ -62,9 +62,9 @@ describe('cliclick', () => {
     const { code, text } = await typing;
     expect(code).toBe('aborted');
     // The character of a run that was killed is counted, as it may have arrived.
-    const told = Number(/typed the first (\d+)/.exec(text)[1]);
-    expect([told, told - 1]).toContain(field.text.length);
-    expect(told).toBeLessThan(2000);
+    const reported = Number(/typed the first (\d+)/.exec(text)[1]);
+    expect([reported, reported - 1]).toContain(field.text.length);
+    expect(reported).toBeLessThan(2000);
     expect([...mac.held]).toEqual([]);
   });
 

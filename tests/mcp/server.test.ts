@@ -45,9 +45,9 @@ test('malformed arguments give a coded error that names them, and the server liv
     ['record_bug', { title: 'x', severity: 'urgent' }, 'critical'],
     ['screen_dance', {}, 'no tool'],
   ];
-  for (const [tool, input, said] of cases) {
+  for (const [tool, input, output] of cases) {
     const { text, raw } = await argus.call(tool, input);
-    expect(text).toMatch(new RegExp(`^\\[invalid_argument\\].*${said}`));
+    expect(text).toMatch(new RegExp(`^\\[invalid_argument\\].*${output}`));
     expect(raw.structuredContent).toMatchObject({
       status: 'error',
       error_code: 'invalid_argument',

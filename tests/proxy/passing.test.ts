@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { SERVER } from '../../scripts/lib/client.mjs';
+import { newSite } from '../support/site.js';
 import { ARGUS, FILESYSTEM, lines, newHome, request, SCRIPTED } from './wrapping.js';
 
 const tee = (input, output) => ['sh', '-c', `tee ${input} | "$@" | tee ${output}`, 'sh'];
@@ -48,6 +49,19 @@ test('argus-mcp and its client see the same bytes, and the arguments that it dec
   await home.untilAnswered(2);
   expect(JSON.parse(home.calls()[0].arguments)).toEqual({ description: 'the visible field', text: '[secret]' });
   expect(home.stored()).not.toContain('heliotrope');
+});
+
+test('a password that Argus typed is hidden in later calls, and ordinary or refused text is not', async () => {
+  const home = newHome();
+  const site = await newSite({ '/': '<input type="password" aria-label="Password"><input aria-label="City">' });
+  const server = await home.client(['--response-mode', 'text'], { server: SERVER });
+  await server.must('start_session', { url: site.url });
+  await server.must('type_into', { description: 'Password', text: 'heliotrope' });
+  await server.must('type_into', { description: 'City', text: 'Lisbon' });
+  await server.call('type_into', { description: 'Nowhere', text: 'Billing' });
+  await server.must('observe', { query: 'heliotrope Lisbon Billing' });
+  await home.untilAnswered(5);
+  expect(JSON.parse(home.calls()[4].arguments)).toEqual({ query: '[secret] Lisbon Billing' });
 });
 
 test('requests of the server, notifications, unknown methods and broken lines are forwarded, and do not affect recorded calls', async () => {

@@ -74,7 +74,7 @@ test('the crash of an app that Argus did not launch is an error that claims no m
   await startWorkbench(host, 'workbench');
   const argus = await host.argus();
   await argus.must('start_screen_session');
-  expect((await verbs(argus).tryClick('Crash')).text).toMatch(/^\[app_exited\].*cannot tell a crash from a quit/);
+  expect((await verbs(argus).tryClick('Crash')).text).toMatch(/^\[app_exited\].*a crash and a quit look the same/);
 });
 
 test('a helper killed in mid-click leaves the outcome unknown, the button up, and no second click', async () => {

@@ -11,7 +11,7 @@ import { expand } from '../../src/system/variables.js';
 import { newProject } from '../support/project.js';
 
 const read = (content) => readScenario(newProject().write('a.test.yaml', content));
-const meanings = (content) => read(content).steps.map(({ meaning }) => meaning);
+const stepsOf = (content) => read(content).steps.map(({ step }) => step);
 const withSteps = (...steps) => `target: { app: notes }\nsteps:\n${steps.map((step) => `  - ${step}\n`).join('')}`;
 
 const CLEAN = `name: Café
@@ -28,10 +28,10 @@ test('a number or a yes is the text that was written', () => {
     name: 'Café',
     target: { args: ['007'] },
     steps: [
-      { line: 4, meaning: { kind: 'type', target: 'Title', text: 'yes' } },
-      { line: 5, meaning: { kind: 'click', count: 2 } },
-      { line: 6, meaning: { kind: 'relaunch' } },
-      { line: 7, meaning: { kind: 'text_visible', text: '1.10' } },
+      { line: 4, step: { kind: 'type', target: 'Title', text: 'yes' } },
+      { line: 5, step: { kind: 'click', count: 2 } },
+      { line: 6, step: { kind: 'relaunch' } },
+      { line: 7, step: { kind: 'text_visible', text: '1.10' } },
     ],
   });
 });
@@ -49,7 +49,7 @@ test.each([
   ['empty entries', `${CLEAN}  -\n  - ""\n  - {}\n\ndescription:\n`],
   ['anchors', CLEAN.replace('{ target: Save, count: 2 }', '{ <<: &twice { count: 2 }, target: Save }')],
 ])('a file with %s reads like a clean one', (_, content) => {
-  expect([read(content).name, meanings(content)]).toEqual(['Café', meanings(CLEAN)]);
+  expect([read(content).name, stepsOf(content)]).toEqual(['Café', stepsOf(CLEAN)]);
 });
 
 const bomb = `target: { app: a }\nsteps:\n  - &a0 [x, x]\n${Array.from({ length: 30 }, (_, n) => `  - &a${n + 1} [${Array(9).fill(`*a${n}`)}]\n`).join('')}`;
@@ -91,10 +91,10 @@ test.each([
 
 test("sentences stay sentences, and a form's labels keep their spelling", () => {
   const sentences = ['Open the File menu', 'click the big red button', 'ファイルメニューを開く', 'Note: it is slow'];
-  expect(meanings(withSteps(...sentences.map((text) => JSON.stringify(text))))).toEqual(
+  expect(stepsOf(withSteps(...sentences.map((text) => JSON.stringify(text))))).toEqual(
     sentences.map((text) => ({ kind: 'sentence', text })),
   );
-  expect(meanings('target: { url: a }\nsteps:\n  - Form: { Fields: { First Name: no } }')).toMatchObject([
+  expect(stepsOf('target: { url: a }\nsteps:\n  - Form: { Fields: { First Name: no } }')).toMatchObject([
     { fields: [['First Name', 'no']] },
   ]);
 });
@@ -139,7 +139,7 @@ test('an exported scenario reads back as the moves that it was made from, whatev
         assertion: { kind: 'still_running', seconds: 3 },
       };
       const { steps } = readScenario(write('a.test.yaml', scenarioFile({ id: 'F1', title }, replay, DESKTOP).source));
-      expect(steps.slice(0, -1).map(({ meaning }) => expand(meaning))).toEqual(moves);
+      expect(steps.slice(0, -1).map(({ step }) => expand(step))).toEqual(moves);
     }),
     { seed: 6, numRuns: 200 },
   );

@@ -74,7 +74,7 @@ describe.concurrent('sentences', () => {
     project.write('.argus/config.yaml', config());
     routes['/'] = form('Continue');
     script.push(['click', { target: 'Continue' }], DONE);
-    expect(await run()).toMatch(/Repaired. The cached action .*Enter.* no longer fits.*1 passed/s);
+    expect(await run()).toMatch(/Repaired. The cached action .*Enter.* no longer works.*1 passed/s);
     expect([events.length, asked.length, project.read('.argus/a.cache.json')]).toEqual([
       3,
       6,

@@ -274,9 +274,9 @@ describe.concurrent('argus run', () => {
     expect(project.read('.argus/config.yaml')).toBe('mine');
     const watching = project.argus(['watch', '--also', 'src']);
     onTestFinished(() => void watching.kill('SIGKILL'));
-    let said = '';
-    watching.stdout.on('data', (chunk) => (said += chunk));
-    const summaries = () => said.match(/^\d+ passed, \d+ failed(?=.*\nWaiting)/gm);
+    let output = '';
+    watching.stdout.on('data', (chunk) => (output += chunk));
+    const summaries = () => output.match(/^\d+ passed, \d+ failed(?=.*\nWaiting)/gm);
     await expect.poll(summaries).toEqual(['1 passed, 0 failed']);
     project.write('.argus/new.test.yaml', scenario({ command: 'false' }, 'exit_code: 0'));
     await expect.poll(summaries).toEqual(['1 passed, 0 failed', '0 passed, 1 failed']);

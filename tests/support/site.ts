@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { connect } from '../../scripts/lib/client.mjs';
 
-// Synchronous, so that the site has heard an event by the time that the page goes on.
+// Synchronous, so that the site has received an event by the time that the page goes on.
 const PRELUDE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><script>
   const $ = (id) => document.getElementById(id);
   function say(what) { const post = new XMLHttpRequest(); post.open('POST', '/event', false); post.send(String(what)); }
@@ -63,7 +63,7 @@ async function browse({ argus, home }, routes, start = {}, whenDone = onTestFini
     home,
     started,
     ...webVerbs(argus),
-    heard: (...wanted) => expect.poll(() => site.events).toEqual(wanted),
+    received: (...wanted) => expect.poll(() => site.events).toEqual(wanted),
   };
 }
 

@@ -11,8 +11,8 @@ export async function startWiki() {
   execFileSync(process.execPath, [program, wiki, '--init', 'server']);
   const app = spawn(process.execPath, [program, wiki, '--listen', 'port=0']);
   onTestFinished(() => void app.kill());
-  let said = '';
-  app.stdout.on('data', (chunk) => (said += chunk));
-  await expect.poll(() => said).toMatch(/http:\/\/[\d.]+:\d+/);
-  return { wiki, url: /http:\/\/[\d.]+:\d+/.exec(said)[0] };
+  let output = '';
+  app.stdout.on('data', (chunk) => (output += chunk));
+  await expect.poll(() => output).toMatch(/http:\/\/[\d.]+:\d+/);
+  return { wiki, url: /http:\/\/[\d.]+:\d+/.exec(output)[0] };
 }

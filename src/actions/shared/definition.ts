@@ -17,8 +17,8 @@ export interface ActionDefinition<Shape extends z.ZodRawShape = z.ZodRawShape, D
   opensDialogs?: boolean;
   /** It loads the view anew, so nothing that was typed before is still unsent. */
   loads?: boolean;
-  /** As in `type "Ada" into "Name"`. */
-  words(action: NoInfer<Data>, supports: Capabilities): string;
+  /** As in `type "Ada" into "Name"`. By default its name. */
+  words?(action: NoInfer<Data>, supports: Capabilities): string;
   /** The fields that may hold a secret, each passed through `change`. */
   secrets?(action: NoInfer<Data>, change: (text: string) => string): Partial<NoInfer<Data>>;
   /** The texts that it enters, each after the description of its field. */

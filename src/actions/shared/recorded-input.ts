@@ -2,7 +2,7 @@
 export interface Locator {
   /** The selectors of the iframes around it, outermost first. */
   frames?: string[];
-  /** The row or card that tells it from its twins, and a text that only that row has. */
+  /** The row or card that distinguishes it from identical elements, and a text that only that row has. */
   row?: { selector: string; text: string };
   by: 'testId' | 'role' | 'label' | 'placeholder' | 'text' | 'css';
   value: string;

@@ -69,7 +69,7 @@ export interface AssertionDefinition<Shape extends z.ZodRawShape = z.ZodRawShape
   /** Only released clauses compile to it. Files cannot name it. */
   isInternal?: boolean;
   /** What follows its name, as in `text_visible "Saved"`. */
-  words(assertion: NoInfer<Data>): string;
+  words?(assertion: NoInfer<Data>): string;
   evaluate(assertion: NoInfer<Data>, context: AssertionContext): Promise<Result> | Result;
   /** How many times its subject shows now. */
   measure?(assertion: NoInfer<Data>, context: AssertionContext): Promise<number> | number;
@@ -90,9 +90,6 @@ export const PASSED: Result = { outcome: 'passed' };
 export const passed = (message: string): Result => ({ outcome: 'passed', message });
 export const failed = (message: string): Result => ({ outcome: 'failed', message });
 export const inconclusive = (message: string): Result => ({ outcome: 'inconclusive', message });
-export const NOT_CAUSED = inconclusive(
-  'The symptom was already present before the steps ran. Check it without replay.',
-);
 
 export function changeIn({ change }: AssertionContext): { before: Snapshot; after: Snapshot } {
   if (!change) throw new Error('this assertion has to follow an action');

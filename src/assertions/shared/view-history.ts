@@ -1,7 +1,7 @@
 // What a session has seen, and where. A text counts as missing only from a view in which it is known to belong.
 import { resolve } from '../../locator/resolve.js';
 import { isReachable, type Snapshot } from '../../tree/element.js';
-import { natureOf } from '../../tree/roles.js';
+import { categoryOf } from '../../tree/roles.js';
 import { fold } from '../../tree/text.js';
 import { occurrences } from '../../tree/visible-text.js';
 import { type Warning, warningsIn, withoutNumbers } from './warnings.js';
@@ -40,7 +40,7 @@ export const placesOf = ({ url, windows }: Snapshot): string[] =>
   (url ? [url] : windows.filter(({ role }) => role !== 'menu bar').map(({ name }) => name)).map(placeKey);
 
 function linesOf({ lines, elements }: Snapshot): string[] {
-  const own = elements.filter((element) => isReachable(element) && (!lines || natureOf(element.role) === 'edit'));
+  const own = elements.filter((element) => isReachable(element) && (!lines || categoryOf(element.role) === 'edit'));
   return [...(lines ?? []), ...own.flatMap(({ name, value = '' }) => [name, ...value.split('\n')])].filter((line) =>
     line.trim(),
   );
@@ -65,7 +65,7 @@ export class ViewHistory {
     this.add(before);
     this.isBeforeInput = false;
     for (const [target, text] of entered) {
-      const [field] = resolve(before, target, { accept: ({ role }) => natureOf(role) === 'edit' });
+      const [field] = resolve(before, target, { accept: ({ role }) => categoryOf(role) === 'edit' });
       if (field && field.role !== 'password field') this.add(before, { text, beside: field.name });
     }
   }

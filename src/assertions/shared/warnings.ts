@@ -1,4 +1,5 @@
 // Signs that a view may not be showing its content.
+import { isCardCodeLabel } from '../../secrets/classifier.js';
 import { ancestors, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
 import { clip, fold } from '../../tree/text.js';
 import { visibleLines } from '../../tree/visible-text.js';
@@ -10,7 +11,7 @@ const TROUBLE =
 export type Warning =
   | { kind: 'sign_in' | 'dialog' }
   | { kind: 'message'; text: string }
-  | { kind: 'failed_request'; cause: string; method: string; path: string };
+  | { kind: 'failed_request'; cause: string; method: string; pathname: string };
 
 /** Without the counts and times that differ from one load to the next. */
 export const withoutNumbers = (line: string): string => fold(clip(line, 200)).replace(/\d+/g, '#');
@@ -20,7 +21,7 @@ export function warningsIn(snapshot: Snapshot): Warning[] {
   const isAside = (element: UiElement): boolean =>
     ancestors(element).some(({ role }) => ['header', 'footer', 'navigation', 'sidebar'].includes(role));
   const isSignIn = ({ role, name }: UiElement): boolean =>
-    role === 'password field' || (role === 'button' && SIGN_IN.test(name));
+    role === 'password field' ? !isCardCodeLabel(name) : role === 'button' && SIGN_IN.test(name);
   const main = snapshot.elements.filter(isReachable);
   const messages = visibleLines(snapshot).filter((line) => line.length < 150 && TROUBLE.test(line));
   return [
@@ -34,6 +35,6 @@ export function warningsIn(snapshot: Snapshot): Warning[] {
 export function describeWarning(warning: Warning): string {
   if (warning.kind === 'message') return `the message ${JSON.stringify(warning.text)}`;
   if (warning.kind === 'failed_request')
-    return `a failed request (${warning.cause} for ${warning.method} ${warning.path})`;
+    return `a failed request (${warning.cause} for ${warning.method} ${warning.pathname})`;
   return warning.kind === 'sign_in' ? 'a sign-in form' : 'a dialog that waits for an answer';
 }

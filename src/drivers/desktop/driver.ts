@@ -4,6 +4,7 @@ import { ArgusError, hasCode } from '../../system/errors.js';
 import { createSnapshot, type Snapshot } from '../../tree/element.js';
 import type { Rect } from '../../tree/geometry.js';
 import { capitalized } from '../../tree/text.js';
+import { dispatch } from '../action-context.js';
 import type { Capabilities } from '../capabilities.js';
 import type * as Api from '../driver.js';
 import { SAVE_GRACE_MS } from '../driver.js';
@@ -15,8 +16,8 @@ import { launchFresh } from './apps/launch.js';
 import { exactMatches, nameWithPid } from './apps/match.js';
 import { quitApp } from './apps/quit.js';
 import type { Desktop } from './display/desktop.js';
-import { act, DESKTOP_ACTIONS, type DesktopAction, type TypingHistory } from './input/act.js';
 import { DesktopActionContext } from './input/context.js';
+import { HANDLERS } from './input/handlers.js';
 import { OwnTexts } from './input/type.js';
 import { scrollThrough } from './scroll-through.js';
 
@@ -27,7 +28,7 @@ const QUIT_TIMEOUT_MS = 8000;
 export const DESKTOP: Capabilities = {
   kind: 'screen',
   noun: 'a desktop app',
-  actions: [...DESKTOP_ACTIONS, 'relaunch'] satisfies Action['kind'][],
+  actions: [...Object.keys(HANDLERS), 'relaunch'],
   ...{ snapshots: true, elements: true, process: true, display: true, keySequences: true, menuPaths: true },
   actionScreenshots: 'around',
   timeout: 'callTimeoutS',
@@ -46,7 +47,7 @@ export class DesktopDriver implements Api.Driver {
   private lastInputAt: number | undefined;
   /** For the next restart only. */
   private shouldClearHome = false;
-  private readonly history: TypingHistory = { ownTexts: new OwnTexts(), keyed: new KeyedSecret() };
+  private readonly history = { ownTexts: new OwnTexts(), keyed: new KeyedSecret() };
 
   constructor(
     private readonly desktop: Desktop,
@@ -137,11 +138,11 @@ export class DesktopDriver implements Api.Driver {
     return ['The app was not in front, so Argus raised it.'];
   }
 
-  async perform(action: DesktopAction, deadline: Deadline, observer: Api.ActionObserver): Promise<Api.ActionResult> {
+  async perform(action: Action, deadline: Deadline, observer: Api.ActionObserver): Promise<Api.ActionResult> {
     const context = new DesktopActionContext(this.client, deadline, observer, await this.client.read(deadline));
     const answersQuit = this.wasAskedToQuit && context.before.elements.some(({ states }) => states.has('modal'));
     try {
-      const summary = await act(context, action, this.history);
+      const summary = await dispatch(HANDLERS, context, action, this.history);
       this.wasAskedToQuit = answersQuit || context.asksToQuit;
       return context.result(summary);
     } catch (error) {

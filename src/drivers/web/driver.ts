@@ -8,6 +8,7 @@ import { ArgusError, hasCode } from '../../system/errors.js';
 import { createSnapshot, type Snapshot } from '../../tree/element.js';
 import { intersection, type Rect } from '../../tree/geometry.js';
 import { clip, quote } from '../../tree/text.js';
+import { dispatch } from '../action-context.js';
 import type { Capabilities } from '../capabilities.js';
 import type * as Api from '../driver.js';
 import { NO_OBSERVER, SAVE_GRACE_MS } from '../driver.js';
@@ -18,8 +19,8 @@ import { Browsing } from './browser/browsing.js';
 import { findBrowser } from './browser/executable.js';
 import { failuresIn } from './failed-requests.js';
 import { freshStarts } from './fresh-starts.js';
-import { act, PAGE_ACTIONS, type PageAction } from './input/act.js';
 import { readPage, WebActionContext } from './input/context.js';
+import { HANDLERS } from './input/handlers.js';
 import { aimAt, locate } from './input/locate.js';
 import { open } from './input/navigation.js';
 import { beginCapture, type Capture, jpegScreenshotOf, screenshotOf } from './screenshots.js';
@@ -32,7 +33,7 @@ const MAX_SAVE_MS = 5000;
 export const WEB: Capabilities = {
   kind: 'web',
   noun: 'the web',
-  actions: [...PAGE_ACTIONS, 'navigate', 'relaunch'] satisfies Action['kind'][],
+  actions: [...Object.keys(HANDLERS), 'navigate', 'relaunch'],
   ...{ snapshots: true, elements: true, urls: true, dialogs: true, keyTarget: true, autoWait: true },
   keys: PLAYWRIGHT_SPELLING,
   // A screenshot takes as long as a click, so it is taken while the agent thinks.
@@ -131,11 +132,7 @@ export class WebDriver implements Api.Driver {
     return [];
   }
 
-  async perform(
-    action: PageAction | Extract<Action, { kind: 'navigate' }>,
-    deadline: Deadline,
-    observer: Api.ActionObserver,
-  ): Promise<Api.ActionResult> {
+  async perform(action: Action, deadline: Deadline, observer: Api.ActionObserver): Promise<Api.ActionResult> {
     const { dialogs, network } = this.browsing;
     const prepared = dialogs.next;
     this.capture = undefined;
@@ -262,11 +259,7 @@ export class WebDriver implements Api.Driver {
     return { summary, method: 'navigation', notes: this.loadProblems(), before: createSnapshot([]), after };
   }
 
-  private async onPage(
-    action: PageAction,
-    deadline: Deadline,
-    observer: Api.ActionObserver,
-  ): Promise<Api.ActionResult> {
+  private async onPage(action: Action, deadline: Deadline, observer: Api.ActionObserver): Promise<Api.ActionResult> {
     // Leaving a tab must work even when it does not answer.
     const isLeaving = action.kind === 'switch_tab' || action.kind === 'close_tab';
     const before = await readPage(this.browsing, deadline, { mark: true }).catch((error: unknown) => {
@@ -275,7 +268,7 @@ export class WebDriver implements Api.Driver {
     });
     const context = new WebActionContext(this.browsing, deadline, observer, before);
     try {
-      const summary = await act(context, action, this.keyed);
+      const summary = await dispatch(HANDLERS, context, action, this.keyed);
       this.capture = context.capture;
       if (this.withFailures(context.now).windows[0]?.id !== before.windows[0]?.id)
         context.notes.push(...this.loadProblems());

@@ -10,7 +10,7 @@ export function failuresIn(log: NetworkEntry[]): Snapshot['failures'] {
     // For data, "not found" is an answer.
     const isRefused = status && status >= 400 && ((status !== 404 && status !== 410) || type === 'script');
     if (!CONTENT_TYPES.includes(type) || !(isRefused || (failure && failure !== 'net::ERR_ABORTED'))) return [];
-    return [{ cause: String(status ?? failure), method, path: URL.canParse(url) ? new URL(url).pathname : '' }];
+    return [{ cause: String(status ?? failure), method, pathname: URL.canParse(url) ? new URL(url).pathname : '' }];
   });
   return [...new Map(failed.map((request) => [JSON.stringify(request), request])).values()].slice(0, 20);
 }

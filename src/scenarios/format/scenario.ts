@@ -21,7 +21,7 @@ export interface Scenario {
   target: Target;
   stage: string[];
   collect: string[];
-  steps: { line: number; meaning: ScenarioStep }[];
+  steps: { line: number; step: ScenarioStep }[];
 }
 
 export const STEPS: StepTypes = {
@@ -36,10 +36,9 @@ export const STEPS: StepTypes = {
   ...ASSERTION_STEPS,
 };
 
-export const isAssertion = (meaning: ScenarioStep): meaning is Assertion =>
-  Object.hasOwn(ASSERTION_STEPS, meaning.kind);
-export const isAction = (meaning: ScenarioStep): meaning is Action =>
-  Object.values(ACTION_STEPS).some(({ kind }) => kind === meaning.kind);
+export const isAssertion = (step: ScenarioStep): step is Assertion => Object.hasOwn(ASSERTION_STEPS, step.kind);
+export const isAction = (step: ScenarioStep): step is Action =>
+  Object.values(ACTION_STEPS).some(({ kind }) => kind === step.kind);
 
 const args = listOf(asText(z.string()), 100, 0);
 export const TARGETS = {
@@ -134,7 +133,7 @@ export function readScenario(file: string): Scenario {
     const path = ['steps', index];
     return isEmpty
       ? []
-      : [{ line: yaml.lineOf(path), meaning: yaml.reading(path, () => parseEntry(entry, capabilitiesOf(parsed))) }];
+      : [{ line: yaml.lineOf(path), step: yaml.reading(path, () => parseEntry(entry, capabilitiesOf(parsed))) }];
   });
   return yaml.reading(['steps'], () => {
     if (read.length === 0) throw new Malformed('there are none, so nothing would be tested');

@@ -16,7 +16,7 @@ export async function viewFor(app: ScenarioApp, hasVision: boolean): Promise<Pic
   // A terminal's screenshot adds nothing to its text. Elsewhere, one that shows a secret cannot be redacted.
   if (!hasVision || !driver.supports.elements || text.includes(PLACEHOLDER)) return { text };
   const { image } = await resizedForAgent(
-    await app.obtain('screenshot', { reach: 'look' }, (deadline) => driver.screenshot(deadline)),
+    await app.runInternal('screenshot', { reach: 'look' }, (deadline) => driver.screenshot(deadline)),
   );
   return { text, image };
 }

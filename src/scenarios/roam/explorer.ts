@@ -4,7 +4,7 @@ import { placesOf } from '../../assertions/shared/view-history.js';
 import { describe, title } from '../../locator/describe.js';
 import { isDestructiveLabel, isDestructiveLink } from '../../locator/destructive.js';
 import { ancestors, descendants, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
-import { isControl, natureOf } from '../../tree/roles.js';
+import { categoryOf, isControl } from '../../tree/roles.js';
 
 // What the file choosers of GTK, Qt and macOS call their parts.
 const IN_FILE_CHOOSER = /^(?:file chooser widget|look in:|save as:|where:)$/i;
@@ -36,7 +36,7 @@ function isWorthTrying(element: UiElement): boolean {
     !states.has('disabled') &&
     !states.has('read-only');
   // A button without a name may do anything. A link with an absolute URL leaves the site.
-  const isKnown = name !== '' || natureOf(role) === 'edit';
+  const isKnown = name !== '' || categoryOf(role) === 'edit';
   const leavesSite = /^[a-z][\w+.-]*:|^\/\//i.test(href ?? '');
   return isUsable && isKnown && role !== 'password field' && !leavesSite && !isDestructive(element);
 }
@@ -90,7 +90,7 @@ export class Explorer {
     for (const counted of [key, `${appState}${key}`]) this.tries.set(counted, count(counted) + 1);
     this.last = { key, visible: keys };
     const target = describe(snapshot, chosen);
-    if (natureOf(chosen.role) !== 'edit') return { kind: 'click', target, button: 'left', count: 1 };
+    if (categoryOf(chosen.role) !== 'edit') return { kind: 'click', target, button: 'left', count: 1 };
     const text = SAMPLES[Math.floor(this.random() * SAMPLES.length)] ?? '';
     // A text area may contain someone's writing, so append to it.
     if (chosen.role === 'text area') return { kind: 'type', target, text: text || ' ', mode: 'append' };

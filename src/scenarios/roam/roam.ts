@@ -108,16 +108,16 @@ class Roamer {
 
   async roam(): Promise<void> {
     for (let before = -1; !this.isOver && this.actions > before; ) {
-      if (before >= 0) await this.startAfresh();
+      if (before >= 0) await this.restart();
       before = this.actions;
       await this.walk();
     }
   }
 
-  private async startAfresh(): Promise<void> {
+  private async restart(): Promise<void> {
     const { driver } = this.app.session;
     const options = { reach: 'lifecycle', isSetup: true, timeoutS: RECEIPT_TIMEOUT_S } as const;
-    await this.app.obtain('fresh_start', options, async (deadline) => {
+    await this.app.runInternal('fresh_start', options, async (deadline) => {
       const restart = (): Promise<void> => driver.restart(deadline, { url: this.home });
       const starts = this.clearsHome ? await driver.freshStarts?.({ clearStorage: true }, deadline) : undefined;
       await (starts?.run(deadline, restart) ?? restart());

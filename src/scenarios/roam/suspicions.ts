@@ -7,7 +7,6 @@ import { hasCode } from '../../system/errors.js';
 import type { Snapshot } from '../../tree/element.js';
 import { clip } from '../../tree/text.js';
 import { occurrences, visibleLines } from '../../tree/visible-text.js';
-
 import type { ScenarioApp } from '../app.js';
 import { schemaOfFields } from '../format/json-schema.js';
 import type { Model } from '../model/model.js';

@@ -8,10 +8,10 @@ import { button, count, description, key } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { performing } from '../views.js';
 
-export const acting = { effect: 'destructive', world: 'open', needs: 'screen', reach: 'input' } as const;
+export const inputTool = { effect: 'destructive', world: 'open', needs: 'screen', reach: 'input' } as const;
 
 const clickWhat = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'screen_click_what',
   title: 'Click by description',
   description:
@@ -22,7 +22,7 @@ const clickWhat = defineTool({
 });
 
 const typeInto = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'screen_type_into',
   title: 'Type into a field',
   description:
@@ -38,7 +38,7 @@ const typeInto = defineTool({
 });
 
 const pressKey = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'screen_press_key',
   title: 'Press a key',
   description:
@@ -50,7 +50,7 @@ const pressKey = defineTool({
 });
 
 const scroll = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'screen_scroll',
   title: 'Scroll',
   description: 'Turns the mouse wheel over part of the app, and returns what came into view.',

@@ -3,13 +3,13 @@ import { endingOf, type KnownApp } from '../../drivers/desktop/apps/exit-status.
 import { launchApp } from '../../drivers/desktop/apps/launch.js';
 import { isSameProcess, matches, nameWithPid, onlyMatch } from '../../drivers/desktop/apps/match.js';
 import { quitApp } from '../../drivers/desktop/apps/quit.js';
-
 import { ArgusError } from '../../system/errors.js';
 import { quote } from '../../tree/text.js';
 import { cappedWaitMs, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { observationView } from '../views.js';
 
+const appTool = { profiles: ['screen'], world: 'open', needs: 'nothing' } as const;
 const NO_NUL = [/^[^\0]*$/, 'must not hold a NUL'] as const;
 const target = text(4096).regex(...NO_NUL);
 const waitSeconds = z.number().min(0).max(50).default(8);
@@ -17,14 +17,12 @@ const waitSeconds = z.number().min(0).max(50).default(8);
 const facts = ({ name, id, pid }: KnownApp): object => ({ name, id, pid });
 
 const launch = defineTool({
+  ...appTool,
   name: 'screen_launch',
   title: 'Launch a desktop app',
   description:
     "Starts an app and waits for its window. Needs no session. If the session's app has exited, launching it again moves the session to the new process.",
-  profiles: ['screen'],
   effect: 'additive',
-  world: 'open',
-  needs: 'nothing',
   reach: 'lifecycle',
   input: z.object({
     target: target.describe("A command, an app's name or id, or a path. Not a shell line."),
@@ -75,14 +73,12 @@ const launch = defineTool({
 });
 
 const quit = defineTool({
+  ...appTool,
   name: 'screen_quit',
   title: 'Quit a desktop app',
   description:
     'Asks the session\'s app, or one that Argus launched, to quit, and waits for its process to end. A question such as "Save changes?" is reported, not answered.',
-  profiles: ['screen'],
   effect: 'destructive',
-  world: 'open',
-  needs: 'nothing',
   reach: 'lifecycle',
   input: z.object({
     target: target.describe('Name, id or pid.'),
@@ -110,13 +106,11 @@ const quit = defineTool({
 });
 
 const isRunning = defineTool({
+  ...appTool,
   name: 'screen_is_running',
   title: 'Is a desktop app running?',
   description: 'Lists the running apps that match a name. Needs no session.',
-  profiles: ['screen'],
   effect: 'read',
-  world: 'open',
-  needs: 'nothing',
   reach: 'record',
   input: z.object({ target: target.describe('Name, id or pid.') }),
   async handler({ target }, { workspace, deadline }) {

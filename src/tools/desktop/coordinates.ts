@@ -5,9 +5,9 @@ import { typedText } from '../../steps/syntax.js';
 import { button, count, dragEnds, key, point } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { performing } from '../views.js';
-import { acting } from './actions.js';
+import { inputTool } from './actions.js';
 
-const byCoordinates = { ...acting, profiles: ['full'] } as const;
+const byCoordinates = { ...inputTool, profiles: ['full'] } as const;
 
 const ON_THE_APP = "Points are screen points, and must lie on the session's app.";
 

@@ -7,14 +7,13 @@ import type { Snapshot } from '../../tree/element.js';
 import { area, centre, contains, type Rect } from '../../tree/geometry.js';
 import { isListed } from '../../tree/listed.js';
 import { cappedWaitMs, coordinate, paging, text } from '../arguments.js';
-
 import { defineTool } from '../tool.js';
 import { observationView, screenshotView } from '../views.js';
 
-const looking = { profiles: ['screen'], world: 'open', needs: 'screen', reach: 'look' } as const;
+const readTool = { profiles: ['screen'], world: 'open', needs: 'screen', reach: 'look' } as const;
 
 const observe = defineTool({
-  ...looking,
+  ...readTool,
   name: 'screen_observe',
   title: 'Observe the app',
   description:
@@ -39,7 +38,7 @@ const observe = defineTool({
 });
 
 const region = defineTool({
-  ...looking,
+  ...readTool,
   name: 'screen_screenshot_region',
   title: 'Screenshot of a region',
   description:
@@ -61,7 +60,7 @@ const region = defineTool({
 });
 
 const stable = defineTool({
-  ...looking,
+  ...readTool,
   name: 'screen_wait_for_stable',
   title: 'Wait until the app stops changing',
   description:

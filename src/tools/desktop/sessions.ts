@@ -7,7 +7,7 @@ import { Deadline } from '../../system/deadline.js';
 import { plural } from '../../tree/text.js';
 import { brief } from '../arguments.js';
 import { startSession } from '../sessions.js';
-import { defineTool } from '../tool.js';
+import { defineTool, startTool } from '../tool.js';
 
 const STATUS_WAIT_MS = 1000;
 const STATUS_TIMEOUT_MS = 60_000;
@@ -19,15 +19,12 @@ const PLACES = {
 };
 
 const start = defineTool({
+  ...startTool,
   name: 'start_screen_session',
   title: 'Start testing a desktop app',
   description:
     'Binds a session to one running app, brings it to the front and returns its outline. All input then goes to that process only. Start the app with screen_launch first if it is not running. An open session is ended, and its report written.',
   profiles: ['screen'],
-  effect: 'destructive',
-  world: 'open',
-  needs: 'nothing',
-  reach: 'start',
   input: z.object({
     target_app: z
       .string()

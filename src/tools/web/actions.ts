@@ -6,14 +6,14 @@ import { asText } from '../../system/lenient.js';
 import { button, count, description, key, path, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { performing } from '../views.js';
-import { acting, advanced, dialog, url } from './shapes.js';
+import { advanced, dialog, inputTool, url } from './shapes.js';
 
 const MAX_FIELDS = 100;
 // About as much as a viewport shows, less a little that stays in view.
 const STEPS_PER_PAGE = 6;
 
 const clickWhat = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'click_what',
   title: 'Click',
   description:
@@ -23,7 +23,7 @@ const clickWhat = defineTool({
 });
 
 const rightClick = defineTool({
-  ...acting,
+  ...inputTool,
   ...advanced,
   effect: 'additive',
   name: 'right_click',
@@ -34,7 +34,7 @@ const rightClick = defineTool({
 });
 
 const typeInto = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'type_into',
   title: 'Type',
   description:
@@ -45,7 +45,7 @@ const typeInto = defineTool({
 });
 
 const pasteInto = defineTool({
-  ...acting,
+  ...inputTool,
   ...advanced,
   name: 'paste_into',
   title: 'Paste',
@@ -57,7 +57,7 @@ const pasteInto = defineTool({
 });
 
 const selectInto = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'select_into',
   title: 'Choose an option',
   description: 'Chooses an option, by its label, in a native or ARIA dropdown.',
@@ -66,7 +66,7 @@ const selectInto = defineTool({
 });
 
 const hoverWhat = defineTool({
-  ...acting,
+  ...inputTool,
   effect: 'additive',
   name: 'hover_what',
   title: 'Hover',
@@ -76,7 +76,7 @@ const hoverWhat = defineTool({
 });
 
 const pressKey = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'press_key',
   title: 'Press a key',
   description: 'Presses a key such as Enter, Escape or Control+a, in the element described or else the focused one.',
@@ -88,7 +88,7 @@ const pressKey = defineTool({
 });
 
 const dragWhat = defineTool({
-  ...acting,
+  ...inputTool,
   ...advanced,
   name: 'drag_what',
   title: 'Drag by description',
@@ -98,7 +98,7 @@ const dragWhat = defineTool({
 });
 
 const uploadFile = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'upload_file',
   title: 'Upload files',
   description:
@@ -108,7 +108,7 @@ const uploadFile = defineTool({
 });
 
 const dropFile = defineTool({
-  ...acting,
+  ...inputTool,
   ...advanced,
   name: 'drop_file',
   title: 'Drop a file',
@@ -118,7 +118,7 @@ const dropFile = defineTool({
 });
 
 const navigate = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'navigate',
   title: 'Open a URL',
   description:
@@ -128,7 +128,7 @@ const navigate = defineTool({
 });
 
 const goBack = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'go_back',
   title: 'Go back',
   description: 'Goes back a page, or closes a tab that the page opened.',
@@ -137,7 +137,7 @@ const goBack = defineTool({
 });
 
 const scrollDown = defineTool({
-  ...acting,
+  ...inputTool,
   effect: 'additive',
   name: 'scroll_down',
   title: 'Scroll down',
@@ -152,7 +152,7 @@ const scrollDown = defineTool({
 });
 
 const testForm = defineTool({
-  ...acting,
+  ...inputTool,
   name: 'test_form',
   title: 'Fill and submit a form',
   description:

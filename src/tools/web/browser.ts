@@ -8,12 +8,12 @@ import { clip, plural, quote } from '../../tree/text.js';
 import { optionalChoice, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { listView, performing } from '../views.js';
-import { acting, advanced, looking, side } from './shapes.js';
+import { advanced, inputTool, readTool, side } from './shapes.js';
 
 const DOWNLOAD_TIMEOUT_MS = 10_000;
 const PREVIEW_BYTES = 500;
 const index = z.int().min(0).max(1000);
-const adjusting = { ...acting, effect: 'additive' } as const;
+const adjusting = { ...inputTool, effect: 'additive' } as const;
 
 const resize = defineTool({
   ...adjusting,
@@ -54,7 +54,7 @@ const emulateMedia = defineTool({
 });
 
 const tabsList = defineTool({
-  ...looking,
+  ...readTool,
   ...advanced,
   name: 'tabs_list',
   title: 'List tabs',
@@ -90,7 +90,7 @@ const tabsSwitch = defineTool({
 });
 
 const tabsClose = defineTool({
-  ...acting,
+  ...inputTool,
   ...advanced,
   name: 'tabs_close',
   title: 'Close a tab',
@@ -100,7 +100,7 @@ const tabsClose = defineTool({
 });
 
 const setDialogHandler = defineTool({
-  ...looking,
+  ...readTool,
   ...advanced,
   effect: 'destructive',
   name: 'set_dialog_handler',
@@ -118,7 +118,7 @@ const setDialogHandler = defineTool({
 });
 
 const getDownloads = defineTool({
-  ...looking,
+  ...readTool,
   ...advanced,
   name: 'get_downloads',
   title: 'List downloads',

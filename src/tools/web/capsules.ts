@@ -7,13 +7,13 @@ import { occurrences, visibleLines } from '../../tree/visible-text.js';
 import { text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { observationView } from '../views.js';
-import { acting, looking } from './shapes.js';
+import { inputTool, readTool } from './shapes.js';
 
 const MARKER_TIMEOUT_MS = 3000;
 const name = text(100);
 
 const save = defineTool({
-  ...looking,
+  ...readTool,
   effect: 'additive',
   name: 'capsule_save',
   title: 'Save a sign-in',
@@ -43,7 +43,7 @@ const save = defineTool({
 });
 
 const restore = defineTool({
-  ...acting,
+  ...inputTool,
   isSetup: true,
   name: 'capsule_restore',
   title: 'Restore a sign-in',

@@ -4,9 +4,9 @@ import { typedText } from '../../steps/syntax.js';
 import { dragEnds, point } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { performing } from '../views.js';
-import { acting, advanced, dialog } from './shapes.js';
+import { advanced, dialog, inputTool } from './shapes.js';
 
-const byCoordinates = { ...acting, ...advanced };
+const byCoordinates = { ...inputTool, ...advanced };
 
 const IN_VIEWPORT = "Points are CSS pixels from the viewport's top left.";
 

@@ -9,12 +9,12 @@ import { occurrences, visibleLines } from '../../tree/visible-text.js';
 import { cappedWaitMs, description, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { listView } from '../views.js';
-import { acting, advanced, looking } from './shapes.js';
+import { advanced, inputTool, readTool } from './shapes.js';
 
 const MAX_EVALUATED_LENGTH = 8000;
 
 const inspectElement = defineTool({
-  ...looking,
+  ...readTool,
   name: 'inspect_element',
   title: 'Inspect an element',
   description: "An element's box, attributes, main styles, contrast, and whether its text is truncated.",
@@ -34,7 +34,7 @@ const inspectElement = defineTool({
 });
 
 const checkLayout = defineTool({
-  ...looking,
+  ...readTool,
   name: 'check_layout',
   title: 'Check the layout',
   description: 'Finds possible overflow, clipped text, small or covered controls and broken images, at this size.',
@@ -56,7 +56,7 @@ const checkLayout = defineTool({
 });
 
 const checkPerformance = defineTool({
-  ...looking,
+  ...readTool,
   ...advanced,
   name: 'check_performance',
   title: 'Load timings',
@@ -75,7 +75,7 @@ const checkPerformance = defineTool({
 });
 
 const getErrors = defineTool({
-  ...looking,
+  ...readTool,
   effect: 'destructive',
   reach: 'record',
   name: 'get_errors',
@@ -102,7 +102,7 @@ const getErrors = defineTool({
 });
 
 const waitForText = defineTool({
-  ...looking,
+  ...readTool,
   ...advanced,
   name: 'wait_for_text',
   title: 'Wait for text',
@@ -125,7 +125,7 @@ const waitForText = defineTool({
 });
 
 const evalJs = defineTool({
-  ...acting,
+  ...inputTool,
   ...advanced,
   isSetup: true,
   name: 'eval_js',

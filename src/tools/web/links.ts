@@ -3,13 +3,13 @@ import { checkLinks, crawl, linksOn } from '../../drivers/web/links.js';
 import { clip, plural, quote } from '../../tree/text.js';
 import { defineTool } from '../tool.js';
 import { listView } from '../views.js';
-import { advanced, looking } from './shapes.js';
+import { advanced, readTool } from './shapes.js';
 
 const skippedNote = (count: number): string[] =>
   count > 0 ? [`${plural(count, 'link')} that may sign out or delete ${count === 1 ? 'was' : 'were'} left alone.`] : [];
 
 const links = defineTool({
-  ...looking,
+  ...readTool,
   ...advanced,
   name: 'check_links',
   title: 'Check links',
@@ -32,7 +32,7 @@ const links = defineTool({
 });
 
 const crawlSite = defineTool({
-  ...looking,
+  ...readTool,
   ...advanced,
   effect: 'destructive',
   name: 'crawl_site',

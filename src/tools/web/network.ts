@@ -7,11 +7,11 @@ import { clip, plural, quote } from '../../tree/text.js';
 import { cappedWaitMs, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { listView } from '../views.js';
-import { advanced, looking } from './shapes.js';
+import { advanced, readTool } from './shapes.js';
 
 const MAX_BODY_SHOWN_LENGTH = 3000;
-const reading = { ...looking, ...advanced, reach: 'record' } as const;
-const changing = { ...looking, ...advanced, effect: 'destructive', world: 'closed' } as const;
+const reading = { ...readTool, ...advanced, reach: 'record' } as const;
+const changing = { ...readTool, ...advanced, effect: 'destructive', world: 'closed' } as const;
 const method = z.string().trim().max(20).default('');
 const pattern = text(2000).describe('A glob, such as **/api/items.');
 
@@ -91,7 +91,7 @@ const request = defineTool({
 });
 
 const waitForRequest = defineTool({
-  ...looking,
+  ...readTool,
   ...advanced,
   name: 'wait_for_request',
   title: 'Wait for a request',

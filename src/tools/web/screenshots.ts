@@ -10,10 +10,10 @@ import { quote } from '../../tree/text.js';
 import { text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { resizedForAgent, screenshotView } from '../views.js';
-import { looking } from './shapes.js';
+import { readTool } from './shapes.js';
 
 const screenshot = defineTool({
-  ...looking,
+  ...readTool,
   effect: 'additive',
   name: 'screenshot',
   title: 'Screenshot',
@@ -35,7 +35,7 @@ const screenshot = defineTool({
 });
 
 const screenshotDiff = defineTool({
-  ...looking,
+  ...readTool,
   effect: 'additive',
   world: 'closed',
   reach: 'record',

@@ -3,19 +3,16 @@ import { WebDriver } from '../../drivers/web/driver.js';
 import { choice } from '../../system/lenient.js';
 import { brief, paging } from '../arguments.js';
 import { startSession } from '../sessions.js';
-import { defineTool } from '../tool.js';
+import { defineTool, startTool } from '../tool.js';
 import { observationView } from '../views.js';
-import { looking, side, url } from './shapes.js';
+import { readTool, side, url } from './shapes.js';
 
 const start = defineTool({
+  ...startTool,
   name: 'start_session',
   title: 'Start testing a web app',
   description: 'Opens a URL in a fresh browser context and returns its outline. An open session is ended first.',
   profiles: ['web'],
-  effect: 'destructive',
-  world: 'open',
-  needs: 'nothing',
-  reach: 'start',
   input: z.object({
     url,
     headless: z.boolean().default(true),
@@ -39,7 +36,7 @@ const start = defineTool({
 });
 
 const observe = defineTool({
-  ...looking,
+  ...readTool,
   name: 'observe',
   title: 'Observe the page',
   description:

@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { text } from '../arguments.js';
 
-export const looking = { profiles: ['web'], effect: 'read', world: 'open', needs: 'web', reach: 'look' } as const;
-export const acting = { ...looking, effect: 'destructive', reach: 'input' } as const;
+export const readTool = { profiles: ['web'], effect: 'read', world: 'open', needs: 'web', reach: 'look' } as const;
+export const inputTool = { ...readTool, effect: 'destructive', reach: 'input' } as const;
 export const advanced = { profiles: ['advanced'] } as const;
 
 export const url = text(8000);

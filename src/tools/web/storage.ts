@@ -9,9 +9,9 @@ import { clip, plural, quote } from '../../tree/text.js';
 import { text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { listView } from '../views.js';
-import { advanced, looking } from './shapes.js';
+import { advanced, readTool } from './shapes.js';
 
-const reading = { ...looking, ...advanced };
+const reading = { ...readTool, ...advanced };
 const writing = { ...reading, effect: 'destructive', isSetup: true } as const;
 const kind = choice(['local', 'session']).default('local');
 const key = z.string().max(2000);

@@ -42,12 +42,12 @@ test.each([
   ['prints prose', "console.log('Warning!')", 'not a response'],
   ['answers in the wrong shape', 'answer({ apps: 3 })', 'sent an invalid response'],
   ['dies', "console.error('out of luck'); process.exit(3)", 'exited with code 3. Its stderr: "out of luck"'],
-])('a helper that %s fails the call and is replaced', async (_, misbehaviour, said) => {
+])('a helper that %s fails the call and is replaced', async (_, misbehaviour, output) => {
   const helper = faultyHelper(misbehaviour);
   await Deadline.within(30_000, async (deadline) => {
     await expect(helper.call('apps', {}, deadline)).rejects.toMatchObject({
       code: 'helper_failed',
-      message: expect.stringContaining(said),
+      message: expect.stringContaining(output),
     });
     await expect(helper.call('type', { app, text: 'x' }, deadline)).rejects.toMatchObject({ code: 'outcome_unknown' });
     expect(await helper.call('release', {}, deadline)).toEqual({});

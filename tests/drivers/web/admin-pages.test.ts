@@ -5,43 +5,43 @@ import { sharedServer } from '../../support/site.js';
 const open = sharedServer();
 
 test('a text area for a secret is not read, and takes several lines', async () => {
-  const { argus, started, type, click, outline, heard } = await open(`
+  const { argus, started, type, click, outline, received } = await open(`
     <label>Private key <textarea id="key">LEAK-stored</textarea></label><textarea name="apiKey">LEAK-named</textarea>
     <label>Notes <textarea>plain</textarea></label>
     <button onclick="say(key.value); echo.textContent = key.value.split('\\n')[1]">Save</button><p id="echo"></p>`);
   const key = 'LEAK-first-line\nLEAK-second-line\n';
   const answers = [started, await type('Private key text area', key), await click('Save')];
-  await heard(key);
+  await received(key);
   expect(await outline()).toContain('text area "Notes" = "plain"');
   answers.push(await argus.call('test_form', { form_fields: { 'Private key': 'LEAK-form' } }));
   expect(answers[2].text).toContain('+ text "[secret]"');
-  expect(answers[3].text).toContain('cannot be told how to send');
+  expect(answers[3].text).toContain('no way to submit them was found');
   expect(JSON.stringify(answers)).not.toContain('LEAK');
 });
 
 test('a row’s header names its fields, and a form’s value picks between a list and a text field', async () => {
-  const { argus, outline, heard } = await open(`<table><tr><th>City<td><select><option><option>NULL</select>
+  const { argus, outline, received } = await open(`<table><tr><th>City<td><select><option><option>NULL</select>
     <td><input name="f[1]" id="city"></table><button onclick="say(city.value)">Save</button>`);
   expect(await outline()).toContain('text field "City"');
   const fill = (City) => argus.call('test_form', { form_fields: { City }, submit: 'Save' });
   expect((await fill('NULL')).code).toBe('ambiguous');
   await fill('Berlin');
-  await heard('Berlin');
+  await received('Berlin');
 });
 
 test('a drawing’s label is clicked through to its shape, but not through a cover', async () => {
   const node = (name, y) => `<g transform="translate(0 ${y})"><rect width="120" height="30" onclick="say('${name}')"/>
     <g pointer-events="none"><text x="10" y="20">${name}</text></g></g>`;
-  const { click, tryClick, heard } = await open(
+  const { click, tryClick, received } = await open(
     `<svg><g>${node('Tick', 0)}${node('Tock', 50)}<rect y="45" width="200" height="40" onclick="say('cover')"/></g></svg>`,
   );
   expect((await tryClick('Tock')).code).toBe('not_actionable');
   await click('Tick');
-  await heard('Tick');
+  await received('Tick');
 });
 
 test('a code editor takes text through its hidden field', async () => {
-  const { type, outline, heard } = await open(`<div style="position:relative;width:300px;height:80px">
+  const { type, outline, received } = await open(`<div style="position:relative;width:300px;height:80px">
       <textarea id="sink" aria-label="Code" style="position:absolute;width:1px;height:1px;padding:0;border:0;opacity:0">scrap</textarea>
       <pre id="lines" style="cursor:text;position:relative;height:100%;margin:0">old</pre></div>
     <div style="height:40px"><textarea aria-label="Clipboard" style="position:absolute;opacity:0"></textarea></div>
@@ -56,15 +56,15 @@ test('a code editor takes text through its hidden field', async () => {
     </script>`);
   expect(await outline()).not.toMatch(/scrap|Clipboard/);
   expect((await type('Code', 'if (a) {\n  b();\n}')).text).toContain('not read back');
-  await heard('if (a) {\n  b();\n}');
+  await received('if (a) {\n  b();\n}');
 });
 
 test('an icon answers to its purpose, unless a control bears that word', async () => {
-  const { click, heard } = await open(`<button onclick="say('bars')"><i class="fa fa-bars"></i></button>
+  const { click, received } = await open(`<button onclick="say('bars')"><i class="fa fa-bars"></i></button>
     <button onclick="say('cog')"><i class="fa fa-cog"></i></button><button onclick="say('item')">Settings ctrl-,</button>`);
   await click('menu');
   await click('Settings');
-  await heard('bars', 'item');
+  await received('bars', 'item');
 });
 
 test('the outline gives a button’s tooltip, a disabled look, and the end of a long address', async () => {
@@ -92,7 +92,7 @@ test('a dialog that waits for its image is in the answer', async () => {
 });
 
 test('an overlay on one pane puts its controls out of reach, and no lookalike stands in for them', async () => {
-  const { outline, tryClick, click, heard } = await open(`<div style="position:relative;width:300px;height:200px">
+  const { outline, tryClick, click, received } = await open(`<div style="position:relative;width:300px;height:200px">
       <p>Palette</p><button onclick="say('save')">Save</button><button>Help</button>
       <button style="position:relative;z-index:1">Raised</button>
       <div style="height:60px;overflow:auto"><p style="height:900px"></p><button>Far down</button></div>
@@ -104,15 +104,15 @@ test('an overlay on one pane puts its controls out of reach, and no lookalike st
   expect((await tryClick('Save')).text).toContain('The button "Save" is covered by an overlay');
   await click('Help');
   await click('Save');
-  await heard('help', 'save');
+  await received('help', 'save');
 });
 
 test('a caption beside one dropdown does not also name the one on the next line', async () => {
-  const { argus, heard } =
+  const { argus, received } =
     await open(`<div><span>Repeat</span> <select onchange="say(value)"><option>none<option>hours</select></div>
     <div>every <input> <select onchange="say('unit')"><option>seconds<option>hours</select></div>`);
   await argus.must('select_into', { description: 'Repeat', value: 'hours' });
-  await heard('hours');
+  await received('hours');
 });
 
 test('what an editor for a secret draws is not read', async () => {

@@ -36,7 +36,7 @@ test.each(['end_session', 'stdin', 'SIGTERM', 'SIGKILL'])('no browser is left af
 
 test('a frozen page is named, and navigate recovers with the cookies', async () => {
   const { open, home, argus } = await ownServer();
-  const { tryClick, text, click, heard } = await open(
+  const { tryClick, text, click, received } = await open(
     `<button onclick="document.cookie = 'k=v'; for (;;);">Freeze</button><button onclick="say(document.cookie)">Read</button>`,
   );
   expect((await tryClick('Freeze')).text).toMatch(
@@ -45,7 +45,7 @@ test('a frozen page is named, and navigate recovers with the cookies', async () 
   expect(await text('observe')).toMatch(/^\[app_not_responding\]/);
   expect(await text('navigate', { url: '/' })).toContain('The frozen tab was replaced');
   await click('Read');
-  await heard('k=v');
+  await received('k=v');
 
   await tryClick('Freeze');
   process.kill(argus.pid, 'SIGKILL');
@@ -54,7 +54,7 @@ test('a frozen page is named, and navigate recovers with the cookies', async () 
 
 test('a killed browser and a crashed page are named, navigate recovers, and findings are kept', async () => {
   const { open, home, argus } = await ownServer();
-  const { text, click, heard } = await open(`<button onclick="say('ok')">Go</button>`);
+  const { text, click, received } = await open(`<button onclick="say('ok')">Go</button>`);
   await argus.must('record_bug', { title: 'Kept', severity: 'low' });
   process.kill(browserPids(home)[0], 'SIGKILL');
   await expect.poll(() => text('observe')).toMatch(/^\[app_exited\] The browser exited/);
@@ -65,7 +65,7 @@ test('a killed browser and a crashed page are named, navigate recovers, and find
   await expect.poll(() => text('observe')).toMatch(/^\[app_exited\] The page has crashed/);
   expect(await text('navigate', { url: '/' })).toContain('The crashed tab was replaced');
   await click('Go');
-  await heard('ok', 'ok');
+  await received('ok', 'ok');
   expect((await argus.must('end_session')).data.summary.total).toBe(1);
 });
 
@@ -101,15 +101,15 @@ test('a Playwright server and a CDP endpoint are attached to, and left running',
   ];
   const debugged = spawn(executablePath, [...flags, `--user-data-dir=${scratchFolder()}`]);
   onTestFinished(async () => void (debugged.kill() && (await once(debugged, 'close'))));
-  let said = '';
-  debugged.stderr.on('data', (chunk) => (said += chunk));
-  await expect.poll(() => said).toMatch(/ws:\S+\n/);
+  let output = '';
+  debugged.stderr.on('data', (chunk) => (output += chunk));
+  await expect.poll(() => output).toMatch(/ws:\S+\n/);
 
-  for (const endpoint of [remote.wsEndpoint(), /ws:\S+/.exec(said)[0]]) {
+  for (const endpoint of [remote.wsEndpoint(), /ws:\S+/.exec(output)[0]]) {
     const { open, home, argus } = await ownServer(['--browser-endpoint', endpoint]);
-    const { click, heard } = await open(`<button onclick="say('ok')">Go</button>`);
+    const { click, received } = await open(`<button onclick="say('ok')">Go</button>`);
     await click('Go');
-    await heard('ok');
+    await received('ok');
     expect(browserPids(home)).toEqual([]);
     await argus.must('end_session');
   }

@@ -19,11 +19,11 @@ test.each([
     `['New', 'Ann', 'Bob'].forEach((name, at) => list.children[at].firstChild.textContent = name)`,
   ],
 ])('the right row is clicked when another %s just as the pointer does', async (_, shift) => {
-  const { click, heard } = await open(
+  const { click, received } = await open(
     `${ROWS}<script>list.addEventListener('mouseover', () => { ${shift} }, { once: true })</script>`,
   );
   await click('Remove near Bob');
-  await heard('Bob');
+  await received('Bob');
 });
 
 test('an overlay that comes with the pointer gets no click, and the click is not called a success', async () => {
@@ -62,37 +62,37 @@ test('targets under sticky bars, in panes within panes, and half covered', async
     `<div style="position:fixed;${side}:0;left:0;right:0;height:200px;background:#eee" onclick="say('bar')"></div>`;
   const button = (name, style = '') =>
     `<button style="display:block;${style}" onclick="say('${name}')">${name}</button>`;
-  const { click, heard } =
+  const { click, received } =
     await open(`${bar('top')}${bar('bottom')}${button('Top', 'margin-top:250px')}${button('Low', 'margin-top:300px')}
     <div style="height:100px;overflow:auto;margin-top:900px"><div style="margin-top:500px;width:200px;overflow:auto">${button('Inner', 'margin-left:900px')}</div></div>
     <div style="position:relative;margin-bottom:900px">${button('Half', 'width:200px')}<div style="position:absolute;inset:0;width:150px" onclick="say('cover')"></div></div>`);
   for (const name of ['Low', 'Inner', 'Half', 'Top']) await click(name);
-  await heard('Low', 'Inner', 'Half', 'Top');
+  await received('Low', 'Inner', 'Half', 'Top');
 });
 
 test('styled checkboxes, however their input is hidden', async () => {
   const box = (name, style) =>
     `<p><label><input type="checkbox" style="${style}" onchange="say('${name}')"><span style="padding:9px"></span>${name} <a href="#t">terms</a></label></p>`;
-  const { click, heard } =
+  const { click, received } =
     await open(`${box('Gone', 'display:none')}${box('Clear', 'opacity:0;position:absolute')}${box('Away', 'position:absolute;left:-9999px')}
     <input id="t" type="checkbox" hidden onchange="say('For')"><label for="t">For</label>
     <div role="switch" aria-checked="false" onclick="this.ariaChecked = true; say('Aria')">Aria</div>`);
   for (const name of ['Gone checkbox', 'Clear checkbox', 'Away checkbox', 'For', 'Aria switch'])
     expect((await click(name)).text).toContain('now checked');
-  await heard('Gone', 'Clear', 'Away', 'For', 'Aria');
+  await received('Gone', 'Clear', 'Away', 'For', 'Aria');
 });
 
 test('a card is clicked on itself, not on the button in its middle', async () => {
-  const { click, heard } = await open(
+  const { click, received } = await open(
     `<div role="button" aria-label="Card" style="width:200px;padding:40px;text-align:center" onclick="say(event.target.localName)"><button>Delete</button></div>`,
   );
   await click('Card');
-  await heard('div');
+  await received('div');
 });
 
 test('parallel calls are queued, and each lands on its own target', async () => {
   const names = ['North', 'East', 'South', 'West'];
-  const { type, click, heard, outline } = await open(
+  const { type, click, received, outline } = await open(
     names
       .map((name) => `<p><input aria-label="${name} note"><button onclick="say('${name}')">${name}</button></p>`)
       .join(''),
@@ -101,13 +101,13 @@ test('parallel calls are queued, and each lands on its own target', async () => 
     ...names.map((name) => type(`${name} note`, `to ${name}`)),
     ...names.map((name) => click(`${name} button`)),
   ]);
-  await heard(...names);
+  await received(...names);
   for (const name of names) expect(await outline()).toContain(`"${name} note" = "to ${name}"`);
 });
 
 test('a call that is cancelled while it waits for its target, or in the queue, does not act', async () => {
   let release = () => {};
-  const { argus, click, requests, heard } = await open({
+  const { argus, click, requests, received } = await open({
     '/': `<button onclick="say('other')">Other</button><button id="b" disabled onclick="say('late')">Late</button>
       <script>fetch('/held').then(() => { b.disabled = false; say('ready') })</script>`,
     '/held': (response) => (release = () => response.end()),
@@ -124,9 +124,9 @@ test('a call that is cancelled while it waits for its target, or in the queue, d
   await argus.must('observe');
   expect(requests).toContain('GET /held');
   release();
-  await heard('ready');
+  await received('ready');
   await click('Late');
-  await heard('ready', 'late');
+  await received('ready', 'late');
 });
 
 test('an answer waits for the requests and the navigation that the click caused', async () => {
@@ -163,21 +163,21 @@ test.each([
 });
 
 test('dialogs are reported and dismissed, unless the call or a handler accepts them', async () => {
-  const { click, tryClick, argus, text, heard } = await open(`<button onclick="say(confirm('Erase?'))">Erase</button>
+  const { click, tryClick, argus, text, received } = await open(`<button onclick="say(confirm('Erase?'))">Erase</button>
     <button onclick="say(prompt('Name?'))">Rename</button><button onclick="onbeforeunload = (event) => event.preventDefault()">Edit</button>`);
   expect((await click('Erase')).text).toContain('A confirm dialog said "Erase?". It was dismissed');
   expect((await click('Erase', { accept_dialog: true })).text).toContain('It was accepted');
   await argus.must('set_dialog_handler', { text: 'Ada' });
   await click('Rename');
   await tryClick('Rename');
-  await heard('false', 'true', 'Ada', 'null');
+  await received('false', 'true', 'Ada', 'null');
   await click('Edit');
   expect(await text('navigate', { url: '/other' })).toMatch(/^\[not_actionable\] The page asked to stay/);
   expect(await text('navigate', { url: '/other', accept_dialog: true })).toContain('HTTP 404');
 });
 
 test('hovering, right-clicking, dragging and coordinates', async () => {
-  const { argus, heard, text } =
+  const { argus, received, text } =
     await open(`<body style="margin:0"><canvas onclick="say('at ' + event.x)" style="display:block"></canvas>
     <button disabled title="x" onpointerenter="setTimeout(() => tip.hidden = false, 500)">Pay</button><p id="tip" hidden>Add a card first</p>
     <p oncontextmenu="say('menu'); return false">File</p><div draggable="true">Card</div>
@@ -187,7 +187,7 @@ test('hovering, right-clicking, dragging and coordinates', async () => {
   await argus.must('drag_what', { from_description: 'Card', to_description: 'Done' });
   await argus.must('click_at', { x: 40, y: 30 });
   expect(await text('click_at', { x: 4000, y: 30 })).toMatch(/^\[invalid_argument\].*1280×720/);
-  await heard('menu', 'dropped', 'at 40');
+  await received('menu', 'dropped', 'at 40');
 });
 
 test('scrolling loads more, in the page or in its main pane', async () => {

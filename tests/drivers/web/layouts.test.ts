@@ -11,7 +11,7 @@ test('a card, row or section without a role is known by its text, and never stan
     `<div><div><h3>${name}</h3><p>Lovely</p><p>${price}</p></div>${price === 'Gone' ? '' : button('Buy', name)}</div>`;
   const row = (name, tools) =>
     `<div style="display:flex;align-items:center"><div><p>${name}</p><p>Admin</p><p>Active</p></div>${tools}</div>`;
-  const { click, tryClick, type, heard, outline } = await open(`
+  const { click, tryClick, type, received, outline } = await open(`
     <div style="display:flex;gap:20px">${card('Mug', '$5')}${card('Hat', 'Gone')}${card('Lamp', '$7')}</div>
     <div>${row('Ann', button('Edit', 'Ann'))}${row('Bob', '')}${row('Cy', button('Edit', 'Cy'))}</div>
     <div><div><h3>Basic</h3><p>Current plan</p></div><div><b>Pro</b><p>Lots</p>${button('Upgrade', 'Pro')}</div></div>
@@ -21,11 +21,11 @@ test('a card, row or section without a role is known by its text, and never stan
   await type('Zip under Shipping', '1');
   for (const description of ['Buy in the Hat card', 'Buy near Hat', 'Edit in the Bob row', 'Upgrade in Basic'])
     expect((await tryClick(description)).code, description).toBe('no_match');
-  await heard('Lamp', 'Mug', 'Cy', 'shipping');
+  await received('Lamp', 'Mug', 'Cy', 'shipping');
 });
 
 test('fields are named by floating, loose, lower, leading and right-to-left labels, and by their column', async () => {
-  const { type, click, heard } = await open(`<style>body > * { margin: 40px 0 }</style>
+  const { type, click, received } = await open(`<style>body > * { margin: 40px 0 }</style>
     <div style="position:relative">${field('float', 'height:50px')}<span style="position:absolute;left:9px;top:16px">City</span></div>
     <div><label>Notes</label><p>Tell us anything</p>${field('notes')}</div>
     <div><div>Price</div><div><span>$</span>${field('price')}</div></div>
@@ -36,11 +36,11 @@ test('fields are named by floating, loose, lower, leading and right-to-left labe
   for (const name of ['City', 'Notes', 'Price', 'First', 'Qty near Ink', 'עיר']) await type(name, 'x');
   await click('Blue checkbox');
   await click('first Go');
-  await heard('float', 'notes', 'price', 'first', 'ink', 'town', 'blue', 'right');
+  await received('float', 'notes', 'price', 'first', 'ink', 'town', 'blue', 'right');
 });
 
 test('a click avoids a part that listens for itself, and goes through a face or a stretched link', async () => {
-  const { click, heard } = await open(`
+  const { click, received } = await open(`
     <div role="button" aria-label="Mail" onclick="say('open')" style="width:300px;text-align:center">
       <span onclick="event.stopPropagation(); say('deleted')" style="padding:0 30px">🗑</span></div>
     <div style="position:relative"><h3>Story</h3><a href="#" onclick="say('story')" style="position:absolute;inset:0"></a></div>
@@ -52,24 +52,24 @@ test('a click avoids a part that listens for itself, and goes through a face or 
     <input type="checkbox" aria-label="Stuck" onclick="return false">`);
   for (const name of ['Mail', 'Story', 'Faced', 'Bold', 'Remove', 'Save', 'share icon']) await click(name);
   expect((await click('Stuck')).text).toContain('It is still unchecked.');
-  await heard('open', 'story', 'faced', 'bold', 'remove', 'save', 'share');
+  await received('open', 'story', 'faced', 'bold', 'remove', 'save', 'share');
 });
 
 test('a phone reaches all of a page that is wider than its screen', async () => {
-  const { argus, click, heard } = await open(`<meta name="viewport" content="width=device-width,initial-scale=1">
+  const { argus, click, received } = await open(`<meta name="viewport" content="width=device-width,initial-scale=1">
     <div style="width:900px;height:2000px;text-align:right">${button('Wide', 'wide')}</div>${button('Low', 'low')}
     <div style="position:fixed;bottom:0;right:0">${button('Add', 'add')}</div>`);
   await argus.must('emulate_device', { device: 'iPhone 13' });
   for (const name of ['Wide', 'Low', 'Add']) await click(name);
-  await heard('wide', 'low', 'add');
+  await received('wide', 'low', 'add');
 });
 
 test('what styles make invisible is not seen, nor what a backdrop under the top bar dims', async () => {
   const ways = ['opacity:.001', 'filter:opacity(0)', 'clip-path:inset(0 100% 0 0)', 'contain:paint;height:0'];
   ways.push('color:rgba(255,255,255,0)', 'backface-visibility:hidden;transform:rotateY(180deg)');
-  const { outline, click } = await open(`<button onclick="veil.hidden = false">Cart</button>
+  const { outline, click } = await open(`<button onclick="backdrop.hidden = false">Cart</button>
     ${ways.map((way) => `<p style="${way}">Unseen</p>`).join('')}<p style="backface-visibility:hidden">Front</p>
-    <div id="veil" hidden style="position:fixed;inset:56px 0 0;background:#0008"></div>`);
+    <div id="backdrop" hidden style="position:fixed;inset:56px 0 0;background:#0008"></div>`);
   expect(await outline()).toContain('Front');
   expect(await outline()).not.toContain('Unseen');
   await click('Cart');

@@ -18,7 +18,7 @@ test('what a person cannot see is not listed, and a hidden twin is never the tar
     'style="clip-path:inset(100%)"',
     'style="content-visibility:hidden;height:20px"',
   ];
-  const { outline, click, heard } = await open(`
+  const { outline, click, received } = await open(`
     ${hidings.map((hiding, index) => `<div ${hiding}>Ghost ${index} <button onclick="say('twin')">Save</button></div>`).join('')}
     <details><summary>More</summary>Ghost folded</details><template>Ghost template</template>
     <p style="font-size:0">Ghost tiny</p><p style="color:transparent">Ghost clear</p>
@@ -32,7 +32,7 @@ test('what a person cannot see is not listed, and a hidden twin is never the tar
   for (const shown of ['Seen here', 'Shown again', 'Escaped', 'Only for eyes', 'Far down'])
     expect(text).toContain(shown);
   await click('Save');
-  await heard('real');
+  await received('real');
   expect((await click('More')).text).toContain('Ghost folded');
 });
 
@@ -55,12 +55,12 @@ test.each([
     `<div id="h"></div><script>h.attachShadow({ mode: 'open' }).innerHTML = \`<div style="position:fixed;inset:0"></div><div style="${CENTRED}">${BOX}</div>\`</script>`,
   ],
 ])('what lies behind a modal made with %s is out of reach', async (_, modal) => {
-  const { outline, click, tryClick, heard } = await open(`<main style="position:relative"><h1>Behind</h1>
+  const { outline, click, tryClick, received } = await open(`<main style="position:relative"><h1>Behind</h1>
     <button onclick="say('back')">OK</button><button onclick="say('back')">Erase</button><p style="margin-top:2000px">Behind, far down</p></main>${modal}`);
   expect(await outline()).not.toMatch(/Behind|Erase/);
   expect((await tryClick('Erase')).code).toBe('not_actionable');
   await click('OK');
-  await heard('front');
+  await received('front');
 });
 
 test.each([
@@ -98,12 +98,12 @@ test('cross-origin, sandboxed and scaled frames, and closed shadow roots', async
   for (const shown of ['Deep text', 'No scripts here', 'Closed text']) expect(text).toContain(shown);
   await site.type('Code', '42');
   for (const name of ['Send in Partner', 'Tiny', 'Slotted']) await site.click(name);
-  await site.heard('deep 42', 'scaled', 'closed');
+  await site.received('deep 42', 'scaled', 'closed');
 });
 
 test('controls that show only under the pointer, by a style rule or by a script', async () => {
   const row = (name, inner) => `<li>${name} ${inner}</li>`;
-  const { outline, click, heard } = await open(`<style>
+  const { outline, click, received } = await open(`<style>
       .a { display:none } li:hover .a { display:inline } .b { opacity:0 } li:hover > .b { opacity:1 }
       li:not(:hover) .c { visibility:hidden } .sub { display:none } .top:hover .sub { display:block }</style>
     <ul>${['a', 'b', 'c'].map((way) => row(`Row ${way}`, `<button class="${way}" onclick="say('${way}')">Delete</button>`)).join('')}
@@ -120,11 +120,11 @@ test('controls that show only under the pointer, by a style rule or by a script'
     'Preferences',
   ])
     await click(name);
-  await heard('b', 'a', 'c', '4', 'out');
+  await received('b', 'a', 'c', '4', 'out');
 });
 
 test('fields are named by the text beside or above them, and icons by what they are', async () => {
-  const { type, click, heard } =
+  const { type, click, received } =
     await open(`<script>oninput = ({ target }) => target.value.length > 1 && say(target.dataset.is)</script>
     <table><tr><td>City</td><td><input data-is="city"></td></tr><tr><td>Street:</td><td><input data-is="street" placeholder="e.g. Elm"></td></tr></table>
     <div><div>Nickname</div><input data-is="nick"></div><label>Email * <input data-is="mail"></label><p><input name="zip_code" data-is="zip"></p>
@@ -132,7 +132,7 @@ test('fields are named by the text beside or above them, and icons by what they 
     <i class="fa fa-trash" style="display:inline-block;width:16px;height:16px" onclick="say('trash')"></i>`);
   for (const name of ['Street', 'City field', 'Nickname', 'Email', 'zip code']) await type(name, 'ab');
   for (const name of ['Close panel', 'trash']) await click(name);
-  await heard('street', 'city', 'nick', 'mail', 'zip', 'close', 'trash');
+  await received('street', 'city', 'nick', 'mail', 'zip', 'close', 'trash');
 });
 
 test('every line of an outline resolves back to its element', async () => {
@@ -150,18 +150,19 @@ test('a page of 20,000 controls is listed in part, says so, and its last control
     { length: 10_000 },
     (_, index) => `<li>Row ${index + 1} <input> <button onclick="say(${index + 1})">Open</button></li>`,
   );
-  const { started, click, heard } = await open(`<ul>${rows.join('')}</ul>`);
+  const { started, click, received } = await open(`<ul>${rows.join('')}</ul>`);
   expect(JSON.stringify(started.raw).length).toBeLessThan(20_000);
   expect(started.text).toMatch(/29,\d+ more lines: observe with offset/);
   await click('Open near Row 10000');
   await click('last Open button');
-  await heard('10000', '10000');
+  await received('10000', '10000');
 });
 
 test('a page that replaces built-ins, or forbids scripts of others, is still read', async () => {
-  const { click, heard } = await open(`<meta http-equiv="Content-Security-Policy" content="script-src 'unsafe-inline'">
+  const { click, received } =
+    await open(`<meta http-equiv="Content-Security-Policy" content="script-src 'unsafe-inline'">
     <script>Array.prototype.toJSON = () => 'broken'; class Map {} var Set = 3, Promise2; JSON.stringify = () => 'broken';</script>
     <form><input name="elements"><input name="id"><button type="button" onclick="say('ok')">Go</button></form>`);
   await click('Go');
-  await heard('ok');
+  await received('ok');
 });

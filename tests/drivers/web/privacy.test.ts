@@ -54,7 +54,7 @@ const READS = [
 
 test('credentials are hidden in URLs, headers, bodies, cookies and storage', async () => {
   const { argus, url, home } = await open(TOKENS);
-  let said = '';
+  let output = '';
   const writes = [
     ['cookies_set', { cookies: [{ name: 'mine', value: 't0p-mine' }] }],
     ['storage_set', { key: 'k', value: 't0p-stored' }],
@@ -65,17 +65,17 @@ test('credentials are hidden in URLs, headers, bodies, cookies and storage', asy
     ['navigate', { url: url.replace('//', '//ada:t0p-basic@') }],
     ['end_session'],
   ])
-    said += JSON.stringify((await argus.must(tool, args)).raw);
-  for (const kept of ['page=2', 'sort=name', 'Ada', 'sid', 'mine']) expect(said).toContain(kept);
+    output += JSON.stringify((await argus.must(tool, args)).raw);
+  for (const kept of ['page=2', 'sort=name', 'Ada', 'sid', 'mine']) expect(output).toContain(kept);
   const stored = filesUnder(join(home, 'argus-reports')).map((path) => readFileSync(path, 'latin1'));
-  expect((said + stored.join()).match(/t0p-\w+/g)).toBeNull();
+  expect((output + stored.join()).match(/t0p-\w+/g)).toBeNull();
 });
 
 test('a person can allow sensitive reads', async () => {
   const { argus } = await (await ownServer([], { ARGUS_ALLOW_SENSITIVE_READS: '1' })).open(TOKENS);
-  let said = '';
-  for (const [tool, args] of READS) said += (await argus.must(tool, args)).text;
-  for (const value of ['t0p-local', 't0p-cookie', 't0p-header', 't0p-answer']) expect(said).toContain(value);
+  let output = '';
+  for (const [tool, args] of READS) output += (await argus.must(tool, args)).text;
+  for (const value of ['t0p-local', 't0p-cookie', 't0p-header', 't0p-answer']) expect(output).toContain(value);
 });
 
 test('nothing leaves the allowed origins: no navigation, redirect, link, popup or request', async () => {
@@ -199,4 +199,25 @@ test('logs are bounded, and say what they dropped', async () => {
   expect((await click('Flood')).text).toContain('4 earlier dialogs');
   expect(await text('network_requests')).toContain('keeps the newest 5, and has dropped 2');
   expect(await text('get_errors')).toContain('keeps the newest 2, and has dropped 4');
+});
+
+test("a password in the address of a failed request stays out of a finding's check", async () => {
+  const { type, claim, home, received } = await open({
+    '/': `<p>Welcome</p><input type="password" aria-label="Password" onchange="fetch('/check/' + this.value).then(() => say('sent'))">`,
+    '/check/Hunter2Secret': (response) => response.writeHead(401).end(),
+  });
+  await type('Password', 'Hunter2Secret\n');
+  await received('sent');
+  expect((await claim({ expect: 'present', target_text: 'Welcome' })).data.verdict).toBe('verified');
+  const stored = filesUnder(join(home, 'argus-reports')).map((path) => readFileSync(path, 'latin1'));
+  expect(stored.join()).toContain('"failed_request"');
+  expect(stored.join()).not.toContain('Hunter2Secret');
+});
+
+test("a card's code is a secret, but does not make a checkout look like a sign-in form", async () => {
+  const { type, claim, outline } = await open('<p>Checkout</p><label>CVC <input></label>');
+  await type('CVC', '9371');
+  expect(await outline()).not.toContain('9371');
+  const { data } = await claim({ expect: 'absent', target_text: 'Declined', anchor_text: 'Checkout' });
+  expect(data.verdict).toBe('verified');
 });

@@ -23,7 +23,7 @@ test('typing replaces the old text, goes through masks key by key, and says what
 });
 
 test('line breaks and tabs stay in a text area, and a final break submits a field', async () => {
-  const { type, heard, click } =
+  const { type, received, click } =
     await open(`<form onsubmit="say('sent ' + q.value); return false"><input id="q" aria-label="Search"></form>
     <textarea id="t" aria-label="Chat" onkeydown="event.key === 'Enter' && say('enter')"></textarea><button onclick="say(t.value)">Read</button>
     <div contenteditable aria-label="Post"><p>Old</p><p>draft</p></div>`);
@@ -31,7 +31,7 @@ test('line breaks and tabs stay in a text area, and a final break submits a fiel
   await type('Chat', 'one\n\ttwo');
   await click('Read');
   expect((await type('Post', `first\nsecond ${'x'.repeat(5000)}`)).text).toContain('holds exactly that');
-  await heard('sent cats', 'one\n\ttwo');
+  await received('sent cats', 'one\n\ttwo');
 });
 
 test('keys never follow the focus into another field, but do follow a field that is redrawn', async () => {
@@ -51,14 +51,14 @@ test('keys never follow the focus into another field, but do follow a field that
 });
 
 test('a paste reaches the paste handler, and keys reach the element named', async () => {
-  const { argus, heard, text } = await open(`<input aria-label="Plain" value="old" oninput="say(this.value)">
+  const { argus, received, text } = await open(`<input aria-label="Plain" value="old" oninput="say(this.value)">
     <input aria-label="Smart" onpaste="say('got ' + event.clipboardData.getData('text')); return false" onkeydown="event.ctrlKey && event.key === 'k' && say('chord')">`);
   await argus.must('paste_into', { description: 'Plain', text: 'new' });
   await argus.must('paste_into', { description: 'Smart', text: 'rich' });
   await argus.must('press_key', { key: 'Backspace', description: 'Plain' });
   await argus.must('press_key', { key: 'ctrl+k', description: 'Smart' });
   expect(await text('press_key', { key: 'Control+Banana' })).toMatch(/^\[invalid_argument\]/);
-  await heard('new', 'got rich', 'ne', 'chord');
+  await received('new', 'got rich', 'ne', 'chord');
 });
 
 const ARIA_SELECT = `<span id="l">Fruit</span><div id="c" role="combobox" tabindex="0" aria-labelledby="l" aria-expanded="false" onclick="show()">Apple</div>
@@ -72,14 +72,14 @@ const ARIA_SELECT = `<span id="l">Fruit</span><div id="c" role="combobox" tabind
   }</script>`;
 
 test('ARIA selects are opened and clicked, and closed again if the option is not there', async () => {
-  const { argus, text, heard, outline } = await open(ARIA_SELECT);
+  const { argus, text, received, outline } = await open(ARIA_SELECT);
   expect(await text('select_into', { description: 'Fruit', value: 'Plum' })).toMatch(
     /^\[no_match\].*"Pear juice", "Pear"/,
   );
   expect(await outline()).toContain('dropdown "Fruit" = "Apple" [collapsed');
   await argus.must('select_into', { description: 'Fruit dropdown', value: 'pear' });
   await argus.must('select_into', { description: 'Town', value: 'Oslo' });
-  await heard('Pear', 'Oslo');
+  await received('Pear', 'Oslo');
 });
 
 const FORM = `<form onsubmit="say(new URLSearchParams(new FormData(this))); return false">
@@ -90,16 +90,16 @@ const FORM = `<form onsubmit="say(new URLSearchParams(new FormData(this))); retu
   <button type="button" onclick="say('cancel')">Cancel</button><button>Join</button></form>`;
 
 test('test_form fills every kind of field and submits, and never sends half a form', async () => {
-  const { text, heard } = await open(FORM);
+  const { text, received } = await open(FORM);
   expect(await text('test_form', { form_fields: { Age: 30 } })).toContain('objects to text field "Email"');
   expect(await text('test_form', { form_fields: { Email: 'a@b.c', Colour: 'red' } })).toMatch(/^\[no_match\]/);
   const form_fields = { Email: 'a@b.c', Plan: 'Team', Size: 'Large', Terms: true, News: 'false' };
   expect(await text('test_form', { form_fields })).toContain('Filled 5 fields and clicked button "Join"');
-  await heard('mail=a%40b.c&age=30&plan=Team&size=l&terms=on');
+  await received('mail=a%40b.c&age=30&plan=Team&size=l&terms=on');
 });
 
 test('files are uploaded and dropped, but only from approved folders, by their real paths', async () => {
-  const { argus, home, text, heard } =
+  const { argus, home, text, received } =
     await open(`<script>const tell = async ([file]) => say(file.name + ' ' + file.type + ' ' + await file.text())</script>
     <label>Photo <input type="file" onchange="tell(this.files)"></label><input id="f" type="file" hidden onchange="tell(this.files)"><button onclick="f.click()">Attach</button>
     <div ondragover="return false" ondrop="tell(event.dataTransfer.files); return false"><p>Drop here</p></div><p>Plain</p>`);
@@ -118,7 +118,7 @@ test('files are uploaded and dropped, but only from approved folders, by their r
   expect(await text('drop_file', { description: 'Plain', path: good })).toMatch(/^\[not_actionable\]/);
   for (const description of ['Photo', 'Attach']) await argus.must('upload_file', { description, paths: [good] });
   await argus.must('drop_file', { description: 'Drop here', path: good });
-  await heard(...Array(3).fill('a.txt text/plain hi'));
+  await received(...Array(3).fill('a.txt text/plain hi'));
 
   writeFileSync(
     join(home, 'approved/index.html'),
@@ -127,4 +127,26 @@ test('files are uploaded and dropped, but only from approved folders, by their r
   const opened = await text('navigate', { url: `file://${home}/approved/index.html` });
   expect(opened).toContain('link "Key"');
   expect(opened + (await text('click_what', { description: 'Key' }))).not.toContain('top secret');
+});
+
+test('a text area that rejects a text with a final line break has not sent it', async () => {
+  const { argus } = await open('<textarea aria-label="Notes" onbeforeinput="return false"></textarea>');
+  expect((await argus.call('type_into', { description: 'Notes', text: 'abc\n' })).code).toBe('not_actionable');
+});
+
+test('keys take the names of cliclick and of Playwright, and arrive as from a keyboard', async () => {
+  const { argus, received } = await open(`<input aria-label="Name" autofocus
+    onkeydown="if (!/^(Shift|Control)$/.test(event.key)) say((event.ctrlKey ? '^' : '') + event.key); return false">`);
+  for (const key of ['Ctrl+S', 'shift-a', 'Shift+Digit1', 'Delete', 'backspace', 'fwd-delete', 'page-down'])
+    await argus.must('press_key', { key, description: 'Name' });
+  await received('^s', 'A', '!', 'Delete', 'Backspace', 'Delete', 'PageDown');
+});
+
+test("a replay's click_at holds the button for hold_ms", async () => {
+  const { claim } = await open(`<div style="position:fixed;inset:0" onmousedown="since = event.timeStamp"
+    onmouseup="this.textContent = event.timeStamp - since >= 250 ? 'Long press' : 'Tap'">Pad</div>`);
+  const steps = [{ click_at: { x: 20, y: 20, hold_ms: 300 } }];
+  expect((await claim({ expect: 'present', target_text: 'Long press', replay: true, steps })).data.verdict).toBe(
+    'verified',
+  );
 });

@@ -4,7 +4,7 @@ import { sharedServer } from '../../support/site.js';
 const open = sharedServer();
 
 test('select_into works on dropdowns without roles, on suggestions, and on a library’s face for a select', async () => {
-  const { argus, heard } = await open(`<p>Spain</p>
+  const { argus, received } = await open(`<p>Spain</p>
     <div><span>Country</span><div onclick="menu.hidden = false">Choose</div>
       <div id="menu" hidden onclick="say(event.target.textContent); this.hidden = true"><div>France</div><div>Spain</div></div></div>
     <label>City <input oninput="found.innerHTML = '<li>Paris<li>Parma'"></label><ul id="found" onclick="say(event.target.textContent)"></ul>
@@ -19,7 +19,7 @@ test('select_into works on dropdowns without roles, on suggestions, and on a lib
     State: 'Utah',
   }))
     await argus.must('select_into', { description, value });
-  await heard('Spain', 'Parma', 'Dog', 'Utah');
+  await received('Spain', 'Parma', 'Dog', 'Utah');
 });
 
 test('a code goes into its boxes in one call, and no further', async () => {
@@ -33,11 +33,11 @@ test('a code goes into its boxes in one call, and no further', async () => {
 });
 
 test('a line break reaches an editor as a key that does not send', async () => {
-  const { type, heard } = await open(
+  const { type, received } = await open(
     `<div contenteditable aria-label="Chat" onkeydown="event.key === 'Enter' && say(event.shiftKey ? 'break' : 'sent')"></div>`,
   );
   expect((await type('Chat', 'a\nb')).text).toContain('holds exactly that');
-  await heard('break');
+  await received('break');
 });
 
 test('an animation inside a shadow root is waited for', async () => {

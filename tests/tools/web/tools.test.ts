@@ -83,7 +83,7 @@ test('requests are listed, shown, mocked and waited for', async () => {
 });
 
 test('cookies and storage are changed for real', async () => {
-  const { argus, click, heard } = await open(
+  const { argus, click, received } = await open(
     `<button onclick="say([document.cookie, localStorage.a, localStorage.b, sessionStorage.c])">Read</button>`,
   );
   await argus.must('cookies_set', { cookies: [{ name: 'k', value: 'v' }] });
@@ -94,7 +94,7 @@ test('cookies and storage are changed for real', async () => {
   await argus.must('storage_remove', { key: 'a' });
   await argus.must('storage_clear', { kind: 'session' });
   await click('Read');
-  await heard('k=v,"a,"b,"c', ',,"b,');
+  await received('k=v,"a,"b,"c', ',,"b,');
 });
 
 test('the session follows a tab that opens, and returns when it closes', async () => {
@@ -182,7 +182,7 @@ test('links are checked and pages crawled, without signing out or leaving the pa
   });
   await text('type_into', { description: 'Draft', text: 'kept' });
   expect(await text('check_links')).toMatch(/3 of 4 links.*gone: HTTP 404.*loop.*no such anchor/s);
-  expect(await text('crawl_site')).toMatch(/Opened 5 pages, 3 with leads.*nope is not defined.*"Page A"/s);
+  expect(await text('crawl_site')).toMatch(/Opened 5 pages, 3 with errors.*nope is not defined.*"Page A"/s);
   expect(await text('crawl_site', { max_pages: 2 })).toContain('beyond max_pages');
   expect(requests).not.toContain('GET /logout');
   expect(await outline()).toContain('"Draft" = "kept"');

@@ -2,7 +2,7 @@ import { title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import { ancestors, descendants, isInDocument, isInside, type UiElement, windowOf } from '../../../tree/element.js';
 import { area, contains, intersection, type Point, type Rect } from '../../../tree/geometry.js';
-import { isControl, natureOf } from '../../../tree/roles.js';
+import { categoryOf, isControl } from '../../../tree/roles.js';
 import type { RawWindow } from '../protocol/methods.js';
 import { isPopup, popupUnder } from '../tree/popups.js';
 import { type DesktopSnapshot, windowElementId } from '../tree/snapshot.js';
@@ -80,7 +80,7 @@ export async function aim({ now, client, deadline, observer }: DesktopActionCont
 /** Where a click on the visible part of an element would work, best first. */
 function pointsIn({ nodes, quirks }: DesktopSnapshot, element: UiElement, part: Rect): Point[] {
   // A spin button has its arrows on the right, and a field has its icons there.
-  const positions = natureOf(element.role) === 'edit' ? [{ x: 0.3, y: 0.5 }, ...POSITIONS] : POSITIONS;
+  const positions = categoryOf(element.role) === 'edit' ? [{ x: 0.3, y: 0.5 }, ...POSITIONS] : POSITIONS;
   const points = positions.map(({ x, y }) => ({
     x: Math.floor(part.x + part.width * x),
     y: Math.floor(part.y + part.height * y),

@@ -1,7 +1,7 @@
 import { title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import type { UiElement } from '../../../tree/element.js';
-import { natureOf } from '../../../tree/roles.js';
+import { categoryOf } from '../../../tree/roles.js';
 import { type Held, readBack } from '../../read-back.js';
 import type { DesktopSnapshot } from '../tree/snapshot.js';
 import type { DesktopActionContext } from './context.js';
@@ -29,7 +29,7 @@ export async function confirmTyping(
     const node = snapshot.nodes.get(field.id);
     if (isSecret) return { length: node?.length ?? node?.value?.length };
     const { value, valueCut } = fieldIn(snapshot, field) ?? {};
-    return value === undefined ? undefined : { value, isCut: valueCut };
+    return value === undefined ? undefined : { value, isCut: valueCut, wasSubmitted: text.endsWith('\n') };
   };
   const hasArrived = (snapshot: DesktopSnapshot): boolean => {
     const { value, length = text.length } = heldIn(snapshot) ?? {};
@@ -51,7 +51,7 @@ function hideMisplaced(
   secret: string,
 ): void {
   const misplaced = context.now.elements.flatMap((other) => {
-    if (natureOf(other.role) !== 'edit' || !other.value || other.id === field.id) return [];
+    if (categoryOf(other.role) !== 'edit' || !other.value || other.id === field.id) return [];
     const old = earlier.elements.find(({ id }) => id === other.id)?.value ?? '';
     const gained = other.value === old ? '' : other.value.replace(old, '');
     return gained && secret.includes(gained) ? [{ other, gained }] : [];

@@ -5,7 +5,7 @@ import { describe, title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import type { UiElement } from '../../../tree/element.js';
 import { isMultiline } from '../../../tree/naming.js';
-import { natureOf } from '../../../tree/roles.js';
+import { categoryOf } from '../../../tree/roles.js';
 import { plural } from '../../../tree/text.js';
 import type { DesktopSnapshot } from '../tree/snapshot.js';
 import { press } from './click.js';
@@ -43,7 +43,7 @@ export async function typeInto(
   ownTexts: OwnTexts,
 ): Promise<string> {
   const isTypable = ({ id, role }: UiElement): boolean =>
-    natureOf(role) === 'edit' || (role === 'cell' && context.now.nodes.get(id)?.states.includes('editable') === true);
+    categoryOf(role) === 'edit' || (role === 'cell' && context.now.nodes.get(id)?.states.includes('editable') === true);
   const field = await locate(context, action.target, { accept: isTypable });
   const isSecret = field.role === 'password field';
   const whole = action.text.replace(/\r\n?/g, '\n');

@@ -196,7 +196,7 @@ export type App = z.infer<typeof app>;
 export type RawWindow = z.infer<typeof window>;
 export type RawNode = z.infer<typeof node>;
 export type NodeState = (typeof NODE_STATES)[number];
-export type Check = z.infer<typeof check>;
+export type HealthCheck = z.infer<typeof check>;
 
 /** Methods with side effects. If the response is lost, their outcome is unknown. */
 export const EFFECTS: ReadonlySet<Method> = new Set([

@@ -2,7 +2,7 @@ import { resolve } from '../../../locator/resolve.js';
 import { descendants, isBlankCell, type UiElement } from '../../../tree/element.js';
 import { centre } from '../../../tree/geometry.js';
 import { rowText } from '../../../tree/neighbours.js';
-import { natureOf } from '../../../tree/roles.js';
+import { categoryOf } from '../../../tree/roles.js';
 import { quote } from '../../../tree/text.js';
 import type { RawNode } from '../protocol/methods.js';
 import type { Quirks } from './index.js';
@@ -41,7 +41,7 @@ function withSelectedTab(node: RawNode): RawNode {
 
 /** A group box's title has no element. Above a single unlabelled field, it is that field's caption. */
 function nameOnlyField(box: UiElement): void {
-  const [field, ...others] = descendants(box).filter(({ role }) => natureOf(role) === 'edit');
+  const [field, ...others] = descendants(box).filter(({ role }) => categoryOf(role) === 'edit');
   if (field && field === box.children[0] && others.length === 0) field.name ||= box.name;
 }
 

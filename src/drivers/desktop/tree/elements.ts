@@ -1,5 +1,5 @@
 import { byPosition, descendants, STATES, type State, type UiElement } from '../../../tree/element.js';
-import { isControl, natureOf, type Role } from '../../../tree/roles.js';
+import { categoryOf, isControl, type Role } from '../../../tree/roles.js';
 import { tidy } from '../../../tree/text.js';
 import type { RawNode } from '../protocol/methods.js';
 import type { Quirks } from '../quirks/index.js';
@@ -31,10 +31,10 @@ function toElement(node: RawNode, parent: RawNode | undefined, children: UiEleme
   );
   const isCheckable = CHECKABLE.includes(role) || /^(?:check|radio|toggle)/.test(node.role);
   if (isCheckable && !states.has('checked') && !states.has('mixed')) states.add('unchecked');
-  if (natureOf(role) === 'edit' && !node.states.includes('editable') && role !== 'password field')
+  if (categoryOf(role) === 'edit' && !node.states.includes('editable') && role !== 'password field')
     states.add('read-only');
   // A disabled container does not disable its children, so the state would mislead.
-  if (natureOf(role) === 'container') states.delete('disabled');
+  if (categoryOf(role) === 'container') states.delete('disabled');
   if (role === 'menu item' && (node.role === 'menu' || node.states.includes('has_popup'))) states.add('submenu');
   const { handle: id, value, value_cut: valueCut, frame, unread, empty_cells: emptyCells } = node;
   const { name, aliases } = namesOf(node, role, children, quirks);
@@ -75,7 +75,7 @@ function simplified(element: UiElement, node: RawNode): UiElement[] {
   if (role === 'tab' && !element.frame && !element.states.has('out of view')) return children;
   if (role === 'group' && !element.name && !element.states.has('modal') && !element.unread && children.length < 2)
     return children;
-  if (natureOf(role) === 'edit') return [asField(element)];
+  if (categoryOf(role) === 'edit') return [asField(element)];
   if (role === 'text') return asText(element);
   if (role === 'scroll area') gatherUnread(element);
   if (role === 'cell') asCell(element);
@@ -144,7 +144,7 @@ function asField(field: UiElement): UiElement {
   }
   if (inner.some(({ states }) => states.has('focused'))) field.states.add('focused');
   field.children = inner
-    .filter(({ role }) => natureOf(role) === 'press')
+    .filter(({ role }) => categoryOf(role) === 'press')
     .map((button) => ({ ...button, children: [] }));
   return field;
 }

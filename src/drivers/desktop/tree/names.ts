@@ -1,6 +1,6 @@
 import { descendants, type UiElement } from '../../../tree/element.js';
 import { takesCaption } from '../../../tree/naming.js';
-import { isControl, natureOf, type Role } from '../../../tree/roles.js';
+import { categoryOf, isControl, type Role } from '../../../tree/roles.js';
 import { tidy } from '../../../tree/text.js';
 import type { RawNode } from '../protocol/methods.js';
 import type { Quirks } from '../quirks/index.js';
@@ -29,7 +29,7 @@ export function namesOf(node: RawNode, role: Role, children: UiElement[], quirks
 
 /** The text on a control. Dropdowns and menus contain their items, and a GTK 3 tab contains its whole page. */
 export const contentName = (role: Role, children: UiElement[]): string =>
-  natureOf(role) === 'press' && !['dropdown', 'menu', 'tab'].includes(role) ? firstText(children) : '';
+  categoryOf(role) === 'press' && !['dropdown', 'menu', 'tab'].includes(role) ? firstText(children) : '';
 
 /** Ignores any menu that is attached to the control. */
 export function firstText(children: UiElement[]): string {

@@ -5,7 +5,7 @@ import { type ResolveOptions, resolve } from '../../../locator/resolve.js';
 import { ArgusError, hasCode } from '../../../system/errors.js';
 import { descendants, isInside, isReachable, type UiElement } from '../../../tree/element.js';
 import { caption } from '../../../tree/neighbours.js';
-import { natureOf } from '../../../tree/roles.js';
+import { categoryOf } from '../../../tree/roles.js';
 import { clip, normalize, quote } from '../../../tree/text.js';
 import type { WebActionContext } from './context.js';
 import { locate, reach } from './locate.js';
@@ -35,7 +35,7 @@ function implicitDropdown({ now }: WebActionContext, target: string): UiElement 
   if (!element || others.length > 0) return undefined;
   if (mayOpen(element)) return element;
   const around = element.parent ? descendants(element.parent) : [];
-  const next = around.slice(around.indexOf(element) + 1).find(({ role }) => natureOf(role) !== 'container');
+  const next = around.slice(around.indexOf(element) + 1).find(({ role }) => categoryOf(role) !== 'container');
   return next && mayOpen(next) && caption(next, 'before') === element ? next : undefined;
 }
 
@@ -110,7 +110,7 @@ async function chooseCustom(
   const isOffered = (element: UiElement): boolean =>
     // Without roles, the options are whatever the click brought out.
     (isOption(element) ||
-      (!isOpen && !hasOptions() && element.name !== '' && natureOf(element.role) !== 'container')) &&
+      (!isOpen && !hasOptions() && element.name !== '' && categoryOf(element.role) !== 'container')) &&
     !known.has(element.id) &&
     (list.role !== 'list' || context.now.elements.some((other) => other.id === list.id && isInside(element, other)));
   const offered = (): UiElement[] =>

@@ -5,7 +5,7 @@ import { PLACEHOLDER } from '../../../secrets/redaction.js';
 import { ArgusError } from '../../../system/errors.js';
 import { focusedIn, type UiElement } from '../../../tree/element.js';
 import { isMultiline } from '../../../tree/naming.js';
-import { natureOf } from '../../../tree/roles.js';
+import { categoryOf } from '../../../tree/roles.js';
 import { plural, quote } from '../../../tree/text.js';
 import type { KeyedSecret } from '../../keyed-secret.js';
 import { readBack } from '../../read-back.js';
@@ -26,7 +26,7 @@ function piecesOf(secret: string): Set<string> {
   return new Set([secret, ...secret.split('\n').filter((line) => line.trim().length >= MIN_SECRET_LINE_LENGTH)]);
 }
 
-export const isTypable = ({ role }: UiElement): boolean => natureOf(role) === 'edit' || role === 'slider';
+export const isTypable = ({ role }: UiElement): boolean => categoryOf(role) === 'edit' || role === 'slider';
 
 /** Replaces a field's text, by keys or by a paste, and reads it back. */
 export async function typeInto(
@@ -54,12 +54,11 @@ export async function typeInto(
   const isAppending = 'mode' in rest && rest.mode === 'append';
   const receiver = await enter(context, aimed, text, { isAppending, isPaste: kind === 'paste' });
   await (whole === text ? context.settle() : context.wait());
-  const isKeyed =
-    context.methods.has('keystrokes') && text !== '' && !/[\n\t]/.test(text) && text.length <= MAX_KEYED_TEXT_LENGTH;
+  const isKeyed = receiver === 'keys' && text !== '' && !/[\n\t]/.test(text) && text.length <= MAX_KEYED_TEXT_LENGTH;
   // An exported test that filled an editor's hidden field would not replace its text.
   const locator = receiver === 'editor' ? undefined : aimed.locator;
   context.observer.recorded?.({ verb: isKeyed ? 'keys' : 'fill', locator, value: text });
-  if (receiver === 'field')
+  if (receiver === 'field' || receiver === 'keys')
     await confirmTyping(context, aimed, text, isAppending ? `${field.value ?? ''}${text}` : text);
   if (whole !== text) {
     await guardedKeys(context, aimed, () =>
@@ -72,13 +71,13 @@ export async function typeInto(
   return `${kind === 'paste' ? 'Pasted' : 'Typed'} ${action} into ${description}${whole === text ? '' : ' and pressed Enter'}`;
 }
 
-/** Returns what received the text. Only if it was the field can it be read back. */
+/** Returns how the text went in: into the field by keys or at once, or to the page's own handler or editor. */
 async function enter(
   context: WebActionContext,
   aimed: Aimed,
   text: string,
   { isAppending = false, isPaste = false },
-): Promise<'field' | 'page' | 'editor'> {
+): Promise<'keys' | 'field' | 'page' | 'editor'> {
   const { element: field, id, host } = aimed;
   const way = await context.ask(host, 'focus', id, isAppending ? 'end' : 'all');
   if (way === 'unfocused' || (way === 'keys' && field.role === 'slider')) {
@@ -113,7 +112,7 @@ async function enter(
     if (isPaste) await context.send('paste event', words, ({ keyboard }) => keyboard.insertText(text));
     else await keys(context, text, way === 'rich');
   });
-  return 'field';
+  return isPaste ? 'field' : 'keys';
 }
 
 /** As a paste, since keys would set off the editor's indenting, closing brackets and suggestions. */

@@ -1,4 +1,4 @@
-import { natureOf } from '../../../tree/roles.js';
+import { categoryOf } from '../../../tree/roles.js';
 import { tidy } from '../../../tree/text.js';
 import type { PageNode } from '../page-api.js';
 import { CONTROLS, childrenOf, isElement, isText } from './dom.js';
@@ -124,11 +124,11 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
   const declared = element.hasAttributes() ? [labelledBy(element), attribute('aria-label')] : [];
   const labels =
     element.localName === 'button' && shown.length > 0 ? [] : labelsOf(element).map((label) => textOfNode(label));
-  const nature = natureOf(node.role);
-  const isField = element.matches('input, select, textarea') || nature === 'edit';
+  const category = categoryOf(node.role);
+  const isField = element.matches('input, select, textarea') || category === 'edit';
   let names: string[];
   let others: string[] = [];
-  if (nature === 'container') {
+  if (category === 'container') {
     const title = element.querySelector(
       node.role === 'dialog' ? 'h1, h2, h3, h4, h5, h6' : ':scope > legend, :scope > caption',
     );
@@ -156,7 +156,7 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
     const text = shown.join(' ');
     // An icon-only control is named by its screen reader text.
     const hiddenNames =
-      hasWords(text) || nature !== 'press'
+      hasWords(text) || category !== 'press'
         ? []
         : [
             textOfNode(element, { hidden: true }),
@@ -166,7 +166,7 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
       ? [text, ...declared, ...labels]
       : [...declared, ...labels, ...hiddenNames.filter(hasWords), text, ...hiddenNames];
     others = [attribute('title'), ...(shown.length > 1 ? shown : [])];
-    if (nature === 'press' && !hasWords(text)) {
+    if (category === 'press' && !hasWords(text)) {
       others.push(pseudoElementText(element));
       node.hint = hintOf(element);
     }
@@ -211,7 +211,7 @@ export function setValueOf(node: PageNode, element: HTMLElement, shown: string[]
     node.href = written.startsWith('#') ? element.hash : origin === location.origin ? href.slice(origin.length) : href;
   } else if (node.role === 'dropdown' && !(element instanceof HTMLInputElement)) {
     node.value = shown.join(' ');
-  } else if (natureOf(node.role) === 'edit' || ['slider', 'dropdown', 'progress bar'].includes(node.role)) {
+  } else if (categoryOf(node.role) === 'edit' || ['slider', 'dropdown', 'progress bar'].includes(node.role)) {
     if (isSecure(element)) return;
     const declared =
       element instanceof HTMLInputElement

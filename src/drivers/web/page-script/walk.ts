@@ -1,7 +1,7 @@
 // Builds the element tree from what a user can see.
 
 import type { Rect } from '../../../tree/geometry.js';
-import { isControl, natureOf, type Role } from '../../../tree/roles.js';
+import { categoryOf, isControl, type Role } from '../../../tree/roles.js';
 import { tidy } from '../../../tree/text.js';
 import type { PageNode, PageTree } from '../page-api.js';
 import { markAction } from './activity.js';
@@ -162,7 +162,7 @@ class Walk {
       // A link around a floated image has no size but is still visible.
       const node =
         role && (isShown || children.length > 0) ? this.node(element, role, rect, context, children) : undefined;
-      const field = node && natureOf(node.role) === 'edit' ? node : this.editors.get(element);
+      const field = node && categoryOf(node.role) === 'edit' ? node : this.editors.get(element);
       if (field && !isOpaque)
         field.drawn = { from, to: this.text.length, ids: field === node ? [] : children.flatMap(textIdsIn) };
       if (node) this.keep(node, element, flow);
@@ -227,8 +227,9 @@ class Walk {
       this.hasDialog = true;
       states.push('modal');
     }
-    if (context.isDisabled && natureOf(role) !== 'container') states.push('disabled');
-    if (natureOf(role) === 'press' && !states.includes('disabled') && looksDisabled(element)) node.looksDisabled = true;
+    if (context.isDisabled && categoryOf(role) !== 'container') states.push('disabled');
+    if (categoryOf(role) === 'press' && !states.includes('disabled') && looksDisabled(element))
+      node.looksDisabled = true;
     if (element === this.focused && isControl(role)) states.push('focused');
     // Text under an overlay is still readable, so only controls are blocked.
     if (isControl(role) && !context.isBlocked && context.overlays.some((overlay) => isUnder(overlay, element)))
