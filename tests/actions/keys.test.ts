@@ -1,6 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatChord, MODIFIERS, NAMED_KEYS, parseChord, parseChords } from '../../src/actions/shared/chords.js';
+import {
+  formatChord,
+  MODIFIERS,
+  NAMED_KEYS,
+  PLAYWRIGHT_SPELLING,
+  parseChord,
+  parseChords,
+} from '../../src/actions/shared/chords.js';
 import { keysymOf } from '../../src/linux-helper/x11/keysyms.js';
 
 test.each([
@@ -35,4 +42,39 @@ test('any chord survives being written, in any order and with either joiner, and
     }),
     { seed: 2026, numRuns: 1000 },
   );
+});
+
+test.each([
+  ['Delete', 'delete', 'fwd-delete', 'Delete'],
+  ['Backspace', 'delete', 'delete', 'Backspace'],
+  ['fwd-delete', 'fwd-delete', 'fwd-delete', 'Delete'],
+  ['return', 'return', 'return', 'Enter'],
+  ['Ctrl+S', 'ctrl-s', 'ctrl-s', 'Control+s'],
+  ['Ctrl+Shift+S', 'ctrl-shift-s', 'ctrl-shift-s', 'Control+Shift+S'],
+  ['Shift+Digit1', 'shift-1', 'shift-1', 'Shift+Digit1'],
+  ['shift-/', 'shift-/', 'shift-/', 'Shift+Slash'],
+  ['Meta+a', 'cmd-a', 'super-a', 'Meta+a'],
+  ['cmd-a', 'cmd-a', 'cmd-a', 'ControlOrMeta+a'],
+  ['é', 'é', 'é', 'é'],
+])('%s is %s on the desktop and %s on the web, where Playwright gets %s', (text, desktop, web, playwright) => {
+  const chord = parseChord(text, PLAYWRIGHT_SPELLING);
+  expect([formatChord(parseChord(text)), formatChord(chord), PLAYWRIGHT_SPELLING.format(chord)]).toEqual([
+    desktop,
+    web,
+    playwright,
+  ]);
+});
+
+test.each(['Shift', 'Control', 'Alt', 'Meta', 'CapsLock'])('%s alone is a key on the web only', (name) => {
+  expect(parseChords([name.toLowerCase()], PLAYWRIGHT_SPELLING).map(PLAYWRIGHT_SPELLING.format)).toEqual([name]);
+  expect(() => parseChords([name])).toThrow('is not a key');
+});
+
+test.each(['f13', 'volume-up', 'num-clear', 'fn-a', 'ctrl-é'])('%s is refused on the web only', (text) => {
+  expect(formatChord(parseChord(text))).toBe(text);
+  expect(() => parseChord(text, PLAYWRIGHT_SPELLING)).toThrow('is not a key');
+});
+
+test.each(['', 'Control+', 'Hyper+a', 'Enterr', '\u0007'])('%j is refused on the web too', (text) => {
+  expect(() => parseChord(text, PLAYWRIGHT_SPELLING)).toThrow('is not a key');
 });

@@ -1,0 +1,50 @@
+// How assertions are worded and exported.
+import { expect, test } from 'vitest';
+import { definitionOf, describeAssertion } from '../../src/assertions/index.js';
+import * as ASSERTIONS from '../../src/assertions/table.js';
+
+const SAMPLES = [
+  ['counter "Items" changed by 1', { label: 'Items', number: 1, isDelta: true }],
+  ['counter "Items" is 1', { label: 'Items', number: 1, isDelta: false }],
+  ['element_absent "Save"', { name: 'Save' }],
+  ['element_exists "Done" checked', { name: 'Done', state: 'checked' }],
+  ['exit_code 3', { code: 3 }],
+  ['no_errors "boom"', { message: 'boom' }],
+  ['page_status is not 500', { is_not: 500 }],
+  ['screenshot "home"', { name: 'home' }],
+  ['still_running', { seconds: 3 }],
+  ['text_absent "NaN"', { text: 'NaN' }],
+  ['text_change "Milk" gone', { text: 'Milk', to: 'gone' }],
+  ['text_visible "Milk"', { text: 'Milk' }],
+  ['toast "Saved"', { text: 'Saved' }],
+  ['url_changed true', { is: true }],
+  ['value of "Name" is ""', { of: 'Name', is: '' }],
+  ['value of "Name" contains "Ada"', { of: 'Name', contains: 'Ada' }],
+];
+const kindOf = (words) => words.split(' ')[0];
+
+test('every assertion has a sample', () =>
+  expect(new Set(SAMPLES.map(([words]) => kindOf(words)))).toEqual(new Set(Object.keys(ASSERTIONS))));
+
+test.each(SAMPLES)('%s', (words, data) => expect(describeAssertion({ kind: kindOf(words), ...data })).toBe(words));
+
+const exported = (assertion, warnings = []) =>
+  definitionOf(assertion).playwright(assertion, { isAfterLoad: true, warnings }).lines.join('\n');
+
+test.each([
+  [{ kind: 'text_visible', text: 'Milk' }, '“Milk” is absent").toBe(true);'],
+  [{ kind: 'text_absent', text: 'NaN' }, '“NaN” is present").toBe(false);'],
+  [{ kind: 'page_status', is_not: 500 }, 'the page answers HTTP 500").not.toBe(500);'],
+  [{ kind: 'no_errors', message: 'boom' }, 'the page logs “boom”").toEqual([]);'],
+  [{ kind: 'still_running', seconds: 3 }, 'the page hangs").toBe(true);'],
+])('the Playwright form of %j ends on its symptom', (assertion, ending) =>
+  expect(exported(assertion).split('"SYMPTOM: ').slice(1)).toEqual([ending]),
+);
+
+test('an exported text check looks for its anchor, and accepts a sign-in form that showed with the text', () => {
+  const milk = { kind: 'text_visible', text: 'Milk' };
+  expect(exported(milk)).toContain('asks to sign in');
+  expect(exported(milk, [{ kind: 'sign_in' }])).not.toContain('asks to sign in');
+  expect(exported(milk)).not.toContain('not the view');
+  expect(exported({ ...milk, anchor: 'Trip' })).toMatch(/trip.*not the view/);
+});

@@ -1,0 +1,203 @@
+import { describe, expect, test } from 'vitest';
+import { Run } from '../../src/ledger/run.js';
+import { journalOf } from '../../src/verify/journal.js';
+import { planOf, recheck, regressionLine } from '../../src/verify/regression.js';
+import {
+  action,
+  click,
+  DESKTOP,
+  failure,
+  fakeDriver,
+  HOME,
+  LAUNCH,
+  type,
+  useVirtualClock,
+  WEB,
+  withDeadline,
+} from '../support/fake-driver.js';
+import { newProject } from '../support/project.js';
+import { checkFor, scratchLedger } from '../support/verdicts.js';
+
+useVirtualClock();
+
+const NAN = { expect: 'present', target_text: 'NaN' };
+const [ADD, TAB, GO] = [click('Add'), click('Tab'), action({ navigate: HOME })];
+const FIRST = { url: 'http://app.test/' };
+const scriptOf = (...actions) => ({
+  start: FIRST,
+  steps: actions.map((one, index) => ({ action: one, call: index + 1 })),
+});
+
+test.each([
+  ['a replay', NAN, { method: 'replay' }, [ADD], [FIRST, [ADD], true]],
+  ['a replay that loses a text', { ...NAN, expect: 'absent' }, { method: 'replay' }, [ADD], [FIRST, [ADD], false]],
+  ['a page that only loads led to', NAN, { url: HOME }, [GO], [{ url: HOME }, [TAB], false]],
+  ['a page that steps led to', NAN, { url: HOME }, [GO, ADD], [FIRST, [GO, ADD, GO, TAB], false]],
+  ['an app without steps', NAN, { script: { start: LAUNCH } }, [], [LAUNCH, [TAB], false]],
+  [
+    'an app that steps led to',
+    NAN,
+    { script: { start: LAUNCH } },
+    [ADD],
+    [LAUNCH, [ADD, { kind: 'relaunch' }, TAB], false],
+  ],
+])('the plan for %s', (_, clause, more, given, expected) => {
+  const { start, actions, needsCause } = planOf(
+    checkFor(clause, { script: scriptOf(), stepsToView: [TAB], ...more }),
+    given,
+  );
+  expect([start, actions, needsCause]).toEqual(expected);
+});
+
+describe('recheck', () => {
+  const run = (driver, { entry = { run: 'earlier' }, clause = NAN, ...more }, options) =>
+    withDeadline((deadline) =>
+      recheck({ ...entry, check: checkFor(clause, { url: HOME, ...more }) }, driver, deadline, options),
+    );
+  const SECRET = 'Its text or address holds a secret, which was not stored.';
+  const CLEARED = 'It was found with storage cleared, which a replay of its steps does not repeat.';
+
+  test.each([
+    ['still there', { shows: ['NaN'] }, {}, 'STILL-PRESENT', 'on a fresh start, it held 2/2 times'],
+    ['there once', { showsPerStart: [['NaN']] }, {}, 'STILL-PRESENT', 'on a fresh start, it held 1/2 times'],
+    ['fixed', {}, { script: scriptOf(ADD) }, 'NO-LONGER-REPRODUCES', 'after 2 steps, it held 0/2 times'],
+    [
+      "fixed, from the Python Argus's journal",
+      {},
+      { entry: {} },
+      'NO-LONGER-REPRODUCES',
+      'on a fresh start, it held 0/2 times; its journal has no steps',
+    ],
+    ['on an error page', { status: 503 }, {}, 'INCONCLUSIVE', '"NaN" was not seen, but the page answered HTTP 503.'],
+    [
+      'whose steps diverge',
+      { actionError: failure('no_match') },
+      { script: scriptOf(ADD) },
+      'INCONCLUSIVE',
+      'Step 1 (click "Add") could not be repeated: It failed with no_match.',
+    ],
+    ['with a secret in its text', {}, { clause: { ...NAN, target_text: '[secret]' } }, 'INCONCLUSIVE', SECRET],
+    ['with a secret in its URL', {}, { url: `${HOME}?t=[secret]` }, 'INCONCLUSIVE', SECRET],
+    ['with a secret in its start', {}, { script: { start: { url: '/[secret]' }, steps: [] } }, 'INCONCLUSIVE', SECRET],
+    [
+      'with a secret in a step',
+      {},
+      { script: scriptOf(type('Password', '[secret]')) },
+      'INCONCLUSIVE',
+      expect.stringContaining('ARGUS_INPUT_1'),
+    ],
+    [
+      'found with storage cleared, after steps',
+      {},
+      { clearStorage: true, script: scriptOf(ADD) },
+      'INCONCLUSIVE',
+      CLEARED,
+    ],
+    [
+      'found with storage cleared, on a load',
+      {},
+      { clearStorage: true, stepsToView: [TAB, TAB] },
+      'NO-LONGER-REPRODUCES',
+      'after 2 steps, it held 0/2 times',
+    ],
+  ])('a finding %s', async (_, script, more, result, reason) =>
+    expect(await run(fakeDriver(script), more)).toEqual({ ...(more.entry ?? { run: 'earlier' }), result, reason }),
+  );
+
+  test.each([
+    [true, { cookies: [] }, true],
+    [true, undefined, false],
+    [false, { cookies: [] }, false],
+  ])('with clearStorage %s and the sign-in %j, it clears storage: %s', async (clearStorage, state, clears) => {
+    const [driver, options] = [fakeDriver(), { width: 400 }];
+    await run(driver, { clearStorage, script: { options, steps: [] } }, { state });
+    expect(driver.callsTo('freshStarts')).toEqual([{ from: { options, state }, clearStorage: clears }]);
+  });
+
+  test('types the secrets that the session still knows', async () => {
+    const [driver, typed] = [fakeDriver(), type('Password', 'hunter2')];
+    await run(driver, { script: scriptOf(type('Password', '[secret]')) }, { unredacted: new Map([[1, typed]]) });
+    expect(driver.callsTo('perform')[0]).toEqual(typed);
+  });
+
+  test.each(['cancelled', 'browser_unavailable', 'desktop_unavailable'])('passes %s on', (code) => {
+    const driver = { ...fakeDriver(), freshStarts: () => Promise.reject(failure(code)) };
+    return expect(run(driver, {})).rejects.toMatchObject({ code });
+  });
+});
+
+test('a result is one line', () =>
+  expect(regressionLine({ result: 'INCONCLUSIVE', title: 'Two\nlines', reason: 'why' })).toBe(
+    'INCONCLUSIVE "Two\\nlines": why',
+  ));
+
+describe('journalOf', () => {
+  const finding = (title, clause = NAN, more = {}) => ({
+    title,
+    type: 'ux_issue',
+    verdict: 'verified',
+    check: checkFor(clause, { url: HOME }),
+    ...more,
+  });
+  async function journal(supports, runs) {
+    const ledger = await scratchLedger();
+    for (const [index, [contract, ...findings]] of runs.entries()) {
+      const run = new Run(ledger, undefined, `run${index}`);
+      run.put('run', { surface: supports.kind, url: HOME, started_at: `2026-01-0${index + 1}`, ...contract });
+      for (const one of findings) run.put('finding', one);
+    }
+    const entries = journalOf(ledger, supports, {
+      folder: ledger.folder,
+      url: HOME,
+      isApp: ({ id }) => id === 'notes',
+    });
+    return entries.map(({ title, run, fingerprint }) => [title, run, fingerprint]);
+  }
+
+  test("takes the site's reproduced findings, and the latest of each symptom", async () =>
+    expect(
+      await journal(WEB, [
+        [{}, finding('Old'), finding('Flaky', { expect_status: 500 }, { verdict: 'intermittent' })],
+        [{}, finding('New', { ...NAN, target_text: 'nan' }), finding('No', NAN, { verdict: 'not_reproduced' })],
+        [{}, finding('Unchecked', NAN, { check: undefined })],
+        [{ url: 'http://other.test/' }, finding('Another site')],
+        [{ surface: 'external' }, finding('Another kind')],
+      ]),
+    ).toEqual([
+      ['New', 'run1', 'ux_issue|/list|present|nan|load'],
+      ['Flaky', 'run0', 'ux_issue|/list|status|500|load'],
+    ]));
+
+  test("tells an app's crashes apart by title", async () => {
+    const crash = (title) => finding(title, NAN, { check: checkFor({ crash: true }) });
+    expect(
+      await journal(DESKTOP, [
+        [{ app: { id: 'notes' } }, crash('Save'), crash('Print')],
+        [{ app: { id: 'other' } }, crash('Open')],
+      ]),
+    ).toEqual([
+      ['Save', 'run0', 'ux_issue||crash||load|save'],
+      ['Print', 'run0', 'ux_issue||crash||load|print'],
+    ]);
+  });
+
+  function python(content) {
+    const { home } = newProject({
+      '.argus/journal/app.test.json': typeof content === 'string' ? content : JSON.stringify(content),
+    });
+    return journalOf(undefined, WEB, { folder: home, url: HOME });
+  }
+
+  test.each([
+    [NAN, { assertion: { kind: 'text_absent', text: 'NaN' }, url: HOME }],
+    [
+      { ...NAN, expect_status: 404, at_url: '/gone' },
+      { assertion: { kind: 'page_status' }, url: 'http://app.test/gone' },
+    ],
+    [{ ...NAN, target_text: `${'a'.repeat(116)} cut` }, { assertion: { text: 'a'.repeat(116) } }],
+  ])("reads the Python Argus's journal, case %#", (verify, check) =>
+    expect(python([{ title: 'Old', verify }])).toMatchObject([{ title: 'Old', severity: 'medium', check }]),
+  );
+
+  test.each(['{', '[{}]'])('refuses the journal %s', (text) => expect(() => python(text)).toThrow('cannot be read'));
+});
