@@ -68,7 +68,7 @@ function checkOf({ symptom, lead, views, harmless, script, ...rest }: OldCheck):
   };
 }
 
-/** A sentence that redaction has changed is dropped. That can make a check inconclusive, but never wrong. */
+/** A sentence that redaction has made unrecognizable is dropped. That can make a check inconclusive, but never wrong. */
 function warningOf(sentence: string): Warning[] {
   if (sentence === 'a sign-in form') return [{ kind: 'sign_in' }];
   if (sentence === 'a dialog that waits for an answer') return [{ kind: 'dialog' }];

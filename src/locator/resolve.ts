@@ -99,7 +99,7 @@ class Search {
       const found = usable(ofKind(this.snapshot.elements, kind));
       if (found.length === 0) return undefined;
       // "Select" names a kind, but may also mean the button "Select all".
-      const isLoneWord = query.cost === 1 && kind !== undefined;
+      const isLoneWord = query.cost === 1 && kind !== undefined && !this.options.wholeLabel;
       const partialMatches = isLoneWord ? usable(partial(kind)).filter(({ role }) => isControl(role)) : [];
       return pick([...new Set([...found, ...partialMatches])], query);
     }

@@ -4,8 +4,7 @@ import { definitionOf, describeAssertion } from '../../src/assertions/index.js';
 import * as ASSERTIONS from '../../src/assertions/table.js';
 
 const SAMPLES = [
-  ['counter "Items" changed by 1', { label: 'Items', number: 1, isDelta: true }],
-  ['counter "Items" is 1', { label: 'Items', number: 1, isDelta: false }],
+  ['counter', { label: 'Items', number: 1, isDelta: true }],
   ['element_absent "Save"', { name: 'Save' }],
   ['element_exists "Done" checked', { name: 'Done', state: 'checked' }],
   ['exit_code 3', { code: 3 }],
@@ -14,10 +13,10 @@ const SAMPLES = [
   ['screenshot "home"', { name: 'home' }],
   ['still_running', { seconds: 3 }],
   ['text_absent "NaN"', { text: 'NaN' }],
-  ['text_change "Milk" gone', { text: 'Milk', to: 'gone' }],
+  ['text_change', { text: 'Milk', to: 'gone' }],
   ['text_visible "Milk"', { text: 'Milk' }],
-  ['toast "Saved"', { text: 'Saved' }],
-  ['url_changed true', { is: true }],
+  ['toast', { text: 'Saved' }],
+  ['url_changed', { is: true }],
   ['value of "Name" is ""', { of: 'Name', is: '' }],
   ['value of "Name" contains "Ada"', { of: 'Name', contains: 'Ada' }],
 ];

@@ -52,7 +52,7 @@ describe('text_visible in a scenario', () => {
 
 describe('text_absent in a scenario', () => {
   const signIn = { shows: ['Welcome', element('password field', 'Password')] };
-  const failures = [{ cause: 'HTTP 404', method: 'GET', path: '/extra' }];
+  const failures = [{ cause: 'HTTP 404', method: 'GET', pathname: '/extra' }];
   const elsewhere = afterAction(['List', 'Milk'], ['Settings']);
   const advice = 'Give anchor, a text that shows only on the view where it belongs';
   const otherView = doubt(`the text that was beside it is missing too ("list"). ${advice}`);

@@ -12,7 +12,7 @@ function historyOf(...snapshots) {
 }
 const page = (items, more) => view(items, { title: '', url: HOME, ...more });
 const selected = (role, name) => element(role, name, { states: ['selected'] });
-const FAILURE = { cause: 'HTTP 500', method: 'GET', path: '/items' };
+const FAILURE = { cause: 'HTTP 500', method: 'GET', pathname: '/items' };
 
 test.each([
   ['a password field', page([element('password field', 'PIN')]), [{ kind: 'sign_in' }]],

@@ -5,6 +5,7 @@ import { migrateRecord } from '../../src/compat/ledger-v1.js';
 import { reportedAction } from '../../src/compat/report-action.js';
 import { Database } from '../../src/ledger/database.js';
 import { Run } from '../../src/ledger/run.js';
+import { Workspace } from '../../src/session/workspace.js';
 import { click, HOME } from '../support/fake-driver.js';
 import { scratchFolder, scratchLedger } from '../support/verdicts.js';
 
@@ -89,7 +90,7 @@ test.each([
   ['the message "error in \\"a\\" #"', [{ kind: 'message', text: 'error in "a" #' }]],
   [
     'a failed request (HTTP 404 for GET /a (b))',
-    [{ kind: 'failed_request', cause: 'HTTP 404', method: 'GET', path: '/a (b)' }],
+    [{ kind: 'failed_request', cause: 'HTTP 404', method: 'GET', pathname: '/a (b)' }],
   ],
   ['a [secret] form', []],
   ['the [secret] "loading"', []],
@@ -138,7 +139,7 @@ test.each([
   [keys('delete'), 'screen'],
 ])('a report leaves %j on %s as it is', (action, surface) => expect(reportedAction(action, { surface })).toBe(action));
 
-test('opening a version 1 ledger makes it version 2, and its old server can go on writing', async () => {
+test('a version 1 ledger becomes version 2 only when a server opens it to write, and its old server can go on writing', async () => {
   const home = scratchFolder();
   const schema =
     'CREATE TABLE records (run TEXT, kind TEXT, number INTEGER, data TEXT, PRIMARY KEY (run, kind, number))';
@@ -151,6 +152,10 @@ test('opening a version 1 ledger makes it version 2, and its old server can go o
   expect(version()).toBe(1);
 
   const run = new Run(await scratchLedger(home), undefined, 'old');
+  expect(version()).toBe(1);
+  const workspace = new Workspace({ outputDir: home, abortFile: join(home, 'abort') });
+  onTestFinished(() => workspace.close());
+  await workspace.openLedger();
   expect(version()).toBe(2);
   write('step', 2, { action: press('Delete') });
   write('finding', 1, oldFinding());

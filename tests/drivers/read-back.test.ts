@@ -35,7 +35,7 @@ test.each([
     'is empty after return',
     field('text field', ''),
     'Ada\n',
-    { value: '' },
+    { value: '', wasSubmitted: true },
     { note: 'Read back: it is empty. The app may have sent the text on return.' },
   ],
   ['was emptied', field(), 'Ada', { value: '' }, differs('')],

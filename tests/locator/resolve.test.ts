@@ -238,3 +238,12 @@ test('a destructive match still makes the other partial matches ambiguous', () =
   expect(ids(app, 'filter')).toEqual(['delete', 'apply']);
   expect([ids(app, 'first invoice'), ids(app, 'second invoice')]).toEqual([[], ['void']]);
 });
+
+test('a kind alone may also be part of a label, unless labels have to be whole', () => {
+  const app = windowWith(
+    named('box', 'checkbox', 'Done', { at: [0, 0] }),
+    named('add', 'button', 'Add checkbox', { at: [0, 40] }),
+  );
+  expect(ids(app, 'checkbox')).toEqual(['box', 'add']);
+  expect(resolve(app, 'checkbox', { wholeLabel: true }).map(({ id }) => id)).toEqual(['box']);
+});

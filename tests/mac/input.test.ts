@@ -7,7 +7,7 @@ import { Window } from './simulator/window.js';
 import { macPipe, macSession } from './support.js';
 
 const FORCED = { env: { ARGUS_SCREEN_INPUT: 'cliclick' } };
-const chords = (...keys: string[]) => ({ chords: keys.map(parseChord) });
+const chords = (...keys: string[]) => ({ chords: keys.map((name) => parseChord(name)) });
 
 describe('the way of acting', () => {
   test('is AXPress where it is offered, and otherwise CGEvent', async () => {

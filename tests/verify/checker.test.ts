@@ -108,7 +108,7 @@ describe('a load', () => {
 
   test('a request that failed from the start is no reason for doubt', async () => {
     const { check } = await sessionAfter({
-      snapshot: { failures: [{ cause: 'HTTP 404', method: 'GET', path: '/x' }] },
+      snapshot: { failures: [{ cause: 'HTTP 404', method: 'GET', pathname: '/x' }] },
     });
     expect((await check(NAN)).verdict).toBe('not_reproduced');
   });

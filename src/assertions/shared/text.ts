@@ -20,8 +20,8 @@ export const textFields = { text: visibleText, in_fields: yesOrNo.optional(), wi
 export const textAssertion = {
   short: 'text',
   words: ({ text }: TextAssertion): string => quoted(text),
-  measure: async ({ text }: TextAssertion, { driver, deadline }: AssertionContext): Promise<number> =>
-    timesIn(await driver.snapshot(deadline, { thorough: true }), text),
+  measure: async ({ text }: TextAssertion, { driver, deadline, state }: AssertionContext): Promise<number> =>
+    timesIn(await driver.snapshot(deadline, { thorough: true }), text, !isFreshlyTyped(text, state.actions)),
 };
 
 export const types = (action: Action, text: string): boolean =>

@@ -202,12 +202,13 @@ test('logs are bounded, and say what they dropped', async () => {
 });
 
 test("a password in the address of a failed request stays out of a finding's check", async () => {
-  const { type, claim, home, received } = await open({
-    '/': `<p>Welcome</p><input type="password" aria-label="Password" onchange="fetch('/check/' + this.value).then(() => say('sent'))">`,
+  const { type, claim, home, received, outline } = await open({
+    '/': `<p>Welcome</p><input type="password" aria-label="Password" onchange="fetch('/check/' + this.value).then(() => { this.after('Wrong'); say('sent') })">`,
     '/check/Hunter2Secret': (response) => response.writeHead(401).end(),
   });
   await type('Password', 'Hunter2Secret\n');
   await received('sent');
+  expect(await outline()).toContain('Wrong');
   expect((await claim({ expect: 'present', target_text: 'Welcome' })).data.verdict).toBe('verified');
   const stored = filesUnder(join(home, 'argus-reports')).map((path) => readFileSync(path, 'latin1'));
   expect(stored.join()).toContain('"failed_request"');
