@@ -39,7 +39,7 @@ test('five wrappers that start together on a new database lose no call', async (
 test.each([
   ['corrupt', 'broken', 'not a database'],
   ['unwritable', 'broken/calls.db', 'cannot be opened'],
-  ['not a file', 'pipe', 'is no file'],
+  ['not a file', 'pipe', 'is not a file'],
 ])('a database that is %s is named once and left alone, and calls pass', async (_, path, cause) => {
   const broken = 'This is no database. '.repeat(100);
   const home = newHome({ broken });

@@ -103,5 +103,5 @@ test("a wait never outlasts the call's limit, and says that it was cut", async (
     stable_window_ms: 3000,
     timeout_s: 50,
   });
-  expect(text).toContain("the call's own limit cut the wait short");
+  expect(text).toContain('limited by the call timeout');
 });
