@@ -1,4 +1,4 @@
-// Imports run one way, as docs/architecture.md draws it. Each folder lists the others that it may use.
+// Each folder lists the others that it may use. docs/architecture.md says what they are for.
 const BASE = 'system|tree|locator|outline|secrets';
 // The step language, and the parts of `drivers` that are the same for every driver.
 const CORE = `${BASE}|steps|actions|assertions|drivers/(driver|capabilities|exit)`;

@@ -64,7 +64,7 @@ export interface UiElement {
 }
 
 export interface Snapshot {
-  /** Front to back. */
+  /** Front to back, each named by its title. A page is one window. */
   windows: UiElement[];
   /** Every element, in document order. */
   elements: UiElement[];
