@@ -63,8 +63,8 @@ const naiveWalk = (host, name) => JSON.parse(host.run(join(ROOT, 'scripts/bench/
 const observing = (argus) => timed(() => argus.must('screen_observe', { screenshot: false }));
 
 /** A key from outside Argus, and time for the app to draw it, so that neither reader is timed for that. */
-async function change(host, key) {
-  host.run('xdotool', 'key', key);
+async function change(host, ...keys) {
+  host.run('xdotool', 'key', ...keys);
   await sleep(300);
 }
 
@@ -94,6 +94,8 @@ async function measureClick(host, argus, name, description) {
   const [, x, y] = /x:(\d+) y:(\d+)/.exec(host.run('xdotool', 'getmouselocation'));
   const capture = () => host.run('import', '-silent', '-window', window, join(host.home, 'capture.png'));
   return inRounds(ROUNDS, argus, `A click in ${name}`, async (server) => {
+    // A round adds two digits, and a click on a calculator whose display is full would change nothing.
+    await change(host, 'BackSpace', 'BackSpace');
     const clicking = await timed(() => [capture(), host.run('xdotool', 'mousemove', x, y, 'click', 1), capture()]);
     return [clicking + naiveWalk(host, name), await timed(() => server.must('screen_click_what', { description }))];
   });
@@ -106,7 +108,7 @@ async function measureApp(host, argus, name) {
     await change(host, 'BackSpace');
     return [walk, await observing(server)];
   });
-  const atRest = await inRounds(ROUNDS, argus, `Observing ${name} at rest`, async (server) => [
+  const whenIdle = await inRounds(ROUNDS, argus, `Observing ${name} when idle`, async (server) => [
     naiveWalk(host, name),
     await observing(server),
   ]);
@@ -119,7 +121,7 @@ async function measureApp(host, argus, name) {
   return {
     naive,
     own,
-    restRatio: atRest[0] / atRest[1],
+    idleRatio: whenIdle[0] / whenIdle[1],
     server: peakMemory(argus.pid),
     helper: peakMemory(helperPid(argus)),
   };
@@ -157,12 +159,12 @@ for (const args of BIG_WINDOWS) {
 const delays = await withApp(fixture('workbench.py'), ({ logFile }) => ['--log', logFile], stopDelays);
 
 printTable(
-  ['App', 'Naive walk, ms', '`screen_observe`, ms', 'Ratio', 'At rest', 'Server, MB', 'Helper, MB'],
-  results.map(({ app, naive, own, restRatio, server, helper }) => [
+  ['App', 'Naive walk, ms', '`screen_observe`, ms', 'Ratio', 'Idle', 'Server, MB', 'Helper, MB'],
+  results.map(({ app, naive, own, idleRatio, server, helper }) => [
     app,
     ...[naive, own].map(Math.round),
     `${(naive / own).toFixed(1)}×`,
-    `${restRatio.toFixed(1)}×`,
+    `${idleRatio.toFixed(1)}×`,
     ...[server, helper].map(Math.round),
   ]),
 );
@@ -185,8 +187,8 @@ const clickRatio = geometricMean(clicks.map(([, manual, own]) => manual / own));
 judge(`a click is ${clickRatio.toFixed(1)}× faster, as a geometric mean`, 'at least 4×', clickRatio >= 4);
 const ratio = geometricMean(results.map(({ naive, own }) => naive / own));
 const [server, helper] = ['server', 'helper'].map((part) => Math.max(...results.map((result) => result[part])));
-const restRatio = geometricMean(results.map((result) => result.restRatio));
-judge(`observing at rest is ${restRatio.toFixed(1)}× faster, as a geometric mean`, 'at least 4×', restRatio >= 4);
+const idleRatio = geometricMean(results.map((result) => result.idleRatio));
+judge(`observing when idle is ${idleRatio.toFixed(1)}× faster, as a geometric mean`, 'at least 4×', idleRatio >= 4);
 judge(`observing after a change is ${ratio.toFixed(1)}× faster, as a geometric mean`, 'at least 6×', ratio >= 6);
 judge(`the server peaks at ${Math.round(server)} MB`, 'under 120', server < 120);
 judge(`the helper peaks at ${Math.round(helper)} MB`, 'under 100', helper < 100);
