@@ -1,4 +1,5 @@
 // Every assertion, under its name.
+export { count } from './count.js';
 export { counter } from './counter.js';
 export { elementAbsent as element_absent } from './element-absent.js';
 export { elementExists as element_exists } from './element-exists.js';

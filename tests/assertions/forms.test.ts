@@ -4,6 +4,7 @@ import { definitionOf, describeAssertion } from '../../src/assertions/index.js';
 import * as ASSERTIONS from '../../src/assertions/table.js';
 
 const SAMPLES = [
+  ['count of "row" in "Cart" at least 1 at most 2', { of: 'row', in: 'Cart', at_least: 1, at_most: 2 }],
   ['counter', { label: 'Items', number: 1, isDelta: true }],
   ['element_absent "Save"', { name: 'Save' }],
   ['element_exists "Done" checked', { name: 'Done', state: 'checked' }],
