@@ -1,7 +1,7 @@
 import { type Attachment, type Evidence, type Finding, isScreenshot, type Step } from '../ledger/records.js';
 import { isUnfinished } from '../session/coverage.js';
 import type { Rect } from '../tree/geometry.js';
-import { plural } from '../tree/text.js';
+import { capitalized, plural } from '../tree/text.js';
 import { type Gallery, hrefOf, screenshotBefore } from './gallery.js';
 import { html, type Markup } from './markup.js';
 import { describeAttachment, describeReceipt, groupByVerdict, type Report, tally, VERDICT_LABELS } from './report.js';
@@ -9,7 +9,6 @@ import { pageOf } from './style.js';
 
 type Part = Markup | false | undefined;
 
-const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 const list = (heading: string, items: (string | Markup)[]): Part =>
   items.length > 0 && html`<h2>${heading}</h2><ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 

@@ -15,6 +15,7 @@ import {
 } from '../ledger/records.js';
 import { type Run, sha256Of } from '../ledger/run.js';
 import { type CoverageView, coverageView } from '../session/coverage.js';
+import { capitalized } from '../tree/text.js';
 
 /** The label and explanation of each verdict. */
 export const VERDICT_LABELS: Record<Verdict, [word: string, meaning: string]> = {
@@ -127,7 +128,7 @@ export function describeReceipt({ receipt }: Finding): string {
       : expect_status
         ? `the page answers HTTP ${expect_status}`
         : `“${target_text}” is ${expect}`;
-  const why = reason ? ` ${reason.charAt(0).toUpperCase()}${reason.slice(1).replace(/\.?$/, '.')}` : '';
+  const why = reason ? ` ${capitalized(reason).replace(/\.?$/, '.')}` : '';
   return `Claim: ${claim}. ${reproduced === null ? 'The result was inconclusive' : `Reproduced ${runs} times`} (${method}).${why}`;
 }
 

@@ -4,11 +4,9 @@ import { descendants, type Snapshot, type UiElement } from '../../tree/element.j
 import { NO_OBSERVER } from '../driver.js';
 import type { AppClient } from './app-client.js';
 import { DesktopActionContext } from './input/context.js';
-import { turnWheel } from './input/scroll.js';
+import { MAX_WHEEL_STEP_PX, turnWheel } from './input/scroll.js';
 
 const SCROLL_TIMEOUT_MS = 10_000;
-// A step of the wheel moves a view by at most this, so that no row is passed unseen.
-const MAX_WHEEL_STEP_PX = 100;
 
 /** A long table is read only by the rows that show. */
 export async function scrollThrough(
@@ -30,6 +28,7 @@ export async function scrollThrough(
     const find = (): UiElement | undefined => context.now.elements.find((element) => element.id === id);
     const rows = (): string =>
       JSON.stringify(descendants(find() ?? (long[0] as UiElement)).map(({ name, value }) => [name, value]));
+    // At most one view's height at a time, so that no row is skipped.
     const steps = Math.max(1, Math.floor((frame?.height ?? 0) / MAX_WHEEL_STEP_PX));
     let hasMoved = false;
     for (const direction of ['up', 'down'] as const) {

@@ -16,7 +16,7 @@ const SCROLLING: Role[] = ['scroll area', 'document', 'table', 'list', 'text are
 // The wheel changes the value of these instead of scrolling.
 const WHEEL_SENSITIVE: Role[] = ['spin button', 'slider', 'dropdown', 'tab'];
 // The farthest that one wheel step moves a view.
-const MAX_WHEEL_STEP_PX = 100;
+export const MAX_WHEEL_STEP_PX = 100;
 const LANES = 16;
 const EDGE = 4;
 
