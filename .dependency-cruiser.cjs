@@ -15,7 +15,7 @@ const MAY_IMPORT = {
   session: SESSION,
   reports: `${BASE}|images|session|ledger|compat`,
   export: `${CORE}|ledger`,
-  compat: `${CORE}|ledger/(records|receipts|capsules)`,
+  compat: `${CORE}|runner/written-steps|ledger/(records|receipts|capsules)`,
   ledger: `${CORE}|compat/ledger-v1`,
   runner: CORE,
   drivers: `${CORE}|images`,

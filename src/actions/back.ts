@@ -5,5 +5,6 @@ export const back = defineAction({
   fields: {},
   fromFields: () => ({}),
   opensDialogs: true,
+  words: () => 'go back',
   playwright: () => ['response = await page.goBack();'],
 });

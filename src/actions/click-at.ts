@@ -1,6 +1,7 @@
 import { whole } from '../system/lenient.js';
+import { formatPoint } from '../tree/geometry.js';
 import { defineAction } from './shared/definition.js';
-import { clicking, point } from './shared/fields.js';
+import { clicking, clickWord, point } from './shared/fields.js';
 
 export const clickAt = defineAction({
   about: 'Clicks a point.',
@@ -8,6 +9,7 @@ export const clickAt = defineAction({
   fromFields: ({ x, y, hold_ms, ...rest }) => ({ at: { x, y }, holdMs: hold_ms, ...rest }),
   toFields: ({ at, holdMs, ...rest }) => ({ ...at, hold_ms: holdMs, ...rest }),
   opensDialogs: true,
+  words: (action) => `${clickWord(action)} at ${formatPoint(action.at)}`,
   playwright: ({ at, button, count, holdMs }) => [
     `await page.mouse.click(${at.x}, ${at.y}, ${JSON.stringify({ button, clickCount: count, delay: holdMs })});`,
   ],

@@ -1,12 +1,12 @@
 import { phrase } from '../steps/syntax.js';
 import { defineAction } from './shared/definition.js';
-import { clicking, named } from './shared/fields.js';
+import { clicking, clickWord, named } from './shared/fields.js';
 
 export const click = defineAction({
   about: 'Clicks the one element that a description means.',
   short: 'target',
   fields: { target: phrase, ...clicking },
   opensDialogs: true,
-  words: ({ target, count }) => `${count === 2 ? 'double-click' : 'click'} ${named(target)}`,
+  words: (action) => `${clickWord(action)} ${named(action.target)}`,
   playwright: (_, writer) => writer.recorded(),
 });

@@ -4,6 +4,8 @@ import { defineAction } from './shared/definition.js';
 export const closeTab = defineAction({
   about: 'Closes a tab. The first is 0.',
   short: 'index',
+  effect: 'view',
   fields: { index: whole(0, 1000) },
+  words: ({ index }) => `close tab ${index}`,
   opensDialogs: true,
 });

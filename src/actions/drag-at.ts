@@ -1,4 +1,5 @@
 import { whole } from '../system/lenient.js';
+import { formatPoint } from '../tree/geometry.js';
 import { defineAction } from './shared/definition.js';
 import { coordinate } from './shared/fields.js';
 
@@ -21,6 +22,7 @@ export const dragAt = defineAction({
     duration_ms: ms,
   }),
   opensDialogs: true,
+  words: ({ from, to }) => `drag from ${formatPoint(from)} to ${formatPoint(to)}`,
   playwright: ({ from, to }) => [
     `await page.mouse.move(${from.x}, ${from.y});`,
     'await page.mouse.down();',

@@ -13,7 +13,10 @@ export const form = defineAction({
   },
   toFields: ({ fields, submit }) => ({ fields: Object.fromEntries(fields), submit }),
   opensDialogs: true,
-  words: ({ fields }) => `fill in ${fields.map(([field]) => quoted(field)).join(', ')} and submit`,
+  words({ fields, submit }) {
+    const filled = fields.map(([field, value]) => `${quoted(field)} with ${quoted(value)}`).join(', ');
+    return `fill in ${filled} and submit${submit === 'auto' ? '' : ` with ${quoted(submit)}`}`;
+  },
   secrets: ({ fields }, change) => ({
     fields: fields.map(([target, value]): [string, string] => [target, change(value)]),
   }),

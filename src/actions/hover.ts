@@ -5,6 +5,7 @@ import { named } from './shared/fields.js';
 export const hover = defineAction({
   about: 'Points at an element.',
   short: 'target',
+  effect: 'view',
   fields: { target: phrase },
   words: ({ target }) => `hover ${named(target)}`,
   playwright: (_, writer) => writer.recorded(),

@@ -6,7 +6,7 @@ import { Malformed } from '../steps/parse.js';
 import type { StepsOf, StepType, StepTypes } from '../steps/syntax.js';
 import { yesOrNo } from '../system/lenient.js';
 import type { ActionDefinition } from './shared/definition.js';
-import { text } from './shared/fields.js';
+import { quoted, text } from './shared/fields.js';
 import * as ACTIONS from './table.js';
 
 export type Action = StepsOf<typeof ACTIONS> & { acceptDialog?: boolean; promptText?: string };
@@ -26,8 +26,11 @@ export function actionFrom<Kind extends Action['kind']>(
   return { kind, ...(definitionOf({ kind }).fromFields?.(own, supports) ?? own) } as Action;
 }
 
-export const describeAction = (action: Action, supports: Capabilities): string =>
-  definitionOf(action).words?.(action, supports) ?? action.kind.replace('_', ' ');
+export function describeAction(action: Action, supports: Capabilities): string {
+  const words = definitionOf(action).words?.(action, supports) ?? action.kind.replace('_', ' ');
+  const answer = action.promptText ? ` with ${quoted(action.promptText)}` : '';
+  return action.acceptDialog ? `${words}, and accept its dialog${answer}` : words;
+}
 
 function stepTypeOf(kind: string, definition: ActionDefinition): StepType {
   const type = { ...definition, kind, isSupported: ({ actions }: Capabilities) => actions.includes(kind) };

@@ -4,6 +4,7 @@ import { named, quoted, text } from './shared/fields.js';
 
 export const paste = defineAction({
   about: "Replaces a field's text by a paste.",
+  effect: 'edit',
   fields: { into: phrase, text },
   fromFields: ({ into, text }) => ({ target: into, text }),
   toFields: ({ target, text }) => ({ into: target, text }),

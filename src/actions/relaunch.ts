@@ -3,6 +3,7 @@ import { Malformed } from '../steps/parse.js';
 import { phrase } from '../steps/syntax.js';
 import { asText, listOf } from '../system/lenient.js';
 import { defineAction } from './shared/definition.js';
+import { quoted } from './shared/fields.js';
 
 export const relaunch = defineAction({
   about: 'Quits the program and starts it again, or loads the page again. On the desktop it may name another command.',
@@ -14,4 +15,8 @@ export const relaunch = defineAction({
   },
   toFields: ({ command }) => ({ app: command?.target, args: command?.args }),
   loads: true,
+  words: ({ command }, { urls }) =>
+    urls
+      ? 'reload the page'
+      : `quit the app and launch ${command ? [command.target, ...command.args].map(quoted).join(' ') : 'it again'}`,
 });

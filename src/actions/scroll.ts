@@ -18,9 +18,10 @@ export function scrollDelta(direction: Direction, amount: number): [dx: number, 
 export const scroll = defineAction({
   about: 'Turns the mouse wheel over an element, or over the largest area.',
   short: 'direction',
+  effect: 'view',
   fields: { direction: choice(DIRECTIONS), amount: whole(1, 100).default(5), target: phrase.optional() },
   toFields: (action) => ({ ...action, target: action.target || undefined }),
-  words: ({ target }) => (target ? `scroll ${named(target)}` : 'scroll'),
+  words: ({ target, direction }) => `scroll ${target ? `${named(target)} ` : ''}${direction}`,
   playwright: ({ target, direction, amount }) =>
     target ? undefined : [`await page.mouse.wheel(${scrollDelta(direction, amount).join(', ')});`],
 });

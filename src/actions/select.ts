@@ -4,6 +4,7 @@ import { named, quoted, text } from './shared/fields.js';
 
 export const select = defineAction({
   about: 'Chooses an option of a dropdown by its label.',
+  effect: 'edit',
   fields: { in: phrase, value: text },
   fromFields: ({ in: target, value }) => ({ target, value }),
   toFields: ({ target, value }) => ({ in: target, value }),

@@ -4,5 +4,7 @@ import { defineAction } from './shared/definition.js';
 export const switchTab = defineAction({
   about: 'Goes to a tab. The first is 0.',
   short: 'index',
+  effect: 'view',
   fields: { index: whole(0, 1000) },
+  words: ({ index }) => `switch to tab ${index}`,
 });

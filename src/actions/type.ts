@@ -7,6 +7,7 @@ import { named, quoted, text } from './shared/fields.js';
 export const type = defineAction({
   about: "Replaces a field's text, or types into the terminal. A final line break presses return.",
   short: 'text',
+  effect: 'edit',
   fields: { into: phrase.optional(), text, mode: choice(['replace', 'append']).optional() },
   fromFields({ into, ...rest }, supports) {
     if (!into && supports.elements) throw new Malformed('is missing. Write {into: Name, text: Ada}', ['into']);
@@ -14,7 +15,11 @@ export const type = defineAction({
   },
   toFields: ({ target, ...rest }, { elements }) => ({ into: elements ? target : undefined, ...rest }),
   opensDialogs: true,
-  words: ({ target, text }, { elements }) => `type ${quoted(text)}${elements ? ` into ${named(target)}` : ''}`,
+  words({ target, text, mode }, { elements }) {
+    if (!elements) return `type ${quoted(text)}`;
+    const typed = `type ${quoted(text.replace(/\n$/, ''))} ${mode === 'append' ? 'at the end of' : 'into'} ${named(target)}`;
+    return text.endsWith('\n') ? `${typed} and press return` : typed;
+  },
   secrets: ({ text }, change) => ({ text: change(text) }),
   entered: ({ target, text }) => [[target, text]],
   playwright: (_, writer) => writer.recorded(),

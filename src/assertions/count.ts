@@ -1,24 +1,46 @@
 import { quoted } from '../actions/shared/fields.js';
 import { describe } from '../locator/describe.js';
-import { contextLabels, parseDescription } from '../locator/grammar.js';
+import { parseDescription, targetLabels } from '../locator/grammar.js';
 import { resolve } from '../locator/resolve.js';
 import { Malformed } from '../steps/parse.js';
 import { phrase } from '../steps/syntax.js';
 import { whole } from '../system/lenient.js';
 import { isBlankCell, isReachable, type Snapshot, type UiElement } from '../tree/element.js';
-import { categoryOf } from '../tree/roles.js';
 import { plural, quote } from '../tree/text.js';
+import { type Contained, container, containerProblem, elementsIn, inWords, isIn } from './shared/container.js';
 import { defineAssertion, failed, inconclusive, PASSED, waitUntil, within } from './shared/definition.js';
-import { expectAbsent } from './shared/presence.js';
+import { isAsDescribed } from './shared/element.js';
+import { expectAbsent, expectPresent } from './shared/presence.js';
 
 const IDLE_TIMEOUT_MS = 1000;
 const number = whole(0, 1_000_000).optional();
+
+type Count = Contained & { of: string; is?: number; at_least?: number; at_most?: number };
+
+const rangeOf = ({ is, at_least, at_most }: Count): [min: number, max: number] => [
+  at_least ?? is ?? 0,
+  at_most ?? is ?? Infinity,
+];
+
+function boundsOf({ is, at_least, at_most }: Count): string {
+  const bounds = Object.entries({ is, 'at least': at_least, 'at most': at_most });
+  return bounds.flatMap((bound) => (bound[1] === undefined ? [] : bound)).join(' ');
+}
+
+function counted(assertion: Count, snapshot: Snapshot, includeBlocked = false): UiElement[] {
+  const isInside = isIn(snapshot, assertion);
+  const accept = (element: UiElement): boolean => isCountable(element) && isInside(element);
+  const found = readingsOf(assertion.of)
+    .map((reading) => resolve(snapshot, reading, { wholeLabel: true, includeBlocked, accept }))
+    .find(({ length }) => length > 0);
+  return found?.filter((element) => isAsDescribed(element, assertion.of)) ?? [];
+}
 
 export const count = defineAssertion({
   about:
     'That many elements match `of`, by whole labels or by kind, inside the container `in` if one is given. Blank cells are left out.',
   needs: 'elements',
-  fields: { of: phrase, in: phrase.optional(), is: number, at_least: number, at_most: number, within },
+  fields: { of: phrase, in: container, is: number, at_least: number, at_most: number, within },
   fromFields(fields) {
     const { is, at_least, at_most } = fields;
     if ((is === undefined) === ((at_least ?? at_most) === undefined))
@@ -26,28 +48,28 @@ export const count = defineAssertion({
     if ((at_least ?? 0) > (at_most ?? Infinity)) throw new Malformed('is less than at_least', ['at_most']);
     return fields;
   },
-  words({ of, in: container, is, at_least, at_most }) {
-    const bounds = Object.entries({ is, 'at least': at_least, 'at most': at_most }).filter(
-      ([, bound]) => bound !== undefined,
-    );
-    return `of ${quoted(of)}${container ? ` in ${quoted(container)}` : ''} ${bounds.flat().join(' ')}`;
+  words: (assertion) => `of ${quoted(assertion.of)}${inWords(assertion)} ${boundsOf(assertion)}`,
+  sentence: (assertion) =>
+    `The number of ${quoted(assertion.of)}${inWords(assertion)} is ${boundsOf(assertion).replace(/^is /, '')}`,
+  subjects: ({ of }) => targetLabels(of),
+  read(assertion, { snapshot }) {
+    const [{ length }, [min, max]] = [counted(assertion, snapshot), rangeOf(assertion)];
+    const elements = assertion.in ? elementsIn(snapshot, assertion).slice(0, 1) : counted(assertion, snapshot);
+    return { holds: length >= min && length <= max, count: elements.length, value: [String(length)], elements };
   },
-  async evaluate({ of, in: container, is, at_least: min = is ?? 0, at_most: max = is ?? Infinity, within }, context) {
+  async evaluate(assertion, context) {
     const { driver, deadline } = context;
-    const scope = container ? ` in ${container}` : '';
-    const description = of + scope;
+    const [{ of, within }, [min, max]] = [assertion, rangeOf(assertion)];
+    const description = of + (assertion.in ? ` in ${assertion.in}` : '');
     const matching = (snapshot: Snapshot, includeBlocked = false): UiElement[] =>
-      readingsOf(of)
-        .map((reading) => resolve(snapshot, reading + scope, { wholeLabel: true, includeBlocked, accept: isCountable }))
-        .find(({ length }) => length > 0) ?? [];
+      counted(assertion, snapshot, includeBlocked);
     const isInRange = ({ length }: UiElement[]): boolean => length >= min && length <= max;
-    const problemIn = (snapshot: Snapshot): string | undefined => container && containerProblem(snapshot, container);
 
     // A list that is still loading may pass through the right count.
     const wasBusy = max < Infinity && (await driver.waitForIdle(deadline, within * 1000));
-    const snapshot = await waitUntil(context, within, (seen) => !problemIn(seen) && isInRange(matching(seen)));
-    const problem = problemIn(snapshot);
-    if (problem) return snapshot.gaps[0] ? inconclusive(`${problem} ${snapshot.gaps[0]}`) : failed(problem);
+    const problem = await containerProblem(context, assertion);
+    if (problem) return problem;
+    const snapshot = await waitUntil(context, within, (seen) => isInRange(matching(seen)));
     const found = matching(snapshot);
     const result = `${quote(description)} matches ${plural(found.length, 'element')}`;
     if (found.length > max) return failed(`${result}.`);
@@ -58,6 +80,11 @@ export const count = defineAssertion({
       return inconclusive(`${result}, and more lie behind a dialog or overlay.`);
     if (found.length === 0 && min === 0)
       return expectAbsent(context, { text: description, finds: (seen) => matching(seen).length > max, within: 0 });
+    if (found.length === 0 && context.claim) {
+      const sought = { ...assertion, text: of, finds: (seen: Snapshot) => matching(seen).length > 0, within: 0 };
+      const missing = await expectPresent(context, sought, () => `${result}.`);
+      if (missing.outcome !== 'passed') return missing;
+    }
     const identity = (seen: Snapshot): string =>
       matching(seen)
         .map((element) => element.id + describe(seen, element))
@@ -85,18 +112,4 @@ function readingsOf(description: string): string[] {
   return singular !== description && parseDescription(singular).some(({ kind }) => kind)
     ? [description, singular]
     : [description];
-}
-
-/** A container that is missing holds nothing, which must not pass for a count of 0. */
-function containerProblem(snapshot: Snapshot, container: string): string | undefined {
-  const { length } = resolve(snapshot, container, {
-    wholeLabel: true,
-    accept: ({ role }) => categoryOf(role) === 'container',
-  });
-  if (length > 1) return `The container ${quote(container)} matches ${length} elements.`;
-  // A card or section is known by its heading.
-  const hasHeading = contextLabels(`button in ${container}`).some(
-    (label) => resolve(snapshot, quote(label), { exactOnly: true })[0],
-  );
-  return length === 1 || hasHeading ? undefined : `No container matches ${quote(container)}.`;
 }

@@ -1,20 +1,27 @@
+import { named } from '../actions/shared/fields.js';
 import { isReachable } from '../tree/element.js';
 import { clip, quote } from '../tree/text.js';
+import { inWords } from './shared/container.js';
 import { defineAssertion } from './shared/definition.js';
-import { elementAssertion, elementFields, matching, soughtElement } from './shared/element.js';
-import { expectAbsent, visibleText } from './shared/presence.js';
+import { elementAssertion, matching, readElements, soughtElement } from './shared/element.js';
+import { expectAbsent } from './shared/presence.js';
 
 export const elementAbsent = defineAssertion({
   ...elementAssertion,
   about: 'No element has this whole label.',
-  fields: { ...elementFields, anchor: visibleText.optional() },
+  sentence: (assertion) => `${named(assertion.name)}${inWords(assertion)} is not ${assertion.state ?? 'there'}`,
+  failsOnSight: true,
+  read(assertion, moment) {
+    const reading = readElements(assertion, moment);
+    return { ...reading, holds: !reading.holds };
+  },
   evaluate(assertion, context) {
     const sought = soughtElement(assertion, context);
     const blocked = `${quote(clip(assertion.name, 200))} lies behind a dialog or overlay. Close that first.`;
     return expectAbsent(context, {
       ...sought,
       whyUnreachable: (snapshot) =>
-        sought.whyUnreachable(snapshot) ??
+        sought.whyUnreachable?.(snapshot) ??
         (matching(assertion, snapshot, true).every(isReachable) ? undefined : blocked),
     });
   },

@@ -9,6 +9,13 @@ const DEFINITIONS: Record<Assertion['kind'], AssertionDefinition> = ASSERTIONS;
 
 export const definitionOf = ({ kind }: Pick<Assertion, 'kind'>): AssertionDefinition => DEFINITIONS[kind];
 
+export const isAssertion = (step: { kind: string }): step is Assertion => Object.hasOwn(DEFINITIONS, step.kind);
+
+export const sentenceOf = (assertion: Assertion): string =>
+  definitionOf(assertion).sentence?.(assertion) ?? describeAssertion(assertion);
+
+export const subjectsOf = (assertion: Assertion): string[] => definitionOf(assertion).subjects?.(assertion) ?? [];
+
 export const describeAssertion = (assertion: Assertion): string =>
   `${assertion.kind} ${definitionOf(assertion).words?.(assertion) ?? ''}`.trim();
 

@@ -23,7 +23,12 @@ export const noErrors = defineAssertion({
   short: 'message',
   fields: { message: phrase },
   words: ({ message }) => quoted(message),
-  measure: ({ message }, { driver }) => occurrences(driver.logs?.().sinceRestart.entries ?? [], message),
+  sentence: ({ message }) => `No error with ${quoted(message)} is logged`,
+  failsOnSight: true,
+  read({ message }, { errors }) {
+    const count = occurrences(errors, message);
+    return { holds: count === 0, count, value: [] };
+  },
   async evaluate({ message }, { driver, deadline, claim }) {
     if (claim?.counts?.[0]) return claimResult(claim, { fails: true, failedBefore: true, isCaused: false });
     const log = driver.logs?.().sinceRestart;

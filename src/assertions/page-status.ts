@@ -8,6 +8,8 @@ export const pageStatus = defineAssertion({
   needs: 'urls',
   fields: { is_not: whole(100, 599) },
   words: ({ is_not }) => `is not ${is_not}`,
+  sentence: ({ is_not }) => `The page does not answer HTTP ${is_not}`,
+  failsOnSight: true,
   evaluate({ is_not }, { driver }) {
     const { status, redirectedTo } = driver.navigation?.() ?? {};
     // A sign-in page answers 200 whatever was asked for.

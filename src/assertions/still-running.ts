@@ -9,6 +9,7 @@ export const stillRunning = defineAssertion({
   fields: { seconds: decimal(0, 600).default(3) },
   /** A finding names the one `type` of failure that it is about. */
   fromFields: (fields): { seconds: number; type?: 'crash' | 'hang' } => fields,
+  sentence: ({ type }) => `The app does not ${type ?? 'crash or hang'}`,
   async evaluate({ seconds }, context) {
     // A snapshot of an app that has ended or hangs throws.
     await waitUntil(context, context.claim?.quick ? 0.3 : seconds, () => false);

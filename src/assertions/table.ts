@@ -5,6 +5,7 @@ export { elementAbsent as element_absent } from './element-absent.js';
 export { elementExists as element_exists } from './element-exists.js';
 export { exitCode as exit_code } from './exit-code.js';
 export { noErrors as no_errors } from './no-errors.js';
+export { order } from './order.js';
 export { pageStatus as page_status } from './page-status.js';
 export { screenshot } from './screenshot.js';
 export { stillRunning as still_running } from './still-running.js';

@@ -1,19 +1,26 @@
+import { quoted } from '../actions/shared/fields.js';
 import { descendants, type Snapshot } from '../tree/element.js';
 import { occurrences } from '../tree/visible-text.js';
 import { claimResult } from './shared/claim.js';
+import { inWords } from './shared/container.js';
 import { type AssertionContext, type Claim, defineAssertion, inconclusive, type Result } from './shared/definition.js';
 import { textCheck } from './shared/playwright.js';
-import { expectAbsent, visibleText } from './shared/presence.js';
+import { expectAbsent } from './shared/presence.js';
 import { type SearchResult, search, timesIn } from './shared/search.js';
-import { isFreshlyTyped, showsText, type TextAssertion, textAssertion, textFields } from './shared/text.js';
+import { isFreshlyTyped, readText, showsText, type TextAssertion, textAssertion } from './shared/text.js';
 
 export const textAbsent = defineAssertion({
   ...textAssertion,
   about: 'The text does not show. An anchor is a text that proves this to be the right view.',
-  fields: { ...textFields, anchor: visibleText.optional() },
   fromFields: (fields): TextAssertion => fields,
+  sentence: (assertion) => `${quoted(assertion.text)} does not show${inWords(assertion)}`,
+  failsOnSight: true,
+  read(assertion, moment) {
+    const reading = readText(assertion, moment);
+    return { ...reading, holds: !reading.holds };
+  },
   evaluate: (assertion, context) =>
-    context.claim
+    context.claim?.isSymptom
       ? evaluateClaim(assertion, context, context.claim)
       : expectAbsent(context, { ...assertion, finds: (seen) => showsText(assertion, context.state.actions, seen) }),
   playwright: (assertion, facts) => textCheck(assertion, facts, false),

@@ -1,24 +1,38 @@
+import { quoted } from '../actions/shared/fields.js';
 import type { Snapshot } from '../tree/element.js';
 import { clip, quote } from '../tree/text.js';
+import { occurrences } from '../tree/visible-text.js';
 import { claimResult } from './shared/claim.js';
+import { inWords, narrowed } from './shared/container.js';
 import { type AssertionContext, type Claim, defineAssertion, inconclusive, type Result } from './shared/definition.js';
 import { textCheck } from './shared/playwright.js';
 import { expectPresent } from './shared/presence.js';
 import { search, timesIn } from './shared/search.js';
-import { isFreshlyTyped, showsText, type TextAssertion, textAssertion, textFields, types } from './shared/text.js';
+import { isFreshlyTyped, readText, showsText, type TextAssertion, textAssertion, types } from './shared/text.js';
+
+const MAX_SIMILAR = 3;
 
 export const textVisible = defineAssertion({
   ...textAssertion,
   about: 'The text shows, as whole words in any case.',
-  fields: textFields,
   fromFields: (fields): TextAssertion => fields,
+  sentence: (assertion) => `${quoted(assertion.text)} shows${inWords(assertion)}`,
+  read: readText,
   evaluate(assertion, context) {
-    if (context.claim) return evaluateClaim(assertion, context, context.claim);
-    const { text, in_fields, within } = assertion;
-    const finds = (snapshot: Snapshot): boolean => showsText(assertion, context.state.actions, snapshot);
-    return expectPresent(context, { text, finds, within }, (snapshot) => {
-      const isInField = in_fields === undefined && timesIn(snapshot, text, true) > 0;
-      return `${quote(clip(text, 200))} ${isInField ? 'is only in the field that it was typed into. To check a field, use value' : 'does not show'}.`;
+    if (context.claim?.isSymptom) return evaluateClaim(assertion, context, context.claim);
+    const { text, in_fields } = assertion;
+    const { actions } = context.state;
+    const finds = (snapshot: Snapshot): boolean => showsText(assertion, actions, snapshot);
+    return expectPresent(context, { ...assertion, finds }, (snapshot) => {
+      const it = quote(clip(text, 200));
+      if (in_fields === undefined && timesIn(narrowed(snapshot, assertion), text, true) > 0)
+        return `${it} is only in the field that it was typed into. To check a field, use value.`;
+      const similar = [...new Set(readText(assertion, { snapshot, actions, errors: [] }).value)].filter(
+        (other) => occurrences([other], text) === 0,
+      );
+      const instead =
+        similar.length > 0 && similar.length <= MAX_SIMILAR ? ` There is ${similar.map(quote).join(', ')}.` : '';
+      return `${it} does not show${inWords(assertion)}.${instead}`;
     });
   },
   playwright: (assertion, facts) => textCheck(assertion, facts, true),

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { quoted } from '../actions/shared/fields.js';
 import { title } from '../locator/describe.js';
-import { resolve } from '../locator/resolve.js';
+import { targetLabels } from '../locator/grammar.js';
+import { type ResolveOptions, resolve } from '../locator/resolve.js';
 import { findTarget } from '../locator/target.js';
 import { Malformed } from '../steps/parse.js';
 import { phrase } from '../steps/syntax.js';
@@ -9,42 +10,71 @@ import { asText } from '../system/lenient.js';
 import type { Snapshot, UiElement } from '../tree/element.js';
 import { categoryOf } from '../tree/roles.js';
 import { clip, quote } from '../tree/text.js';
+import { type Contained, container, containerProblem, inWords, isIn } from './shared/container.js';
 import { defineAssertion, failed, inconclusive, PASSED, waitUntil, within } from './shared/definition.js';
 
-const OPTIONS = { wholeLabel: true, allowDisabled: true };
+type Value = Contained & { of: string; is?: string; contains?: string };
+
+const optionsFor = (assertion: Value, snapshot: Snapshot): ResolveOptions => ({
+  wholeLabel: true,
+  allowDisabled: true,
+  accept: assertion.in ? isIn(snapshot, assertion) : undefined,
+});
+const fieldsIn = (assertion: Value, snapshot: Snapshot): UiElement[] =>
+  resolve(snapshot, assertion.of, optionsFor(assertion, snapshot));
+const verbOf = ({ is, contains }: Value): string => `${contains ? 'contains' : 'is'} ${quoted(contains ?? is ?? '')}`;
 
 const comparable = (text: string): string => text.normalize('NFC').replace(/\r\n?/g, '\n').replace(/\n$/, '');
 const heldBy = ({ value, role }: UiElement): string | undefined =>
   value ?? (categoryOf(role) === 'edit' ? '' : undefined);
 
+function matches(assertion: Value, snapshot: Snapshot): boolean {
+  const { is = '', contains } = assertion;
+  const [element, other] = fieldsIn(assertion, snapshot);
+  const held = element && !other && element.role !== 'password field' ? heldBy(element) : undefined;
+  if (held === undefined) return false;
+  return contains
+    ? comparable(held).includes(comparable(contains))
+    : !element?.valueCut && comparable(held) === comparable(is);
+}
+
 export const value = defineAssertion({
   about: 'A field, dropdown or cell holds exactly this, or contains it.',
   needs: 'elements',
-  fields: { of: phrase, is: asText(z.string()).optional(), contains: asText(z.string().min(1)).optional(), within },
+  fields: {
+    of: phrase,
+    in: container,
+    is: asText(z.string()).optional(),
+    contains: asText(z.string().min(1)).optional(),
+    within,
+  },
   fromFields(fields) {
     if ((fields.is === undefined) !== (fields.contains === undefined)) return fields;
     throw new Malformed('takes either is or contains. For an empty field write is: ""');
   },
-  words: ({ of, is, contains }) => `of ${quoted(of)} ${contains ? 'contains' : 'is'} ${quoted(contains ?? is ?? '')}`,
-  async evaluate({ of, is = '', contains, within }, context) {
-    const matches = (snapshot: Snapshot): boolean => {
-      const [element, other] = resolve(snapshot, of, OPTIONS);
-      const held = element && !other && element.role !== 'password field' ? heldBy(element) : undefined;
-      if (held === undefined) return false;
-      return contains
-        ? comparable(held).includes(comparable(contains))
-        : !element?.valueCut && comparable(held) === comparable(is);
-    };
-    const snapshot = await waitUntil(context, within, matches);
-    if (matches(snapshot)) return PASSED;
-    if (snapshot.gaps[0] && resolve(snapshot, of, OPTIONS).length === 0)
+  words: (assertion) => `of ${quoted(assertion.of)}${inWords(assertion)} ${verbOf(assertion)}`,
+  sentence: (assertion) => `The value of ${quoted(assertion.of)}${inWords(assertion)} ${verbOf(assertion)}`,
+  subjects: ({ of, is, contains }) => [...targetLabels(of), contains ?? is ?? ''].filter(Boolean),
+  read(assertion, { snapshot }) {
+    const elements = fieldsIn(assertion, snapshot);
+    const value = elements.map((element) => heldBy(element) ?? '');
+    return { holds: matches(assertion, snapshot), count: elements.length, value, elements };
+  },
+  async evaluate(assertion, context) {
+    const { of, within } = assertion;
+    const problem = await containerProblem(context, assertion);
+    if (problem) return problem;
+    const snapshot = await waitUntil(context, within, (seen) => matches(assertion, seen));
+    if (matches(assertion, snapshot)) return PASSED;
+    if (snapshot.gaps[0] && fieldsIn(assertion, snapshot).length === 0)
       return inconclusive(`${quote(of)} was not seen, but not all could be read.`);
-    const element = findTarget(snapshot, of, OPTIONS);
+    const element = findTarget(snapshot, of, optionsFor(assertion, snapshot));
     if (element.role === 'password field') return inconclusive('A password field is never read.');
     if (element.valueCut) return inconclusive(`The ${title(element)} holds too much to read whole.`);
     const held = heldBy(element);
     if (held !== undefined) return failed(`The ${title(element)} holds ${quote(clip(held, 300))}.`);
-    return failed(
+    // In a finding, that is a mistake of the claim and no fault of the app.
+    return (context.claim ? inconclusive : failed)(
       `The ${title(element)} has no value. Check a text with text_visible, and a state with element_exists.`,
     );
   },

@@ -46,7 +46,7 @@ export async function regression(settings: Settings, target: string, options: Op
     if (name.startsWith('ARGUS_INPUT_') && value) workspace.vault.add(value);
   try {
     const state = url && options.capsule ? loadCapsule(folder, options.capsule, url) : undefined;
-    const app = targetAt(url ? { url } : (entries[0]?.check.script?.start as Start), !options.headed);
+    const app = targetAt(url ? { url } : (entries[0]?.check.start as Start), !options.headed);
     await workspace.drivers.prepare(app);
     // An app that does not start, or a site that is down, is no verdict on any finding.
     const driver = await guarded(START_TIMEOUT_MS, (deadline) =>

@@ -1,29 +1,40 @@
 // Compiles the `verify` argument, in all the spellings that the Python Argus took.
 import { z } from 'zod';
-import { ACTION_STEPS, type Action } from '../actions/index.js';
-import type { Assertion } from '../assertions/index.js';
+import { type Assertion, definitionOf } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
-import { Malformed, parseStep } from '../steps/parse.js';
+import { parseShould, parseSteps, type RunnableStep } from '../runner/written-steps.js';
 import { ArgusError } from '../system/errors.js';
 import { asText } from '../system/lenient.js';
 import { fold } from '../tree/text.js';
 import { assertionFor, type Symptom } from './symptom.js';
 
 export interface Clause {
-  assertion: Assertion;
+  should: Assertion[];
+  /** It names a symptom, and `should` was compiled from that. */
+  isSymptom: boolean;
   replay: boolean;
   url?: string;
   clearStorage: boolean;
   minimize: boolean;
   relaunch: boolean;
-  steps: Action[];
+  /** Undefined if they are to be derived from the session. */
+  steps?: RunnableStep[];
 }
+
+const MAX_ASSERTIONS = 10;
 
 const flag = z.preprocess(
   (value) => (typeof value === 'string' ? /^(?:true|yes|1)$/i.test(value) : value),
   z.boolean().default(false),
 );
 const words = asText(z.string().max(2000)).optional();
+
+/** Agents also give a single step without its list. */
+const list = (max: number) =>
+  z.preprocess(
+    (value) => (typeof value === 'object' && !Array.isArray(value) ? [value] : value),
+    z.array(z.unknown(), 'must be a list').max(max).optional(),
+  );
 
 const schema = z.strictObject({
   expect: z.preprocess(
@@ -43,11 +54,12 @@ const schema = z.strictObject({
   minimize: flag,
   clear_storage: flag,
   relaunch: flag,
-  steps: z.array(z.unknown()).max(100).default([]),
+  steps: list(100),
+  should: list(MAX_ASSERTIONS),
 });
 
 const FORMS =
-  'Give {expect: "present" or "absent", target_text}, {expect_status}, {error_text}, {crash: true} or {hang: true}.';
+  'Give {steps: [{click: "Save"}], should: [{text_visible: "Saved"}]}, or a symptom: {expect: "present" or "absent", target_text}, {expect_status}, {error_text}, {crash: true} or {hang: true}.';
 const malformed = (problem: string): ArgusError =>
   new ArgusError('invalid_argument', `The clause is malformed: ${problem}.`, FORMS);
 
@@ -58,43 +70,39 @@ export function parseClause(given: Record<string, unknown>, supports: Capabiliti
   const { data } = parsed;
   const url = data.at_url || data.after_url || undefined;
   const symptom = symptomIn(data);
-  if (symptom.kind === 'crash' && !supports.process) throw malformed('only a desktop app can crash');
-  if ((url || symptom.kind === 'status' || symptom.kind === 'error') && !supports.urls)
+  const kind = symptom?.kind;
+  if (kind === 'crash' && !supports.process) throw malformed('only a desktop app can crash');
+  if ((url || kind === 'status' || kind === 'error') && !supports.urls)
     throw malformed(`${supports.noun} has no URL, status or error log`);
-  const { minimize, relaunch, clear_storage: clearStorage } = data;
-  const replay = data.replay || symptom.kind === 'crash' || symptom.kind === 'hang';
-  const steps = data.steps.map((step, index) => parseAction(step, index + 1, supports));
-  return { assertion: assertionFor(symptom), replay, url, clearStorage, minimize, relaunch, steps };
+  const { minimize, relaunch, clear_storage: clearStorage, anchor_text: anchor } = data;
+  const replay = data.replay || kind === 'crash' || kind === 'hang';
+  const steps = data.steps && parseSteps(data.steps, supports);
+  const should = symptom
+    ? [assertionFor(symptom)]
+    : parseShould(data.should ?? [], supports).map((assertion) => withAnchor(assertion, anchor));
+  return { should, isSymptom: !!symptom, replay, url, clearStorage, minimize, relaunch, steps };
 }
 
-function symptomIn(clause: z.output<typeof schema>): Symptom {
+const withAnchor = (assertion: Assertion, anchor = ''): Assertion =>
+  fold(anchor) && 'anchor' in definitionOf(assertion).fields ? ({ anchor, ...assertion } as Assertion) : assertion;
+
+/** Undefined if the clause has `should` in its place. */
+function symptomIn(clause: z.output<typeof schema>): Symptom | undefined {
   const { expect, expect_status: status, anchor_text: anchor } = clause;
   const [text = '', message = ''] = [clause.target_text || clause.target, clause.error_text?.trim()];
   const [isCrash, isHang] = [clause.crash || expect === 'crash', clause.hang || expect === 'hang'];
-  if ([isCrash, isHang, status, text, message].filter(Boolean).length > 1)
-    throw malformed('it names more than one symptom');
+  const symptoms = [isCrash, isHang, status, text, message].filter(Boolean).length;
+  if (symptoms > 1) throw malformed('it names more than one symptom');
+  if (clause.should?.length) {
+    if (symptoms > 0 || expect) throw malformed('it has both `should` and a symptom');
+    return undefined;
+  }
+  if (symptoms === 0 && !expect) throw malformed(`\`should\` is ${clause.should ? 'empty' : 'missing'}`);
   if (isCrash || isHang) return { kind: isCrash ? 'crash' : 'hang' };
   if (fold(message)) return { kind: 'error', message };
   if (status) return { kind: 'status', status };
   if (!fold(text) || !expect) throw malformed(fold(text) ? '`expect` is missing' : '`target_text` is missing');
   return { kind: expect as 'present' | 'absent', text, anchor: anchor && fold(anchor) ? anchor : undefined };
-}
-
-function parseAction(step: unknown, number: number, supports: Capabilities): Action {
-  try {
-    const action = parseStep<Action>(ACTION_STEPS, step, supports);
-    // A check restarts the app under test, and starts no other program.
-    if (action.kind === 'relaunch' && action.command) throw new Malformed('takes only true', ['relaunch']);
-    return action;
-  } catch (error) {
-    if (!(error instanceof Malformed)) throw error;
-    const cause = [error.path.join('.'), error.message]
-      .filter(Boolean)
-      .join(': ')
-      .replace(/[^.?]$/, '$&.');
-    const next = 'Write steps as {"click": "Save"} or {"type": {"into": "Name", "text": "Ada"}}.';
-    throw new ArgusError('invalid_argument', `Step ${number} is malformed: ${cause}`, next);
-  }
 }
 
 /** Agents also put a clause into `evidence`. */

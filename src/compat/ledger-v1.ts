@@ -1,11 +1,11 @@
 // Reads the rows of a version 1 ledger. They are recognized by their shape and left in the file as they are,
 // because a server of that version may still be running and writing them.
-import type { Action } from '../actions/index.js';
+import { type Action, definitionOf } from '../actions/index.js';
 import { PLAYWRIGHT_SPELLING, parseChord } from '../actions/shared/chords.js';
 import type { RecordedInput } from '../actions/shared/recorded-input.js';
 import type { KnownView } from '../assertions/shared/view-history.js';
 import type { Warning } from '../assertions/shared/warnings.js';
-import type { Check, Script } from '../ledger/receipts.js';
+import type { Check } from '../ledger/receipts.js';
 import type { Records } from '../ledger/records.js';
 import { PLACEHOLDER } from '../secrets/redaction.js';
 import { parseJson } from '../system/lines.js';
@@ -24,7 +24,9 @@ interface OldCheck extends Pick<Check, 'method' | 'url' | 'clearStorage'> {
   lead: OldAction[];
   views: (Pick<KnownView, 'place' | 'neighbours'> & { chosen: string[]; harmless: string[] })[];
   harmless: string[];
-  script?: Omit<Script, 'steps'> & { steps: { move: OldAction; touches?: RecordedInput[]; call?: number }[] };
+  script?: Pick<Check, 'start' | 'options' | 'setup'> & {
+    steps: { move: OldAction; touches?: RecordedInput[]; call?: number }[];
+  };
 }
 
 export function migrateRecord<Kind extends keyof Records>(
@@ -52,20 +54,28 @@ function actionOf(old: OldAction): Action {
 }
 
 function checkOf({ symptom, lead, views, harmless, script, ...rest }: OldCheck): Check {
-  const steps =
+  const { method, url } = rest;
+  const taken =
     script?.steps.map(({ move, touches, call }) => ({ action: actionOf(move), inputs: touches, call })) ?? [];
-  return {
+  const toView = lead.map((action) => ({ action: actionOf(action) }));
+  const reload: Action = url ? { kind: 'navigate', url } : { kind: 'relaunch' };
+  const known = views.map(({ chosen, harmless, ...view }) => ({
+    ...view,
+    selected: chosen,
+    warnings: harmless.flatMap(warningOf),
+  }));
+  const check: Check = {
     ...rest,
-    assertion: assertionFor(symptom),
-    stepsToView: lead.map(actionOf),
-    views: views.map(({ chosen, harmless, ...view }) => ({
-      ...view,
-      selected: chosen,
-      warnings: harmless.flatMap(warningOf),
-    })),
+    setup: [],
+    ...script,
+    steps: taken,
+    should: [{ assertion: assertionFor(symptom), views: known, isSymptom: true }],
     knownWarnings: harmless.flatMap(warningOf),
-    script: script && { ...script, steps },
   };
+  if (method === 'replay') return check;
+  if (taken.every(({ action }) => definitionOf(action).loads))
+    return { ...check, start: url ? { url } : script?.start, steps: toView };
+  return { ...check, steps: [...taken.map((step) => ({ ...step, isDone: true })), { action: reload }, ...toView] };
 }
 
 /** A sentence that redaction has made unrecognizable is dropped. That can make a check inconclusive, but never wrong. */

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { Assertion } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
 import { siteName } from '../ledger/capsules.js';
 import type { Check } from '../ledger/receipts.js';
@@ -22,6 +23,11 @@ const journal = z.array(
   }),
 );
 
+const withoutCutWord = (assertion: Assertion): Assertion =>
+  'text' in assertion && assertion.text?.length === CUT_LENGTH
+    ? { ...assertion, text: assertion.text.replace(/\s+\S*$/, '') }
+    : assertion;
+
 export function readPythonJournal(
   folder: string,
   base: string,
@@ -33,19 +39,14 @@ export function readPythonJournal(
     return journal.parse(JSON.parse(readText(path, MAX_MB))).map(({ title, severity, type, verify }) => {
       const { expect, target_text, target, expect_status, at_url, after_url, clear_storage } = verify;
       const given = expect_status ? { expect_status } : { expect, target_text, target };
-      const {
-        assertion,
-        url = base,
-        clearStorage,
-      } = parseClause({ ...given, at_url, after_url, clear_storage }, supports);
-      if ('text' in assertion && assertion.text.length === CUT_LENGTH)
-        assertion.text = assertion.text.replace(/\s+\S*$/, '');
-      const unknown = { stepsToView: [], views: [], knownWarnings: [] };
+      const clause = parseClause({ ...given, at_url, after_url, clear_storage }, supports);
+      const should = clause.should.map((assertion) => ({ assertion: withoutCutWord(assertion), isSymptom: true }));
+      const [url, { clearStorage }] = [new URL(clause.url ?? base, base).href, clause];
       return {
         title,
         severity,
         type,
-        check: { assertion, method: 'load', url: new URL(url, base).href, clearStorage, ...unknown },
+        check: { start: { url }, setup: [], steps: [], should, method: 'load', url, clearStorage, knownWarnings: [] },
       };
     });
   } catch (error) {

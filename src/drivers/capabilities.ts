@@ -7,6 +7,8 @@ export interface Features {
   elements?: boolean;
   /** It shows pages, each with an address, an HTTP status and an error log. */
   urls?: boolean;
+  /** Its requests and storage show whether an action wrote anything. */
+  seesWrites?: boolean;
   /** An action can answer the dialog that it opens. */
   dialogs?: boolean;
   /** It is a process, which can exit or crash. */

@@ -110,6 +110,8 @@ export interface Driver {
   /** With `thorough`, also what is scrolled out of view. */
   snapshot(deadline: Deadline, options?: { thorough: boolean }): Promise<Snapshot>;
   screenshot(deadline: Deadline, options?: { lossless?: boolean }): Promise<Screenshot>;
+  /** Scrolls an element into a screenshot's view, and says where it is then. */
+  frameOf?(description: string, deadline: Deadline): Promise<Rect>;
   /** Gets the app ready for input, or for the `next` action of a replay. Returns what that took, if anything. */
   prepare?(deadline: Deadline, next?: Action): Promise<string[]>;
   /** Only for the actions that it supports, apart from `relaunch`. */

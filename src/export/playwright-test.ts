@@ -4,8 +4,9 @@ import { definitionOf as actionOf } from '../actions/index.js';
 import type { PlaywrightWriter } from '../actions/shared/definition.js';
 import type { Locator, RecordedInput } from '../actions/shared/recorded-input.js';
 import { definitionOf as assertionOf, describeAssertion } from '../assertions/index.js';
+import { isFreshlyTyped } from '../assertions/shared/text.js';
 import { SAVE_GRACE_MS } from '../drivers/driver.js';
-import type { Check, ScriptStep } from '../ledger/receipts.js';
+import { type ActionStep, type AssertionStep, type Check, isActionStep } from '../ledger/receipts.js';
 import type { Finding } from '../ledger/records.js';
 import { inputName, needsInput } from '../secrets/inputs.js';
 import { PLACEHOLDER } from '../secrets/redaction.js';
@@ -59,7 +60,7 @@ class Writer implements PlaywrightWriter {
     return this.current.length > 0 ? this.current.flatMap((input) => this.input(input)) : undefined;
   }
 
-  step({ action, inputs = [] }: ScriptStep): string[] {
+  step({ action, inputs = [] }: ActionStep): string[] {
     const { loads, playwright } = actionOf(action);
     this.current = inputs;
     this.hasUnsavedInput ||= !loads;
@@ -118,26 +119,34 @@ function locatorCode(locator: Locator): string {
 }
 
 export function playwrightTest({ id, title }: Finding, check: Check): ExportedTest {
-  const { assertion, script, url = '', method, stepsToView } = check;
+  const { url = '', start, options } = check;
+  const { assertion, views = [] } = check.should[0] as AssertionStep;
   const { origin } = new URL(url);
   const writer = new Writer(origin);
   const { manual } = writer;
-  const steps = script?.steps ?? [];
-  manual.push(...(script?.setup ?? []).map((tool) => `set up what ${tool} did`));
+  const steps = check.steps.filter(isActionStep);
+  if (steps.length < check.steps.length || check.should.length > 1) manual.push('its other assertions');
+  manual.push(...check.setup.map((tool) => `set up what ${tool} did`));
   const clearStorage = [
     `await page.waitForTimeout(${SAVE_GRACE_MS});`,
     'await page.evaluate(() => [localStorage, sessionStorage].forEach((store) => store.clear()));',
   ];
   const actions = [
-    ...(steps.length > 0 && script?.start && 'url' in script.start ? writer.goto(script.start.url) : []),
-    ...steps.flatMap((step) => writer.step(step)),
-    ...(method === 'load' && check.clearStorage && steps.length > 0 ? clearStorage : []),
-    ...(method === 'load' ? writer.goto(url) : []),
-    ...stepsToView.flatMap((action) => writer.step({ action })),
+    ...writer.goto(start && 'url' in start ? start.url : url),
+    ...steps.flatMap((step, index) => [
+      ...(check.clearStorage && steps[index - 1]?.isDone && !step.isDone ? clearStorage : []),
+      ...writer.step(step),
+    ]),
   ];
   const written = assertionOf(assertion).playwright?.(assertion, {
-    isAfterLoad: method === 'load' || steps.at(-1)?.action.kind === 'navigate',
-    warnings: [...check.knownWarnings, ...check.views.flatMap(({ warnings }) => warnings)],
+    isAfterLoad: !(
+      'text' in assertion &&
+      isFreshlyTyped(
+        assertion.text,
+        steps.map(({ action }) => action),
+      )
+    ),
+    warnings: [...check.knownWarnings, ...views.flatMap(({ warnings }) => warnings)],
   });
   const { lines = [], setup = [], helpers = [], runsAlways } = written ?? {};
   if (!written) manual.push(`the assertion ${describeAssertion(assertion)}`);
@@ -160,7 +169,7 @@ import { expect, type Page, type Response, test } from '@playwright/test';
 
 const BASE_URL = process.env.ARGUS_BASE_URL ?? ${literal(origin === 'null' ? url : origin)};
 
-test.use(${literal({ ...script?.options, actionTimeout: 10_000 })});
+test.use(${literal({ ...options, actionTimeout: 10_000 })});
 
 test(${literal(title)}, async ({ page }) => {
 ${body.map((line) => line && `  ${line}`).join('\n')}

@@ -2,40 +2,61 @@
 import type { Action } from '../actions/index.js';
 import type { RecordedInput } from '../actions/shared/recorded-input.js';
 import type { Assertion } from '../assertions/index.js';
-import type { Claim } from '../assertions/shared/definition.js';
+import type { KnownView } from '../assertions/shared/view-history.js';
+import type { Warning } from '../assertions/shared/warnings.js';
 import type { Checkpoint } from '../drivers/driver.js';
+import type { Rect } from '../tree/geometry.js';
 
 export const VERDICTS = ['verified', 'intermittent', 'observed', 'attested', 'inconclusive', 'not_reproduced'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export interface ScriptStep {
+/** `caused`: the steps brought the failure about. `lost`: the app showed it, and a restart lost it. `static`: it shows with no step. */
+export type Basis = 'caused' | 'lost' | 'static';
+
+/** A call's number, or `12.3` for the third step that call 12 gave. */
+export type StepKey = number | string;
+
+export interface ActionStep {
   action: Action;
   inputs?: RecordedInput[];
-  /** The call that it came from, under which the session still knows any secret in it. */
-  call?: number;
+  /** Where it came from. The session knows any secret in it under this key. */
+  call?: StepKey;
+  /** The session has done it already, so a verdict leaves it out. Such steps come first, and a load follows them. */
+  isDone?: boolean;
 }
 
-export interface Script extends Omit<Checkpoint, 'state'> {
-  steps: ScriptStep[];
-  /** The tools that prepared the app in ways that a script cannot. */
-  setup: string[];
-}
-
-/** All that it takes to check a finding again. */
-export interface Check extends Pick<Claim, 'views' | 'knownWarnings'> {
-  /** The correct behaviour. It fails while the bug is there. */
+export interface AssertionStep {
   assertion: Assertion;
-  /** `load`: it fails after a fresh start. `replay`: it fails after the script. */
-  method: 'load' | 'replay';
-  url?: string;
-  clearStorage?: boolean;
-  /** From a fresh start back to the view. */
-  stepsToView: Action[];
-  /** What led to it, from a browser or process that has seen nothing. Without steps, a fresh start is enough. */
-  script?: Script;
+  /** Where the session saw what it looks for. */
+  views?: KnownView[];
+  /** It was compiled from a clause that names a symptom, such as `expect: absent`. */
+  isSymptom?: boolean;
 }
 
-/** The Python Argus's fields. */
+/** An assertion among the steps is a precondition. */
+export type CheckStep = ActionStep | AssertionStep;
+
+export const isActionStep = (step: CheckStep): step is ActionStep => 'action' in step;
+
+/** A finding's scenario. The verdict, the report, the exported test and the regression check all read it. */
+export interface Check extends Omit<Checkpoint, 'state'> {
+  /** The tools that prepared the app in ways that no step can. */
+  setup: string[];
+  /** From `start`, in a browser or process that has seen nothing. */
+  steps: CheckStep[];
+  /** The correct behaviour. One of these fails while the bug is there. */
+  should: AssertionStep[];
+  /** With `replay`, the verdict repeats the session's writes. */
+  method: 'load' | 'replay';
+  /** The page that the claim is about. */
+  url?: string;
+  /** The load that follows the steps marked `isDone` begins without storage. */
+  clearStorage?: boolean;
+  /** Warnings that were there from the session's start. */
+  knownWarnings: Warning[];
+}
+
+/** The Python Argus's fields, then Argus's own from `basis` on. */
 export interface Receipt {
   attempted: boolean;
   /** Null if it is inconclusive. */
@@ -64,4 +85,15 @@ export interface Receipt {
   minimize_skipped?: string;
   /** What the deciding attempt showed, from the output folder. */
   screenshot?: string;
+  /** Only where the bug showed. */
+  basis?: Basis;
+  /** The assertion that failed, as a sentence, and what was there instead. Without a failure, all the assertions. */
+  expected?: string;
+  actual?: string;
+  /** The page on which the deciding attempt ended. */
+  ended_at?: string;
+  /** The failing element, in the coordinates of the screenshot's `frame`. */
+  marked?: Rect;
+  /** The screenshots of that attempt before `screenshot`: after its start, and after each action. */
+  frames?: { path: string; caption: string }[];
 }

@@ -107,8 +107,11 @@ export interface Finding {
   /** The page's errors that had not been collected when it was recorded. */
   console_logs?: string[];
   network_logs?: string[];
-
   check?: Check;
+  /** Its exported tests, from the output folder. */
+  tests?: string[];
+  /** The steps as the agent worded them, where `steps_to_reproduce` come from the check. */
+  reported_steps?: string[];
   /** The number of the call that recorded it. */
   call: number;
   goals: string[];

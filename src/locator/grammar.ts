@@ -26,7 +26,7 @@ interface Token {
 
 const TOKEN = /"((?:[^"\\]|\\.)*)"(?=\s|$)|“([^”]*)”(?=\s|$)|['‘](\S(?:[^'’]*\S)?)['’](?=\s|$)|\S+/gsu;
 // The value and states that follow a description on a line of an outline.
-const OUTLINE_SUFFIX = /(?: = "(?:[^"\\]|\\.)*")?(?: \[(?:[^"[\]]|"(?:[^"\\]|\\.)*")*\])?$/su;
+const OUTLINE_SUFFIX = /(?: = "((?:[^"\\]|\\.)*)")?(?: \[((?:[^"[\]]|"(?:[^"\\]|\\.)*")*)\])?$/su;
 const ORDINAL_WORDS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth', 'ninth', 'tenth'];
 const ARTICLES = new Set(['the', 'a', 'an', 'this', 'that']);
 const NAMING_WORDS = new Set(['named', 'labeled', 'labelled', 'called', 'titled', 'containing', 'with', 'for']);
@@ -51,6 +51,18 @@ export function parseDescription(description: string): Query[] {
   }
   return parses.sort((a, b) => a.cost - b.cost);
 }
+
+/** The value and the notes in brackets that end a pasted line of an outline. */
+export function outlineSuffixOf(description: string): { suffix: string; value?: string; notes: string[] } {
+  const [suffix = '', value, notes = ''] = OUTLINE_SUFFIX.exec(description.trim()) ?? [];
+  const plain = notes.replace(/"(?:[^"\\]|\\.)*"/gsu, '');
+  return { suffix, value: value && unescaped(value), notes: plain.split(',').map((note) => note.trim()) };
+}
+
+/** What the element may be called, from every parse of a description. */
+export const targetLabels = (description: string): string[] => [
+  ...new Set(parseDescription(description).flatMap(({ label }) => label ?? [])),
+];
 
 /** The labels after "near" or "in", from every parse of a description. */
 export const contextLabels = (description: string): string[] =>

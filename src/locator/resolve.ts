@@ -69,6 +69,18 @@ export function resolve(snapshot: Snapshot, description: string, options: Resolv
   return [];
 }
 
+/** What a description means after "in", where a row is also known by its text. Only whole labels count, but for a text. */
+export function resolveContext(snapshot: Snapshot, description: string): UiElement[] {
+  const search = new Search(snapshot, EXACT, {});
+  for (const query of parseDescription(description)) {
+    const found = search.context(query);
+    if (found.length > 0) return found;
+    const titles = search.titles(query);
+    if (titles.length > 0) return titles;
+  }
+  return [];
+}
+
 class Search {
   private readonly labels: Labels;
   private readonly contexts = new Map<Query, UiElement[]>();
@@ -153,7 +165,7 @@ class Search {
   }
 
   /** The texts that may identify a row, card or section. */
-  private titles(query: Query): UiElement[] {
+  titles(query: Query): UiElement[] {
     const { label, kind } = query;
     if (label === undefined || (kind && !REGION_KINDS.has(kind))) return [];
     const isTitle = (element: UiElement): boolean =>
@@ -163,7 +175,7 @@ class Search {
     return pick(this.inContext(query, this.reachable(named)), query);
   }
 
-  private context(query: Query): UiElement[] {
+  context(query: Query): UiElement[] {
     const known = this.contexts.get(query) ?? pick(this.inContext(query, this.reachable(this.matching(query))), query);
     this.contexts.set(query, known);
     return known;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { VERDICTS, type Verdict } from '../ledger/receipts.js';
+import { type Basis, type Receipt, VERDICTS, type Verdict } from '../ledger/receipts.js';
 import {
   type Attachment,
   type Evidence,
@@ -25,6 +25,12 @@ export const VERDICT_LABELS: Record<Verdict, [word: string, meaning: string]> = 
   attested: ['attested', 'The evidence comes from outside tools, and Argus did not check it.'],
   inconclusive: ['inconclusive', 'Argus tried to reproduce these, but the result was inconclusive.'],
   not_reproduced: ['not reproduced', 'The symptom did not appear on either of two fresh starts.'],
+};
+
+const BASIS_MEANINGS: Record<Basis, string> = {
+  caused: 'The steps brought the failure about.',
+  lost: 'The app showed it, and a restart lost it.',
+  static: 'It shows with no step, so only the display was checked.',
 };
 
 /** The data for every report format. */
@@ -121,15 +127,16 @@ export function summaryOf({ findings }: Report): object {
 /** Describes how Argus verified a finding, in a sentence or two. */
 export function describeReceipt({ receipt }: Finding): string {
   if (!receipt?.attempted) return receipt?.reason ?? '';
-  const { expect, target_text, expect_status, runs, method, reason, reproduced } = receipt;
-  const claim =
-    expect === 'crash' || expect === 'hang'
-      ? `the app ${expect === 'crash' ? 'crashes' : 'hangs'}`
-      : expect_status
-        ? `the page answers HTTP ${expect_status}`
-        : `“${target_text}” is ${expect}`;
+  const { runs, method, reason, reproduced, basis } = receipt;
   const why = reason ? ` ${capitalized(reason).replace(/\.?$/, '.')}` : '';
-  return `Claim: ${claim}. ${reproduced === null ? 'The result was inconclusive' : `Reproduced ${runs} times`} (${method}).${why}`;
+  const result = reproduced === null ? 'The result was inconclusive' : `Reproduced ${runs} times`;
+  return `${claimOf(receipt)} ${result} (${method}).${why}${basis ? ` Basis: ${basis}. ${BASIS_MEANINGS[basis]}` : ''}`;
+}
+
+function claimOf({ expect, target_text, expect_status, expected }: Receipt): string {
+  if (expect === 'crash' || expect === 'hang') return `Claim: the app ${expect === 'crash' ? 'crashes' : 'hangs'}.`;
+  if (expect_status) return `Claim: the page answers HTTP ${expect_status}.`;
+  return expect ? `Claim: “${target_text}” is ${expect}.` : `Should: ${expected}`;
 }
 
 export const describeAttachment = ({ kind, description, attempts, reproduced }: Attachment): string =>

@@ -32,7 +32,9 @@ export class Runner<Own extends Driver = Driver> {
   constructor(
     private readonly driver: Own,
     private readonly claim?: Claim,
-  ) {}
+  ) {
+    this.state.views.failuresAtStart = claim?.knownWarnings ?? [];
+  }
 
   /** A snapshot that counts as seen. */
   async observe(deadline: Deadline): Promise<SnapshotOf<Own>> {
@@ -65,15 +67,9 @@ export class Runner<Own extends Driver = Driver> {
   async check(
     assertion: Assertion,
     deadline: Deadline,
-    more?: Pick<AssertionContext, 'change' | 'baselines'>,
+    more?: Pick<AssertionContext, 'change' | 'baselines' | 'claim'>,
   ): Promise<Result> {
     return assertionOf(assertion).evaluate(assertion, { ...this.contextFor(deadline), ...more });
-  }
-
-  /** Notes how the assertion's subject stands before a step, if the claim's steps have to cause its failure. */
-  async measure(assertion: Assertion, deadline: Deadline): Promise<void> {
-    const { measure } = assertionOf(assertion);
-    if (measure) this.claim?.counts?.push(await measure(assertion, this.contextFor(deadline)));
   }
 
   /** Throws for a crash that no step ran into. A program may end by itself with the code 0. */

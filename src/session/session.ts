@@ -1,15 +1,17 @@
-import { type Action, mapSecrets, masked, typesText } from '../actions/index.js';
-import type { ActionObserver, ActionResult, Checkpoint, Driver } from '../drivers/driver.js';
+import { type Action, typesText } from '../actions/index.js';
+import type { ActionResult, Checkpoint, Driver } from '../drivers/driver.js';
+import type { StepKey } from '../ledger/receipts.js';
 import { type Evidence, hadEffect, hasUnknownOutcome, type RunRecord, type Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
+import { Recording } from '../runner/recording.js';
 import { Runner } from '../runner/runner.js';
 import { needsInput } from '../secrets/inputs.js';
-import { PLACEHOLDER } from '../secrets/redaction.js';
 import type { Vault } from '../secrets/vault.js';
 import { Deadline } from '../system/deadline.js';
-import { ArgusError, toArgusError } from '../system/errors.js';
+import { ArgusError, hasCode, toArgusError } from '../system/errors.js';
+import { History } from './history.js';
 
-const SCREENSHOT_TIMEOUT_MS = 3000;
+export const SCREENSHOT_TIMEOUT_MS = 3000;
 const MAX_CHECKPOINTS = 200;
 
 export type SessionCheckpoint = Checkpoint & { afterCall: number };
@@ -26,7 +28,8 @@ export class Session<Kind extends Driver = Driver> {
   /** The screenshot of the last action, which is taken after its reply has been sent. */
   pendingScreenshot: Promise<void> | undefined;
   /** Actions as they were given, by call. They are kept in memory only. */
-  readonly unredacted = new Map<number, Action>();
+  readonly unredacted = new Map<StepKey, Action>();
+  readonly history: History;
   /** The points from which a replay can begin, oldest first. */
   readonly checkpoints: SessionCheckpoint[] = [];
   actionsUsed: number;
@@ -42,6 +45,16 @@ export class Session<Kind extends Driver = Driver> {
     readonly timeoutMs = Number.POSITIVE_INFINITY,
   ) {
     this.runner = new Runner(driver);
+    this.history = new History(driver);
+    // A resumed run has its actions, but not what the app looked like.
+    let from = driver.supports.urls ? contract.url : undefined;
+    for (const [index, step] of run.all('step').entries()) {
+      const [{ action, inputs, url: to = from }, call] = [step, index + 1];
+      if (!action || !hadEffect(step)) continue;
+      const [stored, typedSecret] = [{ action, inputs, call }, needsInput(action)];
+      this.history.add({ action, call, stored, from, to, typedSecret });
+      from = to;
+    }
     this.actionsUsed =
       run.all('step').filter(usesBudget).length + run.all('attachment').filter(({ kind }) => kind === 'step').length;
   }
@@ -57,7 +70,9 @@ export class Session<Kind extends Driver = Driver> {
   /** Notes how the app stands now, as a point from which a replay can begin. */
   async addCheckpoint(deadline: Deadline): Promise<void> {
     const afterCall = this.run.count('step');
-    this.checkpoints.push({ afterCall, ...(await this.driver.checkpoint?.(deadline)) });
+    const checkpoint = await this.driver.checkpoint?.(deadline);
+    this.checkpoints.push({ afterCall, ...checkpoint });
+    this.history.addFreshStart(afterCall, checkpoint?.start);
     // The first stays, as a script for later runs may begin there.
     if (this.checkpoints.length > MAX_CHECKPOINTS) this.checkpoints.splice(1, 1);
   }
@@ -89,45 +104,36 @@ export class Session<Kind extends Driver = Driver> {
     );
   }
 
-  /** Acts, and notes in the step where it aimed and what a replay has to repeat. Typed text stays out until it is known to be no secret. */
+  /** Acts, and notes in the step where it aimed and what a replay has to repeat. */
   async perform(action: Action, step: Step, deadline: Deadline, timeoutMs?: number): Promise<ActionResult> {
-    const secrets: string[] = [];
     const call = this.run.count('step');
-    if (typesText(action) || needsInput(this.vault.redact(action))) this.unredacted.set(call, action);
-    step.action = typesText(action) ? mapSecrets(action, masked) : action;
+    const observer = new Recording(action, step, (text) => this.addSecret(text));
     // If the server is killed now, this is all that says what may have happened.
     this.run.put('step', step, call);
-    const observer: ActionObserver = {
-      secret: (text) => {
-        secrets.push(text);
-        this.secretsTyped++;
-        if (this.vault.add(text)) this.run.scrub();
-      },
-      notSecret: () => {
-        step.action = action;
-      },
-      aimed: (at) => {
-        step.aimed = at;
-      },
-      dialogAccepted: (promptText) => {
-        // What a prompt asks for may be a password.
-        this.unredacted.set(call, { ...action, acceptDialog: true, promptText });
-        step.action = {
-          ...(step.action ?? action),
-          acceptDialog: true,
-          promptText: promptText ? PLACEHOLDER : undefined,
-        };
-      },
-      recorded: (input) => {
-        const isSecret = input.value !== undefined && secrets.includes(input.value);
-        step.inputs = [...(step.inputs ?? []), isSecret ? { ...input, value: PLACEHOLDER } : input];
-      },
+    const entry = this.history.begin(action, call);
+    const addToHistory = (result?: ActionResult): void => {
+      entry.stored = { action: step.action ?? action, inputs: step.inputs, call };
+      entry.typedSecret = observer.secrets.length > 0;
+      this.history.add(entry, result);
     };
-    const result = await this.runner.act(action, deadline, { observer, timeoutMs });
-    // Once all of a form is filled, it is known which of its fields are secure.
-    if (action.kind === 'form')
-      step.action = mapSecrets(action, (text) => (secrets.includes(text.replace(/\n$/, '')) ? masked(text) : text));
-    return result;
+    try {
+      const result = await this.runner.act(action, deadline, { observer, timeoutMs });
+      observer.finish();
+      addToHistory(result);
+      return result;
+    } catch (error) {
+      if (hasCode(error, 'outcome_unknown') || toArgusError(error).data.delivered) addToHistory();
+      throw error;
+    } finally {
+      const { unredacted } = observer;
+      if (typesText(action) || unredacted !== action || needsInput(this.vault.redact(action)))
+        this.unredacted.set(call, unredacted);
+    }
+  }
+
+  addSecret(text: string): void {
+    this.secretsTyped++;
+    if (this.vault.add(text)) this.run.scrub();
   }
 
   /** A screenshot of the app, or why there is none. It has its own deadline: a call that was stopped needs one most. */

@@ -1,6 +1,13 @@
 import { z } from 'zod';
+import { definitionOf } from '../actions/index.js';
+import { sentenceOf } from '../assertions/index.js';
 import { inconclusive, type Result } from '../assertions/shared/definition.js';
 import { compileExpect, EXPECT_VERDICTS } from '../compat/expect.js';
+import { isActionStep } from '../ledger/receipts.js';
+import { wasRefused } from '../runner/runner.js';
+import { parseShould } from '../runner/written-steps.js';
+import { writeStep } from '../steps/syntax.js';
+import { ArgusError } from '../system/errors.js';
 import { choice } from '../system/lenient.js';
 import { quote } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
@@ -15,7 +22,7 @@ const testAction = defineTool({
   name: 'test_action',
   title: 'Click and check',
   description:
-    'Clicks target and checks each key of expect as MATCH, SURPRISE or UNCHECKED: gains, removes, text_present, text_absent, toast (text or a list), url_changed, count ({label, delta or value}). expectation is only a note.',
+    'Clicks target and checks each key of expect as MATCH, SURPRISE or UNCHECKED: gains, removes, text_present, text_absent, toast (text or a list), url_changed, count ({label, delta or value}), should (assertions, as in run_steps). expectation is only a note.',
   reach: 'input',
   input: z.object({
     target: description,
@@ -24,7 +31,9 @@ const testAction = defineTool({
     accept_dialog: z.boolean().optional(),
   }),
   async handler({ target, expect, accept_dialog: acceptDialog }, { session, step, deadline }) {
-    const expected = compileExpect(expect);
+    const { should: written = [], ...keys } = expect;
+    const expected = compileExpect(keys);
+    const should = parseShould([written].flat(), session.driver.supports);
     const change = await session.perform(
       { kind: 'click', target, button: 'left', count: 1, acceptDialog },
       step,
@@ -42,8 +51,16 @@ const testAction = defineTool({
       await deadline.sleep(100);
       change.after = await session.runner.observe(deadline);
     }
+    for (const assertion of should) {
+      const { outcome, message } = await session.runner.check(assertion, deadline).catch((error: unknown) => {
+        if (!wasRefused(error)) throw error;
+        return inconclusive(error.message);
+      });
+      results.push({ outcome, message: message ?? `${sentenceOf(assertion)}.` });
+    }
+    if (should.length > 0) change.after = await session.runner.observe(deadline);
     const checks = results.map(({ outcome, message }, index) => ({
-      key: expected[index]?.[0],
+      key: expected[index]?.[0] ?? 'should',
       verdict: EXPECT_VERDICTS[outcome],
       detail: message,
     }));
@@ -58,7 +75,7 @@ const verifyPersistence = defineTool({
   name: 'verify_persistence',
   title: 'Does it persist?',
   description:
-    'Reloads the page or relaunches the app, twice, and compares with the CORRECT state that you expect: MATCH, MISMATCH or INCONCLUSIVE. Use it after a save or delete.',
+    'Reloads the page or relaunches the app, twice, and compares with the CORRECT state that you expect: MATCH, MISMATCH or INCONCLUSIVE. Use it after a save or delete. should and steps, as in record_bug, may replace expect.',
   reach: 'lifecycle',
   restarts: true,
   input: z.object({
@@ -69,32 +86,64 @@ const verifyPersistence = defineTool({
     expect_status: z.int().min(100).max(599).optional(),
     anchor_text: z.string().max(2000).optional(),
     relaunch: z.boolean().optional(),
+    steps: bounded(z.array(z.unknown())).optional(),
+    should: bounded(z.array(z.unknown())).optional(),
   }),
-  implied: ({ expect_status }) => (expect_status ? { expect: 'present', target_text: '' } : undefined),
-  async handler({ expect, target_text, expect_status, ...how }, context) {
+  secrets: ['steps'],
+  implied: ({ expect_status, should }) =>
+    expect_status || should ? { expect: 'present', target_text: '' } : undefined,
+  async handler({ expect, target_text, expect_status, should, ...how }, context) {
     const { session, step, deadline } = context;
     const { run, driver } = session;
     // Absence needs the stricter proof, so absence is what is checked, whichever is expected.
-    const asked = expect_status ? { expect_status } : { expect: 'absent', target_text };
+    const asked = should ? { should } : expect_status ? { expect_status } : { expect: 'absent', target_text };
+    if (should && (target_text || expect_status))
+      throw new ArgusError('invalid_argument', '`should` replaces target_text and expect_status.', 'Give one of them.');
     const { url } = driver;
     const span = { after: run.all('finding').at(-1)?.call ?? 0, until: run.count('step') };
-    const { verdict, receipt, notes } = await checkClause(context, { ...asked, ...how }, span);
+    const { verdict, receipt, notes, check } = await checkClause(
+      context,
+      { ...asked, ...how },
+      { ...span, restarts: true },
+    );
     if (!how.clear_storage) step.action = driver.supports.urls ? { kind: 'navigate', url } : { kind: 'relaunch' };
 
     const holds = verdict === 'inconclusive' ? null : verdict === 'verified';
     const matches =
-      holds === null ? null : verdict !== 'intermittent' && holds === (!!expect_status || expect === 'absent');
-    const seen = expect_status
-      ? `The page answered HTTP ${receipt.observed_statuses?.join(' and ')}`
-      : `${quote(target_text)} was ${verdict === 'intermittent' ? 'absent on one' : holds ? 'absent on both' : 'present on both'} of two fresh starts`;
+      holds === null
+        ? null
+        : verdict !== 'intermittent' && holds === (!should && (!!expect_status || expect === 'absent'));
+    const times = verdict === 'intermittent' ? 'one' : 'both';
+    const seen = should
+      ? `${verdict === 'not_reproduced' ? 'It held on both' : `It failed on ${times}`} of two fresh starts. Should: ${receipt.expected} ${receipt.actual ?? ''}`.replace(
+          /[. ]+$/,
+          '',
+        )
+      : expect_status
+        ? `The page answered HTTP ${receipt.observed_statuses?.join(' and ')}`
+        : `${quote(target_text)} was ${verdict === 'intermittent' ? 'absent on one' : holds ? 'absent on both' : 'present on both'} of two fresh starts`;
     const summary =
       matches === null ? `INCONCLUSIVE: ${receipt.reason}` : `${matches ? 'MATCH' : 'MISMATCH'}: ${seen}.`;
-    const symptom = expect_status
-      ? { expect_status: receipt.observed_statuses?.find((status) => status !== expect_status) }
-      : { expect: expect === 'present' ? 'absent' : 'present', target_text, anchor_text: how.anchor_text };
+    // A restart that the check added has to be among the steps of a finding.
+    const added = check?.steps.slice(check.steps.findLastIndex((one) => isActionStep(one) && one.call) + 1) ?? [];
+    const restart = added
+      .filter(isActionStep)
+      .map(({ action }) => writeStep(definitionOf(action), action, driver.supports));
+    const steps = how.steps && [...how.steps, ...restart];
+    const symptom = should
+      ? { should, anchor_text: how.anchor_text }
+      : expect_status
+        ? { expect_status: receipt.observed_statuses?.find((status) => status !== expect_status) }
+        : { expect: expect === 'present' ? 'absent' : 'present', target_text, anchor_text: how.anchor_text };
     const suggested_verify =
       matches === false
-        ? { ...symptom, at_url: receipt.at_url, clear_storage: how.clear_storage || undefined, relaunch: how.relaunch }
+        ? {
+            ...symptom,
+            steps,
+            at_url: receipt.at_url,
+            clear_storage: how.clear_storage || undefined,
+            relaunch: how.relaunch,
+          }
         : undefined;
     run.put('verification', { call: run.count('step'), summary });
 

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Assertion } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
-import type { Start } from '../drivers/driver.js';
 import { type ExportedTest, playwrightTest } from '../export/playwright-test.js';
 import { runPlaywrightTest, runScenario, type TestRun } from '../export/run.js';
 import { safeName } from '../ledger/capsules.js';
@@ -10,7 +9,6 @@ import type { Check } from '../ledger/receipts.js';
 import type { Finding } from '../ledger/records.js';
 import { ArgusError } from '../system/errors.js';
 import { makePrivateFolder, withStorageErrors, writeOrRemove } from '../system/files.js';
-import { planOf } from '../verify/regression.js';
 import { secretsOf } from '../verify/script.js';
 import { text } from './arguments.js';
 import { findingOf } from './findings.js';
@@ -45,12 +43,7 @@ const FORMATS: Record<NonNullable<Capabilities['exportFormat']>, Format> = {
     extension: 'test.yaml',
     async write(finding, check, supports) {
       const { scenarioFile } = await import('../export/scenario-file.js');
-      const { actions } = planOf(check, check.script?.steps.map(({ action }) => action) ?? []);
-      return scenarioFile(
-        finding,
-        { start: check.script?.start as Start, actions, assertion: check.assertion },
-        supports,
-      );
+      return scenarioFile(finding, check, supports);
     },
     run: (...args) => args[2].session.guard(args[2].deadline, () => runBesideSession(...args)),
   },
@@ -115,11 +108,13 @@ const exportTest = defineTool({
       result = { outcome: 'incomplete', detail: 'It has steps to write by hand, so it was not run.' };
     else if (shouldRun) {
       enter('running the test');
-      const secrets = secretsOf(check.script?.steps ?? [], session.unredacted);
+      const secrets = secretsOf(check.steps, session.unredacted);
       const env = Object.fromEntries(
         inputs.flatMap((name, index) => (secrets[index] === undefined ? [] : [[name, secrets[index]]])),
       );
-      result = await workspace.panic.guard(deadline, () => format.run(path, env, context, check.assertion));
+      result = await workspace.panic.guard(deadline, () =>
+        format.run(path, env, context, check.should[0]?.assertion as Assertion),
+      );
     }
     const message = [
       `Wrote ${path}`,

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { clauseInside } from '../compat/clause.js';
-import { BUG_TYPES, type Finding, hadEffect, SEVERITIES, type Step } from '../ledger/records.js';
+import { BUG_TYPES, type Finding, hadEffect, isScreenshot, SEVERITIES, type Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
+import { instructionsFor } from '../ledger/wording.js';
 import { describeReceipt } from '../reports/report.js';
 import { needsInput } from '../secrets/inputs.js';
 import { coverageOf, findGoal } from '../session/coverage.js';
@@ -110,6 +111,7 @@ finding_id checks an unverified finding again.`,
       description,
       expected: given?.expected,
       actual: given?.actual,
+      reported_steps: given?.steps,
       steps_to_reproduce: given?.steps ?? trail.map((number) => describeStep(actions[number - 1] as Step)),
       trail,
       call: session.run.count('step'),
@@ -120,7 +122,8 @@ finding_id checks an unverified finding again.`,
     };
     // Before the check, so that nothing that happens during it can lose the finding.
     session.run.put('finding', finding);
-    const checked = clause ? await check(finding, clause, context) : [];
+    const isVisited = session.history.entries.some(({ to }) => to && to === given?.url);
+    const checked = clause ? await check(finding, clause, context, { url: isVisited ? given?.url : undefined }) : [];
     return answerFor(finding, [...notes, ...checked, ...screenshotNote(session, finding.screenshot)], 'Recorded ');
   },
 });
@@ -143,8 +146,7 @@ async function recheck(
 ): Promise<Answer> {
   if (finding.verdict === 'verified')
     return answerFor(finding, ['It is verified already. regression_check tells whether it has been fixed.']);
-  if (!clause)
-    throw new ArgusError('invalid_argument', 'finding_id goes with a verify clause.', 'Give the symptom to check.');
+  if (!clause) throw new ArgusError('invalid_argument', 'finding_id goes with a verify clause.', 'Give what to check.');
   if (!mayRecheck(finding))
     throw new ArgusError(
       'not_actionable',
@@ -164,16 +166,17 @@ async function check(
   finding: Finding,
   given: Record<string, unknown>,
   context: Context<'session'>,
-  { keepsVerdict = false } = {},
+  { keepsVerdict = false, url }: { keepsVerdict?: boolean; url?: string },
 ): Promise<string[]> {
   const { run } = context.session;
   const number = Number(finding.id.slice(1));
   const span = { after: run.all('finding')[number - 2]?.call ?? 0, until: finding.call };
   let notes: string[] = [];
   try {
-    const checked = await checkClause(context, given, span, keepsVerdict ? finding.url : undefined);
+    const checked = await checkClause(context, given, { ...span, url });
     Object.assign(finding, { verdict: checked.verdict, receipt: checked.receipt, check: checked.check });
-    notes = checked.notes;
+    describeByCheck(finding, context.session);
+    notes = [...checked.advice, ...checked.notes];
   } catch (error) {
     if (hasCode(error, 'cancelled', 'storage_failed')) throw error;
     const { message, next } = toArgusError(error);
@@ -184,11 +187,25 @@ async function check(
   return notes;
 }
 
+/** An agent records late, so the page, the steps and the screenshot come from the check, and not from where the app was. */
+function describeByCheck(finding: Finding, { run, driver }: Session): void {
+  const { check, receipt, screenshot } = finding;
+  if (!check) return;
+  finding.url = (receipt?.basis && receipt.ended_at) || (check.url ?? finding.url);
+  finding.steps_to_reproduce = instructionsFor(check, driver.supports);
+  const isChosen = !screenshot || (isScreenshot(screenshot) && !['finding', 'checked'].includes(screenshot.name));
+  const checked = run.all('screenshot').findLast(({ path }) => path === receipt?.screenshot);
+  if (checked && !isChosen) finding.screenshot = checked;
+}
+
 export function findingLines(finding: Finding, prefix: string): string[] {
   const { id, severity, verdict, title, receipt } = finding;
   return [
     `${prefix}${id} (${severity}), verdict ${verdict}: ${quote(title)}.`,
     ...(receipt ? [`Receipt: ${HEADLINES[verdict]}. ${describeReceipt(finding)}`] : []),
+    ...(receipt?.basis
+      ? [`Steps: ${finding.steps_to_reproduce.map((step, index) => `${index + 1}. ${clip(step, 200)}`).join(' ')}`]
+      : []),
     ...(receipt?.minimal_steps ? [`Fewest steps: ${receipt.minimal_steps.join(', ')}`] : []),
   ];
 }
@@ -210,6 +227,7 @@ function isSame(
   if (normalize(finding.title) === normalize(other.title)) return true;
   const [text, known] = [clause?.target_text ?? clause?.target, finding.receipt?.target_text];
   if (text && known && normalize(String(text)) !== normalize(known)) return false;
+  if (clause?.should && finding.receipt?.basis) return false;
   const [a, b] = [finding, other].map(
     ({ title, description }) => new Set(words(`${title} ${description}`).filter((word) => /[\p{L}\p{N}]/u.test(word))),
   ) as [Set<string>, Set<string>];

@@ -4,7 +4,7 @@ import type { Session } from '../session/session.js';
 import type { Deadline } from '../system/deadline.js';
 import { plural, quote } from '../tree/text.js';
 import { type Entry, journalOf } from '../verify/journal.js';
-import { recheck, regressionLine } from '../verify/regression.js';
+import { recheck, regressionLine, signsInByItself } from '../verify/regression.js';
 import { defineTool, sessionTool } from './tool.js';
 import { listView } from './views.js';
 
@@ -47,9 +47,7 @@ const regressionCheck = defineTool({
     for (const entry of entries.sort((a, b) => lastChecked(a) - lastChecked(b))) {
       if (results.length > 0 && deadline.remainingMs < ONE_FINDING_MS + RESERVE_MS) break;
       enter('checking');
-      const { script } = entry.check;
-      // A script signs in by itself, unless it was signed in by other means. Without one, this session's sign-in serves.
-      const state = script && script.steps.length > 0 && script.setup.length === 0 ? undefined : now?.state;
+      const state = signsInByItself(entry.check) ? undefined : now?.state;
       const unredacted = entry.run === run.id ? session.unredacted : undefined;
       const found = await deadline.part(RESERVE_MS, (inner) => recheck(entry, driver, inner, { state, unredacted }));
       const { fingerprint, title, result, reason } = found;

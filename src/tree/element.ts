@@ -74,6 +74,8 @@ export interface Snapshot {
   url?: string;
   /** The visible text, if it differs from the elements' names. */
   lines?: string[];
+  /** Differs once the page has changed its storage or cookies, or has sent over a socket. */
+  dataVersion?: string;
   /** The page's requests for data or code that have failed since it was loaded. */
   failures?: { cause: string; method: string; pathname: string }[];
 }

@@ -1,68 +1,238 @@
-// One fresh start, the steps, and the assertion.
-import { type Action, describeAction } from '../actions/index.js';
-import { definitionOf } from '../assertions/index.js';
-import { failed, inconclusive, type Result } from '../assertions/shared/definition.js';
+// One fresh start, the steps, and the assertions.
+import { type Action, definitionOf as actionOf, describeAction } from '../actions/index.js';
+import { definitionOf, describeAssertion } from '../assertions/index.js';
+import { failed, inconclusive, type Moment, PASSED, type Result } from '../assertions/shared/definition.js';
+import { placesOf } from '../assertions/shared/view-history.js';
 import type { Driver, Start } from '../drivers/driver.js';
-import type { Check } from '../ledger/receipts.js';
+import { type ActionStep, type AssertionStep, type Check, type CheckStep, isActionStep } from '../ledger/receipts.js';
+import { effectOf } from '../runner/effect.js';
+import { type Recorded, Recording } from '../runner/recording.js';
 import { Runner } from '../runner/runner.js';
+import { History, type HistoryEntry } from '../session/history.js';
 import type { Deadline } from '../system/deadline.js';
 import { hasCode, toArgusError } from '../system/errors.js';
+import type { Snapshot } from '../tree/element.js';
 
-export interface Plan {
-  check: Check;
+// For a target that an app draws late, where the driver does not wait by itself.
+const TARGET_TIMEOUT_MS = 2000;
+
+export interface Plan extends Pick<Check, 'should' | 'knownWarnings' | 'method' | 'url'> {
   start?: Start;
-  actions: Action[];
+  /** With their secrets. */
+  steps: CheckStep[];
   /** The steps themselves have to make the assertion fail. */
   needsCause: boolean;
+  /** If the steps write and do not restart, a restart follows, and then the steps that lead to the view. */
+  restartsAfterWrite?: boolean;
   quick?: boolean;
+}
+
+export interface AttemptOptions {
+  /** The assertion that failed in the attempt before. Others that fail do not end this one. */
+  mustReach?: number;
+  onSecret?(text: string): void;
+  /** Called after the start and after each action, with what was done. */
+  onProgress?(caption: string): Promise<void>;
 }
 
 /** `failed` means that the bug showed. */
 export interface Attempt extends Result {
-  /** A step could not be repeated. */
+  /** Which of `should` decided the outcome. */
+  index: number;
+  /** A step could not be repeated, or a precondition did not hold. */
   diverged?: boolean;
   log: string[];
   /** Unknown for an app without a request log. */
   writes?: number;
+  /** The steps that ran and the assertions, as they are stored. */
+  steps: CheckStep[];
+  should: AssertionStep[];
+  performed: HistoryEntry[];
+  /** The app before each of `performed`, and when the assertions had been evaluated. */
+  before: (Moment | undefined)[];
+  end?: Moment;
 }
 
-export async function attempt(driver: Driver, plan: Plan, deadline: Deadline): Promise<Attempt> {
-  const { assertion, views, knownWarnings } = plan.check;
-  const runner = new Runner(driver, {
-    views,
-    knownWarnings,
-    counts: plan.needsCause ? [] : undefined,
-    quick: plan.quick,
-  });
-  const log: string[] = [];
-  const writesBefore = driver.logs?.().writes ?? 0;
-  const finish = (result: Result, diverged = false): Attempt => ({
-    ...result,
-    diverged,
-    log,
-    writes: driver.logs && driver.logs().writes - writesBefore,
-  });
-  let current: string | undefined;
-  let hasStarted = false;
-  try {
-    await driver.restart(deadline, plan.start);
-    hasStarted = true;
-    for (const action of plan.actions) {
-      if (action.kind !== 'relaunch') await runner.measure(assertion, deadline);
-      current = describeAction(action, driver.supports);
-      await runner.act(action, deadline);
-      log.push(current);
-      current = undefined;
+export function attempt(
+  driver: Driver,
+  plan: Plan,
+  deadline: Deadline,
+  options: AttemptOptions = {},
+): Promise<Attempt> {
+  return new AttemptRun(driver, plan, deadline, options).run();
+}
+
+class AttemptRun {
+  private readonly runner: Runner;
+  private readonly history: History;
+  private readonly log: string[] = [];
+  private readonly steps: CheckStep[] = [];
+  private readonly before: Attempt['before'] = [];
+  /** The step under way, in words. */
+  private current: string | undefined;
+  /** The pages or windows on which a precondition found something. */
+  private confirmed: string[] = [];
+  /** Where the moments begin that show whether the steps caused the failure. */
+  private firstOwn = 0;
+  private index = 0;
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly plan: Plan,
+    private readonly deadline: Deadline,
+    private readonly options: AttemptOptions,
+  ) {
+    this.runner = new Runner(driver, { views: [], knownWarnings: plan.knownWarnings, quick: plan.quick });
+    this.history = new History(driver);
+  }
+
+  async run(): Promise<Attempt> {
+    const { driver, plan, deadline, log, steps, before, history } = this;
+    const writesBefore = driver.logs?.().writes ?? 0;
+    let [hasStarted, diverged] = [false, false];
+    let result: Result;
+    try {
+      await driver.restart(deadline, plan.start);
+      hasStarted = true;
+      await this.options.onProgress?.('');
+      const stopped = (await this.take(plan.steps)) ?? (await this.take(this.restartSteps()));
+      diverged = !!stopped;
+      result = stopped ?? (await this.evaluate());
+    } catch (error) {
+      if (hasCode(error, 'cancelled')) throw error;
+      result = this.resultOf(error, hasStarted);
+      diverged = !!this.current && result.outcome !== 'failed';
     }
-    return finish(await runner.check(assertion, deadline));
-  } catch (error) {
-    if (hasCode(error, 'cancelled')) throw error;
+    const isReadable =
+      hasStarted && !deadline.signal.aborted && plan.should[this.index]?.assertion.kind !== 'still_running';
+    const end = isReadable ? await this.moment().catch(() => undefined) : undefined;
+    history.close(end?.snapshot);
+    const writes = driver.logs && driver.logs().writes - writesBefore;
+    const facts = { log, steps, before, end, writes, diverged };
+    return { ...result, ...facts, index: this.index, should: plan.should, performed: history.entries };
+  }
+
+  private resultOf(error: unknown, hasStarted: boolean): Result {
+    const { plan, log, current, deadline } = this;
     const { code, message } = toArgusError(error);
     const [cause = ''] = message.split('\n');
     if (current) log.push(`${current}: ${code}`);
-    if (definitionOf(assertion).failsOn?.(assertion, error, hasStarted)) return finish(failed(cause));
-    const reason = current ? `Step ${log.length} (${current}) could not be repeated: ${cause}` : cause;
-    const isLate = code === 'timeout' && deadline.signal.aborted;
-    return finish(inconclusive(isLate ? 'The check ran out of time.' : reason), !!current);
+    const index = plan.should.findIndex(({ assertion }) =>
+      definitionOf(assertion).failsOn?.(assertion, error, hasStarted),
+    );
+    if (index >= 0) {
+      this.index = index;
+      return failed(cause);
+    }
+    if (code === 'timeout' && deadline.signal.aborted) return inconclusive('The check ran out of time.');
+    return inconclusive(current ? `Step ${log.length} (${current}) could not be repeated: ${cause}` : cause);
+  }
+
+  /** Returns why it stopped, if a precondition did not hold. */
+  private async take(steps: CheckStep[]): Promise<Result | undefined> {
+    for (const step of steps) {
+      this.current = isActionStep(step)
+        ? describeAction(step.action, this.driver.supports)
+        : describeAssertion(step.assertion);
+      const { outcome, message } = isActionStep(step) ? await this.act(step) : await this.require(step);
+      const words = this.current;
+      this.current = undefined;
+      this.log.push(outcome === 'passed' ? words : `${words}: ${outcome}`);
+      if (outcome !== 'passed') return inconclusive(`Step ${this.log.length} (${words}) did not hold: ${message}`);
+    }
+    return undefined;
+  }
+
+  private async act(step: ActionStep): Promise<Result> {
+    const { driver, runner, history, plan, deadline, options } = this;
+    const { action } = step;
+    const [actions, errors] = [[...runner.state.actions], this.errors()];
+    // What is scrolled out of view may have been there before.
+    const whole =
+      plan.needsCause && action.kind !== 'relaunch' ? await driver.snapshot(deadline, { thorough: true }) : undefined;
+    const [record, previous]: [Recorded, Snapshot | undefined] = [{}, history.entries.at(-1)?.after];
+    const observer = new Recording(action, record, options.onSecret);
+    const entry = history.begin(action, 0);
+    try {
+      const result = await runner.act(action, deadline, { observer, timeoutMs: plan.quick ? 0 : TARGET_TIMEOUT_MS });
+      observer.finish();
+      history.add(entry, result);
+    } finally {
+      entry.stored = { ...step, action: record.action ?? action, inputs: record.inputs };
+      entry.typedSecret = observer.secrets.length > 0;
+      this.steps.push(entry.stored);
+      this.current = describeAction(entry.stored.action, driver.supports);
+    }
+    const snapshot = whole ?? entry.before ?? previous;
+    this.before.push(snapshot && { snapshot, actions, errors });
+    if (step.isDone) this.firstOwn = this.before.length + 1;
+    await options.onProgress?.(this.current);
+    return PASSED;
+  }
+
+  /** A precondition is judged as in a scenario file. */
+  private async require(step: AssertionStep): Promise<Result> {
+    const { assertion } = step;
+    const result = await this.runner.check(assertion, this.deadline, { claim: undefined });
+    this.steps.push(step);
+    const { read, failsOnSight } = definitionOf(assertion);
+    if (result.outcome !== 'passed' || !read || failsOnSight) return result;
+    const moment = await this.moment();
+    const { count, elements = [] } = read(assertion, moment);
+    if (count + elements.length > 0) this.confirmed = placesOf(moment.snapshot);
+    return result;
+  }
+
+  private restartSteps(): CheckStep[] {
+    const { history, plan, driver } = this;
+    history.close();
+    const effects = history.entries.map(effectOf);
+    const isUnsaved = history.entries.map(({ action }, at) => effects[at]?.writes || !!actionOf(action).entered);
+    const lastLoad = history.entries.findLastIndex(({ action }) => actionOf(action).loads);
+    if (!plan.restartsAfterWrite || isUnsaved.lastIndexOf(true) <= lastLoad) return [];
+    const load: Action = driver.supports.urls ? { kind: 'navigate', url: driver.url } : { kind: 'relaunch' };
+    const views = history.entries.filter(
+      (entry, at) =>
+        at > lastLoad && effects[at]?.kind === 'view' && entry.from === (driver.supports.urls ? driver.url : undefined),
+    );
+    return [load, ...views.map(({ action }) => action)].map((action) => ({ action }));
+  }
+
+  /** The first failure decides, and without one, the first doubt. */
+  private async evaluate(): Promise<Result> {
+    const { plan, runner, deadline, driver, options } = this;
+    const isConfirmed =
+      this.confirmed.length > 0 &&
+      placesOf(await driver.snapshot(deadline)).some((place) => this.confirmed.includes(place));
+    const results: Result[] = [];
+    for (const [index, { assertion, views = [], isSymptom }] of plan.should.entries()) {
+      const { knownWarnings, quick } = plan;
+      const counts = plan.needsCause ? this.countsOf(index) : undefined;
+      const claim = { views, knownWarnings, quick, counts, isSymptom, isConfirmed };
+      this.index = index;
+      results.push(await runner.check(assertion, deadline, { claim }));
+      if (results.at(-1)?.outcome === 'failed' && index >= (options.mustReach ?? 0)) return results[index] as Result;
+    }
+    const deciding = ['failed', 'inconclusive'].map((wanted) => results.findIndex(({ outcome }) => outcome === wanted));
+    this.index = deciding.find((index) => index >= 0) ?? 0;
+    return results[this.index] as Result;
+  }
+
+  private countsOf(index: number): number[] {
+    const { assertion } = this.plan.should[index] as AssertionStep;
+    const { read } = definitionOf(assertion);
+    const moments = this.before.filter(
+      (_, at) => at >= this.firstOwn && this.history.entries[at]?.action.kind !== 'relaunch',
+    );
+    return moments.flatMap((moment) => (moment && read ? read(assertion, moment).count : []));
+  }
+
+  private errors(): string[] {
+    return [...(this.driver.logs?.().sinceRestart.entries ?? [])];
+  }
+
+  private async moment(): Promise<Moment> {
+    const snapshot = await this.driver.snapshot(this.deadline);
+    return { snapshot, actions: this.runner.state.actions, errors: this.errors() };
   }
 }

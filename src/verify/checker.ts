@@ -1,21 +1,25 @@
 // Checks a session's claim, for `record_bug` and `verify_persistence` alike.
-import type { Action } from '../actions/index.js';
 import { type Clause, parseClause } from '../compat/clause.js';
-import type { Driver } from '../drivers/driver.js';
-import type { Check, Receipt } from '../ledger/receipts.js';
+import type { Driver, FreshStarts } from '../drivers/driver.js';
+import { type Check, isActionStep, type Receipt, type Verdict } from '../ledger/receipts.js';
 import type { PanicStop } from '../session/panic.js';
 import type { Session } from '../session/session.js';
 import type { Deadline } from '../system/deadline.js';
-import { ArgusError, hasCode, toArgusError } from '../system/errors.js';
+import { ArgusError, toArgusError } from '../system/errors.js';
 import { plural } from '../tree/text.js';
+import { adviceOn, whyUndecided } from './advice.js';
 import type { Plan } from './attempt.js';
+import { cameraFor } from './camera.js';
 import { minimize } from './minimize.js';
+import { type Claim, Planner } from './plan.js';
 import { type Reproduction, reproduce } from './reproduce.js';
-import { actionsOf, checkpointFor, type Span, scriptFrom } from './script.js';
+import { withSecrets } from './script.js';
 
 // For restoring the session, and the reply.
 const RESERVE_MS = 6000;
-const SCREENSHOT_TIMEOUT_MS = 3000;
+// What a second verdict, with more steps, needs at least.
+const RETRY_MS = 20_000;
+const SNAPSHOT_TIMEOUT_MS = 3000;
 
 interface CheckContext {
   workspace: { panic: PanicStop };
@@ -30,53 +34,95 @@ export function freshStartsOf(driver: Driver): NonNullable<Driver['freshStarts']
   throw new ArgusError('unsupported', `Argus cannot check ${driver.supports.noun}.`, next);
 }
 
-/**
- * Checks a clause against the session's actions in `span`. A page is checked at `foundAt`, unless the clause names one.
- * The notes say what the check did to the session.
- */
+export interface Checked {
+  verdict: Verdict;
+  receipt: Receipt;
+  /** Absent if no steps could be derived. */
+  check?: Check;
+  /** How to prove more, and what the check did to the session. */
+  advice: string[];
+  notes: string[];
+}
+
+/** Checks a clause against the session's actions before the call `until`. */
 export async function checkClause(
-  { session, workspace: { panic }, deadline, enter }: CheckContext,
+  context: CheckContext,
   given: Record<string, unknown>,
-  span: Span,
-  foundAt = session.driver.url,
-): Promise<Reproduction & { check: Check; notes: string[] }> {
-  const { driver } = session;
-  const freshStarts = freshStartsOf(driver);
+  options: Omit<Claim, 'clause' | 'now'>,
+): Promise<Checked> {
+  const { session } = context;
+  const { driver, history } = session;
+  freshStartsOf(driver);
   const clause = parseClause(given, driver.supports);
   driver.requireRestartable?.(clause);
-  const { plan, from } = planFor(session, clause, span, foundAt);
-  // A check acts, so what stops the agent's actions stops it too.
-  const guarded = <T>(reserveMs: number, work: (inner: Deadline) => Promise<T>): Promise<T> =>
-    deadline.part(reserveMs, (inner) => panic.guard(inner, () => session.guard(inner, () => work(inner))));
-  const options = { from, clearStorage: clause.clearStorage, acts: clause.replay || plan.actions.length > 0 };
-  const starts = await guarded(RESERVE_MS, (inner) => freshStarts(options, inner));
+  const isNow = options.until >= session.run.count('step');
+  const now = await guarded(context, RESERVE_MS, async (inner) =>
+    // An app that has crashed or hangs shows nothing.
+    isNow && clause.should[0]?.kind !== 'still_running'
+      ? inner.waitUpTo(SNAPSHOT_TIMEOUT_MS, session.runner.observe(inner)).catch(() => undefined)
+      : undefined,
+  );
+  history.close(now);
+  const planner = new Planner(session, { ...options, clause, now });
+  const reason = whyUndecided(planner, clause, driver.supports);
+  if (reason) return { verdict: 'inconclusive', receipt: { attempted: false, reason }, advice: [], notes: [] };
+  const checked = await runPlan(context, clause, planner, options);
+  const wide = checked.verdict === 'not_reproduced' && context.deadline.remainingMs > RETRY_MS && planner.widened();
+  return wide ? runPlan(context, clause, wide, options) : checked;
+}
+
+/** A check acts, so what stops the agent's actions stops it too. */
+const guarded = <T>(
+  { session, workspace, deadline }: CheckContext,
+  reserveMs: number,
+  work: (inner: Deadline) => Promise<T>,
+): Promise<T> =>
+  deadline.part(reserveMs, (inner) => workspace.panic.guard(inner, () => session.guard(inner, () => work(inner))));
+
+async function runPlan(
+  context: CheckContext,
+  clause: Clause,
+  planner: Planner,
+  options: Omit<Claim, 'clause' | 'now'>,
+): Promise<Checked> {
+  const { session, enter } = context;
+  const { driver, history } = session;
+  const { route, from } = planner;
+  if (planner.hasOwnSteps)
+    for (const { call, action } of route.steps.filter(isActionStep)) if (call) session.unredacted.set(call, action);
+  const plan: Plan = {
+    ...planner.check(),
+    start: route.start,
+    steps: withSecrets(route.steps, session.unredacted),
+    needsCause: clause.replay && clause.isSymptom,
+    restartsAfterWrite: options.restarts && planner.hasOwnSteps,
+  };
+  const acts = clause.replay || plan.steps.some(isActionStep);
+  const { restarts } = driver;
+  const starts = await guarded(context, RESERVE_MS, (inner) =>
+    freshStartsOf(driver)({ from, clearStorage: clause.clearStorage, acts }, inner),
+  );
   try {
-    const { verdict, receipt } = await guarded(RESERVE_MS, async (inner) => {
-      const result = await reproduce(plan, starts, inner, {
-        onAttempt: (number) => enter(`attempt ${number}`),
-        keepScreenshot: (used) => keepScreenshot(session, used, deadline),
-      });
-      if (!clause.minimize) return result;
-      const skipped = whyNotMinimized(clause, result);
-      if (!skipped) enter('minimizing');
-      const more: Partial<Receipt> = skipped
-        ? { minimize_skipped: skipped }
-        : await minimize(plan, starts, driver.supports, inner);
-      return { ...result, receipt: { ...result.receipt, ...more } };
-    });
+    const result = await guarded(context, RESERVE_MS, (inner) =>
+      reproduceAndMinimize(context, clause, plan, starts, inner),
+    );
     enter('returning');
-    const restored = await guarded(500, async (inner) => {
+    const restored = await guarded(context, 500, async (inner) => {
       const { note, isFresh } = (await starts.restore?.(inner)) ?? {};
       if (isFresh) await session.addCheckpoint(inner);
+      else if (driver.restarts > restarts)
+        history.addAttempt(session.run.count('step'), plan.start, result.last.performed);
       return note;
     }).catch((error: unknown) => `The session is not back where it was: ${toArgusError(error).message}`);
+    const { verdict, receipt } = judged(result, planner, clause, driver);
     const writes =
       typeof receipt.writes_replayed === 'number' ? `: ${plural(receipt.writes_replayed, 'request')} this time` : '';
-    const repeated = clause.replay && plan.actions.length > 0 && `A replay repeats what the steps write${writes}.`;
+    const repeated = clause.replay && plan.steps.length > 0 && `A replay repeats what the steps write${writes}.`;
     return {
       verdict,
       receipt: { ...receipt, method: starts.method, mocks_suspended: starts.mocksSuspended },
-      check: plan.check,
+      check: planner.check(result.deciding),
+      advice: adviceOn(planner, { verdict, receipt }, options, driver.supports),
       notes: [repeated, restored].filter((note) => typeof note === 'string'),
     };
   } finally {
@@ -84,60 +130,44 @@ export async function checkClause(
   }
 }
 
-/** What to run now, from which checkpoint, and what to store for later runs. */
-function planFor(session: Session, clause: Clause, span: Span, foundAt: string) {
-  const { assertion, replay, clearStorage } = clause;
-  const { views } = session.runner.state;
-  const steps = session.run.all('step');
-  const checkpoint = checkpointFor(session.checkpoints, steps, span);
-  const url = session.driver.resolveUrl?.(clause.url ?? foundAt);
-  // Steps that are given for a replay stand in for the session's own.
-  const isScripted = replay && clause.steps.length > 0;
-  // A later run has no cookies to begin with, so its script goes back to where the session had none.
-  const first = (checkpoint.state && !isScripted && session.checkpoints[0]) || checkpoint;
-  const script = scriptFrom(first, steps, span.until);
-  const actions: Action[] =
-    replay && !isScripted
-      ? actionsOf(scriptFrom(checkpoint, steps, span.until).steps, session.unredacted)
-      : [...clause.steps];
-  if (isScripted) script.steps = actions.map((action) => ({ action }));
-  if (replay && clause.url && url) {
-    actions.push({ kind: 'navigate', url });
-    script.steps.push({ action: { kind: 'navigate', url } });
-  }
-  if (replay && actions.length === 0 && assertion.kind !== 'still_running')
-    throw new ArgusError('invalid_argument', 'There are no actions to replay.', 'Check it without replay.');
-  if (!replay && assertion.kind === 'text_absent' && views.isStatic(assertion.text)) script.steps = [];
-  const check: Check = {
-    assertion,
-    method: replay ? 'replay' : 'load',
-    url,
-    clearStorage,
-    stepsToView: replay ? [] : clause.steps,
-    views: 'text' in assertion ? views.viewsOf(assertion.text) : [],
-    knownWarnings: views.failuresAtStart,
-    script,
-  };
-  const plan: Plan = {
-    check,
-    start: replay ? checkpoint.start : url ? { url } : undefined,
-    actions,
-    needsCause: replay,
-  };
-  return { plan, from: replay ? checkpoint : undefined };
+async function reproduceAndMinimize(
+  { session, deadline: whole, enter }: CheckContext,
+  clause: Clause,
+  plan: Plan,
+  starts: FreshStarts,
+  deadline: Deadline,
+): Promise<Reproduction> {
+  const result = await reproduce(plan, starts, deadline, {
+    onAttempt: (number) => enter(`attempt ${number}`),
+    cameraFor: (used) => cameraFor(session.run, used, whole),
+    onSecret: (text) => session.addSecret(text),
+  });
+  if (!clause.minimize) return result;
+  const skipped = whyNotMinimized(clause, result);
+  if (!skipped) enter('minimizing');
+  const more = skipped
+    ? { minimize_skipped: skipped }
+    : await minimize(plan, starts, session.driver.supports, deadline);
+  return { ...result, receipt: { ...result.receipt, ...more } };
+}
+
+/** The attempts know nothing of the steps that the session had done already. */
+function judged(
+  { verdict, receipt, deciding }: Reproduction,
+  planner: Planner,
+  clause: Clause,
+  { supports }: Driver,
+): Pick<Checked, 'verdict' | 'receipt'> {
+  const reason = whyUndecided(planner, clause, supports, verdict);
+  if (reason)
+    return {
+      verdict: 'inconclusive',
+      receipt: { ...receipt, reproduced: null, flaky: false, reason, basis: undefined, actual: undefined },
+    };
+  return { verdict, receipt: { ...receipt, basis: receipt.basis && planner.basisAfter(deciding, receipt.basis) } };
 }
 
 function whyNotMinimized({ replay }: Clause, { verdict, receipt }: Reproduction): string | undefined {
   if (!replay || verdict !== 'verified') return 'Only a replay that was verified is minimized.';
   return receipt.writes_replayed ? 'The steps write to the server.' : undefined;
-}
-
-async function keepScreenshot({ run }: Session, driver: Driver, deadline: Deadline): Promise<string | undefined> {
-  try {
-    const screenshot = await deadline.waitUpTo(SCREENSHOT_TIMEOUT_MS, driver.screenshot(deadline));
-    return screenshot && run.saveScreenshot('checked', screenshot).path;
-  } catch (error) {
-    if (hasCode(error, 'cancelled')) throw error;
-    return undefined;
-  }
 }

@@ -19,9 +19,11 @@ export interface Entry {
   run?: string;
 }
 
-function fingerprintOf({ title, type, check: { assertion, url, method } }: Omit<Entry, 'fingerprint'>): string {
+function fingerprintOf({ title, type, check: { should, url, method } }: Omit<Entry, 'fingerprint'>): string {
   const { pathname = '', search = '', hash = '' } = url ? new URL(url) : {};
-  const [kind, subject] = symptomOf(assertion);
+  const [first] = should;
+  // Other steps may lead to the same assertions, so these are told apart by their titles.
+  const [kind, subject] = first?.isSymptom ? symptomOf(first.assertion) : ['should'];
   // Crashes and hangs have no text, so their titles distinguish them.
   const rest = subject === undefined ? ['', method, normalize(title)] : [normalize(String(subject)), method];
   return [type, pathname + search + hash, kind, ...rest].join('|');

@@ -1,7 +1,7 @@
-import { type Action, describeAction } from '../actions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
 import type { FreshStarts } from '../drivers/driver.js';
-import type { Receipt } from '../ledger/receipts.js';
+import type { CheckStep, Receipt } from '../ledger/receipts.js';
+import { describeStep } from '../ledger/wording.js';
 import type { Deadline } from '../system/deadline.js';
 import { attempt, type Plan } from './attempt.js';
 
@@ -16,25 +16,24 @@ export async function minimize(
   supports: Capabilities,
   deadline: Deadline,
 ): Promise<Partial<Receipt>> {
-  const fails = async (actions: Action[], quick: boolean): Promise<boolean> =>
-    (await starts.run(deadline, (driver) => attempt(driver, { ...plan, actions, quick }, deadline))).outcome ===
-    'failed';
-  let { actions } = plan;
+  const fails = async (steps: CheckStep[], quick: boolean): Promise<boolean> =>
+    (await starts.run(deadline, (driver) => attempt(driver, { ...plan, steps, quick }, deadline))).outcome === 'failed';
+  let { steps } = plan;
   let [trials, untried] = [0, 0];
   for (const size of [1, 2]) {
-    let index = actions.length - size;
-    while (index >= 0 && actions.length > size && trials++ < MAX_TRIALS && deadline.remainingMs > CONFIRMATION_MS) {
-      const fewer = actions.toSpliced(index, size);
-      if (await fails(fewer, true)) actions = fewer;
-      index = Math.min(index - 1, actions.length - size);
+    let index = steps.length - size;
+    while (index >= 0 && steps.length > size && trials++ < MAX_TRIALS && deadline.remainingMs > CONFIRMATION_MS) {
+      const fewer = steps.toSpliced(index, size);
+      if (await fails(fewer, true)) steps = fewer;
+      index = Math.min(index - 1, steps.length - size);
     }
-    if (size === 1 && actions.length > 1) untried = index + 1;
+    if (size === 1 && steps.length > 1) untried = index + 1;
   }
-  if (actions !== plan.actions && !(await fails(actions, false)))
+  if (steps !== plan.steps && !(await fails(steps, false)))
     return { minimize_skipped: 'The shorter steps did not reproduce it when they were checked in full.' };
   return {
-    minimal_count: actions.length,
-    minimal_steps: actions.map((action) => describeAction(action, supports)),
+    minimal_count: steps.length,
+    minimal_steps: steps.map((step) => describeStep(step, supports)),
     ...(untried > 0 && { minimize_skipped: `There was no time to try without the first ${untried} steps.` }),
   };
 }

@@ -1,7 +1,7 @@
 // Whether an earlier finding is still there.
-import { type Action, definitionOf } from '../actions/index.js';
+import type { Action } from '../actions/index.js';
 import type { Driver } from '../drivers/driver.js';
-import type { Check } from '../ledger/receipts.js';
+import { type Check, isActionStep, type StepKey } from '../ledger/receipts.js';
 import type { Verification } from '../ledger/records.js';
 import { needsInput } from '../secrets/inputs.js';
 import type { Deadline } from '../system/deadline.js';
@@ -10,23 +10,25 @@ import type { Plan } from './attempt.js';
 import { freshStartsOf } from './checker.js';
 import type { Entry } from './journal.js';
 import { reproduce } from './reproduce.js';
-import { actionsOf } from './script.js';
+import { withSecrets } from './script.js';
 
 export interface Regression extends Omit<Entry, 'check'> {
   result: NonNullable<Verification['result']>;
   reason: string;
 }
 
-/** A finding that steps led to is checked by those steps: on a bare load, what they left behind may simply not be there. */
-export function planOf(check: Check, actions: Action[]): Plan {
-  const { assertion, script, method, url, stepsToView } = check;
+const hasDoneSteps = ({ steps }: Check): boolean => steps.some((step) => isActionStep(step) && step.isDone);
+
+/** Its steps sign in by themselves, unless the session was signed in by other means. */
+export const signsInByItself = (check: Check): boolean =>
+  check.setup.length === 0 && (hasDoneSteps(check) || (check.method === 'replay' && check.steps.length > 0));
+
+/** Every step is run: on a bare load, what they left behind may simply not be there. */
+function planOf(check: Check, unredacted: ReadonlyMap<StepKey, Action> | undefined): Plan {
+  const [first] = check.should;
   // A text that an earlier replay removed for good is still missing, whatever this one does.
-  if (method === 'replay')
-    return { check, start: script?.start, actions, needsCause: assertion.kind !== 'text_visible' };
-  if (actions.every((action) => definitionOf(action).loads))
-    return { check, start: url ? { url } : script?.start, actions: stepsToView, needsCause: false };
-  const reload: Action = url ? { kind: 'navigate', url } : { kind: 'relaunch' };
-  return { check, start: script?.start, actions: [...actions, reload, ...stepsToView], needsCause: false };
+  const needsCause = check.method === 'replay' && !!first?.isSymptom && first.assertion.kind !== 'text_visible';
+  return { ...check, steps: withSecrets(check.steps, unredacted), needsCause };
 }
 
 /** `state` is the sign-in to begin with. */
@@ -34,20 +36,22 @@ export async function recheck(
   { check, ...entry }: Entry,
   driver: Driver,
   deadline: Deadline,
-  { state, unredacted }: { state?: object; unredacted?: ReadonlyMap<number, Action> } = {},
+  { state, unredacted }: { state?: object; unredacted?: ReadonlyMap<StepKey, Action> } = {},
 ): Promise<Regression> {
   const inconclusive = (reason: string): Regression => ({ ...entry, result: 'INCONCLUSIVE', reason });
-  if (needsInput([check.assertion, check.url, check.script?.start]))
+  const assertions = [...check.steps, ...check.should].flatMap((step) => (isActionStep(step) ? [] : step.assertion));
+  if (needsInput([assertions, check.url, check.start]))
     return inconclusive('Its text or address holds a secret, which was not stored.');
   try {
-    const plan = planOf(check, actionsOf(check.script?.steps ?? [], unredacted));
-    const options = { from: { options: check.script?.options, state }, clearStorage: check.clearStorage && !!state };
-    const { verdict, receipt } = await reproduce(plan, await freshStartsOf(driver)(options, deadline), deadline);
+    const plan = planOf(check, unredacted);
+    const options = { from: { options: check.options, state }, clearStorage: check.clearStorage && !!state };
+    const starts = await freshStartsOf(driver)(options, deadline);
+    const { verdict, receipt } = await reproduce(plan, starts, deadline, { isKnown: true });
     if (verdict === 'inconclusive') return inconclusive(receipt.reason ?? '');
-    const reason = `${plan.actions.length > 0 ? `after ${plan.actions.length} steps` : 'on a fresh start'}, it held ${receipt.runs} times`;
+    const reason = `${plan.steps.length > 0 ? `after ${plan.steps.length} steps` : 'on a fresh start'}, it held ${receipt.runs} times`;
     if (verdict !== 'not_reproduced') return { ...entry, result: 'STILL-PRESENT', reason };
     // The browser's own copy of the data would hide that the server lost it.
-    if (check.clearStorage && plan.actions.length > check.stepsToView.length)
+    if (check.clearStorage && (hasDoneSteps(check) || check.method === 'replay'))
       return inconclusive('It was found with storage cleared, which a replay of its steps does not repeat.');
     return {
       ...entry,

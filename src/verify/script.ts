@@ -1,6 +1,6 @@
-// The steps that led to a finding, taken from the ledger.
+// The session's actions as the ledger has them, and their secrets.
 import { type Action, mapSecrets, typedIn } from '../actions/index.js';
-import type { Script, ScriptStep } from '../ledger/receipts.js';
+import { type ActionStep, type CheckStep, isActionStep, type StepKey } from '../ledger/receipts.js';
 import { hadEffect, hasUnknownOutcome, type Step } from '../ledger/records.js';
 import { inputName } from '../secrets/inputs.js';
 import { PLACEHOLDER } from '../secrets/redaction.js';
@@ -28,25 +28,25 @@ export function checkpointFor(checkpoints: SessionCheckpoint[], steps: Step[], s
   return checkpoints.findLast(({ afterCall }) => afterCall < first) ?? (checkpoints[0] as SessionCheckpoint);
 }
 
-export function scriptFrom({ afterCall, start, options }: SessionCheckpoint, steps: Step[], until: number): Script {
-  const taken = callsIn(steps, { after: afterCall, until }).flatMap(({ step, call }): ScriptStep[] =>
+/** Every action in the span that reached the app, or may have. */
+export const scriptFrom = (steps: Step[], span: Span): ActionStep[] =>
+  callsIn(steps, span).flatMap(({ step, call }) =>
     step.action && (hadEffect(step) || hasUnknownOutcome(step))
       ? [{ action: step.action, inputs: step.inputs, call }]
       : [],
   );
-  const setup = new Set(
-    steps
-      .slice(0, until)
-      .filter(isSetup)
-      .map(({ tool }) => tool),
-  );
-  return { start, options, steps: taken, setup: [...setup] };
-}
 
-/** The actions with their secrets: from the session that typed them, or else from the environment, in order. */
-export function actionsOf(steps: ScriptStep[], unredacted?: ReadonlyMap<number, Action>): Action[] {
+/** The tools that prepared the app in ways that no step can. */
+export const setupIn = (steps: Step[], until: number): string[] => [
+  ...new Set(steps.slice(0, until).flatMap((step) => (isSetup(step) ? step.tool : []))),
+];
+
+/** The steps with their secrets: from the session that typed them, or else from the environment, in order. */
+export function withSecrets(steps: CheckStep[], unredacted?: ReadonlyMap<StepKey, Action>): CheckStep[] {
   let count = 0;
-  return steps.map(({ action, call = 0 }) => {
+  return steps.map((step) => {
+    if (!isActionStep(step)) return step;
+    const { action, call = 0 } = step;
     const known = unredacted?.get(call);
     const fill = (): string => {
       const name = inputName(++count);
@@ -56,13 +56,13 @@ export function actionsOf(steps: ScriptStep[], unredacted?: ReadonlyMap<number, 
       throw new ArgusError('invalid_argument', cause, 'Set it, and try again.');
     };
     const filled = mapSecrets(action, (text) => text.replaceAll(PLACEHOLDER, fill));
-    return known ?? filled;
+    return { ...step, action: known ?? filled };
   });
 }
 
 /** What the session typed where the steps have a placeholder, in order. Undefined for any that it no longer knows. */
-export function secretsOf(steps: ScriptStep[], unredacted: ReadonlyMap<number, Action>): (string | undefined)[] {
-  return steps.flatMap(({ action, call = 0 }) => {
+export function secretsOf(steps: CheckStep[], unredacted: ReadonlyMap<StepKey, Action>): (string | undefined)[] {
+  return steps.filter(isActionStep).flatMap(({ action, call = 0 }) => {
     const known = unredacted.get(call);
     return typedIn(action).flatMap((stored, index) => {
       const pieces = stored.split(PLACEHOLDER).map(escapeForPattern);

@@ -22,7 +22,7 @@ const FORM = {
 
 describe.each([
   ['in a scenario', undefined],
-  ['under a claim', {}],
+  ['under a claim whose view is confirmed', { isConfirmed: true }],
 ])('%s', (_, claim) => {
   const plain = { ...FORM, shows: () => FORM.shows().slice(0, -1) };
 
@@ -61,7 +61,10 @@ describe.each([
     [{ of: 'Locked', is: 7 }, PASSED],
     [{ of: 'Body', is: 'café\nbar' }, PASSED],
     [{ of: 'Password', is: '' }, inconclusive('A password field is never read.')],
-    [{ of: 'Done', is: '' }, failed(expect.stringContaining('The checkbox "Done" has no value.'))],
+    [
+      { of: 'Done', is: '' },
+      (claim ? inconclusive : failed)(expect.stringContaining('The checkbox "Done" has no value.')),
+    ],
   ])('value %j', async (value, result) => expect(await runSteps(FORM, [{ value }], claim)).toEqual(result));
 });
 

@@ -10,6 +10,7 @@ const SAMPLES = [
   ['element_exists "Done" checked', { name: 'Done', state: 'checked' }],
   ['exit_code 3', { code: 3 }],
   ['no_errors "boom"', { message: 'boom' }],
+  ['order "A", "B" in "List"', { texts: ['A', 'B'], in: 'List' }],
   ['page_status is not 500', { is_not: 500 }],
   ['screenshot "home"', { name: 'home' }],
   ['still_running', { seconds: 3 }],

@@ -127,7 +127,7 @@ describe('text_absent in a scenario', () => {
   });
 });
 
-describe('text_visible under a claim', () => {
+describe('text_visible for a symptom', () => {
   const views = [{ place: HOME, neighbours: ['ready'], selected: [], warnings: [] }];
   const unknown =
     'this session never saw or entered it. Give anchor_text, a text that shows only on the view where it belongs';
@@ -152,11 +152,13 @@ describe('text_visible under a claim', () => {
     ['never shown beside its anchor', {}, [CLICK], { anchor: 'Ready', counts: [0] }, { ...FAILED, failedBefore: true }],
     ['missing all along', {}, [CLICK], { views, counts: [0] }, { ...NOT_CAUSED, failedBefore: true }],
   ])('%s', async (_, script, steps, { anchor, ...claim }, result) =>
-    expect(await runSteps(script, [...steps, { kind: 'text_visible', text: 'Milk', anchor }], claim)).toEqual(result),
+    expect(
+      await runSteps(script, [...steps, { kind: 'text_visible', text: 'Milk', anchor }], { ...claim, isSymptom: true }),
+    ).toEqual(result),
   );
 });
 
-describe('text_absent under a claim', () => {
+describe('text_absent for a symptom', () => {
   const FAILED = { outcome: 'failed' };
   const brief = (item) => ({
     pending: ({ ms }) => (ms < 500 ? 'a timer' : undefined),
@@ -186,6 +188,6 @@ describe('text_absent under a claim', () => {
     ['doubled by the steps', { shows: ['Milk', 'Milk'] }, [CLICK], [1], { ...FAILED, failedBefore: true }],
     ['there all along', { shows: ['Milk'] }, [CLICK], [1], { ...NOT_CAUSED, failedBefore: true }],
   ])('%s', async (_, script, steps, counts, result) =>
-    expect(await runSteps(script, [...steps, { text_absent: 'Milk' }], { counts })).toEqual(result),
+    expect(await runSteps(script, [...steps, { text_absent: 'Milk' }], { counts, isSymptom: true })).toEqual(result),
   );
 });

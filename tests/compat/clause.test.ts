@@ -22,12 +22,14 @@ test.each([
   [{ expect: 'hang' }, running('hang'), ['hang']],
 ])('%j compiles to the opposite of its symptom', (clause, assertion, symptom) => {
   const parsed = parseClause(clause, symptom[0] === 'crash' ? DESKTOP : WEB);
-  expect([parsed.assertion, symptomOf(parsed.assertion)]).toEqual([assertion, symptom]);
+  expect([parsed.should, symptomOf(parsed.should[0]), parsed.isSymptom]).toEqual([[assertion], symptom, true]);
   expect(parsed.replay).toBe(assertion.kind === 'still_running');
 });
 
 test.each([
-  [{}, { replay: false, url: undefined, clearStorage: false, minimize: false, relaunch: false, steps: [] }],
+  [{}, { replay: false, url: undefined, clearStorage: false, minimize: false, relaunch: false, steps: undefined }],
+  [{ steps: [] }, { steps: [] }],
+  [{ steps: { click: 'Trip' } }, { steps: [click('Trip')] }],
   [
     { replay: 'TRUE', minimize: '1', clear_storage: true, relaunch: 'no' },
     { replay: true, minimize: true, clearStorage: true, relaunch: false },
@@ -38,7 +40,14 @@ test.each([
 ])('the options %j', (options, parsed) => expect(parseClause({ ...NAN, ...options }, WEB)).toMatchObject(parsed));
 
 test.each([
-  [{}, WEB, '`target_text` is missing'],
+  [{}, WEB, '`should` is missing'],
+  [{ should: [] }, WEB, '`should` is empty'],
+  [{ should: 'Saved' }, WEB, 'should: must be a list'],
+  [{ ...NAN, should: [{ text_visible: 'A' }] }, WEB, 'both `should` and a symptom'],
+  [{ should: [{ click: 'A' }] }, WEB, 'In should, assertion 1 is malformed: click: is an action'],
+  [{ should: [{ text_visibel: 'A' }] }, WEB, 'text_visibel: there is no such step. Did you mean text_visible?'],
+  [{ should: [{ count: { of: 'row', iss: 1 } }] }, WEB, 'count.iss: there is no such key'],
+  [{ expect: 'present' }, WEB, '`target_text` is missing'],
   [{ ...NAN, target_text: '\u200b' }, WEB, '`target_text` is missing'],
   [{ target_text: 'NaN' }, WEB, '`expect` is missing'],
   [{ ...NAN, hang: true }, WEB, 'more than one symptom'],

@@ -6,7 +6,7 @@ import { reportedAction } from '../../src/compat/report-action.js';
 import { Database } from '../../src/ledger/database.js';
 import { Run } from '../../src/ledger/run.js';
 import { Workspace } from '../../src/session/workspace.js';
-import { click, HOME } from '../support/fake-driver.js';
+import { click, HOME, LAUNCH } from '../support/fake-driver.js';
 import { scratchFolder, scratchLedger } from '../support/verdicts.js';
 
 const press = (key) => ({ kind: 'press', key });
@@ -60,7 +60,10 @@ test.each([
 ])('the symptom %j', (symptom, assertion) =>
   expect(migrate('finding', oldFinding({ symptom }))).toEqual({
     title: 'Bug',
-    check: { assertion, method: 'load', url: HOME, stepsToView: [], views: [], knownWarnings: [] },
+    check: {
+      ...{ start: { url: HOME }, setup: [], steps: [], should: [{ assertion, views: [], isSymptom: true }] },
+      ...{ method: 'load', url: HOME, knownWarnings: [] },
+    },
   }),
 );
 
@@ -77,11 +80,31 @@ test("a check's steps, views and script", () => {
       script: { ...script, steps: [{ move: press('Escape'), touches: INPUTS, call: 4 }] },
     }),
   );
-  expect([check.stepsToView, check.views, check.script]).toEqual([
-    [keys('tab')],
-    [{ ...seen, selected: ['All'], warnings: [{ kind: 'sign_in' }] }],
-    { ...script, steps: [{ action: keys('esc'), inputs: INPUTS, call: 4 }] },
-  ]);
+  expect(check).toMatchObject({
+    ...script,
+    steps: [
+      { action: keys('esc'), inputs: INPUTS, call: 4, isDone: true },
+      { action: { kind: 'navigate', url: HOME } },
+      { action: keys('tab') },
+    ],
+    should: [{ views: [{ ...seen, selected: ['All'], warnings: [{ kind: 'sign_in' }] }] }],
+  });
+});
+
+const [ADD, TAB, GO] = [click('Add'), click('Tab'), { kind: 'navigate', url: HOME }];
+const FIRST = { url: 'http://app.test/' };
+
+test.each([
+  ['a replay', { method: 'replay' }, FIRST, [ADD], [FIRST, [ADD], []]],
+  ['a page that only loads led to', {}, FIRST, [GO], [{ url: HOME }, [TAB], []]],
+  ['a page that steps led to', {}, FIRST, [GO, ADD], [FIRST, [GO, ADD, GO, TAB], [GO, ADD]]],
+  ['an app without steps', { url: undefined }, LAUNCH, [], [LAUNCH, [TAB], []]],
+  ['an app that steps led to', { url: undefined }, LAUNCH, [ADD], [LAUNCH, [ADD, { kind: 'relaunch' }, TAB], [ADD]]],
+])('the scenario of %s', (_, more, start, moves, expected) => {
+  const script = { start, setup: [], steps: moves.map((move) => ({ move })) };
+  const { check } = migrate('finding', oldFinding({ lead: [TAB], script, ...more }));
+  const actions = (steps) => steps.map(({ action }) => action);
+  expect([check.start, actions(check.steps), actions(check.steps.filter(({ isDone }) => isDone))]).toEqual(expected);
 });
 
 test.each([
@@ -160,6 +183,6 @@ test('a version 1 ledger becomes version 2 only when a server opens it to write,
   write('step', 2, { action: press('Delete') });
   write('finding', 1, oldFinding());
   expect(run.all('step')).toEqual([{ action: keys('tab') }, { action: keys('fwd-delete') }]);
-  expect(run.one('finding').check.assertion).toEqual({ kind: 'still_running', seconds: 3, type: 'crash' });
+  expect(run.one('finding').check.should[0].assertion).toEqual({ kind: 'still_running', seconds: 3, type: 'crash' });
   expect(JSON.parse(run.ledger.readOne('old', 'step', 1).data)).toEqual({ action: press('Tab') });
 });

@@ -121,17 +121,6 @@ describe('act', () => {
   });
 });
 
-test.each([
-  ['counts the subject', { kind: 'text_absent', text: 'NaN' }, claim({ counts: [0] }), [0, 2]],
-  ['skips an assertion without a measure', { kind: 'page_status', is_not: 500 }, claim({ counts: [] }), []],
-  ['skips a claim that needs no cause', { kind: 'text_absent', text: 'NaN' }, claim(), undefined],
-  ['skips a scenario', { kind: 'text_absent', text: 'NaN' }, undefined, undefined],
-])('measure %s', async (_, assertion, given, counts) => {
-  const { runner } = start({ shows: ['NaN of NaN'] }, given);
-  await withDeadline((deadline) => runner.measure(assertion, deadline));
-  expect(given?.counts).toEqual(counts);
-});
-
 const lateExit = (after) => ({ supports: TERMINAL, exit: ({ ms }) => (ms >= after ? { code: 1 } : undefined) });
 
 test.each([

@@ -33,20 +33,17 @@ export function runSteps(script, steps, claim) {
   });
 }
 
-export const checkFor = (clause, more = {}) => ({
-  assertion: parseClause(clause, clause.crash ? DESKTOP : WEB).assertion,
-  method: 'load',
-  stepsToView: [],
-  views: [],
-  knownWarnings: [],
-  ...more,
-});
+export function checkFor(clause, more = {}) {
+  const { should, isSymptom } = parseClause(clause, clause.crash ? DESKTOP : WEB);
+  const assertions = should.map((assertion) => ({ assertion, views: [], isSymptom }));
+  return { setup: [], steps: [], should: assertions, method: 'load', knownWarnings: [], ...more };
+}
 
 /** With actions, it is a replay. */
 export const planFor = (clause, actions = []) => ({
-  check: checkFor(clause, { method: actions.length > 0 ? 'replay' : 'load' }),
-  actions,
-  needsCause: actions.length > 0,
+  ...checkFor(clause, { method: actions.length > 0 ? 'replay' : 'load' }),
+  steps: actions.map((one) => ({ action: one })),
+  needsCause: actions.length > 0 && !clause.should,
 });
 
 export function scratchFolder() {

@@ -34,7 +34,7 @@ describe('attempt', () => {
     const result = await withDeadline((deadline) =>
       attempt(driver, { ...planFor(NAN, STEPS), start: { url: HOME } }, deadline),
     );
-    expect(result).toEqual({ outcome: 'failed', failedBefore: false, diverged: false, log: LOG, writes: 2 });
+    expect(result).toMatchObject({ outcome: 'failed', failedBefore: false, diverged: false, log: LOG, writes: 2 });
     expect(driver.calls).toEqual([['restart', { url: HOME }], ...STEPS.map((step) => ['perform', step])]);
   });
 
@@ -99,14 +99,17 @@ describe('attempt', () => {
 
   test('a text that the steps remove from a field is caused to be absent', async () => {
     const plan = planFor({ expect: 'absent', target_text: '42' }, STEPS);
-    plan.check.views = [{ place: HOME, neighbours: ['order'], selected: [], warnings: [] }];
+    plan.should[0].views = [{ place: HOME, neighbours: ['order'], selected: [], warnings: [] }];
     const shows = ({ clicked }) => total(clicked.includes('Sum') ? '' : '42');
     expect(await run({ shows }, plan)).toMatchObject({ outcome: 'failed', failedBefore: false });
   });
 
   test('does not read an app that is about to be relaunched', async () => {
     const script = { supports: DESKTOP, exit: ({ starts }) => (starts === 1 ? { code: 0 } : undefined) };
-    expect(await run(script, planFor(NAN, [{ kind: 'relaunch' }]))).toMatchObject({ ...PASSED, log: ['relaunch'] });
+    expect(await run(script, planFor(NAN, [{ kind: 'relaunch' }]))).toMatchObject({
+      ...PASSED,
+      log: ['quit the app and launch it again'],
+    });
   });
 
   test('says when the time is up', async () =>
@@ -135,13 +138,17 @@ describe('reproduce', () => {
     const numbers = [];
     const result = await run({ showsPerStart: [VIEWS[first], VIEWS[second]] }, planFor(NAN), {
       onAttempt: (number) => numbers.push(number),
-      keepScreenshot: async ({ restarts }) => `${restarts}.png`,
+      cameraFor: (driver) => ({ finish: async () => ({ screenshot: `${driver.restarts}.png` }) }),
     });
     const reason = verdict === 'inconclusive' ? '"NaN" was not seen, but there is the message "loading".' : undefined;
-    expect(result).toEqual({
+    const hasShown = verdict === 'verified' || verdict === 'intermittent';
+    expect({ verdict: result.verdict, receipt: result.receipt }).toEqual({
       verdict,
       receipt: {
         ...NAN,
+        ...(hasShown && { basis: 'static', actual: 'It shows.' }),
+        expected: '"NaN" does not show.',
+        ended_at: HOME,
         attempted: true,
         mode: 'fresh_load',
         flaky: verdict === 'intermittent',
@@ -156,8 +163,8 @@ describe('reproduce', () => {
   });
 
   test('keeps the first screenshot if the second cannot be taken', async () => {
-    const keepScreenshot = async ({ restarts }) => (restarts === 1 ? '1.png' : undefined);
-    expect((await run({ shows: ['NaN'] }, planFor(NAN), { keepScreenshot })).receipt.screenshot).toBe('1.png');
+    const cameraFor = (driver) => ({ finish: async () => (driver.restarts === 1 ? { screenshot: '1.png' } : {}) });
+    expect((await run({ shows: ['NaN'] }, planFor(NAN), { cameraFor })).receipt.screenshot).toBe('1.png');
   });
 
   test.each([

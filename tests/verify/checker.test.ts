@@ -49,14 +49,14 @@ async function sessionAfter(script, actions = [], timeoutMs = undefined) {
     }
   });
   driver.calls.length = 0;
-  const check = (clause, { after = 0, foundAt } = {}) =>
+  const check = (clause, options = {}) =>
     withDeadline((deadline) => {
       const context = { session, workspace: { panic }, deadline, enter: (stage) => stages.push(stage) };
-      return checkClause(context, clause, { after, until: run.count('step') + 1 }, foundAt);
+      return checkClause(context, clause, { after: 0, until: run.count('step') + 1, ...options });
     });
   return { driver, session, panic, stages, check };
 }
-const scripted = ({ check }) => check.script.steps.map((step) => step.action);
+const scripted = ({ check }) => check.steps.map((step) => step.action);
 
 describe('a load', () => {
   test('looks twice at the current page, and repeats no action', async () => {
@@ -65,7 +65,7 @@ describe('a load', () => {
     expect(result).toMatchObject({
       verdict: 'verified',
       receipt: { method: 'fake restart', mocks_suspended: 0, mode: 'fresh_load', at_url: HOME },
-      check: { method: 'load', url: HOME, views: [{ place: HOME }] },
+      check: { method: 'load', url: HOME, should: [{ views: [{ place: HOME }] }] },
       notes: [],
     });
     expect(driver.calls).toEqual([
@@ -79,8 +79,8 @@ describe('a load', () => {
   });
 
   test.each([
-    ['where it was found', {}, { foundAt: OTHER }],
-    ['at_url', { at_url: '/other' }, { foundAt: HOME }],
+    ['where it was found', {}, { url: OTHER }],
+    ['at_url', { at_url: '/other' }, { url: HOME }],
   ])('goes to %s', async (_, more, options) => {
     const { check, driver } = await sessionAfter({});
     await check({ ...NAN, ...more }, options);
@@ -90,7 +90,11 @@ describe('a load', () => {
   test('takes the steps to the view', async () => {
     const { check, driver } = await sessionAfter(BUGGY);
     const result = await check({ ...NAN, steps: [{ click: 'Sum' }], clear_storage: true });
-    expect(result).toMatchObject({ verdict: 'verified', check: { stepsToView: [SUM], clearStorage: true }, notes: [] });
+    expect(result).toMatchObject({
+      verdict: 'verified',
+      check: { steps: [{ action: SUM }], clearStorage: true },
+      notes: [],
+    });
     expect(driver.callsTo('freshStarts')).toEqual([{ clearStorage: true, acts: true }]);
   });
 
@@ -98,7 +102,7 @@ describe('a load', () => {
     const { check, driver } = await sessionAfter({ supports: DESKTOP });
     expect((await check({ ...NAN, relaunch: true })).verdict).toBe('not_reproduced');
     expect(driver.calls[0]).toMatchObject(['requireRestartable', { relaunch: true }]);
-    expect(driver.callsTo('restart')).toEqual([undefined, undefined]);
+    expect(driver.callsTo('restart')).toEqual([LAUNCH, LAUNCH]);
   });
 
   test('a text that the session saw, and that a load loses, is absent', async () => {
@@ -116,8 +120,8 @@ describe('a load', () => {
   test.each([
     ['no steps for a text that was always there', { shows: ['NaN'] }, NAN, []],
     ['the steps that brought a text up', BUGGY, NAN, [SUM]],
-    ['the steps before a claim of absence', { shows: ['NaN'] }, { ...NAN, expect: 'absent' }, [SUM]],
-    ['the steps before a status', {}, { expect_status: 500 }, [SUM]],
+    ['no steps for a text that they never touched', { shows: ['NaN'] }, { ...NAN, expect: 'absent' }, []],
+    ['no steps for a status', {}, { expect_status: 500 }, []],
   ])('stores %s', async (_, script, clause, steps) =>
     expect(scripted(await (await sessionAfter(script, [SUM])).check(clause))).toEqual(steps),
   );
@@ -129,7 +133,7 @@ describe('a replay', () => {
     expect(await check(REPLAY)).toMatchObject({
       verdict: 'verified',
       receipt: { writes_replayed: 6 },
-      check: { method: 'replay', stepsToView: [] },
+      check: { method: 'replay' },
       notes: ['A replay repeats what the steps write: 6 requests this time.'],
     });
     expect(driver.callsTo('perform')).toEqual([ADD, SUM, ADD, SUM]);
@@ -150,20 +154,20 @@ describe('a replay', () => {
   const GO = action({ navigate: OTHER });
   test.each([
     ['from the last checkpoint', {}, {}, [SUM], [SUM]],
-    ['from a checkpoint with cookies', { storage: ({ actions }) => actions[0] && {} }, {}, [SUM], [ADD, SUM]],
+    ['from a checkpoint with cookies', { storage: ({ actions }) => actions[0] && {} }, {}, [SUM], [SUM]],
     ['with steps of its own', { storage: {} }, { steps: [{ click: 'Go' }] }, [click('Go')], [click('Go')]],
     ['with at_url', {}, { at_url: '/other' }, [SUM, GO], [SUM, GO]],
   ])('%s', async (_, script, more, performed, stored) => {
     const { check, driver } = await sessionAfter(script, [ADD, null, SUM]);
     const result = await check({ ...REPLAY, ...more }, { after: 1 });
-    expect([scripted(result), result.check.stepsToView]).toEqual([stored, []]);
+    expect(scripted(result)).toEqual(stored);
     expect(driver.callsTo('perform')).toEqual([...performed, ...performed]);
   });
 
   test('steps of its own begin at the latest checkpoint, even one with cookies', async () => {
     const { check } = await sessionAfter({ storage: {} }, [GO, null]);
     const result = await check({ ...REPLAY, steps: [{ click: 'Sum' }] }, { after: 1 });
-    expect(result.check.script.start).toEqual({ url: OTHER });
+    expect(result.check.start).toEqual({ url: OTHER });
   });
 
   test('types a secret again without storing it', async () => {
@@ -212,7 +216,8 @@ test.each([
 
 test('the verdict stands without a screenshot', async () => {
   const { check } = await sessionAfter({ shows: ['NaN'], screenshotError: failure('app_exited') });
-  expect(await check(NAN)).toMatchObject({ verdict: 'verified', receipt: { screenshot: undefined } });
+  const { verdict, receipt } = await check(NAN);
+  expect([verdict, receipt.screenshot]).toEqual(['verified', undefined]);
 });
 
 test('a check that runs out of time leaves time to restore the session', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Run } from '../../src/ledger/run.js';
 import { journalOf } from '../../src/verify/journal.js';
-import { planOf, recheck, regressionLine } from '../../src/verify/regression.js';
+import { recheck, regressionLine } from '../../src/verify/regression.js';
 import {
   action,
   click,
@@ -9,7 +9,6 @@ import {
   failure,
   fakeDriver,
   HOME,
-  LAUNCH,
   type,
   useVirtualClock,
   WEB,
@@ -22,31 +21,10 @@ useVirtualClock();
 
 const NAN = { expect: 'present', target_text: 'NaN' };
 const [ADD, TAB, GO] = [click('Add'), click('Tab'), action({ navigate: HOME })];
-const FIRST = { url: 'http://app.test/' };
-const scriptOf = (...actions) => ({
-  start: FIRST,
-  steps: actions.map((one, index) => ({ action: one, call: index + 1 })),
-});
-
-test.each([
-  ['a replay', NAN, { method: 'replay' }, [ADD], [FIRST, [ADD], true]],
-  ['a replay that loses a text', { ...NAN, expect: 'absent' }, { method: 'replay' }, [ADD], [FIRST, [ADD], false]],
-  ['a page that only loads led to', NAN, { url: HOME }, [GO], [{ url: HOME }, [TAB], false]],
-  ['a page that steps led to', NAN, { url: HOME }, [GO, ADD], [FIRST, [GO, ADD, GO, TAB], false]],
-  ['an app without steps', NAN, { script: { start: LAUNCH } }, [], [LAUNCH, [TAB], false]],
-  [
-    'an app that steps led to',
-    NAN,
-    { script: { start: LAUNCH } },
-    [ADD],
-    [LAUNCH, [ADD, { kind: 'relaunch' }, TAB], false],
-  ],
-])('the plan for %s', (_, clause, more, given, expected) => {
-  const { start, actions, needsCause } = planOf(
-    checkFor(clause, { script: scriptOf(), stepsToView: [TAB], ...more }),
-    given,
-  );
-  expect([start, actions, needsCause]).toEqual(expected);
+/** Steps that the session had done, and the load after them. */
+const after = (...actions) => ({
+  start: { url: 'http://app.test/' },
+  steps: [...actions.map((one, index) => ({ action: one, call: index + 1, isDone: true })), { action: GO }],
 });
 
 describe('recheck', () => {
@@ -60,7 +38,7 @@ describe('recheck', () => {
   test.each([
     ['still there', { shows: ['NaN'] }, {}, 'STILL-PRESENT', 'on a fresh start, it held 2/2 times'],
     ['there once', { showsPerStart: [['NaN']] }, {}, 'STILL-PRESENT', 'on a fresh start, it held 1/2 times'],
-    ['fixed', {}, { script: scriptOf(ADD) }, 'NO-LONGER-REPRODUCES', 'after 2 steps, it held 0/2 times'],
+    ['fixed', {}, after(ADD), 'NO-LONGER-REPRODUCES', 'after 2 steps, it held 0/2 times'],
     [
       "fixed, from the Python Argus's journal",
       {},
@@ -72,31 +50,25 @@ describe('recheck', () => {
     [
       'whose steps diverge',
       { actionError: failure('no_match') },
-      { script: scriptOf(ADD) },
+      after(ADD),
       'INCONCLUSIVE',
       'Step 1 (click "Add") could not be repeated: It failed with no_match.',
     ],
     ['with a secret in its text', {}, { clause: { ...NAN, target_text: '[secret]' } }, 'INCONCLUSIVE', SECRET],
     ['with a secret in its URL', {}, { url: `${HOME}?t=[secret]` }, 'INCONCLUSIVE', SECRET],
-    ['with a secret in its start', {}, { script: { start: { url: '/[secret]' }, steps: [] } }, 'INCONCLUSIVE', SECRET],
+    ['with a secret in its start', {}, { start: { url: '/[secret]' } }, 'INCONCLUSIVE', SECRET],
     [
       'with a secret in a step',
       {},
-      { script: scriptOf(type('Password', '[secret]')) },
+      after(type('Password', '[secret]')),
       'INCONCLUSIVE',
       expect.stringContaining('ARGUS_INPUT_1'),
     ],
-    [
-      'found with storage cleared, after steps',
-      {},
-      { clearStorage: true, script: scriptOf(ADD) },
-      'INCONCLUSIVE',
-      CLEARED,
-    ],
+    ['found with storage cleared, after steps', {}, { clearStorage: true, ...after(ADD) }, 'INCONCLUSIVE', CLEARED],
     [
       'found with storage cleared, on a load',
       {},
-      { clearStorage: true, stepsToView: [TAB, TAB] },
+      { clearStorage: true, steps: [{ action: TAB }, { action: TAB }] },
       'NO-LONGER-REPRODUCES',
       'after 2 steps, it held 0/2 times',
     ],
@@ -110,13 +82,13 @@ describe('recheck', () => {
     [false, { cookies: [] }, false],
   ])('with clearStorage %s and the sign-in %j, it clears storage: %s', async (clearStorage, state, clears) => {
     const [driver, options] = [fakeDriver(), { width: 400 }];
-    await run(driver, { clearStorage, script: { options, steps: [] } }, { state });
+    await run(driver, { clearStorage, options }, { state });
     expect(driver.callsTo('freshStarts')).toEqual([{ from: { options, state }, clearStorage: clears }]);
   });
 
   test('types the secrets that the session still knows', async () => {
     const [driver, typed] = [fakeDriver(), type('Password', 'hunter2')];
-    await run(driver, { script: scriptOf(type('Password', '[secret]')) }, { unredacted: new Map([[1, typed]]) });
+    await run(driver, after(type('Password', '[secret]')), { unredacted: new Map([[1, typed]]) });
     expect(driver.callsTo('perform')[0]).toEqual(typed);
   });
 
@@ -195,8 +167,10 @@ describe('journalOf', () => {
       { assertion: { kind: 'page_status' }, url: 'http://app.test/gone' },
     ],
     [{ ...NAN, target_text: `${'a'.repeat(116)} cut` }, { assertion: { text: 'a'.repeat(116) } }],
-  ])("reads the Python Argus's journal, case %#", (verify, check) =>
-    expect(python([{ title: 'Old', verify }])).toMatchObject([{ title: 'Old', severity: 'medium', check }]),
+  ])("reads the Python Argus's journal, case %#", (verify, { assertion, ...check }) =>
+    expect(python([{ title: 'Old', verify }])).toMatchObject([
+      { title: 'Old', severity: 'medium', check: { ...check, should: [{ assertion }] } },
+    ]),
   );
 
   test.each(['{', '[{}]'])('refuses the journal %s', (text) => expect(() => python(text)).toThrow('cannot be read'));

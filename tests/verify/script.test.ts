@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { actionsOf, checkpointFor, scriptFrom, secretsOf } from '../../src/verify/script.js';
-import { action, click, HOME, type } from '../support/fake-driver.js';
+import { checkpointFor, scriptFrom, secretsOf, setupIn, withSecrets } from '../../src/verify/script.js';
+import { action, click, type } from '../support/fake-driver.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -42,13 +42,13 @@ test.each([
   ['setup setup failedSetup click', 2, 5, [4], ['storage_set']],
   ['click look setup', 0, 2, [1], []],
 ])('the script of "%s" between calls %i and %i', (names, afterCall, until, calls, setup) => {
-  const from = { start: { url: HOME }, options: { width: 400 } };
-  expect(scriptFrom({ ...from, afterCall, state: { cookies: [] } }, stepsOf(names), until)).toEqual({
-    ...from,
-    steps: calls.map((call) => ({ action: done.action, call })),
-    setup,
-  });
+  expect(scriptFrom(stepsOf(names), { after: afterCall, until })).toEqual(
+    calls.map((call) => ({ action: done.action, call })),
+  );
+  expect(setupIn(stepsOf(names), until)).toEqual(setup);
 });
+
+const actionsOf = (...args) => withSecrets(...args).map((step) => step.action);
 
 const SIGN_IN = [
   { action: type('Password', '[secret]\n'), call: 1 },

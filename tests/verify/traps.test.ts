@@ -132,11 +132,11 @@ describe('an exported test', () => {
     playwrightTest(
       { id: 'F1', title: 'T' },
       {
-        assertion: assertionFor(symptom),
+        should: [{ assertion: assertionFor(symptom), isSymptom: true }],
         method: 'load',
         url: 'http://localhost/',
-        stepsToView: [],
-        views: [],
+        setup: [],
+        steps: [],
         knownWarnings: [],
       },
     );
@@ -240,10 +240,10 @@ describe.concurrent('a receipt', () => {
     context.expect(data).toMatchObject({
       verdict: 'verified',
       receipt: {
-        steps: 6,
+        steps: 5,
         symptom_before: false,
         writes_replayed: 0,
-        minimal_steps: ['resize', 'paste "x" into "Code"', 'press F2'],
+        minimal_steps: ['resize the viewport to 500×500', 'paste "x" into "Code"', 'press F2'],
       },
     });
     context.expect(text).toContain('A replay repeats what the steps write');

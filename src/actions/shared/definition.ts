@@ -17,6 +17,10 @@ export interface ActionDefinition<Shape extends z.ZodRawShape = z.ZodRawShape, D
   opensDialogs?: boolean;
   /** It loads the view anew, so nothing that was typed before is still unsent. */
   loads?: boolean;
+  /** What it does to an app's data, where that does not depend on its target. */
+  effect?: 'view' | 'edit';
+  /** It changes the browser, and that outlasts a load. */
+  isSetting?: boolean;
   /** As in `type "Ada" into "Name"`. By default its name. */
   words?(action: NoInfer<Data>, supports: Capabilities): string;
   /** The fields that may hold a secret, each passed through `change`. */

@@ -5,7 +5,7 @@ import type { Driver, Screenshot } from '../../drivers/driver.js';
 import type { Fields, StepSyntax } from '../../steps/syntax.js';
 import type { Deadline } from '../../system/deadline.js';
 import { decimal } from '../../system/lenient.js';
-import type { Snapshot } from '../../tree/element.js';
+import type { Snapshot, UiElement } from '../../tree/element.js';
 import type { KnownView, ViewHistory } from './view-history.js';
 import type { Warning } from './warnings.js';
 
@@ -36,10 +36,34 @@ export interface Claim {
   views: KnownView[];
   /** Warnings that were there from the start. */
   knownWarnings: Warning[];
-  /** The assertion's `measure` before each step, if the steps have to cause the failure. */
+  /** It was compiled from a released clause, whose rules differ from a scenario's. */
+  isSymptom?: boolean;
+  /** A precondition has shown that this is the intended view. */
+  isConfirmed?: boolean;
+  /** The `count` that the assertion read before each step, if the steps have to cause the failure. */
   counts?: number[];
   /** Skips the wait for late content. For trials whose result is confirmed afterwards. */
   quick?: boolean;
+}
+
+/** The app at one point of a session or an attempt. */
+export interface Moment {
+  snapshot: Snapshot;
+  /** The actions that led there. */
+  actions: Action[];
+  /** The errors that were logged since the last restart. */
+  errors: string[];
+}
+
+/** What an assertion sees at one moment, without waiting or scrolling. */
+export interface Reading {
+  holds: boolean;
+  /** How many times its subject shows, even in the wrong state. */
+  count: number;
+  /** All that its outcome depends on. Two readings are alike if this is. */
+  value: string[];
+  /** What to mark on a screenshot if it fails. */
+  elements?: UiElement[];
 }
 
 export interface AssertionContext {
@@ -71,8 +95,14 @@ export interface AssertionDefinition<Shape extends z.ZodRawShape = z.ZodRawShape
   /** What follows its name, as in `text_visible "Saved"`. */
   words?(assertion: NoInfer<Data>): string;
   evaluate(assertion: NoInfer<Data>, context: AssertionContext): Promise<Result> | Result;
-  /** How many times its subject shows now. */
-  measure?(assertion: NoInfer<Data>, context: AssertionContext): Promise<number> | number;
+  /** The correct behaviour for a report, without a full stop: `"Saved" shows`. By default its name and `words`. */
+  sentence?(assertion: NoInfer<Data>): string;
+  /** Finds the steps that matter to it in a session, and compares two attempts. */
+  read?(assertion: NoInfer<Data>, moment: Moment): Reading;
+  /** The texts and labels that it looks for. A step that types or names one matters to it. */
+  subjects?(assertion: NoInfer<Data>): string[];
+  /** It fails on something that shows, so its failure needs no step to explain it. */
+  failsOnSight?: boolean;
   /** Whether an error from the app, at any step, is the very failure that it looks for. */
   failsOn?(assertion: NoInfer<Data>, error: unknown, hasStarted: boolean): boolean;
   /** Without it, an exported test asks for the assertion to be written by hand. */

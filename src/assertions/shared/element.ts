@@ -1,13 +1,15 @@
-// What element_exists and element_absent share.
+// What the assertions about described elements share.
 import { quoted } from '../../actions/shared/fields.js';
+import { outlineSuffixOf, targetLabels } from '../../locator/grammar.js';
 import { resolve } from '../../locator/resolve.js';
 import { Malformed } from '../../steps/parse.js';
 import { type Fields, phrase, plainKey } from '../../steps/syntax.js';
 import { choice } from '../../system/lenient.js';
 import { type Snapshot, STATES, type UiElement } from '../../tree/element.js';
 import { KINDS, type Role } from '../../tree/roles.js';
-import { type AssertionContext, within } from './definition.js';
-import type { Sought } from './presence.js';
+import { container, inWords, isIn } from './container.js';
+import { type AssertionContext, type Moment, type Reading, within } from './definition.js';
+import { type Sought, visibleText } from './presence.js';
 
 // Windows' names for the kinds, where they differ.
 const CONTROL_TYPES: Record<string, string> = {
@@ -17,24 +19,33 @@ const CONTROL_TYPES: Record<string, string> = {
   treeitem: 'item',
   dataitem: 'item',
 };
+const CHECKED_STATES = [...STATES, 'enabled'] as const;
+export type CheckedState = (typeof CHECKED_STATES)[number];
+// These say how Argus read the element, and nothing about the app.
+const READING_STATES: string[] = ['out of view', 'on hover', 'read from pixels'];
 
 export const elementFields = {
   name: phrase,
   control_type: phrase.optional(),
-  state: choice(STATES).optional(),
+  state: choice(CHECKED_STATES).optional(),
+  in: container,
+  anchor: visibleText.optional(),
   within,
 };
-export type ElementAssertion = Fields<typeof elementFields> & { anchor?: string };
+export type ElementAssertion = Fields<typeof elementFields>;
 
 export const elementAssertion = {
   needs: 'elements',
   short: 'name',
+  fields: elementFields,
   fromFields(fields: ElementAssertion): ElementAssertion {
     if (!fields.control_type || rolesOf(fields.control_type)) return fields;
     const advice = 'Give one such as button, checkbox, field, link, menu item or tab';
     throw new Malformed(`is no kind of element. ${advice}`, ['control_type']);
   },
-  words: ({ name, state }: ElementAssertion): string => `${quoted(name)} ${state ?? ''}`,
+  words: (assertion: ElementAssertion): string =>
+    `${quoted(assertion.name)}${inWords(assertion)} ${assertion.state ?? ''}`,
+  subjects: ({ name }: ElementAssertion): string[] => targetLabels(name),
 } as const;
 
 function rolesOf(controlType: string): readonly Role[] | undefined {
@@ -42,27 +53,50 @@ function rolesOf(controlType: string): readonly Role[] | undefined {
   return [...KINDS].find(([kind]) => kind.replaceAll(' ', '') === (CONTROL_TYPES[word] ?? word))?.[1];
 }
 
-export function matching(
-  { name, control_type }: ElementAssertion,
-  snapshot: Snapshot,
-  includeBlocked = false,
-): UiElement[] {
+/** Whatever their state. */
+export function matching(assertion: ElementAssertion, snapshot: Snapshot, includeBlocked = false): UiElement[] {
+  const { name, control_type } = assertion;
   const roles = control_type ? rolesOf(control_type) : undefined;
+  const isInside = isIn(snapshot, assertion);
   return resolve(snapshot, name, {
     wholeLabel: true,
     includeBlocked,
-    accept: ({ role }) => roles?.includes(role) ?? true,
+    accept: (element) => (roles?.includes(element.role) ?? true) && isInside(element),
   });
 }
 
-export const soughtElement = (
-  assertion: ElementAssertion,
-  { driver }: AssertionContext,
-): Required<Omit<Sought, 'anchor'>> => ({
+/** The states and value that a pasted line of an outline asks for. */
+export function wantedBy(description: string): { states: CheckedState[]; value?: string } {
+  const { value, notes } = outlineSuffixOf(description);
+  return { value, states: CHECKED_STATES.filter((state) => notes.includes(state) && !READING_STATES.includes(state)) };
+}
+
+export function isAsDescribed(element: UiElement, description: string, state?: CheckedState): boolean {
+  const has = (wanted: CheckedState): boolean =>
+    wanted === 'enabled' ? !element.states.has('disabled') : element.states.has(wanted);
+  if (state && !has(state)) return false;
+  // The brackets may be part of its label.
+  if (element.name.endsWith(outlineSuffixOf(description).suffix.trim())) return true;
+  const { states, value } = wantedBy(description);
+  const held = element.value ?? '';
+  return (
+    states.every(has) && (value === undefined || held === value || held.startsWith(/^(.+)…$/s.exec(value)?.[1] ?? '\0'))
+  );
+}
+
+export function readElements(assertion: ElementAssertion, { snapshot }: Moment): Reading {
+  const { name, state } = assertion;
+  const elements = matching(assertion, snapshot);
+  const fits = elements.map((element) => isAsDescribed(element, name, state));
+  return { holds: fits.includes(true), count: elements.length, value: fits.map(String), elements };
+}
+
+export const soughtElement = (assertion: ElementAssertion, { driver }: AssertionContext): Sought => ({
   ...assertion,
   text: assertion.name,
   finds: (snapshot) =>
-    matching(assertion, snapshot).some(({ states }) => !assertion.state || states.has(assertion.state)),
+    matching(assertion, snapshot).some((element) => isAsDescribed(element, assertion.name, assertion.state)),
+  isThere: (snapshot) => matching(assertion, snapshot).length > 0,
   whyUnreachable: () =>
     driver.supports.menuPaths && assertion.name.includes(' > ')
       ? "A closed menu's items cannot be seen. Click the menu, and name the item alone."

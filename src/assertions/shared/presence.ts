@@ -3,29 +3,36 @@ import { phrase } from '../../steps/syntax.js';
 import type { Snapshot } from '../../tree/element.js';
 import { clip, fold, quote } from '../../tree/text.js';
 import { occurrences } from '../../tree/visible-text.js';
+import { type Contained, containerProblem, inWords } from './container.js';
 import { type AssertionContext, failed, inconclusive, PASSED, type Result, waitUntil } from './definition.js';
 import { type Search, search } from './search.js';
 import { type Warning, warningsIn } from './warnings.js';
 
 export const visibleText = phrase.refine((text) => fold(text) !== '', 'must hold something that shows');
 
-export interface Sought extends Pick<Search, 'text' | 'finds' | 'anchor'> {
+export interface Sought extends Pick<Search, 'text' | 'finds' | 'anchor'>, Contained {
   within: number;
+  /** It shows, though perhaps in the wrong state. */
+  isThere?(snapshot: Snapshot): boolean;
   /** Why no search could find it in this view, if so. */
   whyUnreachable?(snapshot: Snapshot): string | undefined;
 }
 
 export async function expectPresent(
   context: AssertionContext,
-  { text, finds, within, whyUnreachable }: Sought,
+  sought: Sought,
   whyMissing: (snapshot: Snapshot) => string,
 ): Promise<Result> {
+  const { text, finds, within } = sought;
+  const problem = await containerProblem(context, sought);
+  if (problem) return problem;
   let snapshot = await waitUntil(context, within, finds);
   if (!finds(snapshot)) {
-    const unreachable = whyUnreachable?.(snapshot);
+    const unreachable = sought.whyUnreachable?.(snapshot);
     if (unreachable) return inconclusive(unreachable);
-    const result = await search(context, { text, finds, views: [], knownWarnings: [], quick: true });
-    if (result.doubt && result.isIncomplete) return inconclusive(result.doubt);
+    const result = await search(context, { ...sought, ...controlsFor(context, sought, snapshot), quick: true });
+    const needsControl = (context.claim || sought.anchor) && !sought.isThere?.(result.snapshot);
+    if (result.doubt && (result.isIncomplete || needsControl)) return inconclusive(result.doubt);
     if (!result.isFound) return failed(whyMissing(snapshot));
     snapshot = result.snapshot;
   }
@@ -34,7 +41,31 @@ export async function expectPresent(
   return PASSED;
 }
 
+/** In a finding, something counts as missing only where a precondition, `in`, an anchor or the session proves the view. */
+function controlsFor(
+  { claim, state }: AssertionContext,
+  sought: Sought,
+  snapshot: Snapshot,
+): Omit<Search, 'text' | 'finds'> {
+  const isConfirmed = !!sought.in || !!claim?.isConfirmed;
+  state.acceptsRedirect ||= !!claim && (isConfirmed || !!sought.anchor);
+  const knownWarnings = [...(claim?.knownWarnings ?? []), ...intendedWarnings(snapshot, state.found, sought.anchor)];
+  return { views: claim?.views ?? [], knownWarnings, needsKnownView: !!claim && !isConfirmed };
+}
+
+/** The warnings that belong to a view which the author has confirmed. */
+function intendedWarnings(snapshot: Snapshot, found: string[], anchor: string | undefined): Warning[] {
+  const proofs = [...found, ...(anchor ? [anchor] : [])];
+  const isIntended = ({ kind, ...details }: Warning): boolean =>
+    kind === 'sign_in' ||
+    kind === 'dialog' ||
+    proofs.some((proof) => occurrences(Object.values(details), proof.replace(/\d+/g, '#')) > 0);
+  return proofs.length > 0 ? warningsIn(snapshot).filter(isIntended) : [];
+}
+
 export async function expectAbsent(context: AssertionContext, sought: Sought): Promise<Result> {
+  const problem = await containerProblem(context, sought);
+  if (problem) return problem;
   const snapshot = await waitUntil(context, sought.within, (seen) => !sought.finds(seen));
   if (!sought.finds(snapshot)) {
     const unreachable = sought.whyUnreachable?.(snapshot);
@@ -42,13 +73,13 @@ export async function expectAbsent(context: AssertionContext, sought: Sought): P
     const { isFound, doubt } = await search(context, { ...sought, ...(await knownAbout(context, sought, snapshot)) });
     if (!isFound) return doubt ? inconclusive(doubt) : PASSED;
   }
-  return failed(`${quote(clip(sought.text, 200))} is there.`);
+  return failed(`${quote(clip(sought.text, 200))} is there${inWords(sought)}.`);
 }
 
 /** A text that the run has seen has to be missing from the same view, unless the author has confirmed this one. */
 async function knownAbout(
-  { driver, deadline, state }: AssertionContext,
-  { text, anchor }: Sought,
+  { driver, deadline, state, claim }: AssertionContext,
+  { text, anchor, in: container }: Sought,
   snapshot: Snapshot,
 ): Promise<Omit<Search, 'text' | 'finds'>> {
   // Plain text is one view, whatever it says, and a program that has exited prints nothing later.
@@ -56,14 +87,12 @@ async function knownAbout(
     const hasExited = !!(await driver.waitForExit?.(deadline, 0));
     return { views: [], knownWarnings: warningsIn(snapshot), quick: hasExited, mayBeEmpty: hasExited };
   }
-  const proofs = [...state.found, ...(anchor ? [anchor] : [])];
-  state.acceptsRedirect ||= proofs.length > 0;
-  const isIntended = ({ kind, ...details }: Warning): boolean =>
-    kind === 'sign_in' ||
-    kind === 'dialog' ||
-    proofs.some((proof) => occurrences(Object.values(details), proof.replace(/\d+/g, '#')) > 0);
+  const isConfirmed = state.found.length > 0 || !!anchor || !!container;
+  state.acceptsRedirect ||= isConfirmed;
   const views = state.views.viewsOf(text);
-  const intended = proofs.length > 0 ? warningsIn(snapshot).filter(isIntended) : [];
-  const knownWarnings = [...state.views.failuresAtStart, ...intended];
-  return { views, knownWarnings, needsKnownView: views.length > 0 && proofs.length === 0 };
+  const knownWarnings = [
+    ...(claim?.knownWarnings ?? state.views.failuresAtStart),
+    ...intendedWarnings(snapshot, state.found, anchor),
+  ];
+  return { views, knownWarnings, needsKnownView: views.length > 0 && !isConfirmed, quick: claim?.quick };
 }

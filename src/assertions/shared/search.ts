@@ -81,6 +81,8 @@ function otherCause(
   if (query.anchor) return hasAnchor ? undefined : `neither was the anchor ${quote(query.anchor)}`;
   if (isEnough) return undefined;
   const why = differences.at(-1) ?? 'this session never saw or entered it';
+  if (claim && !claim.isSymptom)
+    return `${why}. Prove the view: add \`in\`, an anchor, or an assertion among the steps`;
   return `${why}. Give ${claim ? 'anchor_text' : 'anchor'}, a text that shows only on the view where it belongs${snapshot.url ? '' : ', or steps that lead there'}`;
 }
 

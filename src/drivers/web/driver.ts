@@ -35,6 +35,7 @@ export const WEB: Capabilities = {
   noun: 'the web',
   actions: [...Object.keys(HANDLERS), 'navigate', 'relaunch'],
   ...{ snapshots: true, elements: true, urls: true, dialogs: true, keyTarget: true, autoWait: true },
+  seesWrites: true,
   keys: PLAYWRIGHT_SPELLING,
   // A screenshot takes as long as a click, so it is taken while the agent thinks.
   actionScreenshots: 'background',

@@ -50,7 +50,19 @@ function inSameTab(driver: WebDriver, acts = false): FreshStarts {
         browsing.mocks.clear();
         await browsing.applyMocks();
       }
-      return work(driver);
+      const [{ tab }, tabs] = [browsing, [...browsing.tabs]];
+      const { viewport } = browsing.options;
+      try {
+        return await work(driver);
+      } finally {
+        // The next attempt, and then the session, go on in the same tab and at the same size.
+        if (browsing.tabs.includes(tab)) {
+          await Promise.all(browsing.tabs.flatMap((one) => (tabs.includes(one) ? [] : one.page.close())));
+          browsing.activate(tab);
+          if (viewport && viewport !== browsing.options.viewport) await tab.page.setViewportSize(viewport);
+          browsing.options.viewport = viewport;
+        }
+      }
     },
     release,
     async restore(deadline) {

@@ -38,6 +38,7 @@ export interface PageTree {
   root: PageNode;
   /** Counts the changes to the document. */
   version: number;
+  dataVersion: string;
   /** All visible text, with a line break around each block. */
   text: string;
   tooDeep: boolean;

@@ -61,7 +61,8 @@ export async function readSnapshot(tab: Tab, deadline: Deadline, options: ReadOp
   markSecretFields(snapshot);
   const { hosts, parts, texts } = reader;
   const lines = texts.flatMap(linesWithoutSecrets);
-  return { ...snapshot, url: tab.failure?.url ?? tab.page.url(), lines, tab, hosts, parts };
+  const { dataVersion } = tree;
+  return { ...snapshot, url: tab.failure?.url ?? tab.page.url(), lines, dataVersion, tab, hosts, parts };
 }
 
 /** A code editor draws its content as page text. If it is a secret field, that text and its elements are blanked. */

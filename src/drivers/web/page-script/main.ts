@@ -3,6 +3,7 @@
 import { PAGE_API_KEY, type PageApi } from '../page-api.js';
 import { hasParsed, pending, settle, watchActivity } from './activity.js';
 import { aim, hitTestFrame } from './aim.js';
+import { watchWrites } from './data-version.js';
 import { links, storage, timings } from './document.js';
 import * as editing from './editing.js';
 import { guard, guardResult, installGuard } from './guard.js';
@@ -47,5 +48,6 @@ if (!(Symbol.for(PAGE_API_KEY) in window)) {
   Object.defineProperty(window, Symbol.for(PAGE_API_KEY), { value: Object.freeze({ call, idOf, nodeOf }) });
   installGuard();
   installHooks();
+  watchWrites();
   watchActivity();
 }

@@ -7,6 +7,7 @@ import type { PageNode, PageTree } from '../page-api.js';
 import { markAction } from './activity.js';
 import { type Clips, clipOf, clipsInside, isScroller, isVisibleIn, pageClips } from './clipping.js';
 import { editorAround } from './code-editor.js';
+import { dataVersion } from './data-version.js';
 import { activeElement, CONTROLS, childrenOf, isElement, isPageRoot, isText, rectOf, viewport } from './dom.js';
 import { boxOf, Flow } from './flow.js';
 import { clearHandles, idOf, textIdOf } from './handles.js';
@@ -60,7 +61,7 @@ export function read({ mark = false }): PageTree {
     box: boxOf(viewport()),
     children: walk.all(),
   };
-  return { root, version: documentVersion(), text: walk.text, tooDeep: walk.tooDeep };
+  return { root, version: documentVersion(), dataVersion: dataVersion(), text: walk.text, tooDeep: walk.tooDeep };
 }
 
 class Walk {

@@ -1,0 +1,102 @@
+// What an action did to an app, which decides whether a check may repeat it.
+import { type Action, definitionOf } from '../actions/index.js';
+import { typedCharacter } from '../actions/shared/chords.js';
+import { placeKey } from '../assertions/shared/view-history.js';
+import { isDestructiveLink } from '../locator/destructive.js';
+import { resolve } from '../locator/resolve.js';
+import { diff } from '../outline/diff.js';
+import { ancestors, isReachable, type Snapshot, type UiElement } from '../tree/element.js';
+import { categoryOf, type Role } from '../tree/roles.js';
+
+export interface Performed {
+  action: Action;
+  before?: Snapshot;
+  after?: Snapshot;
+  /** The page before and after it. */
+  from?: string;
+  to?: string;
+  /** Undefined where the driver cannot see writes. */
+  hasWritten?: boolean;
+}
+
+export interface Effect {
+  /** `load` replaces the view, `view` only changes what shows, `edit` changes a control, and a `command` acts on that. */
+  kind: 'load' | 'view' | 'edit' | 'command';
+  /** It may have changed the app's data. Where that cannot be seen, every edit and command may have. */
+  writes: boolean;
+}
+
+const VIEW_ROLES: Role[] = ['tab', 'row', 'list item', 'cell', 'menu', 'menu button', 'dropdown'];
+const EDIT_ROLES: Role[] = ['checkbox', 'radio', 'switch', 'option', 'slider', 'toggle button'];
+const VIEW_KEYS = /^(?:esc|tab|arrow-\w+|page-\w+|home|end)$/;
+// On a Mac these open an ordinary window, which nothing else distinguishes from a new document.
+const OPENS_SETTINGS = /\b(?:preferences|settings|options|about)\b/i;
+
+const VIEW: Effect = { kind: 'view', writes: false };
+
+export const targetOf = (action: Action): string | undefined => ('target' in action && action.target) || undefined;
+
+export function elementOf({ action, before }: Performed): UiElement | undefined {
+  const target = targetOf(action);
+  return before && target ? resolve(before, target)[0] : undefined;
+}
+
+export const hasModal = (snapshot: Snapshot | undefined): boolean =>
+  !!snapshot?.elements.some((element) => element.states.has('modal') && isReachable(element));
+
+export const hasMoved = ({ from, to }: Performed): boolean => !!from && !!to && placeKey(from) !== placeKey(to);
+
+export function effectOf(performed: Performed): Effect {
+  const { action, hasWritten } = performed;
+  const { loads, effect } = definitionOf(action);
+  if (loads || action.kind === 'back') return { kind: 'load', writes: false };
+  const element = elementOf(performed);
+  const isDestructive = action.kind === 'click' && isDestructiveLink(element?.name ?? action.target);
+  if (hasMoved(performed) && !isDestructive && (!hasWritten || effect === 'view' || followsLink(performed, element)))
+    return { kind: 'load', writes: false };
+  if (effect === 'view' || (!isDestructive && onlyChangesView(performed, element))) return VIEW;
+  // A column header sorts.
+  const writes = isDestructive || (hasWritten ?? element?.role !== 'column header');
+  return { kind: isEdit(performed, element) ? 'edit' : 'command', writes };
+}
+
+const followsLink = ({ from, to = '' }: Performed, element: UiElement | undefined): boolean =>
+  !!element?.href && URL.canParse(element.href, from) && placeKey(new URL(element.href, from).href) === placeKey(to);
+
+function isEdit({ action }: Performed, element: UiElement | undefined): boolean {
+  if ('text' in action && action.text.endsWith('\n')) return element?.role === 'text area';
+  if (action.kind === 'keys') return action.chords.every((chord) => typedCharacter(chord) !== undefined);
+  return definitionOf(action).effect === 'edit' || (!!element && EDIT_ROLES.includes(element.role));
+}
+
+function onlyChangesView({ action, before, after, hasWritten }: Performed, element: UiElement | undefined): boolean {
+  if (!before || !after || (action.kind !== 'click' && action.kind !== 'keys')) return false;
+  const { appeared, gone, changed } = diff(before, after);
+  const isToggled = changed.some((pair) => pair.before.states.has('checked') !== pair.after.states.has('checked'));
+  if (action.kind === 'keys')
+    return (
+      action.chords.every(({ key, modifiers }) => VIEW_KEYS.test(key) && modifiers.length === 0) &&
+      !changed.some((pair) => pair.after.states.has('focused') && pair.before.value !== pair.after.value) &&
+      !isToggled &&
+      !hasWritten
+    );
+  if (element?.role === 'tab' || (element && categoryOf(element.role) === 'edit')) return true;
+  if (hasWritten) return false;
+  if (element && VIEW_ROLES.includes(element.role))
+    return !changed.some((pair) => pair.after.id === element.id && isToggled);
+  const isOpened = ({ role, name }: UiElement): boolean =>
+    ['dialog', 'popup menu', 'popover'].includes(role) ||
+    (role === 'window' && OPENS_SETTINGS.test(`${action.target} ${name}`));
+  const isMenuPart = (one: UiElement): boolean => one.role === 'menu item' || one.role === 'popup menu';
+  const isBeside = (one: UiElement): boolean => ![one, ...ancestors(one)].some(isOpened) && !isMenuPart(one);
+  // A dialog that only reports success has a single button.
+  const isQuestion = appeared.filter(({ role }) => ['press', 'edit'].includes(categoryOf(role))).length > 1;
+  return (
+    isQuestion &&
+    !isToggled &&
+    !hasModal(before) &&
+    !appeared.some(isBeside) &&
+    gone.every(isMenuPart) &&
+    changed.every((pair) => pair.before.name === pair.after.name && pair.before.value === pair.after.value)
+  );
+}

@@ -1,0 +1,102 @@
+// The session's actions with what the app looked like around them, from which a finding's steps are derived.
+import type { Action } from '../actions/index.js';
+import type { Driver, Start } from '../drivers/driver.js';
+import type { ActionStep } from '../ledger/receipts.js';
+import type { Performed } from '../runner/effect.js';
+import type { Snapshot } from '../tree/element.js';
+
+const MAX_ENTRIES = 1000;
+const MAX_ELEMENTS = 25_000;
+const MIN_WITH_SNAPSHOTS = 3;
+const MAX_ERRORS = 20;
+
+export interface HistoryEntry extends Performed {
+  /** The number of the call that it happened in. */
+  call: number;
+  /** As it is stored. Absent for a fresh start that was no action. */
+  stored?: ActionStep;
+  /** For a fresh start. */
+  start?: Start;
+  typedSecret?: boolean;
+  /** What was logged from it until the next one. */
+  errors?: string[];
+}
+
+/** Without the driver's handles. */
+const plain = ({ windows, elements, gaps, url, lines, dataVersion }: Snapshot): Snapshot => ({
+  windows,
+  elements,
+  gaps,
+  url,
+  lines,
+  dataVersion,
+});
+
+const sizeOf = ({ before, after }: HistoryEntry): number =>
+  (before?.elements.length ?? 0) + (after?.elements.length ?? 0);
+
+export class History {
+  readonly entries: HistoryEntry[] = [];
+  private size = 0;
+  /** The newest action, while what the app writes and logs still counts as its doing. */
+  private open: { entry: HistoryEntry; writes: number; errors: number } | undefined;
+
+  constructor(private readonly driver: Driver) {}
+
+  /** Call `add` with the result once the action has ended. */
+  begin(action: Action, call: number): HistoryEntry {
+    this.close();
+    const { supports, url } = this.driver;
+    const entry = { action, call, from: supports.urls ? url : undefined };
+    this.open = { entry, ...this.counts() };
+    return entry;
+  }
+
+  add(entry: HistoryEntry, { before, after }: { before?: Snapshot; after?: Snapshot } = entry): void {
+    // A load has no view before it.
+    entry.before = before?.elements.length ? plain(before) : undefined;
+    entry.after = after && plain(after);
+    entry.to ??= after?.url ?? entry.from;
+    const previous = this.entries.at(-1);
+    // A save may be delayed until after its action's result.
+    if (previous?.hasWritten === false && entry.before && previous.after?.dataVersion !== entry.before.dataVersion)
+      previous.hasWritten = true;
+    this.entries.push(entry);
+    this.size += sizeOf(entry);
+    for (const old of this.entries.slice(0, -MIN_WITH_SNAPSHOTS)) {
+      if (this.size <= MAX_ELEMENTS) break;
+      this.size -= sizeOf(old);
+      old.before = old.after = undefined;
+    }
+    // The first ones are kept, as they tend to sign in.
+    if (this.entries.length > MAX_ENTRIES) this.size -= sizeOf(this.entries.splice(MAX_ENTRIES / 10, 1)[0] ?? entry);
+  }
+
+  addFreshStart(call: number, start: Start | undefined): void {
+    this.close();
+    this.add({ action: { kind: 'relaunch' }, call, start, to: start && 'url' in start ? start.url : undefined });
+  }
+
+  /** A check has left the app as its last attempt ended. */
+  addAttempt(call: number, start: Start | undefined, performed: HistoryEntry[]): void {
+    this.addFreshStart(call, start);
+    for (const entry of performed) this.add({ ...entry, call });
+  }
+
+  /** Settles what the newest action wrote and logged. `now` is how the app looks. */
+  close(now?: Snapshot): void {
+    if (!this.open) return;
+    const { entry, writes, errors } = this.open;
+    const [counts, log] = [this.counts(), this.driver.logs?.().sinceRestart.entries ?? []];
+    const logged = counts.errors >= errors ? counts.errors - errors : counts.errors;
+    entry.errors = logged > 0 ? log.slice(-Math.min(logged, MAX_ERRORS)) : [];
+    const versions = [entry.before, entry.after, now].flatMap((snapshot) => snapshot?.dataVersion ?? []);
+    if (this.driver.supports.seesWrites) entry.hasWritten = counts.writes > writes || new Set(versions).size > 1;
+    this.open = undefined;
+  }
+
+  private counts(): { writes: number; errors: number } {
+    const { writes = 0, sinceRestart } = this.driver.logs?.() ?? {};
+    return { writes, errors: sinceRestart ? sinceRestart.entries.length + sinceRestart.dropped : 0 };
+  }
+}

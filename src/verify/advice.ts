@@ -1,0 +1,73 @@
+// What a reply says about how much a check proved, and how to prove more.
+import { describeAction } from '../actions/index.js';
+import type { Clause } from '../compat/clause.js';
+import type { Capabilities } from '../drivers/capabilities.js';
+import type { Receipt, Verdict } from '../ledger/receipts.js';
+import { withDependencies } from './derive/dependencies.js';
+import { type Entry, isChange } from './derive/timeline.js';
+import type { Planner } from './plan.js';
+
+const MAX_LISTED = 4;
+
+const STATIC =
+  'If an action is at fault, prove that with steps and should, as in {"steps": [{"click": "Buy"}], "should": [{"text_visible": {"text": "1", "in": "Cart"}}]}.';
+
+function listed(entries: Entry[], supports: Capabilities): string {
+  const words = entries
+    .slice(-MAX_LISTED)
+    .map(({ stored, action }) => describeAction(stored?.action ?? action, supports));
+  return [...(entries.length > MAX_LISTED ? ['…'] : []), ...words].join(', ');
+}
+
+/** Why the session's steps cannot decide the claim with this outcome, or with any. */
+export function whyUndecided(
+  planner: Planner,
+  clause: Clause,
+  supports: Capabilities,
+  verdict?: Verdict,
+): string | undefined {
+  const { cause, cannotShow } = planner.derived;
+  if (planner.hasOwnSteps || clause.replay) return undefined;
+  if (!clause.isSymptom && cause.undecided.length > 0 && !cause.moment?.isFound)
+    return `Argus cannot tell which of your actions this is about (${listed(cause.undecided, supports)}). Give steps, or [] if it needs none.`;
+  const outcome = verdict && (verdict === 'not_reproduced' ? 'passed' : 'failed');
+  if (verdict === 'inconclusive' || !cannotShow || (cannotShow !== 'either' && cannotShow !== outcome))
+    return undefined;
+  return `It depends on what may write (${listed(cause.entries, supports)}), which a check does not repeat unasked. Add replay: true, or give steps.`;
+}
+
+export function adviceOn(
+  planner: Planner,
+  { verdict, receipt }: { verdict: Verdict; receipt: Receipt },
+  { after }: { after: number },
+  supports: Capabilities,
+): string[] {
+  const { timeline, chosen, derived } = planner;
+  if (verdict === 'not_reproduced') return planner.hasOwnSteps ? [] : seenElsewhere(planner, supports);
+  if (!receipt.basis) return [];
+  const leftOut = chosen
+    ? timeline.entries.filter(
+        (entry) =>
+          isChange(entry) && !chosen.includes(entry) && (entry.call > after || derived.cause.undecided.includes(entry)),
+      )
+    : [];
+  return [
+    ...(receipt.basis === 'static' ? [STATIC] : []),
+    ...(leftOut.length > 0
+      ? [`Left out as unrelated: ${listed(leftOut, supports)}. If the bug needs any of that, give steps.`]
+      : []),
+  ];
+}
+
+/** A text may be right on one view and wrong on another, so only the agent knows which it meant. */
+function seenElsewhere({ timeline, derived: { cause, position } }: Planner, supports: Capabilities): string[] {
+  const seen = cause.seen.findLast(({ isFound }) => isFound);
+  const next = seen && timeline.entries[seen.position];
+  if (!cause.failsOnSight || !seen || !next || isChange(next) || seen.position >= position) return [];
+  const { url } = seen.snapshot;
+  const path = withDependencies(timeline, [], [{ ...seen, texts: [] }], (entry) => !entry.writes);
+  const where = [url && `at ${url}`, path.length > 0 && `after ${listed(path, supports)}`].filter(Boolean).join(' ');
+  return [
+    `The session last saw it ${where || 'before a restart'}. If that is the view you mean, check again with finding_id and ${url ? 'at_url or ' : ''}steps.`,
+  ];
+}

@@ -1,0 +1,71 @@
+// What the attempts' views say about a failure, beyond its outcome.
+import { isDeepStrictEqual } from 'node:util';
+import { definitionOf, subjectsOf } from '../assertions/index.js';
+import { type Contained, narrowed } from '../assertions/shared/container.js';
+import type { Moment, Reading } from '../assertions/shared/definition.js';
+import { withoutNumbers } from '../assertions/shared/warnings.js';
+import { type AssertionStep, type Basis, isActionStep } from '../ledger/receipts.js';
+import { effectOf, targetOf } from '../runner/effect.js';
+import { fold } from '../tree/text.js';
+import { occurrences, visibleLines } from '../tree/visible-text.js';
+import type { Attempt } from './attempt.js';
+
+export const readingOf = ({ assertion }: AssertionStep, moment: Moment | undefined): Reading | undefined =>
+  moment && definitionOf(assertion).read?.(assertion, moment);
+
+const isAlike = (a: Reading | undefined, b: Reading | undefined): boolean =>
+  a?.holds === b?.holds && isDeepStrictEqual(a?.value, b?.value);
+
+/**
+ * A fresh start does not reset the app's data, so the second attempt may have failed only because of the first.
+ * They are compared before their last write, which lets earlier steps reset the data.
+ */
+export function hasCarriedOver(first: Attempt, second: Attempt, step: AssertionStep): boolean {
+  const at = first.performed.findLastIndex((entry) => effectOf(entry).writes);
+  if (at < 0) return false;
+  const [start, restart] = [first.before[at], second.before[at]];
+  if (!isAlike(readingOf(step, start), readingOf(step, restart))) return true;
+  const { read, failsOn } = definitionOf(step.assertion);
+  const linesAt = (moment: Moment | undefined, form: (line: string) => string): string[] =>
+    moment ? visibleLines(narrowed(moment.snapshot, step.assertion as Contained)).map(form) : [];
+  const carried = (form: (line: string) => string): string[] => {
+    const [before, again] = [linesAt(start, form), linesAt(restart, form)];
+    return linesAt(first.end, form).filter((line) => !before.includes(line) && again.includes(line));
+  };
+  if (first.outcome !== second.outcome) {
+    const kept = [...linesAt(first.end, fold), ...linesAt(restart, fold)];
+    return carried(fold).length > 0 || (!!first.end && linesAt(start, fold).some((line) => !kept.includes(line)));
+  }
+  if (failsOn) return false;
+  if (!read) return first.message !== second.message;
+  if (!isAlike(readingOf(step, first.end), readingOf(step, second.end))) return true;
+  // A status that each attempt moves on by one never shows the wanted text again.
+  const end = linesAt(second.end, withoutNumbers);
+  return step.assertion.kind === 'text_visible' && carried(withoutNumbers).some((line) => !end.includes(line));
+}
+
+export function basisOf({ performed, steps, before, end }: Attempt, step: AssertionStep): Basis {
+  const kinds = performed.map((entry) =>
+    entry.action.kind === 'click' && effectOf(entry).kind === 'load' ? 'view' : effectOf(entry).kind,
+  );
+  const firstChange = kinds.findIndex((kind) => kind === 'edit' || kind === 'command');
+  const { failsOnSight } = definitionOf(step.assertion);
+  // A step that crashed the app is among `steps`, but was not completed.
+  if (kinds.every((kind) => kind === 'load'))
+    return steps.filter(isActionStep).length > kinds.length ? 'caused' : 'static';
+  const isLost = (kind: string, at: number): boolean =>
+    kind === 'load' && firstChange >= 0 && at > firstChange && !!readingOf(step, before[at])?.holds;
+  const lastLoad = kinds.findLastIndex(isLost);
+  const isChangedSince = kinds
+    .slice(lastLoad + 1)
+    .some((kind, at) => kind === 'command' && readingOf(step, before[lastLoad + 1 + at])?.holds);
+  // What the steps never touched has not been lost.
+  const wasWrong =
+    !failsOnSight || before.slice(0, lastLoad).some((moment) => readingOf(step, moment)?.holds === false);
+  if (lastLoad >= 0 && !isChangedSince && wasWrong) return 'lost';
+  const [first, last] = [readingOf(step, before.find(Boolean)), readingOf(step, end)];
+  if (!first || !last || !isAlike(first, last) || first.count !== last.count) return 'caused';
+  const names = (target = ''): boolean => subjectsOf(step.assertion).some((text) => occurrences([target], text) > 0);
+  const isAimedAt = performed.some(({ action }, at) => kinds[at] !== 'view' && names(targetOf(action)));
+  return firstChange >= 0 && (!failsOnSight || isAimedAt) ? 'caused' : 'static';
+}

@@ -1,0 +1,253 @@
+// Which of a session's actions an assertion is about, and at which moment it should be checked.
+import { isDeepStrictEqual } from 'node:util';
+import { type Assertion, definitionOf, subjectsOf } from '../../assertions/index.js';
+import type { Reading } from '../../assertions/shared/definition.js';
+import { timesIn } from '../../assertions/shared/search.js';
+import { isDestructiveLink } from '../../locator/destructive.js';
+import { elementOf, hasModal, targetOf } from '../../runner/effect.js';
+import { rowOf } from '../../tree/neighbours.js';
+import { occurrences } from '../../tree/visible-text.js';
+import {
+  type Entry,
+  isChange,
+  isSamePage,
+  labelOf,
+  replacesView,
+  type TimedMoment,
+  type Timeline,
+} from './timeline.js';
+
+const MIN_TEXT_LENGTH = 3;
+
+export interface Focus {
+  /** The page that the claim names. */
+  url?: string;
+  /** The call that recorded the finding before. */
+  after: number;
+}
+
+export type Seen = TimedMoment & Reading & { isFound: boolean };
+
+/** Whether one text is the other, or a part of it. A number or a letter alone is in too much. */
+export function overlaps(a: string, b: string): boolean {
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  return (short.length >= MIN_TEXT_LENGTH || short === long) && occurrences([long], short) > 0;
+}
+
+const isSame = (a: Reading, b: Reading): boolean =>
+  a.holds === b.holds && a.count === b.count && isDeepStrictEqual(a.value, b.value);
+
+export class Cause {
+  /** The actions that entered or changed what the assertion reads, in order. */
+  readonly entries: Entry[];
+  /** Actions that it may depend on, though nothing shows which. */
+  undecided: Entry[] = [];
+  /** Where it is checked. Undefined for the end of the session, or for the page that the claim names. */
+  readonly moment: Seen | undefined;
+  readonly seen: Seen[];
+  readonly subjects: string[];
+  readonly failsOnSight: boolean;
+  /** The moments on the claim's page, and with its anchor. */
+  private readonly eligible: Seen[];
+  private readonly isPinned: boolean;
+
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly assertion: Assertion,
+    private readonly focus: Focus,
+  ) {
+    const { read, failsOnSight = false } = definitionOf(assertion);
+    this.subjects = subjectsOf(assertion);
+    this.failsOnSight = failsOnSight;
+    this.seen = timeline.moments.flatMap((moment) => {
+      const reading = read?.(assertion, moment);
+      if (!reading) return [];
+      const isFound = failsOnSight ? !reading.holds : reading.holds || !!reading.elements?.length;
+      return { ...moment, ...reading, isFound };
+    });
+    const anchor = 'anchor' in assertion ? assertion.anchor : undefined;
+    this.isPinned = !!focus.url || !!anchor;
+    this.eligible = this.seen.filter(
+      ({ snapshot }) =>
+        (!focus.url || isSamePage(snapshot.url, focus.url)) && (!anchor || timesIn(snapshot, anchor, true)),
+    );
+    const related = timeline.entries.filter((entry) => isChange(entry) && this.isRelated(entry));
+    const found = [related, this.writesBetweenVisits()].find(({ length }) => length > 0);
+    this.entries = withoutRepeats(
+      timeline,
+      found ? found.map((entry) => timeline.groupOf(entry)) : this.onlyCandidate(),
+    );
+    this.moment = this.entries.length > 0 ? this.momentAfterCause() : this.momentWithoutCause();
+  }
+
+  /** The agent typed or chose what the assertion looks for. */
+  get isEntered(): boolean {
+    return this.entries.some((entry) => this.enters(entry));
+  }
+
+  /** The moments from the first of `entries` on. */
+  get since(): Seen[] {
+    return this.seen.filter(({ position }) => position > (this.entries[0]?.index ?? Infinity));
+  }
+
+  /** One of `entries` made it fail by bringing something up. */
+  get isBroughtUp(): boolean {
+    return this.failsOnSight && !this.isEntered && this.changesCount((before, after) => after > before);
+  }
+
+  /** What it reads is something that an app is expected to keep, unlike a message, a filter or a button's state. */
+  get isData(): boolean {
+    const last = this.entries.at(-1);
+    if (!last) return false;
+    if (this.entries.some((entry) => this.changes(entry) && this.targets(entry) && entry.texts.length === 0))
+      return true;
+    const typed = this.entries.flatMap(({ texts }) => texts);
+    const fields = last.after?.elements.filter(
+      ({ role, value = '' }) => role === 'text field' && typed.includes(value),
+    );
+    const isShown = this.subjects.some((text) => last.after && timesIn(last.after, text) > 0);
+    const mayBeSearch = !!fields?.length && !this.entries.some(({ hasWritten }) => hasWritten);
+    if (this.isEntered) return !mayBeSearch || !isShown;
+    const isRow = this.seen.some(({ elements }) => elements?.some((one) => rowOf(one) || one.role === 'cell'));
+    return isRow && !mayBeSearch && last.kind === 'command' && last.writes && this.changesCount((a, b) => a !== b);
+  }
+
+  changes(entry: Entry): boolean {
+    const [before, ...after] = this.around(entry);
+    // Leaving the page takes anything out of sight.
+    return !!before && after.some((later) => !isSame(before, later) && (later.isFound || !replacesView(entry)));
+  }
+
+  /** It made the subject show, or read differently. */
+  bringsUp(entry: Entry): boolean {
+    const [before, ...after] = this.around(entry);
+    // Closing a dialog only uncovers what was there.
+    const uncovers = hasModal(entry.before) && !hasModal(entry.after);
+    return !!before && !uncovers && after.some((later) => later.isFound && !isSame(before, later));
+  }
+
+  removes(entry: Entry): boolean {
+    const [before, ...after] = this.around(entry);
+    return !!before && !before.holds && after.some(({ holds }) => holds);
+  }
+
+  /** The moment before an entry, then those after it. */
+  private around({ index, before }: Entry): Seen[] {
+    const first = this.seen.find(({ snapshot }) => snapshot === before);
+    return first ? [first, ...this.seen.filter(({ position }) => position === index + 1)] : [];
+  }
+
+  private changesCount(test: (before: number, after: number) => boolean): boolean {
+    return this.entries.some((entry) => {
+      const [before, ...after] = this.around(entry);
+      return !!before && after.some(({ count }) => test(before.count, count));
+    });
+  }
+
+  private enters({ texts }: Entry): boolean {
+    return texts.some((text) => this.subjects.some((subject) => overlaps(text, subject)));
+  }
+
+  private targets(entry: Entry): boolean {
+    const [target = '', element] = [targetOf(entry.action), elementOf(entry)];
+    if (element && this.around(entry)[0]?.elements?.includes(element)) return true;
+    return this.subjects.some((subject) => subject.length >= MIN_TEXT_LENGTH && occurrences([target], subject) > 0);
+  }
+
+  private isRelated(entry: Entry): boolean {
+    if (this.enters(entry) || this.targets(entry)) return true;
+    const { url } = this.focus;
+    // A dialog that closes takes its controls along, and one that opens hides the others.
+    if (hasModal(entry.before) !== hasModal(entry.after)) return this.changesBehindDialog(entry);
+    return (!url || isSamePage(entry.from, url) || isSamePage(entry.to, url)) && this.changes(entry);
+  }
+
+  private changesBehindDialog(entry: Entry): boolean {
+    const [, ...after] = this.around(entry);
+    if (hasModal(entry.after)) return after.some(({ isFound }) => isFound) && this.changes(entry);
+    const before = this.seen.findLast(({ position, snapshot }) => position <= entry.index && !hasModal(snapshot));
+    return !!before && after.some((later) => !isSame(before, later));
+  }
+
+  /** If a page reads differently than on the visit before, something in between wrote to it. */
+  private writesBetweenVisits(): Entry[] {
+    const last = this.eligible.at(-1);
+    const visits = this.eligible.filter(({ snapshot }) => snapshot.url && isSamePage(snapshot.url, last?.snapshot.url));
+    const at = visits.findLastIndex((visit) => !!last && !isSame(visit, last));
+    const [from, to] = [visits[at], visits[at + 1]];
+    if (!from || !to) return [];
+    return this.timeline.entries
+      .slice(from.position, to.position)
+      .filter(({ writes, typedSecret }) => writes && !typedSecret);
+  }
+
+  /** What never showed may be what an action failed to do. That is taken to be so if only one action could have. */
+  private onlyCandidate(): Entry[][] {
+    const { timeline, focus, assertion } = this;
+    if (this.failsOnSight || this.seen.some(({ holds }) => holds)) return [];
+    const last = this.eligible.findLast(({ isFound }) => isFound);
+    const url = focus.url ?? timeline.urlAt(last?.position ?? timeline.entries.length);
+    const isNumber = assertion.kind === 'count' || this.subjects.some((subject) => /\d/.test(subject));
+    const mayMatter = (entry: Entry): boolean =>
+      !last || isNumber || !(entry.hasWritten || isDestructiveLink(labelOf(entry)));
+    const groups = timeline.entries
+      .filter((entry) => isChange(entry) && isSamePage(entry.to, url) && mayMatter(entry))
+      .map((entry) => timeline.groupOf(entry))
+      .filter((group) => !group.some(({ typedSecret }) => typedSecret));
+    const distinct = [...new Map(groups.map((group) => [group.at(-1), group])).values()];
+    const recent = distinct.filter((group) => group.some(({ call }) => call > focus.after));
+    const candidates = recent.length > 0 ? recent : distinct;
+    if (candidates.length <= 1) return candidates;
+    this.undecided = candidates.flat();
+    return [];
+  }
+
+  private momentAfterCause(): Seen | undefined {
+    const [first, last] = [this.entries[0] as Entry, this.entries.at(-1) as Entry];
+    const after = this.eligible.filter(({ position }) => position > last.index);
+    const [next] = after;
+    if (this.failsOnSight) {
+      if (this.isBroughtUp) return after.find(({ isFound }) => isFound) ?? this.lastIfPinned();
+      // A text may be right on one view and wrong on another, so only the view that it left is known to be meant.
+      const wasRemoved = next?.position === last.index + 1 && next.holds && this.changes(last);
+      return wasRemoved && !replacesView(last) && !this.eligible.at(-1)?.isFound ? next : this.lastIfPinned();
+    }
+    const here = this.onCurrentPage(after);
+    const held = this.eligible.findLast(({ position, holds }) => holds && position > first.index);
+    return (
+      here.find(({ isFound, holds }) => isFound && !holds) ??
+      here.find(({ holds }) => holds) ??
+      // The control is in a dialog that has closed. A form on a page that was left is another matter.
+      (held && !this.entries.some(replacesView) ? held : undefined) ??
+      (this.isEntered && replacesView(last) ? this.lastIfPinned() : next)
+    );
+  }
+
+  private momentWithoutCause(): Seen | undefined {
+    if (this.failsOnSight) return this.lastIfPinned();
+    return this.onCurrentPage(this.eligible).findLast(({ isFound }) => isFound) ?? this.lastIfPinned();
+  }
+
+  private lastIfPinned(): Seen | undefined {
+    if (!this.isPinned) return undefined;
+    return this.eligible.findLast(({ isFound }) => isFound) ?? this.eligible.at(-1);
+  }
+
+  /** Only those on the current page, if the subject was found there. */
+  private onCurrentPage(moments: Seen[]): Seen[] {
+    const url = this.timeline.urlAt(this.timeline.entries.length);
+    const here = moments.filter(({ snapshot }) => isSamePage(snapshot.url, url));
+    return here.some(({ isFound }) => isFound) ? here : moments;
+  }
+}
+
+/** An agent tries an action again after a restart. Doing it twice could undo it, so only the last try counts. */
+function withoutRepeats(timeline: Timeline, groups: Entry[][]): Entry[] {
+  const all = [...new Set(groups.flat())].sort((a, b) => a.index - b.index);
+  const isRepeatOf = (entry: Entry, later: Entry): boolean =>
+    isDeepStrictEqual(entry.action, later.action) &&
+    timeline.entries.slice(entry.index + 1, later.index).some(({ kind }) => kind === 'load');
+  const isRepeated = (group: Entry[]): boolean => group.every((entry) => all.some((later) => isRepeatOf(entry, later)));
+  const kept = new Set(groups.filter((group) => !isRepeated(group)).flat());
+  return all.filter((entry) => kept.has(entry));
+}

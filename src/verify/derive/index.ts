@@ -1,0 +1,110 @@
+// The steps of a claim that has none of its own, from what the session did.
+import type { Assertion } from '../../assertions/index.js';
+import type { Basis } from '../../ledger/receipts.js';
+import { Cause, type Focus } from './cause.js';
+import { type Goal, prerequisitesOf, shownIn, withDependencies } from './dependencies.js';
+import { type Entry, isSamePage, replacesView, type Timeline } from './timeline.js';
+
+export interface Claimed extends Focus {
+  should: Assertion[];
+  isSymptom: boolean;
+  /** The claim is about what a restart leaves. */
+  restarts?: boolean;
+}
+
+export interface Derived {
+  cause: Cause;
+  /** All the actions that matter, in the session's order. */
+  all: Entry[];
+  /** Those that a verdict leaves out, and those that it repeats after a fresh start. */
+  done: Entry[];
+  again: Entry[];
+  /** How many entries came before the view that is checked, and its page. */
+  position: number;
+  url?: string;
+  basis: Basis;
+  /** With its writes left out, the verdict can prove nothing by this outcome. */
+  cannotShow?: 'passed' | 'failed' | 'either';
+}
+
+/** Of several assertions, one that the session saw fail says most about the steps. */
+function causeOf(timeline: Timeline, claimed: Claimed): Cause {
+  const causes = claimed.should.map((assertion) => new Cause(timeline, assertion, claimed));
+  const rank = ({ entries, moment }: Cause): number => 2 * Number(moment?.holds === false) + Number(entries.length > 0);
+  const [first, ...others] = causes.toSorted((a, b) => rank(b) - rank(a)) as [Cause, ...Cause[]];
+  const end = first.moment?.position ?? Infinity;
+  const more = others.flatMap(({ entries }) => entries.filter(({ index }) => index < end));
+  first.entries.splice(0, Infinity, ...[...new Set([...first.entries, ...more])].sort((a, b) => a.index - b.index));
+  return first;
+}
+
+function goalFor(timeline: Timeline, cause: Cause, { url }: Focus): Goal {
+  const { moment, subjects: texts } = cause;
+  const last = timeline.moments.findLast(({ snapshot }) => !url || isSamePage(snapshot.url, url));
+  const isNow = last?.position === timeline.entries.length;
+  const { position = timeline.entries.length, snapshot } = moment ?? (url || isNow ? last : undefined) ?? {};
+  const isFound = cause.seen.some((seen) => seen.snapshot === snapshot && seen.isFound);
+  const isBroughtUpBy = (entry: Entry): boolean => !entry.writes && cause.bringsUp(entry);
+  return { position, snapshot, texts, ...(isFound && { isBroughtUpBy }) };
+}
+
+export function derive(timeline: Timeline, claimed: Claimed): Derived {
+  const cause = causeOf(timeline, claimed);
+  const goal = goalFor(timeline, cause, claimed);
+  const url = claimed.url ?? goal.snapshot?.url ?? timeline.urlAt(goal.position);
+  // The session never was on the page that the claim names.
+  const goals = isSamePage(url, goal.snapshot?.url ?? timeline.urlAt(goal.position)) ? [goal] : [];
+  // A released clause has always been checked after all that the session did.
+  const own = cause.entries.length === 0 && claimed.isSymptom ? cause.undecided : cause.entries;
+  const data = own.length === 0 ? goals.flatMap((one) => shownIn(timeline, one)) : [];
+  const given = [
+    ...own,
+    ...data.flatMap((entry) => timeline.groupOf(entry)),
+    ...prerequisitesOf(timeline, goal.position),
+  ];
+  const all = withDependencies(timeline, given, goals);
+
+  const last = own.at(-1);
+  const isReloaded = !!last && timeline.entries.slice(last.index + 1, goal.position).some(replacesView);
+  const seen = cause.seen.find(({ snapshot }) => snapshot === goal.snapshot);
+  const hasHeld = cause.since.some(({ holds }) => holds);
+  const isKept = claimed.isSymptom
+    ? !cause.isBroughtUp
+    : (cause.isData && hasHeld) || (isReloaded && own.some(({ hasWritten }) => hasWritten) && !!seen?.isFound);
+  const restarts = claimed.restarts || isKept;
+  const cut = Math.max(all.findLast(({ writes }) => writes)?.index ?? -1, restarts && last ? last.index : -1);
+  const isRepeatable = (entry: Entry): boolean => !entry.writes && (entry.index > cut || !own.includes(entry));
+  const later = all.filter(({ index }) => index > cut);
+  const isLeftOut = !restarts && own.some(({ index }) => index <= cut);
+  const canFail = cause.failsOnSight || cause.isData || (!!last?.hasWritten && !!seen?.isFound && !seen.holds);
+  const [doubtsPass, doubtsFailure] = [
+    isLeftOut && (seen ? !seen.holds : !cause.isData),
+    isLeftOut && (!canFail || !!seen?.holds),
+  ];
+  return {
+    cause,
+    all,
+    done: all.filter(({ index }) => index <= cut),
+    again:
+      cut < 0
+        ? all
+        : withDependencies(
+            timeline,
+            later,
+            goals,
+            (entry) => isRepeatable(entry) && isOnWay(entry, later, goal, timeline),
+          ),
+    position: goal.position,
+    url,
+    basis: cause.entries.length === 0 ? 'static' : restarts && hasHeld && isLoss(cause) ? 'lost' : 'caused',
+    cannotShow: doubtsPass ? (doubtsFailure ? 'either' : 'passed') : doubtsFailure ? 'failed' : undefined,
+  };
+}
+
+/** What was missing before the cause too has not been lost. */
+const isLoss = (cause: Cause): boolean => !cause.failsOnSight || cause.entries.some((entry) => cause.removes(entry));
+
+/** After the restart, only the views that are still to be used have to be reached again. */
+const isOnWay = (entry: Entry, later: Entry[], goal: Goal, timeline: Timeline): boolean =>
+  later.includes(entry) ||
+  [...later.map(({ index }) => index), goal.position].some((position) => timeline.sinceLoad(position).includes(entry));

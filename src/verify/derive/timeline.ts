@@ -1,0 +1,92 @@
+// A session's history up to a claim, as actions and the moments between them.
+import { typedIn, typesText } from '../../actions/index.js';
+import type { Moment } from '../../assertions/shared/definition.js';
+import { placeKey } from '../../assertions/shared/view-history.js';
+import { isDestructiveLabel, isDestructiveLink } from '../../locator/destructive.js';
+import { type Effect, effectOf, elementOf, hasModal, hasMoved, targetOf } from '../../runner/effect.js';
+import type { HistoryEntry } from '../../session/history.js';
+import type { Snapshot } from '../../tree/element.js';
+
+const MAX_ACTIONS_BEFORE = 50;
+
+export interface Entry extends HistoryEntry, Effect {
+  index: number;
+  /** The texts that it put into the app, without secrets. */
+  texts: string[];
+}
+
+export interface TimedMoment extends Moment {
+  /** How many entries came before it. */
+  position: number;
+}
+
+export const isChange = ({ kind }: Entry): boolean => kind === 'edit' || kind === 'command';
+/** After it, nothing is left of the view before. */
+export const replacesView = (entry: Entry): boolean => entry.kind === 'load' || hasMoved(entry);
+export const isSamePage = (a = '', b = ''): boolean => placeKey(a) === placeKey(b);
+export const labelOf = (entry: Entry): string => elementOf(entry)?.name || (targetOf(entry.action) ?? '');
+
+function textsOf({ action, typedSecret }: HistoryEntry): string[] {
+  if (action.kind === 'select') return [action.value];
+  return typedSecret || !typesText(action) ? [] : typedIn(action).flatMap((text) => text.trim() || []);
+}
+
+export class Timeline {
+  readonly entries: Entry[];
+  readonly moments: TimedMoment[] = [];
+
+  /** `now` is how the app looks at the claim. */
+  constructor(
+    history: HistoryEntry[],
+    private readonly now: Snapshot | undefined,
+  ) {
+    this.entries = history.map((entry, index) => ({ ...entry, ...effectOf(entry), index, texts: textsOf(entry) }));
+    let errors: string[] = [];
+    const add = (snapshot: Snapshot | undefined, position: number): void => {
+      const actions = history.slice(Math.max(0, position - MAX_ACTIONS_BEFORE), position).map(({ action }) => action);
+      if (snapshot) this.moments.push({ snapshot, actions, errors, position });
+    };
+    for (const entry of this.entries) {
+      add(entry.before, entry.index);
+      errors = [...(entry.kind === 'load' ? [] : errors), ...(entry.errors ?? [])];
+      add(entry.after, entry.index + 1);
+    }
+    add(now, history.length);
+  }
+
+  /** The page at a position. Undefined for an app without pages. */
+  urlAt(position: number): string | undefined {
+    const next = position < this.entries.length ? this.entries[position]?.from : this.now?.url;
+    return next ?? this.entries[position - 1]?.to;
+  }
+
+  /** The entries since the view at this position was loaded. */
+  sinceLoad(position: number): Entry[] {
+    const earlier = this.entries.slice(0, position);
+    return earlier.slice(earlier.findLastIndex(replacesView) + 1);
+  }
+
+  /** The edits that belong with an entry, and the commands that commit them. */
+  groupOf(entry: Entry): Entry[] {
+    const earlier = this.sinceLoad(entry.index).filter(isChange);
+    const isOwn = (edit: Entry): boolean => edit.kind === 'edit' && !(edit.hasWritten && edit.texts.length === 0);
+    // A question that a command opened belongs with its answer.
+    const opens = (other: Entry): boolean => hasModal(entry.before) && hasModal(other.after);
+    const group = [...earlier.slice(earlier.findLastIndex((other) => !isOwn(other) && !opens(other)) + 1), entry];
+    for (const next of this.entries.slice(entry.index + 1)) {
+      const last = group.at(-1) as Entry;
+      if (replacesView(last) || next.kind === 'load') break;
+      if (!isChange(next)) continue;
+      if (!(hasModal(last.after) && hasModal(next.before)) && !(last.kind === 'edit' && commits(next, group))) break;
+      group.push(next);
+    }
+    return group;
+  }
+}
+
+/** Text waits for a command. A control that is toggled may need none, so a risky command is not taken to be its. */
+function commits(next: Entry, edits: Entry[]): boolean {
+  const hasText = edits.some(({ action }) => typesText(action));
+  if (!hasText && edits.at(-1)?.hasWritten) return false;
+  return next.kind === 'edit' || !(hasText ? isDestructiveLink : isDestructiveLabel)(labelOf(next));
+}
