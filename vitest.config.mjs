@@ -14,7 +14,7 @@ export default defineConfig(({ mode }) => ({
     include:
       mode !== 'test' ? [`tests/**/*.${mode}.ts`] : process.platform === 'linux' ? ['tests/**/*.test.ts'] : PORTABLE,
     // Each test has a desktop or browser of its own, and waits for part of its time. Four fill two cores.
-    maxWorkers: 4,
+    maxWorkers: mode === 'apps' ? 2 : 4,
     // For the tests of verdicts, which mostly wait.
     maxConcurrency: 3,
     testTimeout: mode !== 'test' ? 900_000 : 120_000,

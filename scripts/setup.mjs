@@ -1,5 +1,5 @@
 // Installs what a fresh clone needs, says what it installs, and builds. It runs before node_modules
-// exists, so it imports only from Node. With `demo`, `bench` or `vm` it installs only what that needs.
+// exists, so it imports only from Node. With `demo`, `apps`, `bench` or `vm` it installs only what that needs.
 import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { isInstalled, ROOT, run, succeedsMeanwhile, TOOLS } from './lib/run.mjs';
@@ -9,8 +9,9 @@ const TO_RUN = 'xvfb dbus at-spi2-core openbox tesseract-ocr tesseract-ocr-eng';
 const TO_DEMO =
   'python3-gi gir1.2-gtk-3.0 mousepad adwaita-icon-theme librsvg2-common fonts-dejavu-core fonts-noto-cjk fonts-noto-color-emoji';
 const TO_RUN_GUESTS = 'qemu-system-x86 qemu-utils mmdebstrap genext2fs e2fsprogs debian-archive-keyring uidmap';
-const TO_TEST = `featherpad gnome-text-editor galculator gnome-calculator libreoffice-calc libreoffice-gtk3 chromium
-  chromium-headless-shell  python3-tk python3-pyatspi gir1.2-gtk-4.0 xdotool x11-xkb-utils xinput procps less shellcheck openssh-server openssh-client`;
+const TO_TEST = `featherpad gnome-text-editor galculator gnome-calculator chromium chromium-headless-shell
+  python3-tk python3-pyatspi gir1.2-gtk-4.0 xdotool x11-xkb-utils xinput procps less shellcheck openssh-server openssh-client`;
+const LARGE_APPS = 'libreoffice-calc libreoffice-gtk3';
 
 function installSystemPackages(wanted) {
   const known = spawnSync('dpkg-query', ['--show', `--showformat=\${Package} \${db:Status-Status}\n`], {
@@ -59,7 +60,13 @@ if (process.platform === 'linux') {
     TO_BUILD,
     TO_RUN,
     TO_DEMO,
-    ...{ demo: [], test: [TO_TEST], bench: [TO_TEST, 'imagemagick'], vm: [TO_RUN_GUESTS] }[purpose],
+    ...{
+      demo: [],
+      test: [TO_TEST],
+      apps: [TO_TEST, LARGE_APPS],
+      bench: [TO_TEST, LARGE_APPS, 'imagemagick'],
+      vm: [TO_RUN_GUESTS],
+    }[purpose],
   ];
   installSystemPackages(groups.flatMap((group) => group.split(/\s+/)));
 }

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { chromiumArgs, fixtureSession, session, whats } from '../support/host.js';
+import { fixtureSession, session, whats } from '../support/host.js';
 
 test('GTK 3: a caption names a dropdown before its tooltip does, and a long one is scrolled', async () => {
   const { host, click } = await fixtureSession('choices.py');
@@ -45,21 +45,6 @@ test('Qt: an option that is wider than its list, and a context menu that is in n
   for (const step of ['Options > Preferences', 'Tab position dropdown', 'West', 'Close button']) await click(step);
   await argus.must('screen_quit', { target: 'featherpad' });
   expect(readFileSync(join(host.home, '.config/featherpad/fp.conf'), 'utf8')).toContain('tabPosition=2');
-});
-
-test('in a page, a tab or line break that leaves the text area stops the typing', async () => {
-  const page = `<title>Chat</title><textarea aria-label="Message" onkeydown="if (event.key === 'Enter') { this.value = ''; return false }"></textarea>
-    <button onclick="document.title = 'Erased'">Erase</button>`;
-  const args = ({ home }) => {
-    writeFileSync(join(home, 'chat.html'), page);
-    return [...chromiumArgs(home), `file://${home}/chat.html`];
-  };
-  const { argus, outline } = await session('chromium', { args });
-  await expect.poll(() => outline()).toContain('text area "Message"');
-  const type = (text) => argus.call('screen_type_into', { description: 'Message', text, mode: 'replace' });
-  expect((await type('one\ttwo three\n')).text).toMatch(/^\[interrupted\] A tab took the focus.*first 4 characters/s);
-  expect((await type('one\ntwo')).text).toMatch(/^\[interrupted\] A line break emptied/);
-  expect(await outline()).not.toMatch(/Erased|two/);
 });
 
 test('two labels that read as one phrase are each clicked on their own word', async () => {

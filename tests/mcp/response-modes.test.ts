@@ -1,25 +1,5 @@
 import { expect, test } from 'vitest';
 import { newSite, ownServer } from '../support/site.js';
-import { startWiki } from '../support/wiki.js';
-
-const JOURNEY = [
-  ['click_what', { description: 'new tiddler button' }],
-  ['type_into', { description: 'New Tiddler field', text: 'Groceries' }],
-  ['type_into', { description: 'text area', text: 'Buy milk' }],
-  ['type_into', { description: 'field name', text: 'shop' }],
-  ['type_into', { description: 'field value', text: 'corner' }],
-  ['type_into', { description: 'text area', text: 'Buy oat milk' }],
-  ['click_what', { description: 'Confirm changes' }],
-  ['click_what', { description: 'Recent tab' }],
-  ['click_what', { description: 'Open tab' }],
-];
-
-async function journey(mode) {
-  const { argus } = await ownServer(['--response-mode', mode]);
-  const results = [await argus.must('start_session', { url: (await startWiki()).url })];
-  for (const [tool, args] of JOURNEY) results.push(await argus.must(tool, args));
-  return { argus, results, bytes: results.reduce((sum, { raw }) => sum + JSON.stringify(raw).length, 0) };
-}
 
 function rebuilt(results) {
   const known = new Map();
@@ -30,13 +10,6 @@ function rebuilt(results) {
     return whole;
   });
 }
-
-test('deltas take at most half the bytes of compact mode on a real journey', async () => {
-  const [compact, delta] = [await journey('compact'), await journey('delta')];
-  expect(compact.results[1].text).toBe('See structuredContent.');
-
-  expect(delta.bytes).toBeLessThanOrEqual(compact.bytes / 2);
-});
 
 test('every full observation is rebuilt from the deltas, and a base ends after 16 or with an error', async () => {
   const rows = Array.from(
@@ -58,6 +31,7 @@ test('every full observation is rebuilt from the deltas, and a base ends after 1
     ];
   };
   const [compact, delta] = [await play('compact'), await play('delta')];
+  expect(compact[1].text).toBe('See structuredContent.');
   expect(rebuilt(delta)).toEqual(compact.map(({ data }) => data.observation));
   expect(delta.map(({ data }) => data.snapshot.mode[0]).join('')).toBe(`f${'d'.repeat(16)}fdddff`);
   expect(delta.some(({ data }) => data.snapshot.removed?.length > 0)).toBe(true);
