@@ -72,8 +72,8 @@ export function parseClause(given: Record<string, unknown>, supports: Capabiliti
   const symptom = symptomIn(data);
   const kind = symptom?.kind;
   if (kind === 'crash' && !supports.process) throw malformed('only a desktop app can crash');
-  if ((url || kind === 'status' || kind === 'error') && !supports.urls)
-    throw malformed(`${supports.noun} has no URL, status or error log`);
+  if ((url || kind === 'status') && !supports.urls) throw malformed(`${supports.noun} has no URL or status`);
+  if (kind === 'error' && !supports.logs) throw malformed(`${supports.noun} has no error log`);
   const { minimize, relaunch, clear_storage: clearStorage, anchor_text: anchor } = data;
   const replay = data.replay || kind === 'crash' || kind === 'hang';
   const steps = data.steps && parseSteps(data.steps, supports);

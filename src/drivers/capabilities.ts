@@ -5,8 +5,10 @@ export interface Features {
   snapshots?: boolean;
   /** It has controls, and not only lines of text. */
   elements?: boolean;
-  /** It shows pages, each with an address, an HTTP status and an error log. */
+  /** It shows pages, each with an address and an HTTP status. */
   urls?: boolean;
+  /** It has an error log. */
+  logs?: boolean;
   /** Its requests and storage show whether an action wrote anything. */
   seesWrites?: boolean;
   /** An action can answer the dialog that it opens. */

@@ -58,12 +58,32 @@ export interface Subject {
 
 /** Something that went wrong in the app. It may be harmless, so it is never filed as a bug. */
 export interface LoggedError {
-  kind: 'exception' | 'console' | 'http' | 'network' | 'blocked';
+  kind: 'exception' | 'console' | 'log' | 'http' | 'network' | 'blocked';
   text: string;
   /** The script's line, if it is known. */
   source: string;
   request?: { method: string; url: string; status?: number };
   count: number;
+}
+
+/** One thing that the app logged, as it was worded. */
+export interface LogEntry {
+  text: string;
+  /** Other lines on stderr count only for an assertion that names their text. */
+  isError: boolean;
+  /** It belongs to another line, as a stack frame does. */
+  isDetail?: boolean;
+}
+
+export interface Logs {
+  /** Merged by cause. */
+  errors: LoggedError[];
+  /** An error is dropped only for a newer one. */
+  sinceRestart: { entries: LogEntry[]; dropped: number };
+  /** Why errors may be missing, as a sentence. */
+  gap?: string;
+  /** How many requests may have changed something on a server, where they can be seen. */
+  writes?: number;
 }
 
 /** Where a fresh start begins: a page, or the command that launches an app. */
@@ -127,8 +147,14 @@ export interface Driver {
   navigation?(): { status?: number; redirectedTo?: string };
   /** The whole address for one that a person gave. Throws if it is not allowed. */
   resolveUrl?(given: string): string;
-  /** `errors` are merged by cause. `writes` counts the requests that may have changed something on a server. */
-  logs?(): { errors: LoggedError[]; sinceRestart: { entries: string[]; dropped: number }; writes: number };
+  /** As of the last action, snapshot or `refreshLogs`. */
+  logs?(): Logs;
+  /** For a log that does not grow by itself. */
+  refreshLogs?(deadline: Deadline): Promise<void>;
+  /** What a list of the errors should say beside them. */
+  logNotes?(): string[];
+  /** Forgets the oldest of the merged errors, once they have been listed. */
+  dismissErrors?(count: number): void;
   /** What has happened since the last call of this, that no snapshot shows. */
   takeEvents?(): string[];
   checkpoint?(deadline: Deadline): Promise<Checkpoint>;

@@ -1,7 +1,7 @@
 import { PROTOCOL_VERSION } from '../drivers/desktop/protocol/methods.js';
 import { ArgusError } from '../system/errors.js';
 import { activate, front, quit } from './apps/control.js';
-import { launch, launched } from './apps/launch.js';
+import { launch, launched, output } from './apps/launch.js';
 import { listApps } from './apps/list.js';
 import { processState } from './apps/process.js';
 import { packageVersion } from './apps/version.js';
@@ -30,6 +30,7 @@ export const handlers: Handlers = {
   process: ({ app }) => ({ state: processState(app) }),
   launch,
   launched,
+  output,
   quit,
   front,
   activate,

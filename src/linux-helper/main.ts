@@ -1,4 +1,4 @@
-import { forgetLaunches } from './apps/launch.js';
+import { forgetLaunches, rotateOutputs } from './apps/launch.js';
 import { handlers } from './handlers.js';
 import { serve } from './serve.js';
 import { restoreKeymap } from './x11/keymap.js';
@@ -6,6 +6,7 @@ import { restoreKeymap } from './x11/keymap.js';
 // Only responses may reach stdout, whatever a library prints.
 console.log = console.info = console.debug = console.error;
 
+setInterval(rotateOutputs, 2000).unref();
 await serve(handlers);
 restoreKeymap();
 await forgetLaunches();

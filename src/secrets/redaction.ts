@@ -23,10 +23,12 @@ export function withoutUrlCredentials(text: string): string {
   );
 }
 
-/** For what a page logs: objects as the console prints them, and headers inside a sentence. */
+/** For what an app logs: objects as a console or Python prints them, and headers and pairs inside a sentence. */
 export function withoutLoggedCredentials(text: string): string {
   return withoutBodyCredentials(text)
     .replace(BEARER, `$1 ${PLACEHOLDER}`)
+    .replace(/('([\w-]{1,60})': b?')([^']*)/g, hide)
+    .replace(/((?<=[\s(])([\w.-]{1,60})=)("[^"]*"?|'[^']*'?|[^\s&]+)/g, hide)
     .replace(/((?<=[{,] ?)([\w-]{1,60}): )([^\s,}]*)/g, hide);
 }
 

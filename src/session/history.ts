@@ -1,6 +1,6 @@
 // The session's actions with what the app looked like around them, from which a finding's steps are derived.
 import type { Action } from '../actions/index.js';
-import type { Driver, Start } from '../drivers/driver.js';
+import type { Driver, LogEntry, Start } from '../drivers/driver.js';
 import type { ActionStep } from '../ledger/receipts.js';
 import type { Performed } from '../runner/effect.js';
 import type { Snapshot } from '../tree/element.js';
@@ -19,7 +19,7 @@ export interface HistoryEntry extends Performed {
   start?: Start;
   typedSecret?: boolean;
   /** What was logged from it until the next one. */
-  errors?: string[];
+  errors?: LogEntry[];
 }
 
 /** Without the driver's handles. */

@@ -4,6 +4,7 @@ import { appTools } from './desktop/apps.js';
 import { coordinateTools } from './desktop/coordinates.js';
 import { lookingTools } from './desktop/observing.js';
 import { screenSessionTools } from './desktop/sessions.js';
+import { errorTools } from './errors.js';
 import { exportTools } from './export.js';
 import { externalTools } from './external.js';
 import { findingTools } from './findings.js';
@@ -23,7 +24,7 @@ import { webSessionTools } from './web/sessions.js';
 import { storageTools } from './web/storage.js';
 
 const TOOLS: Tool[] = [
-  [webSessionTools, webActionTools, screenshotTools, inspectingTools, browserTools, capsuleTools],
+  [webSessionTools, webActionTools, screenshotTools, inspectingTools, errorTools, browserTools, capsuleTools],
   [webCoordinateTools, networkTools, storageTools, linkTools],
   [screenSessionTools, appTools, lookingTools, actionTools, coordinateTools],
   [checkTools, findingTools, observationTools, regressionTools, exportTools, externalTools, sessionTools],

@@ -252,7 +252,7 @@ function logsOf({ driver }: Session): Pick<Finding, 'console_logs' | 'network_lo
   const errors = driver.logs?.().errors ?? [];
   const texts = (isConsole: boolean): string[] =>
     errors
-      .filter(({ kind }) => (kind === 'console' || kind === 'exception') === isConsole)
+      .filter(({ kind }) => ['console', 'exception', 'log'].includes(kind) === isConsole)
       .slice(-MAX_LOG_LINES)
       .map(({ text }) => text);
   return { console_logs: texts(true), network_logs: texts(false) };

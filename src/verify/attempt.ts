@@ -3,7 +3,7 @@ import { type Action, definitionOf as actionOf, describeAction } from '../action
 import { definitionOf, describeAssertion } from '../assertions/index.js';
 import { failed, inconclusive, type Moment, PASSED, type Result } from '../assertions/shared/definition.js';
 import { placesOf } from '../assertions/shared/view-history.js';
-import type { Driver, Start } from '../drivers/driver.js';
+import type { Driver, LogEntry, Start } from '../drivers/driver.js';
 import { type ActionStep, type AssertionStep, type Check, type CheckStep, isActionStep } from '../ledger/receipts.js';
 import { effectOf } from '../runner/effect.js';
 import { type Recorded, Recording } from '../runner/recording.js';
@@ -107,7 +107,8 @@ class AttemptRun {
       hasStarted && !deadline.signal.aborted && plan.should[this.index]?.assertion.kind !== 'still_running';
     const end = isReadable ? await this.moment().catch(() => undefined) : undefined;
     history.close(end?.snapshot);
-    const writes = driver.logs && driver.logs().writes - writesBefore;
+    const writesAfter = driver.logs?.().writes;
+    const writes = writesAfter === undefined ? undefined : writesAfter - writesBefore;
     const facts = { log, steps, before, end, writes, diverged };
     return { ...result, ...facts, index: this.index, should: plan.should, performed: history.entries };
   }
@@ -227,7 +228,7 @@ class AttemptRun {
     return moments.flatMap((moment) => (moment && read ? read(assertion, moment).count : []));
   }
 
-  private errors(): string[] {
+  private errors(): LogEntry[] {
     return [...(this.driver.logs?.().sinceRestart.entries ?? [])];
   }
 

@@ -96,3 +96,17 @@ test.each([
 ])('no_errors, with the error %s', async (_, script, claim, result) =>
   expect(await runSteps(script, [{ kind: 'no_errors', message: 'order 17 failed' }], claim)).toEqual(result),
 );
+
+const remark = { text: 'cache is cold', isError: false };
+
+test.each([
+  [true, { errors: [remark], dropped: 5 }, PASSED],
+  [true, { errors: [remark, 'KeyError: 3'] }, failed('The app logged "KeyError: 3".')],
+  ['cache is cold', { errors: [remark] }, failed('The app logged "cache is cold".')],
+  ['cache is cold', { errors: ['KeyError: 3'] }, PASSED],
+  [{ within: 0 }, { errors: from(1000, ['KeyError: 3']) }, PASSED],
+  [true, { logGap: 'It has no log.' }, inconclusive('It has no log.')],
+  [true, { logGap: 'Some is lost.', errors: ['KeyError: 3'] }, failed('The app logged "KeyError: 3".')],
+])('no_errors: %j on a desktop, case %#', async (no_errors, script, result) =>
+  expect(await runSteps({ supports: DESKTOP, ...script }, [{ no_errors }])).toEqual(result),
+);

@@ -55,7 +55,7 @@ test.each([
   [{ expect_status: 99 }, WEB, 'expect_status'],
   [{ crash: true }, WEB, 'only a desktop app can crash'],
   [{ expect_status: 500 }, DESKTOP, 'a desktop app has no URL'],
-  [{ error_text: 'boom' }, DESKTOP, 'a desktop app has no URL'],
+  [{ expect_status: 500 }, DESKTOP, 'a desktop app has no URL'],
   [{ ...NAN, at_url: '/a' }, DESKTOP, 'a desktop app has no URL'],
   [{ ...NAN, steps: ['Save'] }, WEB, 'Step 1 is malformed: a step is a name with a value, such as click: Save.'],
   [{ ...NAN, steps: [{ click: 'A' }, { clik: 'B' }] }, WEB, /^Step 2 is malformed: clik: .* Did you mean click\?$/],

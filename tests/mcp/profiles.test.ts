@@ -10,6 +10,7 @@ const SHARED_TOOLS = {
   export_test: 'finding_id! run | D',
   record_bug: 'title! severity! evidence verify finding_id | D',
   record_observation: 'title! evidence! category screenshot | L',
+  get_errors: ' | D',
   test_action: 'target! expectation expect accept_dialog | D',
 };
 const WEB_TOOLS = {
@@ -33,7 +34,6 @@ const WEB_TOOLS = {
   scroll_down: 'description | ',
   screenshot: 'name element full_page | ',
   screenshot_diff: 'before! after! name threshold | L',
-  get_errors: ' | D',
   test_form: 'form_fields! submit accept_dialog | D',
 };
 const ADVANCED_TOOLS = {

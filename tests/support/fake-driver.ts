@@ -54,7 +54,7 @@ export function view(items, { title = 'Notes', ...rest } = {}) {
  * - `snapshot`: further fields of its snapshots, such as `gaps`.
  * - `scrolled`: the views that scrolling brings up. `unscrolled`: why it stops before the end.
  * - `pending`: what keeps it from being idle.
- * - `status`, `redirectedTo`, `errors`, `dropped`: what a page reports. `writes`: how many each action makes.
+ * - `status`, `redirectedTo`, `errors`, `dropped`, `logGap`: what it reports. `writes`: how many each action makes.
  * - `exit`: how it has ended. `hangs`: it does not answer.
  * - `actionError`, `restartError`, `screenshotError`: what those calls throw.
  * - `storage`: the state in its checkpoints. `restored`: what `restore` returns, or throws.
@@ -129,16 +129,19 @@ export function fakeDriver({ supports = WEB, ...script } = {}) {
       },
       requireRestartable: (options) => void driver.calls.push(['requireRestartable', options]),
     });
-  if (urls) {
+  if (supports.logs) {
+    const entryOf = (given) => (typeof given === 'string' ? { text: given, isError: true } : given);
     // As in a browser, a log that was handed out goes on growing.
     Object.defineProperties(log, {
-      entries: { get: () => read('errors') ?? [] },
+      entries: { get: () => (read('errors') ?? []).map(entryOf) },
       dropped: { get: () => read('dropped') ?? 0 },
     });
+    driver.logs = () => ({ errors: [], sinceRestart: log, gap: read('logGap'), writes: urls ? writes : undefined });
+  }
+  if (urls) {
     Object.assign(driver, {
       navigation: () => ({ status: read('status') ?? 200, redirectedTo: read('redirectedTo') }),
       resolveUrl: (given) => new URL(given, driver.url).href,
-      logs: () => ({ errors: [], sinceRestart: log, writes }),
     });
   }
   if (elements)

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Action } from '../../actions/index.js';
 import type { Features } from '../../drivers/capabilities.js';
-import type { Driver, Screenshot } from '../../drivers/driver.js';
+import type { Driver, LogEntry, Screenshot } from '../../drivers/driver.js';
 import type { Fields, StepSyntax } from '../../steps/syntax.js';
 import type { Deadline } from '../../system/deadline.js';
 import { decimal } from '../../system/lenient.js';
@@ -51,8 +51,8 @@ export interface Moment {
   snapshot: Snapshot;
   /** The actions that led there. */
   actions: Action[];
-  /** The errors that were logged since the last restart. */
-  errors: string[];
+  /** What was logged since the last restart. */
+  errors: LogEntry[];
 }
 
 /** What an assertion sees at one moment, without waiting or scrolling. */

@@ -19,6 +19,7 @@ import type { Desktop } from './display/desktop.js';
 import { DesktopActionContext } from './input/context.js';
 import { HANDLERS } from './input/handlers.js';
 import { OwnTexts } from './input/type.js';
+import { AppLog } from './logs/app-log.js';
 import { scrollThrough } from './scroll-through.js';
 
 const TYPING_PAUSE_MS = 1000;
@@ -30,6 +31,7 @@ export const DESKTOP: Capabilities = {
   noun: 'a desktop app',
   actions: [...Object.keys(HANDLERS), 'relaunch'],
   ...{ snapshots: true, elements: true, process: true, display: true, keySequences: true, menuPaths: true },
+  logs: true,
   actionScreenshots: 'around',
   timeout: 'callTimeoutS',
   exportFormat: 'scenario',
@@ -43,6 +45,7 @@ export class DesktopDriver implements Api.Driver {
   wasAskedToQuit = false;
   restarts = 0;
   private client: AppClient;
+  private readonly log: AppLog;
   /** When input last reached this process. */
   private lastInputAt: number | undefined;
   /** For the next restart only. */
@@ -55,6 +58,7 @@ export class DesktopDriver implements Api.Driver {
     app: KnownApp,
   ) {
     this.client = new AppClient(apps.helper, app);
+    this.log = new AppLog(apps.helper, desktop.settings, app.launch);
   }
 
   static async launch(
@@ -97,6 +101,7 @@ export class DesktopDriver implements Api.Driver {
   /** Moves on to the process that replaces one that has ended. */
   rebind(app: KnownApp): void {
     this.client = new AppClient(this.apps.helper, app);
+    this.log.follow(app.launch);
     this.lastInputAt = undefined;
   }
 
@@ -109,7 +114,7 @@ export class DesktopDriver implements Api.Driver {
   }
 
   snapshot(deadline: Deadline, options?: { thorough: boolean }): Promise<Snapshot> {
-    return this.client.read(deadline, options);
+    return this.client.read(deadline, options).finally(() => this.log.refresh(deadline));
   }
 
   async screenshot(
@@ -124,6 +129,8 @@ export class DesktopDriver implements Api.Driver {
 
   /** Raises the app, but not while someone types: their next keys would land in it. */
   async prepare(deadline: Deadline): Promise<string[]> {
+    // What was logged until now is not the next action's doing.
+    await this.log.refresh(deadline);
     const state = await deadline.poll(MAX_WAIT_FOR_PAUSE_MS, 50, async () => {
       const answer = await this.client.call('front', {}, deadline);
       return answer.front || answer.keyboard_idle_ms >= TYPING_PAUSE_MS ? answer : undefined;
@@ -152,6 +159,7 @@ export class DesktopDriver implements Api.Driver {
       return { ...context.result(summary), notes: [(error as ArgusError).message], after: createSnapshot([]) };
     } finally {
       if (context.done.length > 0) this.lastInputAt = performance.now();
+      await this.log.refresh(deadline);
     }
   }
 
@@ -162,6 +170,26 @@ export class DesktopDriver implements Api.Driver {
 
   scrollThrough(deadline: Deadline, isDone: (snapshot: Snapshot) => boolean): Promise<string | undefined> {
     return scrollThrough(this.client, deadline, () => this.prepare(deadline), isDone);
+  }
+
+  logs(): Api.Logs {
+    return this.log.logs;
+  }
+
+  refreshLogs(deadline: Deadline): Promise<void> {
+    return this.log.refresh(deadline);
+  }
+
+  logNotes(): string[] {
+    return this.log.notes;
+  }
+
+  dismissErrors(count: number): void {
+    this.log.errors.dismiss(count);
+  }
+
+  takeEvents(): string[] {
+    return this.log.errors.takeEvents();
   }
 
   /** It never answers the app's questions, and kills it only under `mayKill`: either could lose a person's work. */
@@ -176,10 +204,12 @@ export class DesktopDriver implements Api.Driver {
 
   async restart(deadline: Deadline, start?: Api.Start): Promise<void> {
     await this.quit(deadline);
+    await this.log.refresh(deadline);
     this.restarts++;
     if (this.shouldClearHome) await this.desktop.clearHome();
     this.shouldClearHome = false;
     this.rebind(await launchFresh(this.apps, start && 'target' in start ? start : this.command, deadline));
+    await this.log.refresh(deadline);
   }
 
   async checkpoint(): Promise<Api.Checkpoint> {

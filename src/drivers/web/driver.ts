@@ -36,6 +36,7 @@ export const WEB: Capabilities = {
   actions: [...Object.keys(HANDLERS), 'navigate', 'relaunch'],
   ...{ snapshots: true, elements: true, urls: true, dialogs: true, keyTarget: true, autoWait: true },
   seesWrites: true,
+  logs: true,
   keys: PLAYWRIGHT_SPELLING,
   // A screenshot takes as long as a click, so it is taken while the agent thinks.
   actionScreenshots: 'background',
@@ -211,9 +212,17 @@ export class WebDriver implements Api.Driver {
     return [`${quote(clip(failure.url, 300))} could not be loaded: ${cause}.`];
   }
 
-  logs(): ReturnType<NonNullable<Api.Driver['logs']>> {
+  logs(): Api.Logs {
     const { errors, network } = this.browsing;
     return { errors: errors.log.entries, sinceRestart: errors.unmerged, writes: network.writes };
+  }
+
+  logNotes(): string[] {
+    return this.browsing.errors.log.loss;
+  }
+
+  dismissErrors(count: number): void {
+    this.browsing.errors.dismiss(count);
   }
 
   takeEvents(): string[] {

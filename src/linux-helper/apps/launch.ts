@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
-import { mkdtemp, open, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { constants as osConstants, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import type { Params, Result } from '../../drivers/desktop/protocol/methods.js';
@@ -9,16 +9,16 @@ import { ArgusError } from '../../system/errors.js';
 import { allProcesses, readProc } from '../../system/proc.js';
 import { findProgram } from '../../system/programs.js';
 import { desktopEntries } from './desktop-entries.js';
+import { readOutput, rotate } from './output.js';
 
 const FOLDER_PREFIX = 'argus-launch-';
 // The server may still ask for the exit status of these.
 const RECENT_KEPT = 4;
 const ABANDONED_MS = 3_600_000;
 const STDERR_TAIL_BYTES = 2000;
-const MAX_STDERR_BYTES = 1_000_000;
 // A shell waits for the app and keeps its status in a file, so both outlive a helper that is killed.
 // The inner shell is replaced by the app; the outer one's "Segmentation fault" stays out of its stderr.
-const SUPERVISOR = `sh -c 'exec "$@" 2>>"$ARGUS_LAUNCH/stderr"' sh "$@"; echo $? >"$ARGUS_LAUNCH/status"`;
+const SUPERVISOR = `sh -c 'exec "$@" >>"$ARGUS_LAUNCH/stdout" 2>>"$ARGUS_LAUNCH/stderr"' sh "$@"; echo $? >"$ARGUS_LAUNCH/status"`;
 const ACCESSIBLE_ON_X11 = {
   NO_AT_BRIDGE: undefined,
   GTK_A11Y: undefined,
@@ -41,7 +41,8 @@ export async function launch({ target, args }: Params<'launch'>): Promise<Result
   const folder = await mkdtemp(join(tmpdir(), FOLDER_PREFIX));
   folders.add(folder);
   const supervisor = spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', program, ...ownArgs, ...args], {
-    env: { ...process.env, ...ACCESSIBLE_ON_X11, ARGUS_LAUNCH: folder },
+    // Python would hold back what it prints to a file.
+    env: { PYTHONUNBUFFERED: '1', ...process.env, ...ACCESSIBLE_ON_X11, ARGUS_LAUNCH: folder },
     stdio: 'ignore',
     detached: true,
   });
@@ -51,19 +52,45 @@ export async function launch({ target, args }: Params<'launch'>): Promise<Result
   return { launch: folder, id: realpathSync(program) };
 }
 
-export async function launched({ launch: folder }: Params<'launched'>): Promise<Result<'launched'>> {
+/** The id of the launch's session. Throws for a token that `launch` did not return. */
+async function useLaunch(folder: string): Promise<number> {
   const isOurs = dirname(folder) === tmpdir() && basename(folder).startsWith(FOLDER_PREFIX);
   const session = isOurs && Number(await readFile(join(folder, 'session'), 'utf8').catch(() => ''));
   if (!session) throw new ArgusError('invalid_argument', 'There is no such launch.', 'Use what `launch` returned.');
   // Mark this launch as the most recently used.
   folders.delete(folder);
   folders.add(folder);
+  return session;
+}
+
+export async function output(params: Params<'output'>): Promise<Result<'output'>> {
+  await useLaunch(params.launch);
+  const read = (name: 'stdout' | 'stderr'): Result<'output'>['stdout'] => {
+    const { bytes, end } = readOutput(join(params.launch, name), params[name]);
+    return { data: bytes.toString('base64'), end };
+  };
+  return { stdout: read('stdout'), stderr: read('stderr') };
+}
+
+/** Bounds the output of apps that nobody asks about. */
+export function rotateOutputs(): void {
+  for (const folder of folders) {
+    try {
+      for (const name of ['stdout', 'stderr']) rotate(join(folder, name));
+    } catch {
+      // The next `output` request reports what is wrong.
+    }
+  }
+}
+
+export async function launched({ launch: folder }: Params<'launched'>): Promise<Result<'launched'>> {
+  const session = await useLaunch(folder);
   // A launcher such as soffice starts the app as another process, which may also leave the session.
   const pids = allProcesses()
     .filter((other) => other.session === session || readProc(other.pid, 'environ').includes(`ARGUS_LAUNCH=${folder}\0`))
     .map(({ pid }) => pid);
   const status = await readFile(join(folder, 'status'), 'utf8').catch(() => '');
-  return { pids, exit: status ? exitOf(Number(status)) : undefined, stderr: await tailOf(join(folder, 'stderr')) };
+  return { pids, exit: status ? exitOf(Number(status)) : undefined, stderr: tailOf(join(folder, 'stderr')) };
 }
 
 /** Called on exit. A remote helper keeps those of running apps, because the server may reconnect and ask. */
@@ -114,19 +141,7 @@ function exitOf(status: number): NonNullable<Result<'launched'>['exit']> {
   return signal ? { signal } : { code: status };
 }
 
-async function tailOf(path: string): Promise<string> {
-  const file = await open(path, 'r+').catch(() => undefined);
-  if (!file) return '';
-  try {
-    const { size } = await file.stat();
-    const start = Math.max(0, size - STDERR_TAIL_BYTES);
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(STDERR_TAIL_BYTES), 0, STDERR_TAIL_BYTES, start);
-    if (size > MAX_STDERR_BYTES) {
-      await file.truncate(0);
-      await file.write(buffer, 0, bytesRead, 0);
-    }
-    return `${bytesRead === STDERR_TAIL_BYTES ? '…' : ''}${buffer.toString('utf8', 0, bytesRead)}`.trim();
-  } finally {
-    await file.close();
-  }
+function tailOf(path: string): string {
+  const { bytes, end } = readOutput(path, 0, STDERR_TAIL_BYTES);
+  return `${end > bytes.length ? '…' : ''}${bytes.toString()}`.trim();
 }

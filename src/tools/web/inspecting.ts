@@ -74,33 +74,6 @@ const checkPerformance = defineTool({
   },
 });
 
-const getErrors = defineTool({
-  ...readTool,
-  effect: 'destructive',
-  reach: 'record',
-  name: 'get_errors',
-  title: 'Console and HTTP errors',
-  description: 'Exceptions, console errors and failed requests since the last call, grouped by cause. Not always bugs.',
-  input: z.object({}),
-  async handler(_, { session }) {
-    const { errors } = session.driver.browsing;
-    const { entries, loss } = errors.log;
-    const lines = entries.map(
-      ({ kind, text, source, count }) =>
-        `${kind}${count > 1 ? ` ×${count}` : ''}: ${quote(text)}${source && ` at ${quote(source)}`}`,
-    );
-    const heading =
-      lines.length > 0
-        ? `${plural(lines.length, 'error')}. Record one as a bug only if a user would notice its effect.`
-        : 'No errors.';
-    const view = listView([heading, ...loss], lines, 'leads', 'Call again for the rest.');
-    errors.takeFresh();
-    errors.log.clear();
-    errors.log.entries = entries.slice(view.listing?.length);
-    return view;
-  },
-});
-
 const waitForText = defineTool({
   ...readTool,
   ...advanced,
@@ -166,4 +139,4 @@ function asJson(value: unknown): string {
   }
 }
 
-export const inspectingTools = [inspectElement, checkLayout, checkPerformance, getErrors, waitForText, evalJs];
+export const inspectingTools = [inspectElement, checkLayout, checkPerformance, waitForText, evalJs];

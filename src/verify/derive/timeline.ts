@@ -41,7 +41,7 @@ export class Timeline {
     private readonly now: Snapshot | undefined,
   ) {
     this.entries = history.map((entry, index) => ({ ...entry, ...effectOf(entry), index, texts: textsOf(entry) }));
-    let errors: string[] = [];
+    let errors: Moment['errors'] = [];
     const add = (snapshot: Snapshot | undefined, position: number): void => {
       const actions = history.slice(Math.max(0, position - MAX_ACTIONS_BEFORE), position).map(({ action }) => action);
       if (snapshot) this.moments.push({ snapshot, actions, errors, position });

@@ -25,7 +25,7 @@ export class Desktop {
 
   private readonly macHelper = new MacHelper();
 
-  constructor(private readonly settings: DesktopSettings) {}
+  constructor(readonly settings: DesktopSettings) {}
 
   get kind(): DesktopKind {
     return this.settings.desktop;

@@ -98,6 +98,9 @@ const phrase = word.extend({ confidence: z.number(), words: z.array(word).option
 
 const aboutApp = z.object({ app: process });
 const atPoint = aboutApp.extend({ at: point });
+const offset = z.int().nonnegative();
+/** `data` is base64, and ends at the offset `end`. */
+const stream = z.object({ data: z.string(), end: offset });
 const sent = z.object({ method: z.string() });
 
 export const METHODS = {
@@ -124,6 +127,10 @@ export const METHODS = {
       exit: z.object({ code: z.int().optional(), signal: z.string().optional() }).optional(),
       stderr: z.string(),
     }),
+  },
+  output: {
+    params: z.object({ launch: z.string(), stdout: offset, stderr: offset }),
+    result: z.object({ stdout: stream, stderr: stream }),
   },
   quit: { params: aboutApp.extend({ force: z.boolean() }), result: nothing },
   front: { params: aboutApp, result: z.object({ front: z.boolean(), keyboard_idle_ms: z.number() }) },

@@ -3,7 +3,7 @@ import type { BrowserContext, BrowserContextOptions, Page, Route } from 'playwri
 import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError } from '../../../system/errors.js';
 import { approvedFile } from '../../../system/file-roots.js';
-import { clip, plural, quote } from '../../../tree/text.js';
+import { clip, quote } from '../../../tree/text.js';
 import { originBlockingProxy } from '../access.js';
 import { Dialogs } from '../logs/dialogs.js';
 import { Downloads } from '../logs/downloads.js';
@@ -20,7 +20,6 @@ export interface Mock {
 }
 
 const MAX_EVENTS = 20;
-const MAX_ERRORS_SHOWN = 2;
 
 /** One session's browser context: its tabs, its logs, and what a new context must have to carry on. */
 export class Browsing {
@@ -150,14 +149,7 @@ export class Browsing {
 
   /** What has happened since the last result, apart from changes to the page. */
   takeEvents(): string[] {
-    const errors = this.errors.takeFresh();
-    const shown = errors.slice(0, MAX_ERRORS_SHOWN).map(({ text }) => quote(clip(text, 160)));
-    const more = errors.length > shown.length ? ', …' : '';
-    return [
-      ...this.dialogs.takeReports(),
-      ...this.events.splice(0),
-      ...(errors.length > 0 ? [`${plural(errors.length, 'new error')} in get_errors: ${shown.join(', ')}${more}`] : []),
-    ];
+    return [...this.dialogs.takeReports(), ...this.events.splice(0), ...this.errors.takeEvents()];
   }
 
   async close(): Promise<void> {

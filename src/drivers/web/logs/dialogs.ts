@@ -1,6 +1,6 @@
 import type { Dialog } from 'playwright-core';
 import { clip, quote } from '../../../tree/text.js';
-import { BoundedLog } from './bounded.js';
+import { BoundedLog } from '../../bounded-log.js';
 
 export interface DialogAnswer {
   accept: boolean;

@@ -1,8 +1,8 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Download } from 'playwright-core';
+import { BoundedLog } from '../../bounded-log.js';
 import { firstLine } from '../failures.js';
-import { BoundedLog } from './bounded.js';
 
 export interface Downloaded {
   name: string;

@@ -1,27 +1,19 @@
 import type { BrowserContext } from 'playwright-core';
-import { withoutLoggedCredentials } from '../../../secrets/redaction.js';
-import { clip, tidy } from '../../../tree/text.js';
-import type { LoggedError } from '../../driver.js';
+import { clip } from '../../../tree/text.js';
+import { BoundedLog } from '../../bounded-log.js';
+import type { LogEntry, LoggedError } from '../../driver.js';
+import { logText, MergedErrors } from '../../error-log.js';
 import { isAllowed } from '../access.js';
 import type { WebSettings } from '../settings.js';
-import { BoundedLog } from './bounded.js';
 
-const MAX_TEXT_LENGTH = 500;
 const MAX_UNMERGED = 1000;
 
-// The same fault with another id or time in it.
-const causeOf = ({ kind, text }: Pick<LoggedError, 'kind' | 'text'>): string =>
-  `${kind} ${text.replace(/\?\S*/g, '').replace(/(?<!^)\b(?:[\da-f-]{8,}|\d+)\b/gi, '#')}`;
-
-export class ErrorLog {
-  readonly log: BoundedLog<LoggedError>;
+export class ErrorLog extends MergedErrors {
   /** Each as it was worded, for a check that has to distinguish "Order 17 failed" from "Order 42 failed". */
-  readonly unmerged = new BoundedLog<string>(MAX_UNMERGED);
-  /** Not yet mentioned in any result. */
-  private fresh: LoggedError[] = [];
+  readonly unmerged = new BoundedLog<LogEntry>(MAX_UNMERGED);
 
   constructor(private readonly settings: WebSettings) {
-    this.log = new BoundedLog(settings.maxErrors);
+    super(settings.maxErrors);
   }
 
   watch(context: BrowserContext): void {
@@ -54,25 +46,9 @@ export class ErrorLog {
     });
   }
 
-  takeFresh(): LoggedError[] {
-    return this.fresh.splice(0);
-  }
-
   private add(kind: LoggedError['kind'], whole: string, source: string, request?: LoggedError['request']): void {
-    const start = tidy(whole.slice(0, MAX_TEXT_LENGTH * 2));
-    const isLogged = (kind === 'console' || kind === 'exception') && !this.settings.allowSensitiveReads;
-    const error = {
-      kind,
-      text: clip(isLogged ? withoutLoggedCredentials(start) : start, MAX_TEXT_LENGTH),
-      source: clip(source, 200),
-      request,
-      count: 1,
-    };
-    if (kind !== 'blocked') this.unmerged.add(error.text);
-    const cause = causeOf(error);
-    const known = this.log.entries.find((other) => causeOf(other) === cause);
-    if (known) known.count++;
-    else this.log.add(error);
-    if (!known && this.fresh.length < this.settings.maxErrors) this.fresh.push(error);
+    const text = logText(whole, (kind !== 'console' && kind !== 'exception') || this.settings.allowSensitiveReads);
+    if (kind !== 'blocked') this.unmerged.add({ text, isError: true });
+    this.merge({ kind, text, source: clip(source, 200), request, count: 1 });
   }
 }

@@ -1,6 +1,6 @@
 import type { BrowserContext, Request } from 'playwright-core';
+import { BoundedLog } from '../../bounded-log.js';
 import type { WebSettings } from '../settings.js';
-import { BoundedLog } from './bounded.js';
 
 export interface NetworkEntry {
   number: number;
