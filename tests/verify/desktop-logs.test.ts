@@ -21,8 +21,8 @@ test('an exception on stderr is mentioned, listed, verified, and gone once it is
   expect(whats(host.events('click'))).toEqual(['Chat', ...Array(5).fill('Total')]);
   const { json } = await report();
   expect(JSON.stringify(json)).not.toContain('correct-horse');
-  expect(json.findings.map(({ receipt }) => receipt)).toMatchObject([
-    { verdict: 'verified', basis: 'caused' },
+  expect(json.findings).toMatchObject([
+    { verdict: 'verified', reproduction: { basis: 'caused', writes_replayed: null } },
     { verdict: 'not_reproduced' },
   ]);
 });
