@@ -25,7 +25,8 @@ export async function fillForm(context: WebActionContext, { fields, submit }: Ac
   context.isInForm = true;
   // One ordinary field does not make the whole form safe to record.
   context.observer = {
-    ...observer,
+    aimed: (at) => observer.aimed(at),
+    recorded: (input) => observer.recorded?.(input),
     notSecret: () => {},
     secret: (text) => {
       hasSecret = true;
