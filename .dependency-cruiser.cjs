@@ -8,7 +8,7 @@ const MAY_IMPORT = {
   mcp: `${BASE}|tools`,
   monitor: `${BASE}|mcp|proxy|tools|reports|session|ledger|compat`,
   'monitor-page': 'monitor/api|ledger/(history|statistics)|tree/text|secrets/redaction',
-  proxy: `${BASE}|tools|ledger`,
+  proxy: `${BASE}|tools|ledger|runner/typed-texts`,
   scenarios: `${SESSION}|tools|reports`,
   tools: `${SESSION}|images|verify|export|reports|drivers/(web|desktop)`,
   verify: SESSION,

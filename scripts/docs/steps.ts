@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ASSERTION_STEPS } from '../../src/assertions/index.js';
 import { capabilitiesOf } from '../../src/drivers/factory.js';
-import { STEPS } from '../../src/scenarios/format/scenario.js';
+import { STEPS } from '../../src/runner/written-steps.js';
 import type { StepType } from '../../src/steps/syntax.js';
 import { code, fromPlainText, table } from './markdown.js';
 import { argumentsOf } from './tools.js';

@@ -22,3 +22,4 @@ export { switchTab as switch_tab } from './switch-tab.js';
 export { type } from './type.js';
 export { typeAt as type_at } from './type-at.js';
 export { upload } from './upload.js';
+export { wait } from './wait.js';

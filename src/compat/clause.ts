@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { type Assertion, definitionOf } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
-import { parseShould, parseSteps, type RunnableStep } from '../runner/written-steps.js';
+import { type ActionGuard, parseShould, parseSteps, type RunnableStep } from '../runner/written-steps.js';
 import { ArgusError } from '../system/errors.js';
 import { asText } from '../system/lenient.js';
 import { fold } from '../tree/text.js';
@@ -63,7 +63,7 @@ const FORMS =
 const malformed = (problem: string): ArgusError =>
   new ArgusError('invalid_argument', `The clause is malformed: ${problem}.`, FORMS);
 
-export function parseClause(given: Record<string, unknown>, supports: Capabilities): Clause {
+export function parseClause(given: Record<string, unknown>, supports: Capabilities, guard?: ActionGuard): Clause {
   const parsed = schema.safeParse(Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null)));
   if (!parsed.success)
     throw malformed(parsed.error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; '));
@@ -76,7 +76,7 @@ export function parseClause(given: Record<string, unknown>, supports: Capabiliti
   if (kind === 'error' && !supports.logs) throw malformed(`${supports.noun} has no error log`);
   const { minimize, relaunch, clear_storage: clearStorage, anchor_text: anchor } = data;
   const replay = data.replay || kind === 'crash' || kind === 'hang';
-  const steps = data.steps && parseSteps(data.steps, supports);
+  const steps = data.steps && parseSteps(data.steps, supports, guard);
   const should = symptom
     ? [assertionFor(symptom)]
     : parseShould(data.should ?? [], supports).map((assertion) => withAnchor(assertion, anchor));

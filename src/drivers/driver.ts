@@ -134,7 +134,7 @@ export interface Driver {
   frameOf?(description: string, deadline: Deadline): Promise<Rect>;
   /** Gets the app ready for input, or for the `next` action of a replay. Returns what that took, if anything. */
   prepare?(deadline: Deadline, next?: Action): Promise<string[]>;
-  /** Only for the actions that it supports, apart from `relaunch`. */
+  /** Only for the actions that it supports, apart from `relaunch` and `wait`. */
   perform(action: Action, deadline: Deadline, observer: ActionObserver): Promise<ActionResult>;
   /** Waits for delayed saves, then loads the page or launches the app. Without `start`, the same one again. */
   restart(deadline: Deadline, start?: Start): Promise<void>;

@@ -3,6 +3,7 @@
 import { basename } from 'node:path';
 import type { Batch, LoggedCall } from '../ledger/call-log.js';
 import { newRunId } from '../ledger/run.js';
+import { maskedArguments, typedInArguments } from '../runner/typed-texts.js';
 import { parseJson } from '../system/lines.js';
 import { mapTexts } from '../system/variables.js';
 import { toolsOf } from '../tools/catalog.js';
@@ -32,7 +33,7 @@ interface Pending {
 
 const MAX_NAME_LENGTH = 200;
 const MAX_PENDING = 10_000;
-const ARGUS_SECRETS = new Map(toolsOf('full').map(({ name, secrets = [] }) => [name, secrets]));
+const ARGUS_TOOLS = new Map(toolsOf('full').map((tool) => [tool.name, tool]));
 
 const fieldsOf = (value: unknown): Message => (typeof value === 'object' && value !== null ? (value as Message) : {});
 const label = (value: unknown): string =>
@@ -98,8 +99,10 @@ export class Conversation {
     this.lastActivity = at;
     const tool = typeof name === 'string' ? name : '(no name)';
     // A server that has not reported its name yet may be Argus.
-    const secrets = ((this.serverName ?? 'argus') === 'argus' && ARGUS_SECRETS.get(tool)) || [];
-    const { value, isCut } = truncate(given);
+    const { secrets = [], withSteps = [] } = ((this.serverName ?? 'argus') === 'argus' && ARGUS_TOOLS.get(tool)) || {};
+    const hasSteps = withSteps.length > 0 && this.settings.redaction.enabled;
+    const { value, isCut } = truncate(hasSteps ? maskedArguments(fieldsOf(given), withSteps) : given);
+    const declared = [...secrets.map((key) => fieldsOf(value)[key]), ...typedInArguments(fieldsOf(given), withSteps)];
     const call: LoggedCall = {
       run: run.id,
       number: ++run.calls,
@@ -114,7 +117,7 @@ export class Conversation {
       result_cut: 0,
       result_bytes: null,
     };
-    this.pending.set(id, { call, sentAt: at, declared: secrets.map((key) => fieldsOf(value)[key]) });
+    this.pending.set(id, { call, sentAt: at, declared });
     if (this.pending.size > MAX_PENDING) this.pending.delete(this.pending.keys().next().value);
     this.save({ runs: [], calls: [call] });
   }

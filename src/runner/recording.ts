@@ -1,9 +1,10 @@
 // What is kept of an action as it runs. Typed text stays out until it is known to be no secret.
-import { type Action, mapSecrets, masked, typesText } from '../actions/index.js';
+import { type Action, mapSecrets, masked } from '../actions/index.js';
 import type { RecordedInput } from '../actions/shared/recorded-input.js';
 import type { ActionObserver } from '../drivers/driver.js';
 import { PLACEHOLDER } from '../secrets/redaction.js';
 import type { Rect } from '../tree/geometry.js';
+import { maskedAction, withoutAnswer } from './typed-texts.js';
 
 export interface Recorded {
   action?: Action;
@@ -23,7 +24,7 @@ export class Recording implements ActionObserver {
     private readonly onSecret?: (text: string) => void,
   ) {
     this.unredacted = action;
-    record.action = typesText(action) ? mapSecrets(action, masked) : action;
+    record.action = maskedAction(action);
   }
 
   secret(text: string): void {
@@ -32,7 +33,7 @@ export class Recording implements ActionObserver {
   }
 
   notSecret(): void {
-    this.record.action = this.action;
+    this.record.action = withoutAnswer(this.action);
   }
 
   aimed(at: Rect): void {
@@ -59,6 +60,6 @@ export class Recording implements ActionObserver {
   finish(): void {
     const isSecret = (text: string): boolean => this.secrets.includes(text.replace(/\n$/, ''));
     if (this.action.kind === 'form')
-      this.record.action = mapSecrets(this.action, (text) => (isSecret(text) ? masked(text) : text));
+      this.record.action = withoutAnswer(mapSecrets(this.action, (text) => (isSecret(text) ? masked(text) : text)));
   }
 }

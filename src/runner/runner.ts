@@ -51,6 +51,7 @@ export class Runner<Own extends Driver = Driver> {
         `The action ${action.kind} is not for ${driver.supports.noun}.`,
         'Leave it out.',
       );
+    if (action.kind === 'wait') return this.wait(action.seconds, deadline);
     const result = await (action.kind === 'relaunch'
       ? this.relaunch(action.command, deadline)
       : this.perform(action, deadline, options));
@@ -92,6 +93,19 @@ export class Runner<Own extends Driver = Driver> {
     this.state.isExitExpected = false;
     const [before, after] = [createSnapshot([]), await this.driver.snapshot(deadline)];
     return { summary: 'Restarted the app', method: 'restart', notes: [], before, after };
+  }
+
+  /** It is no input, so assertions still judge by the action before it. */
+  private async wait(seconds: number, deadline: Deadline): Promise<ActionResult> {
+    await deadline.sleep(seconds * 1000);
+    this.state.found = [];
+    const before = createSnapshot([]);
+    const after = await this.driver.snapshot(deadline).catch((error: unknown) => {
+      // The next step may be the one that restarts it.
+      if (hasCode(error, 'app_exited', 'app_not_responding')) return before;
+      throw error;
+    });
+    return { summary: `Waited ${seconds} s`, method: 'wait', notes: [], before, after };
   }
 
   private async perform(

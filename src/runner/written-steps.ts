@@ -2,13 +2,20 @@
 import { ACTION_STEPS, type Action } from '../actions/index.js';
 import { ASSERTION_STEPS, type Assertion, isAssertion } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
-import { Malformed, parseStep } from '../steps/parse.js';
+import { isMapping, Malformed, parseStep } from '../steps/parse.js';
 import type { StepTypes } from '../steps/syntax.js';
 import { ArgusError } from '../system/errors.js';
+import { yesOrNo } from '../system/lenient.js';
 
 export type RunnableStep = Action | Assertion;
 
-const STEPS: StepTypes = { ...ACTION_STEPS, ...ASSERTION_STEPS };
+/** Throws for an action that the caller may not perform. */
+export type ActionGuard = (action: Action) => void;
+
+// Many clients give up on a call at 60 s.
+const MAX_WAIT_S = 30;
+
+export const STEPS: StepTypes = { ...ACTION_STEPS, ...ASSERTION_STEPS };
 const STEP_FORMS =
   'Write steps as {"click": "Save"}, {"type": {"into": "Name", "text": "Ada"}} or {"text_visible": "Saved"}.';
 
@@ -21,6 +28,8 @@ function parseList<Step extends RunnableStep>(
     try {
       return parse(written);
     } catch (error) {
+      if (error instanceof ArgusError)
+        throw new ArgusError(error.code, `${noun} ${index + 1} is refused: ${error.message}`, error.next);
       if (!(error instanceof Malformed)) throw error;
       const cause = [error.path.join('.'), error.message]
         .filter(Boolean)
@@ -31,19 +40,37 @@ function parseList<Step extends RunnableStep>(
   });
 }
 
-export const parseSteps = (list: unknown[], supports: Capabilities): RunnableStep[] =>
+/** Leaves out what only a scenario file may do. */
+function parseToolStep(written: unknown, supports: Capabilities): RunnableStep {
+  if (typeof written === 'string')
+    throw new Malformed('a step is a name with a value. Only a scenario file may have a sentence');
+  const { relaunch = null, screenshot } = isMapping(written) ? written : {};
+  // A tool restarts the app under test, and starts no other program.
+  const isEmpty = relaunch === null || (isMapping(relaunch) && Object.keys(relaunch).length === 0);
+  if (!isEmpty && yesOrNo.safeParse(relaunch).data !== true) throw new Malformed('takes only true', ['relaunch']);
+  if (screenshot !== undefined)
+    throw new Malformed('compares with a baseline, which only a scenario file has', ['screenshot']);
+  const step = parseStep<RunnableStep>(STEPS, written, supports);
+  for (const [key, value] of Object.entries(step))
+    if ((key === 'seconds' || key === 'within') && Number(value) > MAX_WAIT_S)
+      throw new Malformed(`may be at most ${MAX_WAIT_S} in a tool call`, [step.kind, key]);
+  return step;
+}
+
+export const parseSteps = (list: unknown[], supports: Capabilities, guard?: ActionGuard): RunnableStep[] =>
   parseList(list, ['Step', STEP_FORMS], (written) => {
-    const step = parseStep<RunnableStep>(STEPS, written, supports);
-    // A tool restarts the app under test, and starts no other program.
-    if (step.kind === 'relaunch' && step.command) throw new Malformed('takes only true', ['relaunch']);
+    const step = parseToolStep(written, supports);
+    if (!isAssertion(step)) guard?.(step);
     return step;
   });
 
 export function parseShould(list: unknown[], supports: Capabilities): Assertion[] {
-  const names = Object.keys(ASSERTION_STEPS).filter((name) => ASSERTION_STEPS[name]?.isSupported(supports));
+  const names = Object.keys(ASSERTION_STEPS).filter(
+    (name) => name !== 'screenshot' && ASSERTION_STEPS[name]?.isSupported(supports),
+  );
   const next = `Write each as {"text_visible": "Saved"}. The assertions are ${names.join(', ')}.`;
   return parseList(list, ['In should, assertion', next], (written) => {
-    const step = parseStep<RunnableStep>(STEPS, written, supports);
+    const step = parseToolStep(written, supports);
     if (isAssertion(step)) return step;
     throw new Malformed('is an action, which belongs in steps', Object.keys(written as object));
   });

@@ -1,5 +1,4 @@
 // One app, driven for a command through the same pipeline as an agent's calls.
-import { z } from 'zod';
 import { type Action, definitionOf } from '../actions/index.js';
 import { capabilitiesOf, type Target } from '../drivers/factory.js';
 import type { Session } from '../session/session.js';
@@ -8,16 +7,15 @@ import type { Deadline } from '../system/deadline.js';
 import { ArgusError, type ErrorCode } from '../system/errors.js';
 import { Pipeline, type PipelineSettings } from '../tools/pipeline.js';
 import { startSession } from '../tools/sessions.js';
-import { type Answer, type Context, defineTool, type Tool } from '../tools/tool.js';
+import { reachOf, TARGET_TIMEOUT_MS } from '../tools/steps/action-call.js';
+import { type Answer, type Context, type InternalOptions, internalTool, type Tool } from '../tools/tool.js';
 import { actionView } from '../tools/views.js';
 import type { Snapshot } from '../tree/element.js';
 
 export type AppSettings = WorkspaceSettings & PipelineSettings;
 export type Reply = { text: string; data: Record<string, unknown> };
-type CallOptions = Pick<Tool, 'reach' | 'timeoutS' | 'isSetup'>;
 
 const START_TIMEOUT_S = 90;
-const TARGET_TIMEOUT_MS = 5000;
 
 export class ScenarioApp {
   readonly workspace: Workspace;
@@ -49,18 +47,14 @@ export class ScenarioApp {
   /** Work that no tool offers, under the same guards and in the same ledger. */
   perform(
     name: string,
-    options: CallOptions,
+    options: InternalOptions,
     handler: (context: Context<'session'>) => Promise<Answer>,
   ): Promise<Reply> {
-    const about = { name, title: name, description: name, profiles: [], effect: 'destructive', world: 'open' } as const;
-    const needs = (options.reach === 'start' ? 'nothing' : 'session') as 'session';
-    return this.call(
-      defineTool({ ...about, ...options, needs, input: z.object({}), handler: (_, context) => handler(context) }),
-    );
+    return this.call(internalTool(name, options, handler));
   }
 
   /** The same for work whose result stays in this process, and so needs no redacting. */
-  async runInternal<T>(name: string, options: CallOptions, work: (deadline: Deadline) => Promise<T>): Promise<T> {
+  async runInternal<T>(name: string, options: InternalOptions, work: (deadline: Deadline) => Promise<T>): Promise<T> {
     let result: T | undefined;
     await this.perform(name, options, async ({ deadline }) => {
       result = await work(deadline);
@@ -86,11 +80,11 @@ export class ScenarioApp {
   /** The target gets some seconds to appear, unless `atOnce`. */
   act(given: Action, { atOnce = false } = {}): Promise<Reply> {
     const action = { ...given, ...definitionOf(given).withAbsolutePaths?.(given) };
-    const isRelaunch = action.kind === 'relaunch';
-    const options: CallOptions = isRelaunch ? { reach: 'lifecycle', timeoutS: START_TIMEOUT_S } : { reach: 'input' };
-    return this.perform(action.kind, options, async ({ session, step, deadline }) => {
+    const reach = reachOf(action);
+    const timeoutS = reach === 'input' ? undefined : START_TIMEOUT_S + (action.kind === 'wait' ? action.seconds : 0);
+    return this.perform(action.kind, { reach, timeoutS }, async ({ session, step, deadline }) => {
       const result = await session.perform(action, step, deadline, atOnce ? 0 : TARGET_TIMEOUT_MS);
-      return isRelaunch ? { message: `${result.summary}.`, data: {} } : actionView(result, step);
+      return reach === 'input' ? actionView(result, step) : { message: `${result.summary}.`, data: {} };
     });
   }
 

@@ -137,11 +137,7 @@ class Player {
     app.session.runner.state.found = [];
     if (step.kind === 'sentence') return this.sentences.follow(step.text);
     if (step.kind === 'relaunch') await this.requireNoCrash();
-    if (step.kind === 'wait')
-      await app.runInternal('wait', { reach: 'look', timeoutS: step.seconds + SEARCH_TIMEOUT_S }, (deadline) =>
-        deadline.sleep(step.seconds * 1000),
-      );
-    else await app.act(expand(step));
+    await app.act(expand(step));
     return PASSED;
   }
 
@@ -180,7 +176,7 @@ class Player {
   /** As the ledger has it, where what was typed stays out until it is known to be no secret. */
   private wordsFor(step: ScenarioStep): string {
     if (isAssertion(step)) return describeAssertion(step);
-    if (!isAction(step)) return step.kind === 'wait' ? `wait ${step.seconds} s` : step.text;
+    if (!isAction(step)) return step.text;
     const { run, driver } = this.app.session;
     const action: Action = typesText(step) ? (run.one('step')?.action ?? mapSecrets(step, masked)) : step;
     return describeAction(action, driver.supports);

@@ -92,6 +92,9 @@ export class History {
     entry.errors = logged > 0 ? log.slice(-Math.min(logged, MAX_ERRORS)) : [];
     const versions = [entry.before, entry.after, now].flatMap((snapshot) => snapshot?.dataVersion ?? []);
     if (this.driver.supports.seesWrites) entry.hasWritten = counts.writes > writes || new Set(versions).size > 1;
+    // A save that comes during a wait is the doing of the action before.
+    const cause = entry.action.kind === 'wait' && this.entries.findLast(({ action }) => action.kind !== 'wait');
+    if (cause && entry.hasWritten) cause.hasWritten = true;
     this.open = undefined;
   }
 

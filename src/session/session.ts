@@ -126,7 +126,7 @@ export class Session<Kind extends Driver = Driver> {
       throw error;
     } finally {
       const { unredacted } = observer;
-      if (typesText(action) || unredacted !== action || needsInput(this.vault.redact(action)))
+      if (typesText(action) || action.promptText || unredacted !== action || needsInput(this.vault.redact(action)))
         this.unredacted.set(call, unredacted);
     }
   }

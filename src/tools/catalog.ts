@@ -11,6 +11,7 @@ import { findingTools } from './findings.js';
 import { observationTools } from './observations.js';
 import { regressionTools } from './regression.js';
 import { sessionTools } from './sessions.js';
+import { stepTools } from './steps/run-steps.js';
 import type { Profile, Tool } from './tool.js';
 import { webActionTools } from './web/actions.js';
 import { browserTools } from './web/browser.js';
@@ -27,7 +28,7 @@ const TOOLS: Tool[] = [
   [webSessionTools, webActionTools, screenshotTools, inspectingTools, errorTools, browserTools, capsuleTools],
   [webCoordinateTools, networkTools, storageTools, linkTools],
   [screenSessionTools, appTools, lookingTools, actionTools, coordinateTools],
-  [checkTools, findingTools, observationTools, regressionTools, exportTools, externalTools, sessionTools],
+  [stepTools, checkTools, findingTools, observationTools, regressionTools, exportTools, externalTools, sessionTools],
 ].flat(2);
 
 export function toolsOf(profile: Profile): Tool[] {

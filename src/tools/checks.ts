@@ -12,6 +12,7 @@ import { choice } from '../system/lenient.js';
 import { quote } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
 import { bounded, description } from './arguments.js';
+import { stepGuard } from './steps/guard.js';
 import { defineTool, sessionTool } from './tool.js';
 import { actionView, observationView } from './views.js';
 
@@ -89,7 +90,7 @@ const verifyPersistence = defineTool({
     steps: bounded(z.array(z.unknown())).optional(),
     should: bounded(z.array(z.unknown())).optional(),
   }),
-  secrets: ['steps'],
+  withSteps: ['steps', 'should'],
   implied: ({ expect_status, should }) =>
     expect_status || should ? { expect: 'present', target_text: '' } : undefined,
   async handler({ expect, target_text, expect_status, should, ...how }, context) {
@@ -102,7 +103,7 @@ const verifyPersistence = defineTool({
     const { url } = driver;
     const span = { after: run.all('finding').at(-1)?.call ?? 0, until: run.count('step') };
     const { verdict, receipt, notes, check } = await checkClause(
-      context,
+      { ...context, guard: stepGuard(context) },
       { ...asked, ...how },
       { ...span, restarts: true },
     );

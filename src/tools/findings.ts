@@ -13,6 +13,7 @@ import { capitalized, clip, normalize, quote, words } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
 import { bounded, text } from './arguments.js';
 import { screenshot, screenshotFor, screenshotNote } from './evidence.js';
+import { stepGuard } from './steps/guard.js';
 import { type Answer, type Context, defineTool, sessionTool } from './tool.js';
 
 const MAX_RECHECKS = 2;
@@ -72,6 +73,7 @@ finding_id checks an unverified finding again.`,
     verify: bounded(z.looseObject({})).optional(),
     finding_id: text(20).optional(),
   }),
+  withSteps: ['verify'],
   implied: ({ finding_id }) => (finding_id ? { title: finding_id, severity: 'info' } : undefined),
   async handler({ title, severity, evidence: given, verify, finding_id }, context) {
     const { session, workspace } = context;
@@ -173,7 +175,10 @@ async function check(
   const span = { after: run.all('finding')[number - 2]?.call ?? 0, until: finding.call };
   let notes: string[] = [];
   try {
-    const checked = await checkClause(context, given, { ...span, url });
+    const checked = await checkClause({ ...context, guard: stepGuard(context, { inClause: true }) }, given, {
+      ...span,
+      url,
+    });
     Object.assign(finding, { verdict: checked.verdict, receipt: checked.receipt, check: checked.check });
     describeByCheck(finding, context.session);
     notes = [...checked.advice, ...checked.notes];

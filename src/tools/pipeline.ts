@@ -1,5 +1,6 @@
 import type { Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
+import { maskedArguments } from '../runner/typed-texts.js';
 import { Queue } from '../session/queue.js';
 import { type Session, usesBudget } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
@@ -40,6 +41,7 @@ interface Call {
   args: Record<string, unknown>;
   signal: AbortSignal;
   enter: (stage: string) => void;
+  receivedAt: number;
   typedSecret?: boolean;
 }
 
@@ -91,7 +93,13 @@ export class Pipeline {
     let call: Call | undefined;
     try {
       const tool = typeof asked === 'string' ? this.find(name) : asked;
-      const own: Call = { tool, args: parseArguments(tool, given), signal: controller.signal, enter };
+      const own: Call = {
+        tool,
+        args: parseArguments(tool, given),
+        signal: controller.signal,
+        enter,
+        receivedAt: performance.now(),
+      };
       call = own;
       enter('queued');
       outcome = await (tool.reach === 'status' ? this.record(own) : this.queue.run(own.signal, () => this.record(own)));
@@ -119,7 +127,7 @@ export class Pipeline {
     } as const;
     const result = render(redacted, circumstances, responseMode);
     const how = { isRefresh: !observe, withDeltas: responseMode === 'delta' };
-    const typedSecret = call && !call.tool.secrets ? undefined : !!call?.typedSecret;
+    const typedSecret = call && !call.tool.secrets && !call.tool.withSteps ? undefined : !!call?.typedSecret;
     return { ...(isCompact ? this.compactor.shrink(result, how) : result), typedSecret };
   }
 
@@ -137,13 +145,21 @@ export class Pipeline {
   private find(name: string): Tool {
     const tool = this.tools.find((candidate) => candidate.name === name);
     if (tool) return tool;
-    const home = toolsOf('full').find((candidate) => candidate.name === name)?.profiles[0];
+    const home = this.missingProfileFor(name);
     throw new ArgusError(
       'invalid_argument',
       `There is no tool ${quote(clip(name, 100))} in the ${this.settings.profile} profile.`,
       home ? `A person can start the server with --tool-profile ${home}.` : 'Use one from the list of tools.',
     );
   }
+
+  private readonly missingProfileFor = (name: string): Profile | undefined => {
+    const tool = toolsOf('full').find((candidate) => candidate.name === name);
+    return tool && !this.tools.includes(tool) ? tool.profiles[0] : undefined;
+  };
+
+  private readonly callInside = (tool: Tool, signal: AbortSignal): Promise<Answer> =>
+    this.record({ tool, args: {}, signal, enter() {}, receivedAt: performance.now() });
 
   /** The intent is stored before anything happens, and the outcome whatever happens. */
   private async record(call: Call): Promise<Answer> {
@@ -156,7 +172,9 @@ export class Pipeline {
       acts: tool.reach === 'input' || tool.reach === 'lifecycle',
       isSetup: tool.isSetup,
       timestamp: new Date().toISOString(),
-      arguments: Object.fromEntries(Object.entries(args).filter(([name]) => !tool.secrets?.includes(name))),
+      arguments: Object.fromEntries(
+        Object.entries(maskedArguments(args, tool.withSteps)).filter(([name]) => !tool.secrets?.includes(name)),
+      ),
     };
     // An action waits for it too, but only just before its input.
     if (tool.reach !== 'status' && tool.reach !== 'input') await session?.pendingScreenshot;
@@ -226,8 +244,8 @@ export class Pipeline {
     }
   }
 
-  private guard({ tool, args, signal, enter }: Call, step: Step): Promise<Answer> {
-    const { workspace } = this;
+  private guard({ tool, args, signal, enter, receivedAt }: Call, step: Step): Promise<Answer> {
+    const { workspace, callInside, missingProfileFor } = this;
     const { session, panic } = workspace;
     const declared = tool.profiles.includes('screen') || tool.needs === 'screen' ? 'callTimeoutS' : 'webCallTimeoutS';
     const setting = (tool.needs === 'session' && session?.driver.supports.timeout) || declared;
@@ -236,7 +254,8 @@ export class Pipeline {
     return Deadline.within(seconds * 1000 * slowdown, (deadline) => {
       signal.throwIfAborted();
       signal.addEventListener('abort', () => deadline.stop(signal.reason));
-      const context = { workspace, session, deadline, step, enter };
+      const queuedMs = performance.now() - receivedAt;
+      const context = { workspace, session, deadline, step, enter, queuedMs, callInside, missingProfileFor };
       const run = async (): Promise<Answer> => {
         enter('running');
         const answer = await (step.acts ? this.withScreenshots(tool, args, context) : tool.handler(args, context));

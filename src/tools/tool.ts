@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Drivers } from '../drivers/factory.js';
 import type { Step } from '../ledger/records.js';
 import type { Session } from '../session/session.js';
@@ -40,6 +40,12 @@ export interface Context<Needs extends Need> {
   step: Step;
   /** Reports progress. The names are fixed, and never hold anything from the app. */
   enter(stage: string): void;
+  /** How long the call waited for its turn. */
+  queuedMs: number;
+  /** Runs another call within this one's turn, with its own guards and its own record. */
+  callInside(tool: Tool, signal: AbortSignal): Promise<Answer>;
+  /** The smallest profile that has a tool, if the server's own does not. */
+  missingProfileFor(tool: string): Profile | undefined;
 }
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject, Needs extends Need = Need> {
@@ -74,6 +80,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Needs extends Nee
   implied?(given: Record<string, unknown>): object | undefined;
   /** Arguments that may be passwords. They are never stored as given. */
   secrets?: readonly (keyof Input['shape'] & string)[];
+  /** Arguments that hold written steps, as a list or in a clause. What those type is never stored as given. */
+  withSteps?: readonly (keyof Input['shape'] & string)[];
   handler(args: z.output<Input>, context: Context<Needs>): Promise<Answer>;
 }
 
@@ -84,4 +92,17 @@ export const recordTool = { ...sessionTool, effect: 'additive', world: 'closed',
 
 export function defineTool<Input extends z.ZodObject, Needs extends Need>(tool: Tool<Input, Needs>): Tool {
   return tool as unknown as Tool;
+}
+
+export type InternalOptions = Pick<Tool, 'reach' | 'timeoutS' | 'isSetup'>;
+
+/** Work that no client can call, under the same guards and in the same ledger. */
+export function internalTool(
+  name: string,
+  options: InternalOptions,
+  handler: (context: Context<'session'>) => Promise<Answer>,
+): Tool {
+  const about = { name, title: name, description: name, profiles: [], effect: 'destructive', world: 'open' } as const;
+  const needs = (options.reach === 'start' ? 'nothing' : 'session') as 'session';
+  return defineTool({ ...about, ...options, needs, input: z.object({}), handler: (_, context) => handler(context) });
 }

@@ -22,9 +22,9 @@ const MAX_TRAIL_CHANGES = 30;
 /** An observation: the outline, and what it leaves out with the way to reach it. */
 export function observationView(
   snapshot: Snapshot,
-  { query, offset = 0 }: { query?: string; offset?: number } = {},
+  { query, offset = 0, budget = LISTING_BUDGET }: { query?: string; offset?: number; budget?: number } = {},
 ): Answer {
-  const { lines, total, hasClippedValue } = outline(snapshot, { query, offset, budget: LISTING_BUDGET });
+  const { lines, total, hasClippedValue } = outline(snapshot, { query, offset, budget });
   const omitted = Math.max(0, total - offset - lines.length);
   const blocked = snapshot.windows.filter((window) => !isReachable(window));
   const follow_up = [
@@ -75,18 +75,32 @@ export function actionView({ summary, method, notes: given, before, after }: Act
     };
   }
   const notes = before.url === after.url ? given : [...given, `The URL is now ${clip(after.url ?? '', 500)}`];
-  const { lines, total } = diffLines(after, diff(before, after), LISTING_BUDGET);
+  const view = changesView(before, after);
+  const { changes, omitted } = view.data;
+  noteInTrail(step, [`${summary}.`, ...notes].join('\n'), method, changes, changes.length + omitted);
+  return {
+    ...view,
+    message: [`${summary} (${method}).`, ...notes, ...after.gaps].join('\n'),
+    data: { method, ...view.data },
+  };
+}
+
+export function changesView(
+  before: Snapshot,
+  after: Snapshot,
+  budget = LISTING_BUDGET,
+): Answer & { data: { changes: string[]; omitted: number } } {
+  const { lines, total } = diffLines(after, diff(before, after), budget);
   const omitted = total - lines.length;
   const heading =
     total > 0
       ? 'Changes (+ new, - gone, ~ changed):'
       : `Nothing changed in the ${after.url ? 'page' : 'accessibility tree'}.`;
   const rest = omitted > 0 ? [`${plural(omitted, 'more change')}: observe to see the whole.`] : [];
-  noteInTrail(step, [`${summary}.`, ...notes].join('\n'), method, lines, total);
   return {
-    message: [`${summary} (${method}).`, ...notes, ...after.gaps].join('\n'),
+    message: '',
     listing: [heading, ...lines, ...rest],
-    data: { method, changed: total > 0, changes: lines, omitted },
+    data: { changed: total > 0, changes: lines, omitted },
     observe: () => observationView(after).data.observation,
   };
 }

@@ -8,6 +8,7 @@ import { type ActionStep, type AssertionStep, type Check, type CheckStep, isActi
 import { effectOf } from '../runner/effect.js';
 import { type Recorded, Recording } from '../runner/recording.js';
 import { Runner } from '../runner/runner.js';
+import { maskedAction } from '../runner/typed-texts.js';
 import { History, type HistoryEntry } from '../session/history.js';
 import type { Deadline } from '../system/deadline.js';
 import { hasCode, toArgusError } from '../system/errors.js';
@@ -133,7 +134,7 @@ class AttemptRun {
   private async take(steps: CheckStep[]): Promise<Result | undefined> {
     for (const step of steps) {
       this.current = isActionStep(step)
-        ? describeAction(step.action, this.driver.supports)
+        ? describeAction(maskedAction(step.action), this.driver.supports)
         : describeAssertion(step.assertion);
       const { outcome, message } = isActionStep(step) ? await this.act(step) : await this.require(step);
       const words = this.current;

@@ -2,6 +2,7 @@
 import { type Clause, parseClause } from '../compat/clause.js';
 import type { Driver, FreshStarts } from '../drivers/driver.js';
 import { type Check, isActionStep, type Receipt, type Verdict } from '../ledger/receipts.js';
+import type { ActionGuard } from '../runner/written-steps.js';
 import type { PanicStop } from '../session/panic.js';
 import type { Session } from '../session/session.js';
 import type { Deadline } from '../system/deadline.js';
@@ -14,6 +15,7 @@ import { minimize } from './minimize.js';
 import { type Claim, Planner } from './plan.js';
 import { type Reproduction, reproduce } from './reproduce.js';
 import { withSecrets } from './script.js';
+import { withoutUnreached } from './unreached.js';
 
 // For restoring the session, and the reply.
 const RESERVE_MS = 6000;
@@ -26,6 +28,8 @@ interface CheckContext {
   session: Session;
   deadline: Deadline;
   enter(stage: string): void;
+  /** For the clause's own steps. */
+  guard?: ActionGuard;
 }
 
 export function freshStartsOf(driver: Driver): NonNullable<Driver['freshStarts']> {
@@ -53,7 +57,7 @@ export async function checkClause(
   const { session } = context;
   const { driver, history } = session;
   freshStartsOf(driver);
-  const clause = parseClause(given, driver.supports);
+  const clause = parseClause(given, driver.supports, context.guard);
   driver.requireRestartable?.(clause);
   const isNow = options.until >= session.run.count('step');
   const now = await guarded(context, RESERVE_MS, async (inner) =>
@@ -118,13 +122,14 @@ async function runPlan(
     const writes =
       typeof receipt.writes_replayed === 'number' ? `: ${plural(receipt.writes_replayed, 'request')} this time` : '';
     const repeated = clause.replay && plan.steps.length > 0 && `A replay repeats what the steps write${writes}.`;
-    return {
+    const checked = {
       verdict,
       receipt: { ...receipt, method: starts.method, mocks_suspended: starts.mocksSuspended },
       check: planner.check(result.deciding),
       advice: adviceOn(planner, { verdict, receipt }, options, driver.supports),
       notes: [repeated, restored].filter((note) => typeof note === 'string'),
     };
+    return withoutUnreached(session, clause, checked, Math.max(0, route.steps.length - result.deciding.steps.length));
   } finally {
     await starts.release?.();
   }

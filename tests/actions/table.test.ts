@@ -127,6 +127,7 @@ const SAMPLES = {
       { target: 'Photo', paths: ['a.png', 'b.png'] },
     ],
   ],
+  wait: [[1.5, { seconds: 1.5 }]],
 };
 
 describe.each(Object.entries(ACTIONS))('%s', (kind, { name = kind }) => {

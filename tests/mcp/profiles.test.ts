@@ -122,6 +122,6 @@ test('the profiles have the sizes of the contract, and the default list fits 20,
   const lists = await Promise.all(
     ['screen', 'web', 'advanced', 'full'].map((profile) => listOf('--tool-profile', profile)),
   );
-  expect(lists.map(({ tools }) => tools.length)).toEqual([20, 29, 64, 81]);
+  expect(lists.map(({ tools }) => tools.length)).toEqual([21, 30, 65, 82]);
   expect(Buffer.byteLength(JSON.stringify(await listOf()))).toBeLessThanOrEqual(20_000);
 });

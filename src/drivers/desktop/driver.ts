@@ -29,7 +29,7 @@ const QUIT_TIMEOUT_MS = 8000;
 export const DESKTOP: Capabilities = {
   kind: 'screen',
   noun: 'a desktop app',
-  actions: [...Object.keys(HANDLERS), 'relaunch'],
+  actions: [...Object.keys(HANDLERS), 'relaunch', 'wait'],
   ...{ snapshots: true, elements: true, process: true, display: true, keySequences: true, menuPaths: true },
   logs: true,
   actionScreenshots: 'around',

@@ -22,7 +22,7 @@ const NOT_RUNNABLE = [126, 127];
 export const TERMINAL: Capabilities = {
   kind: 'terminal',
   noun: 'a terminal program',
-  actions: ['type', 'keys', 'relaunch'] satisfies Action['kind'][],
+  actions: ['type', 'keys', 'relaunch', 'wait'] satisfies Action['kind'][],
   ...{ snapshots: true, process: true, exitCode: true, keySequences: true },
   timeout: 'callTimeoutS',
 };

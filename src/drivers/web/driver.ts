@@ -33,7 +33,7 @@ const MAX_SAVE_MS = 5000;
 export const WEB: Capabilities = {
   kind: 'web',
   noun: 'the web',
-  actions: [...Object.keys(HANDLERS), 'navigate', 'relaunch'],
+  actions: [...Object.keys(HANDLERS), 'navigate', 'relaunch', 'wait'],
   ...{ snapshots: true, elements: true, urls: true, dialogs: true, keyTarget: true, autoWait: true },
   seesWrites: true,
   logs: true,

@@ -1,7 +1,8 @@
 // The scenario format for editors, from the declarations that read it.
 import { z } from 'zod';
+import { STEPS } from '../../runner/written-steps.js';
 import type { StepSyntax } from '../../steps/syntax.js';
-import { HEADER, STEPS, TARGETS } from './scenario.js';
+import { HEADER, TARGETS } from './scenario.js';
 
 export function schemaOfFields(fields: z.ZodRawShape): Record<string, unknown> {
   const { $schema: _, required: __, ...schema } = z.toJSONSchema(z.strictObject(fields), { io: 'input' });

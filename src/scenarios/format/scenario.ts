@@ -4,16 +4,17 @@ import { ACTION_STEPS, type Action } from '../../actions/index.js';
 import { ASSERTION_STEPS, type Assertion } from '../../assertions/index.js';
 import type { Capabilities } from '../../drivers/capabilities.js';
 import { capabilitiesOf, type Target } from '../../drivers/factory.js';
+import { STEPS } from '../../runner/written-steps.js';
 import { closest, isMapping, Malformed, parseFields, parseStep, unknownKey } from '../../steps/parse.js';
-import { phrase, plainKey, type StepTypes } from '../../steps/syntax.js';
-import { asText, decimal, listOf, whole } from '../../system/lenient.js';
+import { phrase, plainKey } from '../../steps/syntax.js';
+import { asText, listOf, whole } from '../../system/lenient.js';
 import { safeRelativePath } from '../../system/paths.js';
 import { YamlFile } from './yaml-file.js';
 
 export const FORMAT_VERSION = 1;
 const MAX_SENTENCE_LENGTH = 2000;
 
-export type ScenarioStep = Action | Assertion | { kind: 'wait'; seconds: number } | { kind: 'sentence'; text: string };
+export type ScenarioStep = Action | Assertion | { kind: 'sentence'; text: string };
 
 export interface Scenario {
   file: string;
@@ -23,18 +24,6 @@ export interface Scenario {
   collect: string[];
   steps: { line: number; step: ScenarioStep }[];
 }
-
-export const STEPS: StepTypes = {
-  ...ACTION_STEPS,
-  wait: {
-    kind: 'wait',
-    about: 'Does nothing for some seconds. Assertions wait by themselves.',
-    short: 'seconds',
-    fields: { seconds: decimal(0, 600) },
-    isSupported: () => true,
-  },
-  ...ASSERTION_STEPS,
-};
 
 export const isAssertion = (step: ScenarioStep): step is Assertion => Object.hasOwn(ASSERTION_STEPS, step.kind);
 export const isAction = (step: ScenarioStep): step is Action =>

@@ -1,0 +1,65 @@
+// Steps from a tool call can do no more than the profile's tools can.
+import { type Action, definitionOf } from '../../actions/index.js';
+import type { ActionGuard } from '../../runner/written-steps.js';
+import { ArgusError } from '../../system/errors.js';
+import { approvedFile } from '../../system/file-roots.js';
+import type { Context } from '../tool.js';
+
+/** The tools that do what each action does, on the web and on the desktop. */
+const TOOLS: Record<Action['kind'], { web?: string; screen?: string }> = {
+  back: { web: 'go_back' },
+  click: { web: 'click_what', screen: 'screen_click_what' },
+  click_at: { web: 'click_at', screen: 'screen_click_at' },
+  close_tab: { web: 'tabs_close' },
+  device: { web: 'emulate_device' },
+  drag: { web: 'drag_at', screen: 'screen_drag' },
+  drag_onto: { web: 'drag_what' },
+  drop: { web: 'drop_file' },
+  form: { web: 'test_form' },
+  hover: { web: 'hover_what' },
+  hover_at: { web: 'hover_at', screen: 'screen_hover_at' },
+  keys: { web: 'press_key', screen: 'screen_press_key' },
+  media: { web: 'emulate_media' },
+  navigate: { web: 'navigate' },
+  paste: { web: 'paste_into' },
+  relaunch: { web: 'navigate', screen: 'verify_persistence' },
+  resize: { web: 'resize' },
+  scroll: { web: 'scroll_down', screen: 'screen_scroll' },
+  select: { web: 'select_into' },
+  switch_tab: { web: 'tabs_switch' },
+  type: { web: 'type_into', screen: 'screen_type_into' },
+  type_at: { web: 'type_at', screen: 'screen_type_at' },
+  upload: { web: 'upload_file' },
+  wait: { web: 'run_steps', screen: 'run_steps' },
+};
+
+const filesOf = (action: Action): string[] =>
+  action.kind === 'upload' ? action.paths : action.kind === 'drop' ? [action.path] : [];
+
+/**
+ * A clause has always taken the actions of every profile, so `inClause` refuses only those that reach a person's own
+ * desktop: coordinates.
+ */
+export function stepGuard(
+  { session: { driver }, workspace, missingProfileFor }: Context<'session'>,
+  { inClause = false } = {},
+): ActionGuard {
+  const { kind, display, noun } = driver.supports;
+  const isOnHost = !!display && workspace.drivers.desktop.kind === 'host';
+  const requireTool = (what: string, tool: string | undefined): void => {
+    if (!tool) throw new ArgusError('unsupported', `No tool does ${what} on ${noun}.`, 'Use a scenario file.');
+    const profile = missingProfileFor(tool);
+    if (!profile) return;
+    const cause = `${what} does what the tool ${tool} does, which this profile lacks.`;
+    throw new ArgusError('permission_denied', cause, `A person can start the server with --tool-profile ${profile}.`);
+  };
+  return (action) => {
+    if (!inClause || isOnHost) {
+      requireTool(definitionOf(action).name ?? action.kind, TOOLS[action.kind][kind as 'web' | 'screen']);
+      if (action.promptText !== undefined) requireTool('prompt_text', 'set_dialog_handler');
+    }
+    for (const path of filesOf(action)) approvedFile(path, workspace.settings);
+    // A path depends on the page that it is opened from, and is checked then.
+    if (action.kind === 'navigate' && URL.canParse(action.url)) driver.resolveUrl?.(action.url);
+  };
+}
