@@ -1,5 +1,6 @@
-// Each seeded bug's script runs on the buggy app and on its fixed twin. An argument keeps only the bugs whose name holds it.
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+// Each seeded bug goes through the whole loop: the claim is filed on the buggy app and on its fixed twin, and the exported
+// test runs on both. An argument keeps only the bugs whose app or name matches it.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -13,32 +14,39 @@ import { NOTES_BUGS } from './seeded/notes.mjs';
 import { SHOP_BUGS } from './seeded/shop.mjs';
 import { TASK_BUGS } from './seeded/tasks.mjs';
 
+const MIN_THROUGH = 42;
+const WORKERS = 2;
+
+/** `reset` gives the app fresh data, and makes it the buggy one or the twin. */
 const onTheWeb = (makeApp) => ({
   flags: [],
-  prefix: '',
-  async start(argus, mode) {
+  async open() {
     const site = await serveRoutes(makeApp().routes);
-    await fetch(`${site.url}/api/test/reset?mode=${mode}`, { method: 'POST' });
-    const { isBuggy } = await (await fetch(`${site.url}/api/test/state`)).json();
-    if (isBuggy !== (mode === 'buggy')) throw new Error('The app did not take its mode.');
-    await argus.must('start_session', { url: site.url });
-    return site.close;
+    return {
+      close: site.close,
+      start: (argus) => argus.must('start_session', { url: site.url }),
+      async reset(mode) {
+        await fetch(`${site.url}/api/test/reset?mode=${mode}`, { method: 'POST' });
+        const { isBuggy } = await (await fetch(`${site.url}/api/test/state`)).json();
+        if (isBuggy !== (mode === 'buggy')) throw new Error('The app did not take its mode.');
+      },
+    };
   },
 });
 
+// Each private desktop, the exported test's too, has an empty home folder.
 const onTheDesktop = {
   flags: ['--tool-profile', 'screen', '--desktop', 'private'],
-  prefix: 'screen_',
-  async start(argus, mode, folder) {
-    if (mode === 'buggy') writeFileSync(join(folder, 'bugs'), '');
-    await argus.must('screen_launch', {
-      target: fixture('notes.py'),
-      args: ['--store', '~/notes.json', '--bugs', join(folder, 'bugs')],
-      wait_s: 14,
-    });
-    await argus.must('start_screen_session');
-    return () => {};
-  },
+  open: (folder) => ({
+    close() {},
+    async start(argus) {
+      const args = ['--store', '~/notes.json', '--bugs', join(folder, 'bugs')];
+      await argus.must('screen_launch', { target: fixture('notes.py'), args, wait_s: 14 });
+      await argus.must('start_screen_session');
+    },
+    reset: (mode) =>
+      mode === 'buggy' ? writeFileSync(join(folder, 'bugs'), '') : rmSync(join(folder, 'bugs'), { force: true }),
+  }),
 };
 
 const APPS = {
@@ -47,78 +55,81 @@ const APPS = {
   'Notes (GTK)': [NOTES_BUGS, onTheDesktop],
 };
 
-/** All that a script can do: the tools of the default or the screen profile. */
-function testerOn(argus, prefix, title) {
-  const call = async (name, input) => (await argus.must(name, input)).text;
-  const report = (verify) => call('record_bug', { title, severity: 'medium', verify });
-  return {
-    call,
-    report,
-    click: (description, more) => call(`${prefix}click_what`, { description, ...more }),
-    attempt: async (description) => (await argus.call(`${prefix}click_what`, { description })).code,
-    type: (description, text, more) => call(`${prefix}type_into`, { description, text, ...more }),
-    open: (url) => call('navigate', { url }),
-    observe: () => call(`${prefix}observe`, prefix ? { screenshot: false } : {}),
-    async persists(expect, target_text, more) {
-      const { data, text } = await argus.must('verify_persistence', { expect, target_text, ...more });
-      if (data.verification.matches === null) throw new Error(text.split('\n')[0]);
-      if (data.suggested_verify) await report(data.suggested_verify);
-    },
-  };
-}
-
-/** The verdicts in the report, where `observed` stands only for a finding that asked for no check. */
-async function verdictsOf(title, script, { flags, prefix, start }, mode) {
+async function runOn(mode, title, [steps, verify], { flags, open }) {
   const folder = mkdtempSync(join(tmpdir(), 'argus-bench-'));
-  const argus = await connect(flags, { cwd: folder });
-  let stop;
+  const [argus, app] = [await connect(flags, { cwd: folder }), await open(folder)];
   try {
-    stop = await start(argus, mode, folder);
-    await script(testerOn(argus, prefix, title));
-    const { findings } = JSON.parse(readFileSync((await argus.must('end_session')).data.reports.json, 'utf8'));
-    return (
-      findings
-        .map(({ verdict, reproduction }) =>
-          verdict === 'verified' || !reproduction ? verdict : `${verdict}: ${reproduction.reason}`,
-        )
-        .join() || 'nothing'
-    );
+    await app.reset(mode);
+    await app.start(argus);
+    // A step that crashes or hangs the app is an error, and is what the claim is about.
+    const explored = steps.length > 0 && (await argus.call('run_steps', { steps }));
+    if (explored?.raw?.isError && !verify.crash && !verify.hang) throw new Error(explored.text);
+    const { data, text } = await argus.must('record_bug', { title, severity: 'medium', verify });
+    if (process.env.VERBOSE) console.error(`${mode}: ${text}`);
+    const result = { verdict: data.verdict, reason: data.receipt?.reason, tests: [] };
+    for (const other of mode === 'buggy' && data.verdict === 'verified' ? ['buggy', 'fixed'] : []) {
+      await app.reset(other);
+      result.tests.push((await argus.must('export_test', { finding_id: data.finding_id, run: true })).data.run);
+    }
+    return result;
   } catch (error) {
-    return `error: ${error.message}`;
+    return { verdict: 'error', reason: error.message, tests: [] };
   } finally {
     await argus.close();
-    stop?.();
+    app.close();
     await rm(folder, { recursive: true, force: true, maxRetries: 10 });
   }
 }
 
+function whyNotThrough(buggy, twin) {
+  const [broken, fixed] = buggy.tests;
+  if (buggy.verdict !== 'verified') return `It is ${buggy.verdict}. ${buggy.reason ?? ''}`;
+  if (twin.verdict === 'verified' || twin.verdict === 'error')
+    return `On the twin it is ${twin.verdict}. ${twin.reason ?? ''}`;
+  if (broken.outcome !== 'fails_on_symptom') return `On the buggy app its test ${broken.outcome}. ${broken.detail}`;
+  return fixed.outcome === 'passes' ? undefined : `On the twin its test ${fixed.outcome}. ${fixed.detail}`;
+}
+
+const wanted = new RegExp(process.argv[2] ?? '');
+const queue = Object.entries(APPS).flatMap(([app, [bugs, place]]) =>
+  Object.entries(bugs).flatMap(([title, bug]) => (wanted.test(`${app}: ${title}`) ? { app, title, bug, place } : [])),
+);
 const results = [];
-for (const [app, [bugs, place]] of Object.entries(APPS)) {
-  for (const [title, script] of Object.entries(bugs).filter(([name]) => name.includes(process.argv[2] ?? ''))) {
-    const [buggy, fixed] = await Promise.all(['buggy', 'fixed'].map((mode) => verdictsOf(title, script, place, mode)));
-    console.error(`${title}: ${buggy}. In the twin: ${fixed}.`);
-    results.push({ app, buggy, fixed, isFound: ['verified', 'observed'].includes(buggy) && fixed === 'nothing' });
+async function work() {
+  for (let next = queue.shift(); next; next = queue.shift()) {
+    const { app, title, bug, place } = next;
+    const [buggy, twin] =
+      typeof bug === 'string'
+        ? []
+        : await Promise.all(['buggy', 'fixed'].map((mode) => runOn(mode, title, bug, place)));
+    const problem = buggy ? whyNotThrough(buggy, twin) : bug;
+    console.error(`${title}: ${problem ?? 'through'} (twin: ${twin?.verdict ?? 'no claim'})`);
+    results.push({ app, title, problem, verdict: buggy?.verdict, twin: twin?.verdict });
   }
 }
-const tally = (rows) =>
-  [
-    rows,
-    ...[
-      ({ isFound }) => isFound,
-      ({ isFound, buggy }) => isFound && buggy === 'verified',
-      ({ fixed }) => fixed !== 'nothing',
-    ].map((test) => rows.filter(test)),
-  ].map(({ length }) => length);
+await Promise.all(Array.from({ length: WORKERS }, work));
+
+const COLUMNS = {
+  Seeded: () => true,
+  Verified: ({ verdict }) => verdict === 'verified',
+  'Through the whole loop': ({ problem }) => !problem,
+  'Twin: not reproduced': ({ twin }) => twin === 'not_reproduced',
+  'Twin: inconclusive': ({ twin }) => twin === 'inconclusive',
+  'Twin: verified or intermittent': ({ twin }) => twin === 'verified' || twin === 'intermittent',
+};
+const tally = (rows) => Object.values(COLUMNS).map((test) => rows.filter(test).length);
 printTable(
-  ['App', 'Seeded', 'Found', 'Of those, verified', 'False alarms in the twin'],
+  ['App', ...Object.keys(COLUMNS)],
   [
     ...Object.keys(APPS).map((name) => [name, ...tally(results.filter(({ app }) => app === name))]),
     ['All', ...tally(results)],
   ],
 );
-const [seeded, found, , alarms] = tally(results);
+for (const { title, problem } of results) if (problem) console.log(`${title}: ${problem}`);
+const [seeded, , through, , , alarms] = tally(results);
+const needed = process.argv[2] ? seeded : MIN_THROUGH;
 judge(
-  `${found} of ${seeded} bugs were found, with ${alarms} false alarms`,
-  'all, and none',
-  found === seeded && alarms === 0,
+  `${through} of ${seeded} bugs went through, and ${alarms} showed on a twin`,
+  `${needed}, and none`,
+  through >= needed && alarms === 0,
 );

@@ -5,7 +5,7 @@ import { placeKey } from '../assertions/shared/view-history.js';
 import { isDestructiveLink } from '../locator/destructive.js';
 import { resolve } from '../locator/resolve.js';
 import { diff } from '../outline/diff.js';
-import { ancestors, isReachable, type Snapshot, type UiElement } from '../tree/element.js';
+import { ancestors, hasModal, type Snapshot, type UiElement } from '../tree/element.js';
 import { categoryOf, type Role } from '../tree/roles.js';
 
 export interface Performed {
@@ -40,9 +40,6 @@ export function elementOf({ action, before }: Performed): UiElement | undefined 
   const target = targetOf(action);
   return before && target ? resolve(before, target)[0] : undefined;
 }
-
-export const hasModal = (snapshot: Snapshot | undefined): boolean =>
-  !!snapshot?.elements.some((element) => element.states.has('modal') && isReachable(element));
 
 export const hasMoved = ({ from, to }: Performed): boolean => !!from && !!to && placeKey(from) !== placeKey(to);
 

@@ -110,6 +110,9 @@ export const isInDocument = (element: UiElement): boolean => ancestors(element).
 /** Whether a user could reach it: it is not behind a modal dialog or an open menu. */
 export const isReachable = (element: UiElement): boolean => !element.states.has('blocked');
 
+export const hasModal = (snapshot: Snapshot | undefined): boolean =>
+  !!snapshot?.elements.some((element) => element.states.has('modal') && isReachable(element));
+
 export const isBlankCell = ({ role, name, value, children }: UiElement): boolean =>
   role === 'cell' && !name && !value && children.length === 0;
 

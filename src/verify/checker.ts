@@ -11,6 +11,7 @@ import { plural } from '../tree/text.js';
 import { adviceOn, whyUndecided } from './advice.js';
 import type { Plan } from './attempt.js';
 import { cameraFor } from './camera.js';
+import { closeOwnDialog } from './dialogs.js';
 import { minimize } from './minimize.js';
 import { type Claim, Planner } from './plan.js';
 import { type Reproduction, reproduce } from './reproduce.js';
@@ -142,6 +143,7 @@ async function reproduceAndMinimize(
   starts: FreshStarts,
   deadline: Deadline,
 ): Promise<Reproduction> {
+  await closeOwnDialog(session.driver, session.history.entries, deadline);
   const result = await reproduce(plan, starts, deadline, {
     onAttempt: (number) => enter(`attempt ${number}`),
     cameraFor: (used) => cameraFor(session.run, used, whole),

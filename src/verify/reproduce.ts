@@ -6,6 +6,7 @@ import { type AssertionStep, isActionStep, type Receipt, type Verdict } from '..
 import type { Deadline } from '../system/deadline.js';
 import { type Attempt, type AttemptOptions, attempt, type Plan } from './attempt.js';
 import { basisOf, hasCarriedOver } from './compare.js';
+import { closeOwnDialog } from './dialogs.js';
 
 const CARRIED_OVER =
   'The steps write, and the second attempt began with what the first had left, so the outcome proves nothing. Reset the data in the steps, or add a precondition.';
@@ -50,6 +51,7 @@ export async function reproduce(
       attempts.push(result);
       const kept = result.outcome === 'failed' || !hasFailed ? await camera?.finish(result) : undefined;
       if (kept?.screenshot) evidence = kept;
+      await closeOwnDialog(driver, result.performed, deadline);
     });
   }
   const failures = attempts.filter(({ outcome }) => outcome === 'failed');

@@ -95,19 +95,6 @@ describe('ViewHistory', () => {
     const history = historyOf(page(['Offline'], { failures: [FAILURE] }), page(['Ready']));
     expect(history.failuresAtStart).toEqual([{ kind: 'failed_request', ...FAILURE }]);
   });
-
-  test.each([
-    ['always there', true, ['NaN'], page(['NaN', 'More'])],
-    ['missing only elsewhere', true, ['NaN'], page(['Other'], { url: `${HOME}/2` })],
-    ['gone later', false, ['NaN'], page(['Ready'])],
-    ['first seen after input', false, ['Ready'], page(['NaN'], { url: `${HOME}/2` })],
-    ['never seen', false, ['Ready'], page(['Ready'])],
-  ])('a text that is %s is static: %s', (_, is, before, after) => {
-    const history = new ViewHistory();
-    history.addInput(page(before), []);
-    history.add(after);
-    expect(history.isStatic('NaN')).toBe(is);
-  });
 });
 
 test.each([

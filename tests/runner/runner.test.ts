@@ -58,9 +58,9 @@ describe('act', () => {
   });
 
   test('a load is not input', async () => {
-    const { act, runner, hasSeen } = start(FORM);
+    const { act, hasSeen } = start(FORM);
     await act(action({ navigate: '/next' }));
-    expect([hasSeen('Before'), runner.state.views.isStatic('After')]).toEqual([false, true]);
+    expect(['Before', 'After'].map(hasSeen)).toEqual([false, true]);
   });
 
   test('forgets what confirmed the previous view', async () => {

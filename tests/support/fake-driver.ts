@@ -43,7 +43,7 @@ export const type = (into, text) => action({ type: { into, text } });
 /** A snapshot of one window. A string among the items is a text. */
 export function view(items, { title = 'Notes', ...rest } = {}) {
   const children = items.map((item) => (typeof item === 'string' ? element('text', item) : item));
-  return { ...createSnapshot([element('window', title, {}, children)]), ...rest };
+  return { ...createSnapshot([element('window', title, { id: 'window' }, children)]), ...rest };
 }
 
 /**

@@ -1,62 +1,37 @@
-// What a tester would do to meet each bug of the native notes app.
-const replayed = (target_text) => ({ expect: 'present', target_text, replay: true, clear_storage: true });
-const crashesOn =
-  (...targets) =>
-  async ({ click, attempt, report }) => {
-    for (const target of targets.slice(0, -1)) await click(target);
-    if ((await attempt(targets.at(-1))) === 'app_exited') await report({ crash: true });
-  };
+// For each bug of the native notes app: what a tester does, and then claims. Both are the same on the fixed twin.
+import { click, lacks, shows, type } from './claims.mjs';
+
+const IN_LIST = { in: 'table' };
+const renamed = (title, button) => [click('Edit > Rename'), type('Title', title), click(button)];
+const crashesOn = (...targets) => [targets.map(click), { crash: true }];
+const FROM_EMPTY = { clear_storage: true };
 
 export const NOTES_BUGS = {
-  async 'Save says "Saved" and keeps nothing'({ type, click, persists }) {
-    await type('text area', ' and oat bars', { mode: 'append' });
-    await click('Save');
-    await persists('present', 'oat bars');
-  },
-  async 'A new note is lost on quitting'({ click, persists }) {
-    await click('File > New Note');
-    await persists('present', 'Untitled', { anchor_text: 'Groceries' });
-  },
-  async 'A deleted note comes back'({ click, persists }) {
-    await click('Trip');
-    await click('Edit > Delete');
-    await persists('absent', 'Trip', { anchor_text: 'Groceries' });
-  },
+  'Save says "Saved" and keeps nothing': [
+    [type('text area', ' and oat bars', 'append'), click('Save'), click('About')],
+    shows('oat bars'),
+  ],
+  'A new note is lost on quitting': [[click('File > New Note')], shows('Untitled', IN_LIST)],
+  'A deleted note comes back': [[click('Trip'), click('Edit > Delete')], lacks('Trip', IN_LIST)],
   'Exporting wrapped lines crashes': crashesOn('Wrap lines', 'Export'),
   'Rebuilding the index crashes': crashesOn('Preferences', 'Advanced', 'Rebuild index'),
-  // A receipt would have to kill the hung app, which none does.
-  async 'A search with a star hangs'({ type, attempt, report }) {
-    await type('Search field', 'Tr*');
-    if ((await attempt('Find')) === 'app_not_responding') await report();
-  },
-  async 'Duplicate does nothing'({ click, report }) {
-    if (!(await click('Edit > Duplicate')).includes('copy'))
-      await report({ expect: 'absent', target_text: '3 notes', anchor_text: 'Groceries', replay: true });
-  },
-  async 'The count ignores a delete'({ click, observe, report }) {
-    await click('Edit > Delete');
-    const window = await observe();
-    if (Number(/(\d+) notes?"/.exec(window)[1]) !== window.match(/^ *cell /gm).length) await report();
-  },
-  async 'A title loses its accents'({ click, type, report }) {
-    await click('Edit > Rename');
-    await type('Title', 'Café');
-    const [, shown] = /cell "(Caf[^"]*)"/.exec(await click('Rename button'));
-    if (shown !== 'Café') await report({ expect: 'present', target_text: shown });
-  },
-  async 'Cancel renames all the same'({ click, type, report }) {
-    await click('Edit > Rename');
-    await type('Title', 'Errands');
-    if ((await click('Cancel')).includes('cell "Errands"')) await report({ expect: 'present', target_text: 'Errands' });
-  },
-  async 'A search depends on case'({ type, click, report }) {
-    await type('Search field', 'groceries');
-    if ((await click('Find')).includes('No matches')) await report(replayed('No matches'));
-  },
-  async 'Words on separate lines count as one'({ type, click, report }) {
-    await type('text area', '\nEggs\nFlour', { mode: 'append' });
-    await click('Save');
-    const [count] = /\d+ words/.exec(await click('Edit > Count Words'));
-    if (count !== '3 words') await report(replayed(count));
-  },
+  'A search with a star hangs': [[type('Search field', 'Tr*'), click('Find')], { hang: true }],
+  'Duplicate does nothing': [
+    [click('Edit > Duplicate')],
+    shows('Groceries copy', IN_LIST, { replay: true, ...FROM_EMPTY }),
+  ],
+  'The count ignores a delete': [
+    [],
+    { steps: [{ text_visible: '2 notes' }, click('Edit > Delete')], ...shows('1 note', {}, FROM_EMPTY) },
+  ],
+  'A title loses its accents': [renamed('Café', 'Rename button'), shows('Café', IN_LIST)],
+  'Cancel renames all the same': [renamed('Errands', 'Cancel'), lacks('Errands', IN_LIST)],
+  'A search depends on case': [
+    [type('Search field', 'groceries'), click('Find')],
+    lacks('No matches', {}, { replay: true }),
+  ],
+  'Words on separate lines count as one': [
+    [type('text area', '\nEggs\nFlour', 'append'), click('Save'), click('Edit > Count Words')],
+    shows('3 words', { anchor: 'Wrap lines' }, { replay: true, ...FROM_EMPTY }),
+  ],
 };

@@ -1,6 +1,6 @@
 // What a session has seen, and where. A text counts as missing only from a view in which it is known to belong.
 import { resolve } from '../../locator/resolve.js';
-import { isReachable, type Snapshot } from '../../tree/element.js';
+import { hasModal, isReachable, type Snapshot } from '../../tree/element.js';
 import { categoryOf } from '../../tree/roles.js';
 import { fold } from '../../tree/text.js';
 import { occurrences } from '../../tree/visible-text.js';
@@ -20,6 +20,8 @@ export interface KnownView {
   neighbours: string[];
   /** The tab, row or filter that was selected. */
   selected: string[];
+  /** It showed in a modal dialog. */
+  isInDialog?: boolean;
   /** The text showed despite these. */
   warnings: Warning[];
 }
@@ -27,7 +29,6 @@ export interface KnownView {
 interface View extends Omit<KnownView, 'neighbours'> {
   lines: string[];
   size: number;
-  isBeforeInput: boolean;
 }
 
 /** Editors mark unsaved changes in the title, and routers spell an empty route in several ways. */
@@ -58,12 +59,10 @@ export class ViewHistory {
   failuresAtStart: Warning[] = [];
   private readonly views: View[] = [];
   private size = 0;
-  private isBeforeInput = true;
 
   /** Text that was typed counts as seen in its view, even if the app drops it at once. */
   addInput(before: Snapshot, entered: [target: string, text: string][]): void {
     this.add(before);
-    this.isBeforeInput = false;
     for (const [target, text] of entered) {
       const [field] = resolve(before, target, { accept: ({ role }) => categoryOf(role) === 'edit' });
       if (field && field.role !== 'password field') this.add(before, { text, beside: field.name });
@@ -89,7 +88,7 @@ export class ViewHistory {
     const [selected, warnings] = [selectedIn(snapshot).slice(0, MAX_SELECTED), warningsIn(snapshot)];
     const size = lines.reduce((sum, line) => sum + line.length, 0);
     if (!last) this.failuresAtStart = warnings.filter(({ kind }) => kind === 'failed_request');
-    this.views.push({ place, lines, selected, warnings, size, isBeforeInput: this.isBeforeInput });
+    this.views.push({ place, lines, selected, warnings, size, isInDialog: hasModal(snapshot) });
     this.size += size;
     while (this.views.length > MAX_VIEWS || (this.size > MAX_CHARACTERS && this.views.length > 1))
       this.size -= this.views.shift()?.size ?? 0;
@@ -99,7 +98,7 @@ export class ViewHistory {
   viewsOf(text: string): KnownView[] {
     const holding = this.views.filter(({ lines }) => occurrences(lines, text) > 0);
     const latest = [...new Map(holding.map((view) => [view.place, view])).values()].slice(-MAX_KNOWN_VIEWS);
-    return latest.map(({ place, lines, selected, warnings }) => {
+    return latest.map(({ place, lines, selected, warnings, isInDialog }) => {
       // Lines that also showed without the text are the better neighbours: its siblings may be lost with it.
       const without = this.views.find((view) => view.place === place && !holding.includes(view));
       const permanent = new Set(without?.lines.map(withoutNumbers));
@@ -116,23 +115,18 @@ export class ViewHistory {
         .map(({ line }) => withoutNumbers(line));
       const preferred = byDistance.filter((line) => permanent.has(line));
       const neighbours = [...new Set(preferred.length > 0 ? preferred : byDistance)].slice(0, MAX_NEIGHBOURS);
-      return { place, neighbours, selected, warnings };
+      return { place, neighbours, selected, warnings, ...(isInDialog && { isInDialog }) };
     });
-  }
-
-  /** It showed before any input, and whenever its place was seen since. */
-  isStatic(text: string): boolean {
-    const first = this.views.find(({ lines }) => occurrences(lines, text) > 0);
-    return (
-      !!first?.isBeforeInput &&
-      this.views.every(({ place, lines }) => place !== first.place || occurrences(lines, text) > 0)
-    );
   }
 }
 
 /** Why this is not that view, or undefined if it is. */
-export function differenceFrom({ place, neighbours, selected }: KnownView, snapshot: Snapshot): string | undefined {
+export function differenceFrom(
+  { place, neighbours, selected, isInDialog }: KnownView,
+  snapshot: Snapshot,
+): string | undefined {
   if (!placesOf(snapshot).includes(place)) return `it was seen in ${JSON.stringify(place)}, and this is another view`;
+  if (isInDialog && !hasModal(snapshot)) return 'it was seen in a dialog, and none is open';
   const lines = new Set(linesOf(snapshot).map(withoutNumbers));
   const missing = neighbours.filter((line) => !lines.has(line));
   if (missing.length * 2 > neighbours.length || neighbours.length === 0)

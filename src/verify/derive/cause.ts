@@ -4,7 +4,8 @@ import { type Assertion, definitionOf, subjectsOf } from '../../assertions/index
 import type { Reading } from '../../assertions/shared/definition.js';
 import { timesIn } from '../../assertions/shared/search.js';
 import { isDestructiveLink } from '../../locator/destructive.js';
-import { elementOf, hasModal, targetOf } from '../../runner/effect.js';
+import { elementOf, targetOf } from '../../runner/effect.js';
+import { hasModal } from '../../tree/element.js';
 import { rowOf } from '../../tree/neighbours.js';
 import { occurrences } from '../../tree/visible-text.js';
 import {
@@ -164,7 +165,8 @@ export class Cause {
 
   private changesBehindDialog(entry: Entry): boolean {
     const [, ...after] = this.around(entry);
-    if (hasModal(entry.after)) return after.some(({ isFound }) => isFound) && this.changes(entry);
+    if (hasModal(entry.after))
+      return (this.failsOnSight || !!entry.hasWritten) && after.some(({ isFound }) => isFound) && this.changes(entry);
     const before = this.seen.findLast(({ position, snapshot }) => position <= entry.index && !hasModal(snapshot));
     return !!before && after.some((later) => !isSame(before, later));
   }
@@ -212,7 +214,11 @@ export class Cause {
       const wasRemoved = next?.position === last.index + 1 && next.holds && this.changes(last);
       return wasRemoved && !replacesView(last) && !this.eligible.at(-1)?.isFound ? next : this.lastIfPinned();
     }
-    const here = this.onCurrentPage(after);
+    // A load may rightly undo a sort or empty a form, so what shows after one counts only for what should be kept.
+    const isKept = this.isData || this.entries.some(({ hasWritten }) => hasWritten);
+    const load = this.timeline.entries.find((entry) => entry.index > last.index && replacesView(entry));
+    const unloaded = after.filter(({ position }) => !load || position <= load.index);
+    const here = !isKept && unloaded.some(({ isFound }) => isFound) ? unloaded : this.onCurrentPage(after);
     const held = this.eligible.findLast(({ position, holds }) => holds && position > first.index);
     return (
       here.find(({ isFound, holds }) => isFound && !holds) ??

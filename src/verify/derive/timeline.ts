@@ -3,9 +3,10 @@ import { typedIn, typesText } from '../../actions/index.js';
 import type { Moment } from '../../assertions/shared/definition.js';
 import { placeKey } from '../../assertions/shared/view-history.js';
 import { isDestructiveLabel, isDestructiveLink } from '../../locator/destructive.js';
-import { type Effect, effectOf, elementOf, hasModal, hasMoved, targetOf } from '../../runner/effect.js';
+import { type Effect, effectOf, elementOf, hasMoved, targetOf } from '../../runner/effect.js';
 import type { HistoryEntry } from '../../session/history.js';
 import type { Snapshot } from '../../tree/element.js';
+import { hasModal } from '../../tree/element.js';
 
 const MAX_ACTIONS_BEFORE = 50;
 
@@ -71,7 +72,8 @@ export class Timeline {
     const earlier = this.sinceLoad(entry.index).filter(isChange);
     const isOwn = (edit: Entry): boolean => edit.kind === 'edit' && !(edit.hasWritten && edit.texts.length === 0);
     // A question that a command opened belongs with its answer.
-    const opens = (other: Entry): boolean => hasModal(entry.before) && hasModal(other.after);
+    const opens = (other: Entry): boolean =>
+      hasModal(entry.before) && hasModal(other.after) && (other.writes || hasModal(other.before));
     const group = [...earlier.slice(earlier.findLastIndex((other) => !isOwn(other) && !opens(other)) + 1), entry];
     for (const next of this.entries.slice(entry.index + 1)) {
       const last = group.at(-1) as Entry;

@@ -1,0 +1,37 @@
+// An open dialog keeps a desktop app from quitting, so one that was opened only to look is closed before a restart.
+import { definitionOf } from '../actions/index.js';
+import type { Driver } from '../drivers/driver.js';
+import { effectOf, type Performed } from '../runner/effect.js';
+import { Runner } from '../runner/runner.js';
+import type { Deadline } from '../system/deadline.js';
+import { hasCode } from '../system/errors.js';
+import { descendants, isReachable, type Snapshot, type UiElement } from '../tree/element.js';
+import { isControl } from '../tree/roles.js';
+
+const dialogIn = (snapshot: Snapshot | undefined): UiElement | undefined =>
+  snapshot?.elements.find(
+    (element) => isReachable(element) && (element.role === 'dialog' || element.states.has('modal')),
+  );
+
+/** Never a dialog with input in it, and never a question that may be about unsaved work. */
+function wasOpenedToLook(performed: Performed[], dialog: UiElement): boolean {
+  const own = performed.slice(performed.findLastIndex(({ action }) => definitionOf(action).loads) + 1);
+  const at = own.findLastIndex(({ before, after }) => !dialogIn(before) && dialogIn(after)?.id === dialog.id);
+  const effects = own.map(effectOf);
+  if (at < 0 || effects.slice(at).some(({ kind }) => kind !== 'view')) return false;
+  const isQuestion = descendants(dialog).every(({ role }) => !isControl(role) || role === 'button');
+  return !isQuestion || !effects.some(({ writes }) => writes);
+}
+
+export async function closeOwnDialog(driver: Driver, performed: Performed[], deadline: Deadline): Promise<void> {
+  if (!driver.supports.process || !dialogIn(performed.at(-1)?.after)) return;
+  try {
+    const dialog = dialogIn(await driver.snapshot(deadline));
+    if (!dialog || !wasOpenedToLook(performed, dialog)) return;
+    const runner = new Runner(driver, { views: [], knownWarnings: [] });
+    await runner.act({ kind: 'keys', chords: [{ modifiers: [], key: 'esc' }] }, deadline);
+  } catch (error) {
+    // The restart that follows reports whatever still stands in its way.
+    if (hasCode(error, 'cancelled')) throw error;
+  }
+}

@@ -1,0 +1,414 @@
+// The steps of a claim that was recorded after exploring.
+import { describe, expect, test } from 'vitest';
+import { appSession, buttons, control } from '../support/fake-app.js';
+import { DESKTOP, useVirtualClock, WEB } from '../support/fake-driver.js';
+
+useVirtualClock();
+
+const typed = (into, text) => ({ type: { into, text } });
+const shows = (text, more) => ({ should: [{ text_visible: { text, ...more } }] });
+const lacks = (text) => ({ should: [{ text_absent: text }] });
+const RELAUNCH = { relaunch: true };
+const AGAIN = 'Quit the app and launch it again';
+
+/** A list with two tabs, a search, a sort and a settings dialog. Each name in `bugs` breaks one thing. */
+const notes = (bugs = '', supports = WEB) => {
+  const has = (bug) => bugs.includes(bug);
+  const itemsOf = (page, data) => (page.items ??= [...data.items]);
+  const link = (name, href) => control('link', name, supports.urls ? { href } : {});
+  return appSession({
+    supports,
+    data: { items: ['Pears', 'Apples'], likes: 0, escapes: 0 },
+    view(page, data) {
+      if (page.path === '/about') return ['About us', 'Version undefined', link('Home', '/')];
+      const shown = itemsOf(page, data).filter((item) => item.toLowerCase().includes(page.query ?? ''));
+      const tab = (name) => control('tab', name, { states: (page.tab ?? 'Open') === name ? ['selected'] : [] });
+      const main = [
+        ...['Shopping', 'For this week', tab('Open'), tab('Done'), link('About', '/about')],
+        ...['Item', 'Search'].map((name) => control('text field', name, { value: page[name] })),
+        ...buttons('Add', 'Find', 'Sort', 'Sum', 'Tax', 'Like', 'Help', 'Delete first', 'Settings'),
+        control('button', 'Share', { states: page.Item && !has('share') ? [] : ['disabled'] }),
+        control(
+          'list',
+          'Items',
+          {},
+          (page.tab === 'Done' ? ['Bread'] : shown).map((item) => control('list item', item)),
+        ),
+        `Likes: ${data.likes}`,
+        ...[page.status, page.hasHelp && 'Type an item and press Add'].filter(Boolean),
+      ];
+      if (!page.isInSettings) return main;
+      const wrap = control('checkbox', 'Wrap', { states: [(page.wrap ?? data.wrap) ? 'checked' : 'unchecked'] });
+      const behind = main.map((item) => (typeof item === 'string' ? control('text', item) : item));
+      for (const one of behind.flatMap((item) => [item, ...item.children])) one.states.add('blocked');
+      return [...behind, control('dialog', 'Options', { states: ['modal'] }, [wrap, ...buttons('OK')])];
+    },
+    on: {
+      Add(page, data, { write }) {
+        itemsOf(page, data).push(page.Item);
+        if (!has('add')) data.items.push(page.Item);
+        if (!has('silent')) write();
+        Object.assign(page, { Item: '', status: has('toast') ? 'Oops' : 'Stored' });
+      },
+      'Delete first'(page, data, { write }) {
+        itemsOf(page, data).shift();
+        if (!has('delete')) data.items.shift();
+        write();
+      },
+      Like(_, data, { write }) {
+        if (!has('like')) data.likes++;
+        write();
+      },
+      Wrap(page, data, { write }) {
+        page.wrap = !(page.wrap ?? data.wrap);
+        if (!has('wrap')) data.wrap = page.wrap;
+        write();
+      },
+      Sort: (page, data) => has('sort') || itemsOf(page, data).sort(),
+      Sum: (page) => Object.assign(page, { status: has('sum') || page.hasTax ? 'Total NaN' : 'Total 2' }),
+      Tax: (page) => Object.assign(page, { hasTax: true }),
+      Find: (page) => Object.assign(page, { query: page.Search }),
+      Help: (page) => Object.assign(page, { hasHelp: true }),
+      Open: (page) => Object.assign(page, { tab: 'Open' }),
+      Done: (page) => Object.assign(page, { tab: 'Done' }),
+      Settings: (page) => Object.assign(page, { isInSettings: true }),
+      OK: (page) => Object.assign(page, { isInSettings: false }),
+      esc: (page, data) => Object.assign(page, { isInSettings: false }) && data.escapes++,
+      About: (_, __, { go }) => go('/about'),
+      Home: (_, __, { go }) => go('/'),
+    },
+  });
+};
+
+const ADD = [typed('Item', 'Oat milk'), 'Add'];
+const ADDED = ['Open /', 'Type Oat milk into Item', 'Click Add', 'Open /'];
+const SORTED = { should: [{ order: ['Apples', 'Pears'] }] };
+const WRAPPED = { should: [{ element_exists: { name: 'Wrap', state: 'checked' } }] };
+const DETOURS = ['Help', 'Like', 'Settings', 'OK', 'About', 'Home'];
+
+describe('on the web', () => {
+  const CASES = [
+    ['a lost item', 'add', ADD, shows('Oat milk'), 'lost', ADDED],
+    ['a lost item that was never sent', 'add silent', ADD, shows('Oat milk'), 'lost', ADDED],
+    ['a lost item, in a released clause', 'add', ADD, { expect: 'absent', target_text: 'Oat milk' }, 'lost', ADDED],
+    [
+      'a delete that does not last',
+      'delete',
+      ['Delete first'],
+      lacks('Pears'),
+      'lost',
+      ['Open /', 'Click Delete first', 'Open /'],
+    ],
+    ['a wrong sum', 'sum', ['Sum'], lacks('NaN'), 'caused', ['Open /', 'Click Sum']],
+    [
+      'a wrong sum, in a released clause',
+      'sum',
+      ['Sum'],
+      { expect: 'present', target_text: 'NaN' },
+      'caused',
+      ['Open /', 'Click Sum'],
+    ],
+    [
+      'a lost setting',
+      'wrap',
+      ['Settings', 'Wrap', 'OK'],
+      WRAPPED,
+      'lost',
+      ['Open /', 'Click Settings', 'Click Wrap', 'Click OK', 'Open /', 'Click Settings'],
+    ],
+  ];
+  const SESSIONS = [
+    ['at once', (steps) => steps],
+    ['among detours', (steps) => [...DETOURS, ...steps, ...DETOURS]],
+    ['from another page', (steps) => [...steps, 'About']],
+  ];
+
+  describe.each(SESSIONS)('recorded %s', (_, session) => {
+    test.each(CASES)('%s', async (_, bugs, actions, clause, basis, steps) => {
+      const [app, twin] = [await notes(bugs), await notes()];
+      for (const one of [app, twin]) await one.do(...session(actions));
+      const before = [...app.written];
+      expect(await app.claim(clause)).toMatchObject({
+        verdict: 'verified',
+        basis,
+        steps,
+        ended_at: 'http://app.test/',
+      });
+      expect(app.written).toEqual(before);
+      expect((await twin.claim(clause)).verdict).toBe('not_reproduced');
+    });
+  });
+
+  test('the writes that the session made are marked, and an earlier finding does not hide them', async () => {
+    const app = await notes('add');
+    await app.do(...ADD);
+    await app.claim(lacks('Shopping'));
+    await app.do('Delete first');
+    const { check, advice } = await app.claim(shows('Oat milk'));
+    expect(check.steps.map(({ action, isDone }) => [action.kind, !!isDone])).toEqual([
+      ['type', true],
+      ['click', true],
+      ['navigate', false],
+    ]);
+    expect(advice).toContain('Left out as unrelated: click "Delete first"');
+  });
+
+  test('a text that was always there is static, whatever was done', async () => {
+    const app = await notes();
+    await app.do('Delete first', 'About');
+    expect(await app.claim(lacks('undefined'))).toMatchObject({
+      verdict: 'verified',
+      basis: 'static',
+      steps: ['Open /about'],
+      advice: expect.stringContaining('"should"'),
+    });
+  });
+
+  test('the tab that leads to the view is a step', async () => {
+    const app = await notes();
+    await app.do('Help', 'Done');
+    expect(await app.claim(lacks('Bread'))).toMatchObject({ basis: 'static', steps: ['Open /', 'Click Done'] });
+  });
+
+  test.each([
+    ['another page', ['About', 'Home'], 'undefined', 'at http://app.test/about'],
+    ['another tab', ['Done', 'Open'], 'Bread', 'after click "Done"'],
+    ['a tab that it was added to', [...ADD, 'Done'], 'Oat milk', 'at http://app.test/'],
+  ])('a text on %s is not taken for one on this view', async (_, actions, text, hint) => {
+    const app = await notes();
+    await app.do(...actions);
+    expect(await app.claim(lacks(text))).toMatchObject({
+      verdict: 'not_reproduced',
+      advice: expect.stringContaining(hint),
+    });
+  });
+
+  test.each([
+    ['a sort', 'sort', ['Sort'], SORTED, ['Open /', 'Click Sort']],
+    [
+      'a button',
+      'share',
+      [typed('Item', 'Tea')],
+      { should: [{ element_exists: { name: 'Share', state: 'enabled' } }] },
+      ['Open /', 'Type Tea into Item'],
+    ],
+    ['a counter', 'like', ['Like'], shows('Likes: 1', { anchor: 'Shopping' }), ['Open /', 'Click Like', 'Open /']],
+  ])('%s that ignores the only action is caused by it', async (_, bugs, actions, clause, steps) => {
+    const [app, twin] = [await notes(bugs), await notes()];
+    for (const one of [app, twin]) await one.do(...actions, 'About', 'Home');
+    expect(await app.claim(clause)).toMatchObject({ verdict: 'verified', basis: 'caused', steps });
+    expect((await twin.claim(clause)).verdict).toBe('not_reproduced');
+  });
+
+  test('an action that changes nothing in sight is added if the failure needs it', async () => {
+    const app = await notes();
+    await app.do('Tax', 'Sum');
+    expect(await app.claim(lacks('NaN'))).toMatchObject({
+      verdict: 'verified',
+      steps: ['Open /', 'Click Tax', 'Click Sum'],
+    });
+  });
+
+  test.each([
+    ['a message that only a write brings', 'toast', ADD, lacks('Oops'), 'replay: true'],
+    ['a message that a load takes away', '', ADD, shows('Stored'), 'replay: true'],
+    [
+      'a message that any of several actions may owe',
+      '',
+      ['Like', 'Sum'],
+      shows('Thanks', { anchor: 'Shopping' }),
+      'Give steps',
+    ],
+  ])('%s asks for more, and writes nothing', async (_, bugs, actions, clause, advice) => {
+    const app = await notes(bugs);
+    await app.do(...actions);
+    const before = [...app.written];
+    expect(await app.claim(clause)).toMatchObject({ verdict: 'inconclusive', reason: expect.stringContaining(advice) });
+    expect(app.written).toEqual(before);
+  });
+
+  test('a replay repeats the write, but no delete beside it and nothing after it', async () => {
+    const app = await notes('toast');
+    await app.do('Delete first', ...ADD, 'Like');
+    expect(await app.claim({ ...lacks('Oops'), replay: true })).toMatchObject({
+      verdict: 'verified',
+      steps: ADDED.slice(0, 3),
+    });
+    expect(app.written).toEqual(['Delete first', 'Add', 'Like', 'Add', 'Add']);
+  });
+
+  test('a search is no data that a load should keep', async () => {
+    const app = await notes();
+    await app.do(typed('Search', 'app'), 'Find');
+    expect((await app.claim(lacks('Pears'))).verdict).toBe('not_reproduced');
+  });
+
+  test('steps that only lead to the view keep the write before them', async () => {
+    const app = await notes('add');
+    await app.do(...ADD);
+    expect(await app.claim({ ...shows('Oat milk'), steps: [{ click: 'Open' }] })).toMatchObject({
+      basis: 'lost',
+      steps: [...ADDED, 'Click Open'],
+    });
+    expect(await app.claim({ ...shows('Oat milk'), steps: [] })).toMatchObject({ basis: 'static', steps: ['Open /'] });
+  });
+
+  test('the last sign-in comes first, with its password left out', async () => {
+    const app = await appSession({
+      view: (page) =>
+        page.path === '/'
+          ? ['Welcome', control('password field', 'Password'), ...buttons('Enter')]
+          : ['Inbox', 'NaN letters'],
+      on: { Enter: (page, _, { write, go }) => [write(), page.Password === 'sesame' && go('/inbox')] },
+    });
+    await app.do(typed('Password', 'guess'), 'Enter', typed('Password', 'sesame'), 'Enter');
+    expect(await app.claim(lacks('NaN'))).toMatchObject({
+      verdict: 'verified',
+      basis: 'static',
+      steps: ['Open /', 'Type [secret] into Password', 'Click Enter', 'Open /inbox'],
+    });
+    expect(app.written).toHaveLength(2);
+  });
+});
+
+describe('on the desktop, where writes cannot be seen', () => {
+  test.each([
+    [
+      'a lost item',
+      'add',
+      ['Help', ...ADD, 'Like'],
+      shows('Oat milk'),
+      ['Type Oat milk into Item', 'Click Add', AGAIN],
+    ],
+    [
+      'a setting that was tried twice',
+      'wrap',
+      ['Settings', 'Wrap', 'OK', RELAUNCH, 'Settings', 'Wrap', 'OK', RELAUNCH, 'Settings'],
+      WRAPPED,
+      ['Click Settings', 'Click Wrap', 'Click OK', AGAIN, 'Click Settings'],
+    ],
+  ])('%s', async (_, bugs, actions, clause, steps) => {
+    const app = await notes(bugs, DESKTOP);
+    await app.do(...actions);
+    const before = [...app.written];
+    expect(await app.claim(clause)).toMatchObject({
+      verdict: 'verified',
+      basis: 'lost',
+      steps: ['Launch notes', ...steps],
+    });
+    expect(app.written).toEqual(before);
+  });
+
+  test.each([
+    ['a sort', 'sort', ['Sort'], SORTED],
+    [
+      'a button',
+      'share',
+      [typed('Item', 'Tea')],
+      { should: [{ element_exists: { name: 'Share', state: 'enabled' } }] },
+    ],
+  ])('%s that a restart resets needs a replay, in the working app too', async (_, bugs, actions, clause) => {
+    const verdicts = [];
+    for (const app of [await notes(bugs, DESKTOP), await notes('', DESKTOP)]) {
+      await app.do(...actions);
+      for (const replay of [false, true]) verdicts.push((await app.claim({ ...clause, replay }, { after: 0 })).verdict);
+    }
+    expect(verdicts).toEqual(['inconclusive', 'verified', 'inconclusive', 'not_reproduced']);
+  });
+});
+
+test.each([
+  ['that was opened to look', DESKTOP, ['Settings'], 1],
+  ['with settings, after a write', DESKTOP, ['Like', 'Settings'], 1],
+  ['with a change in it', DESKTOP, ['Settings', 'Wrap'], 0],
+  ['on a page', WEB, ['Settings'], 0],
+])('before a restart, a dialog %s', async (_, supports, actions, escapes) => {
+  const app = await notes('', supports);
+  await app.do(...actions);
+  await app.claim({ steps: [], ...shows('Shopping') });
+  expect(app.data.escapes).toBe(escapes);
+});
+
+describe('given steps', () => {
+  const LIKE = { click: 'Like' };
+  const anchored = (text) => shows(text, { anchor: 'Shopping' });
+
+  test.each([
+    ['a broken counter', 'like', 0, [LIKE], anchored('Likes: 1'), 'verified'],
+    ['a working counter', '', 0, [LIKE], anchored('Likes: 1'), 'inconclusive'],
+    ['a working counter that is past the number', '', 3, [LIKE], anchored('Likes: 1'), 'inconclusive'],
+    [
+      'a working counter, in a released clause',
+      '',
+      3,
+      [LIKE],
+      { expect: 'absent', target_text: 'Likes: 1', anchor_text: 'Shopping' },
+      'inconclusive',
+    ],
+    [
+      'a working counter on a page that the steps come back to',
+      '',
+      3,
+      [LIKE, { click: 'About' }, { click: 'Home' }],
+      anchored('Likes: 1'),
+      'inconclusive',
+    ],
+    ['a working toggle', '', 0, [{ click: 'Settings' }, { click: 'Wrap' }], WRAPPED, 'inconclusive'],
+    ['a wrong message over a list that grows', 'toast', 0, [ADD[0], { click: 'Add' }], lacks('Oops'), 'verified'],
+    [
+      'a missing message over a list that grows',
+      'toast',
+      0,
+      [ADD[0], { click: 'Add' }],
+      anchored('Stored'),
+      'verified',
+    ],
+  ])('that write, with %s', async (_, bugs, likes, steps, clause, verdict) => {
+    const app = await notes(bugs);
+    await app.do(...Array(likes).fill('Like'));
+    const result = await app.claim({ ...clause, steps });
+    expect([result.verdict, /add a precondition/.test(result.reason ?? '')]).toEqual([
+      verdict,
+      verdict === 'inconclusive',
+    ]);
+  });
+
+  test.each([
+    ['nothing', [], {}, 'inconclusive'],
+    ['a precondition', [{ text_visible: 'Shopping' }], {}, 'verified'],
+    ['a precondition that looks for nothing', [{ text_absent: 'Oops' }], {}, 'inconclusive'],
+    ['a precondition on another page', [{ text_visible: 'Shopping' }, { click: 'About' }], {}, 'inconclusive'],
+    ['a precondition that fails', [{ text_visible: 'Basket' }], { anchor: 'Shopping' }, 'inconclusive'],
+    ['an anchor', [], { anchor: 'Shopping' }, 'verified'],
+    ['an anchor that is missing', [], { anchor: 'Basket' }, 'inconclusive'],
+    ['a container', [], { in: 'Items' }, 'verified'],
+    ['a container that is missing', [], { in: 'Basket' }, 'inconclusive'],
+  ])('a missing text with %s to prove the view', async (_, steps, more, verdict) =>
+    expect((await (await notes()).claim({ steps, ...shows('Plums', more) })).verdict).toBe(verdict),
+  );
+
+  test.each([
+    ['caused', 'sum', [{ click: 'Sum' }], lacks('NaN')],
+    ['static', '', [{ click: 'Sum' }], lacks('Shopping')],
+    ['static', '', [{ navigate: '/about' }], lacks('undefined')],
+    ['lost', 'add', [ADD[0], { click: 'Add' }, { text_visible: 'Oat milk' }, RELAUNCH], shows('Oat milk')],
+  ])('have the basis %s, case %#', async (basis, bugs, steps, clause) =>
+    expect(await (await notes(bugs)).claim({ ...clause, steps })).toMatchObject({ verdict: 'verified', basis }),
+  );
+
+  test('the receipt names the assertion that failed', async () => {
+    const should = [{ text_visible: 'Shopping' }, { text_absent: 'Pears' }];
+    expect(await (await notes()).claim({ steps: [], should })).toMatchObject({
+      expected: '"Pears" does not show.',
+      actual: '"Pears" is there.',
+    });
+  });
+
+  test('for persistence, a restart follows steps that write', async () => {
+    const clause = { ...shows('Oat milk', { in: 'Items' }), steps: [ADD[0], { click: 'Add' }] };
+    expect(await (await notes('add silent')).claim(clause, { restarts: true })).toMatchObject({
+      basis: 'lost',
+      steps: ADDED,
+    });
+  });
+});
