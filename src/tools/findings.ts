@@ -48,7 +48,7 @@ const evidence = z.preprocess(
     description: prose.optional(),
     expected: prose.optional(),
     actual: prose.optional(),
-    steps: steps.optional().describe('Default: your actions since the last finding.'),
+    steps: steps.optional(),
     bug_type: choice(BUG_TYPES).default('ux_issue'),
     url: z.string().max(4096).optional(),
     goal: text(300).optional(),
@@ -60,9 +60,10 @@ export const recordBug = defineTool({
   ...sessionTool,
   name: 'record_bug',
   title: 'Record a bug',
-  description: `Records a defect. With verify, Argus tries it on two fresh starts: verified, intermittent, not_reproduced or inconclusive. verify names the SYMPTOM:
-{expect: present|absent, target_text, at_url?, anchor_text?, clear_storage?}, {expect_status, at_url?}, {error_text} from get_errors, {hang: true}, or on the desktop {crash: true}.
-anchor_text proves the view for text you never saw there. replay: true repeats your actions, writes too; minimize trims them. steps such as [{click: "Inbox"}] lead back to the view. relaunch: true may restart an app that Argus did not launch.
+  description: `Records a defect. With verify, Argus tries it on two fresh starts: verified, intermittent, not_reproduced or inconclusive.
+verify.should lists assertions of the CORRECT behaviour, as in run_steps: {steps: [{click: "Buy near Lamp"}, {text_visible: "Lamp added"}], should: [{text_visible: {text: "1", in: "Main navigation"}}]}
+steps run from a fresh start at at_url or the current page, writes too. Omit them to derive them from your actions, whose writes only replay: true repeats. A missing text needs in, anchor or an assertion among the steps, unless you saw it there.
+Or name a symptom: {expect: present|absent, target_text, anchor_text?}, {expect_status}, {error_text}, {hang: true}, {crash: true}. Also clear_storage, minimize, and relaunch: true to restart an app that Argus did not launch.
 finding_id checks an unverified finding again.`,
   reach: 'record',
   restarts: true,
