@@ -13,12 +13,16 @@ const QUIET_MS = 40;
 const SETTLE_TIMEOUT_MS = 1500;
 // How long an app gets to react before the result says that nothing changed.
 const LATE_CHANGE_MS = 350;
+// A read past a time limit is made only if the call has time for this many like the last.
+const SPARE_READS = 3;
 
 export class DesktopActionContext extends ActionContext<DesktopSnapshot> {
   /** The last input that was delivered was a command or shortcut for quitting. */
   asksToQuit = false;
   /** Characters that were sent in earlier pieces of the text. */
   private typed = 0;
+  /** A snapshot is as old as the start of its read, which OCR or a busy machine can make long. */
+  private lastRead = { start: 0, durationMs: 0 };
 
   constructor(
     readonly client: AppClient,
@@ -63,25 +67,38 @@ export class DesktopActionContext extends ActionContext<DesktopSnapshot> {
     const hasLanded = isDone ?? ((snapshot: DesktopSnapshot): boolean => showsChange(earlier, snapshot));
     let { settled } = await this.waitForIdle(0);
     const end = performance.now() + timeoutMs * this.client.helper.slowdown();
-    while (!hasLanded(this.now) && performance.now() < end)
+    while (!hasLanded(this.now) && this.mayReadAgain(end))
       ({ settled } = await this.waitForIdle(end - performance.now()));
     if (!settled) this.notes.push('The app was still drawing when it was read, so more may change.');
     return this.now;
   }
 
   async read(options?: { thorough: boolean }): Promise<DesktopSnapshot> {
+    const start = performance.now();
     this.now = await this.client.read(this.deadline, options);
+    this.lastRead = { start, durationMs: performance.now() - start };
     return this.now;
+  }
+
+  /** The app has had its time only when a read has begun after `end`. */
+  private mayReadAgain(end: number): boolean {
+    return performance.now() < end || (this.lastRead.start < end && this.hasTimeToRead);
+  }
+
+  private get hasTimeToRead(): boolean {
+    return this.deadline.remainingMs > SPARE_READS * this.lastRead.durationMs;
   }
 
   private async waitForIdle(firstMs: number): Promise<{ settled: boolean }> {
     const end =
       performance.now() + Math.min(SETTLE_TIMEOUT_MS * this.client.helper.slowdown(), this.deadline.remainingMs / 4);
-    for (let first_ms = Math.max(0, firstMs); ; first_ms = 0) {
+    for (let first_ms = Math.max(0, firstMs), isFirst = true; ; first_ms = 0, isFirst = false) {
       const limit_ms = Math.max(0, end - performance.now());
       const { settled } = await this.client.call('settle', { quiet_ms: QUIET_MS, first_ms, limit_ms }, this.deadline);
       const { disturbed } = await this.read();
-      if (!settled || !disturbed || performance.now() >= end) return { settled: settled && !disturbed };
+      // A disturbed read may have a new window without its content, so even a late one is repeated once.
+      const mayRepeat = performance.now() < end || (isFirst && this.hasTimeToRead);
+      if (!settled || !disturbed || !mayRepeat) return { settled: settled && !disturbed };
     }
   }
 }
