@@ -7,6 +7,8 @@ import { ArgusError } from '../system/errors.js';
 import { readBounded, withStorageErrors } from '../system/files.js';
 import { decimal } from '../system/lenient.js';
 import { plural } from '../tree/text.js';
+import { container, containerProblem, inWords } from './shared/container.js';
+import { screenshotIn } from './shared/crop.js';
 import { defineAssertion, failed, inconclusive, PASSED, passed, within } from './shared/definition.js';
 
 const PNG_START = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
@@ -16,27 +18,34 @@ const MAX_PIXELS = 100_000_000;
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_ .-]{0,79}$/u;
 
 export const screenshot = defineAssertion({
-  about: 'The app looks like the baseline of this name. The tolerance is in percent of its pixels.',
+  about:
+    'The app, or the container `in`, looks like the baseline of this name. The tolerance is in percent of its pixels.',
   short: 'name',
   fields: {
     name: z.string().regex(NAME, 'must be a name of letters, digits, spaces, dots and dashes'),
     tolerance: decimal(0, 100).default(0),
+    in: container,
     within,
   },
   fromFields: (fields) => ({ ...fields, name: fields.name.replace(/\.png$/i, '') }),
-  words: ({ name }) => quoted(name),
-  async evaluate({ name, tolerance, within }, { driver, deadline, baselines }) {
+  words: (assertion) => `${quoted(assertion.name)}${inWords(assertion)}`,
+  sentence: (assertion) =>
+    `${assertion.in ? quoted(assertion.in) : 'The app'} looks like the baseline ${quoted(assertion.name)}`,
+  async evaluate(assertion, context) {
+    const [{ name, tolerance, within }, { driver, deadline, baselines }] = [assertion, context];
     if (!baselines) return inconclusive('Only a scenario file has baselines.');
     // Fonts differ between systems, so each has baselines of its own.
     const path = join(baselines.folder, `${name}.${(await driver.system?.(deadline)) ?? process.platform}.png`);
     const baseline = readBaseline(path, baselines.update);
+    const problem = await containerProblem(context, assertion);
+    if (problem) return problem;
     await driver.waitForIdle(deadline, within * 1000);
-    let [shot, difference] = [await driver.screenshot(deadline, { lossless: true }), ''];
+    let [shot, difference] = [await screenshotIn(context, assertion), ''];
     // Repeated screenshots outlast a blinking caret.
     const matches =
       baseline &&
       (await deadline.poll(within * 1000, 150, async () => {
-        if (difference) shot = await driver.screenshot(deadline, { lossless: true });
+        if (difference) shot = await screenshotIn(context, assertion);
         const size = `${baseline.readUInt32BE(16)}×${baseline.readUInt32BE(20)}`;
         difference = `It is ${shot.width}×${shot.height}, and the baseline ${size}`;
         if (size !== `${shot.width}×${shot.height}`) return undefined;

@@ -1,9 +1,11 @@
 // Every assertion, under its name.
+export { contrast } from './contrast.js';
 export { count } from './count.js';
 export { counter } from './counter.js';
 export { elementAbsent as element_absent } from './element-absent.js';
 export { elementExists as element_exists } from './element-exists.js';
 export { exitCode as exit_code } from './exit-code.js';
+export { fullyVisible as fully_visible } from './fully-visible.js';
 export { noErrors as no_errors } from './no-errors.js';
 export { order } from './order.js';
 export { pageStatus as page_status } from './page-status.js';

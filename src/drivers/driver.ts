@@ -1,7 +1,7 @@
 import type { Action } from '../actions/index.js';
 import type { RecordedInput } from '../actions/shared/recorded-input.js';
 import type { Deadline } from '../system/deadline.js';
-import type { Snapshot } from '../tree/element.js';
+import type { Snapshot, UiElement } from '../tree/element.js';
 import type { Rect } from '../tree/geometry.js';
 import type { Capabilities } from './capabilities.js';
 import type { Exit } from './exit.js';
@@ -20,6 +20,15 @@ export interface Screenshot {
   /** Part of the app was hidden, and is painted grey. */
   covered: boolean;
 }
+
+/** Each continues a sentence that begins with the element's name. Without either, all of it shows. */
+export interface Visibility {
+  problem?: string;
+  doubt?: string;
+}
+
+/** The bounds of a text's WCAG contrast ratio, or why it cannot be measured. */
+export type Contrast = { low: number; high: number } | { doubt: string };
 
 /** Is notified by a driver while it acts, so that the facts are known even if the action then fails. */
 export interface ActionObserver {
@@ -132,6 +141,9 @@ export interface Driver {
   screenshot(deadline: Deadline, options?: { lossless?: boolean }): Promise<Screenshot>;
   /** Scrolls an element into a screenshot's view, and says where it is then. */
   frameOf?(description: string, deadline: Deadline): Promise<Rect>;
+  /** These take an element of the driver's newest snapshot. */
+  visibilityOf?(element: UiElement, snapshot: Snapshot, deadline: Deadline): Promise<Visibility>;
+  contrastOf?(element: UiElement, snapshot: Snapshot, deadline: Deadline): Promise<Contrast>;
   /** Gets the app ready for input, or for the `next` action of a replay. Returns what that took, if anything. */
   prepare?(deadline: Deadline, next?: Action): Promise<string[]>;
   /** Only for the actions that it supports, apart from `relaunch` and `wait`. */

@@ -3,6 +3,7 @@
 import sharp from 'sharp';
 import { messageOf } from '../system/errors.js';
 import { compare } from './compare.js';
+import { crop } from './crop.js';
 import { drawText } from './draw-text.js';
 import { prepareForOcr } from './ink.js';
 import { markDifferences } from './mark.js';
@@ -10,6 +11,7 @@ import { fit, preview } from './resize.js';
 
 const JOBS = {
   compare,
+  crop,
   drawText,
   fit,
   prepareForOcr,

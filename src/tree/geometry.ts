@@ -63,3 +63,12 @@ export function isCaretSized({ width, height }: Rect): boolean {
 }
 
 export const formatPoint = ({ x, y }: Point): string => `(${x}, ${y})`;
+
+/** The whole pixels that a part of the screen has in an image of `frame`. */
+export function pixelsOf(part: Rect, image: { frame: Rect; width: number; height: number }): Rect | undefined {
+  const { frame, width, height } = image;
+  const scale = width / frame.width;
+  const [x, y] = [Math.round((part.x - frame.x) * scale), Math.round((part.y - frame.y) * scale)];
+  const size = { width: Math.round(part.width * scale), height: Math.round(part.height * scale) };
+  return intersection({ x, y, ...size }, { x: 0, y: 0, width, height });
+}

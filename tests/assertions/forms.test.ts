@@ -4,11 +4,13 @@ import { definitionOf, describeAssertion } from '../../src/assertions/index.js';
 import * as ASSERTIONS from '../../src/assertions/table.js';
 
 const SAMPLES = [
+  ['contrast of "Total" at least 3', { of: 'Total', at_least: 3 }],
   ['count of "row" in "Cart" at least 1 at most 2', { of: 'row', in: 'Cart', at_least: 1, at_most: 2 }],
   ['counter', { label: 'Items', number: 1, isDelta: true }],
   ['element_absent "Save"', { name: 'Save' }],
   ['element_exists "Done" checked', { name: 'Done', state: 'checked' }],
   ['exit_code 3', { code: 3 }],
+  ['fully_visible "Total" in "Cart"', { of: 'Total', in: 'Cart' }],
   ['no_errors "boom"', { message: 'boom' }],
   ['order "A", "B" in "List"', { texts: ['A', 'B'], in: 'List' }],
   ['page_status is not 500', { is_not: 500 }],

@@ -5,7 +5,7 @@ import { placeKey } from '../../assertions/shared/view-history.js';
 import { title } from '../../locator/describe.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError, hasCode } from '../../system/errors.js';
-import { createSnapshot, type Snapshot } from '../../tree/element.js';
+import { createSnapshot, type Snapshot, type UiElement } from '../../tree/element.js';
 import { intersection, type Rect } from '../../tree/geometry.js';
 import { clip, quote } from '../../tree/text.js';
 import { dispatch } from '../action-context.js';
@@ -14,6 +14,7 @@ import type * as Api from '../driver.js';
 import { NO_OBSERVER, SAVE_GRACE_MS } from '../driver.js';
 import { KeyedSecret } from '../keyed-secret.js';
 import { addressOf, isAllowed, originBlockingProxy } from './access.js';
+import { contrastOf, visibilityOf } from './appearance.js';
 import type { Browsers } from './browser/browsers.js';
 import { Browsing } from './browser/browsing.js';
 import { findBrowser } from './browser/executable.js';
@@ -126,6 +127,14 @@ export class WebDriver implements Api.Driver {
     if (part) return part;
     const cause = `The ${title(element)} cannot be brought into view.`;
     throw new ArgusError('not_actionable', cause, 'Take a screenshot of the whole page.');
+  }
+
+  visibilityOf(element: UiElement, snapshot: WebSnapshot, deadline: Deadline): Promise<Api.Visibility> {
+    return visibilityOf(element, snapshot, deadline);
+  }
+
+  contrastOf(element: UiElement, snapshot: WebSnapshot, deadline: Deadline): Promise<Api.Contrast> {
+    return contrastOf(element, snapshot, deadline);
   }
 
   /** A replay is faster than the agent was, so it must not leave the page before a delayed save. */

@@ -123,6 +123,11 @@ export interface PageApi {
   /** Scrolls every pane until the document changes. False if none could move. */
   scrollThrough(way: 1 | -1): Promise<boolean>;
   inspect(id: string): Record<string, unknown> | undefined;
+  /** Why not all of the nodes shows, or else their area in the viewport. For an iframe, `inner` is an area inside it. */
+  visibility(ids: string[], inner?: number[]): { problem?: string; doubt?: string; area?: number[] };
+  /** These two measure contrast: see page-script/contrast.ts. */
+  paintText(ids?: string[], group?: number, paint?: string): { groups: number; doubt?: string };
+  contrastIn(screenshots: string[]): Promise<{ low: number; high: number } | undefined>;
   layout(): LayoutProblem[];
   links(): { url: string; text: string; hasAnchor?: boolean }[];
   timings(): Record<string, number>;

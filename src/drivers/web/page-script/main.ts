@@ -3,6 +3,7 @@
 import { PAGE_API_KEY, type PageApi } from '../page-api.js';
 import { hasParsed, pending, settle, watchActivity } from './activity.js';
 import { aim, hitTestFrame } from './aim.js';
+import { contrastIn, paintText } from './contrast.js';
 import { watchWrites } from './data-version.js';
 import { links, storage, timings } from './document.js';
 import * as editing from './editing.js';
@@ -12,7 +13,10 @@ import { installHooks } from './hooks.js';
 import { inspect } from './inspect.js';
 import { layout } from './layout.js';
 import { scroll, scrollThrough } from './scroll.js';
+import { checkVisibility } from './visibility.js';
 import { read } from './walk.js';
+
+const nodesOf = (ids: string[]): Node[] => ids.flatMap((id) => nodeOf(id) ?? []);
 
 const api: PageApi = {
   read,
@@ -26,6 +30,9 @@ const api: PageApi = {
   scroll,
   scrollThrough,
   inspect,
+  visibility: (ids, inner) => checkVisibility(nodesOf(ids), inner),
+  paintText: (ids = [], group = 0, paint) => paintText(nodesOf(ids), group, paint),
+  contrastIn,
   layout,
   links,
   timings,
