@@ -18,6 +18,7 @@ import { contrastOf, visibilityOf } from './appearance.js';
 import type { Browsers } from './browser/browsers.js';
 import { Browsing } from './browser/browsing.js';
 import { findBrowser } from './browser/executable.js';
+import { playwright } from './browser/playwright.js';
 import { failuresIn } from './failed-requests.js';
 import { freshStarts } from './fresh-starts.js';
 import { readPage, WebActionContext } from './input/context.js';
@@ -250,7 +251,7 @@ export class WebDriver implements Api.Driver {
   }
 
   async playwrightOptions(): Promise<BrowserContextOptions & { launchOptions: object }> {
-    const [{ chromium }, { settings }] = [await import('playwright-core'), this.browsing];
+    const [{ chromium }, { settings }] = [playwright(), this.browsing];
     const executablePath = findBrowser(settings.browserPath, chromium.executablePath());
     return { launchOptions: { executablePath }, proxy: originBlockingProxy(settings) };
   }

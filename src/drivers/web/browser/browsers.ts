@@ -3,6 +3,7 @@ import { ArgusError } from '../../../system/errors.js';
 import { firstLine } from '../failures.js';
 import type { WebSettings } from '../settings.js';
 import { findBrowser } from './executable.js';
+import { playwright } from './playwright.js';
 
 const START_TIMEOUT_MS = 30_000;
 
@@ -25,7 +26,7 @@ export class Browsers {
   }
 
   async device(name: string): Promise<BrowserContextOptions> {
-    const { devices } = await import('playwright-core');
+    const { devices } = playwright();
     const names = Object.keys(devices);
     const known = names.find((candidate) => candidate.toLowerCase() === name.toLowerCase());
     if (known) return devices[known] as BrowserContextOptions;
@@ -57,7 +58,7 @@ export class Browsers {
         "Leave headless on, or pass DISPLAY to the server in your MCP client's configuration.",
       );
     }
-    const { chromium } = await import('playwright-core');
+    const { chromium } = playwright();
     const executablePath = findBrowser(this.settings.browserPath, chromium.executablePath(), headless);
     this.source = executablePath;
     // The server handles signals itself. If it is killed, the browser exits when its pipe closes.
@@ -84,7 +85,7 @@ export class Browsers {
   }
 
   private async attach(endpoint: string): Promise<Browser> {
-    const { chromium } = await import('playwright-core');
+    const { chromium } = playwright();
     // Only the host is shown, because the path and query may contain the access token.
     this.source = new URL(endpoint).host;
     const options = { timeout: START_TIMEOUT_MS };
