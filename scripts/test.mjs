@@ -2,7 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { isInstalled, succeeds, succeedsMeanwhile } from './lib/run.mjs';
+import { isInstalled, succeedsMeanwhile } from './lib/run.mjs';
 
 const swift = (...args) => ['scripts/with-swift', 'swift', ...args];
 const CHECKS = {
@@ -30,29 +30,51 @@ const SWIFT_CHECKS = {
   'Swift tests': swift('test', '--package-path', 'swift-helper'),
 };
 
+// These mostly wait to see whether a symptom lasts. With workers of their own, they use the time that the rest leave.
+const WAITING = ['tests/verify/', 'tests/compat/', 'tests/scenarios/'];
+const LANES = {
+  waiting: [...WAITING, '--maxWorkers=2', ...(process.platform === 'linux' ? [] : ['--passWithNoTests'])],
+  busy: WAITING.map((folder) => `--exclude=${folder}**`),
+};
+
 let passed = 0;
 let failed = 0;
-await Promise.all(
-  [CHECKS, SWIFT_CHECKS].map(async (checks) => {
-    for (const [name, argv] of Object.entries(checks)) {
-      const isGood = await succeedsMeanwhile(argv);
-      console.log(`${isGood ? 'Passed' : 'FAILED'}: ${name}`);
-      if (isGood) passed++;
-      else failed++;
-    }
-  }),
-);
-
 const scratch = mkdtempSync(join(tmpdir(), 'argus-results-'));
-const resultFile = join(scratch, 'vitest.json');
-const isGreen = succeeds(['vitest', 'run', '--reporter=default', '--reporter=json', `--outputFile.json=${resultFile}`]);
-try {
-  const { numPassedTests, numTotalTests } = JSON.parse(readFileSync(resultFile, 'utf8'));
-  passed += numPassedTests;
-  // A skipped test counts as failed, and so does a file that could not be loaded.
-  failed += Math.max(numTotalTests - numPassedTests, isGreen ? 0 : 1);
-} catch {
-  failed++;
+
+async function runChecks(checks) {
+  for (const [name, argv] of Object.entries(checks)) {
+    const isGood = await succeedsMeanwhile(argv);
+    console.log(`${isGood ? 'Passed' : 'FAILED'}: ${name}`);
+    if (isGood) passed++;
+    else failed++;
+  }
+}
+
+async function runTests([lane, args]) {
+  const resultFile = join(scratch, `${lane}.json`);
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${resultFile}`];
+  const isGreen = await succeedsMeanwhile(['vitest', 'run', ...args, ...reporters]);
+  try {
+    const { numPassedTests, numTotalTests, testResults } = JSON.parse(readFileSync(resultFile, 'utf8'));
+    passed += numPassedTests;
+    // A skipped test counts as failed, and so does a file that could not be loaded.
+    failed += Math.max(numTotalTests - numPassedTests, isGreen ? 0 : 1);
+    return testResults.filter(({ status }) => status === 'failed');
+  } catch {
+    failed++;
+    return [];
+  }
+}
+
+const [, failedFiles] = await Promise.all([
+  runChecks(CHECKS),
+  runChecks(SWIFT_CHECKS).then(() => Promise.all(Object.entries(LANES).map(runTests))),
+]);
+// One lane's failures may be far up in the log by now.
+for (const { name, message, assertionResults } of failedFiles.flat()) {
+  console.log(`FAILED: ${name} ${message}`);
+  for (const { status, fullName, failureMessages } of assertionResults)
+    if (status === 'failed') console.log(`  ${fullName}\n    ${failureMessages[0]?.slice(0, 600)}`);
 }
 rmSync(scratch, { recursive: true });
 console.log(`${passed} passed, ${failed} failed`);

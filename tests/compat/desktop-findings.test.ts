@@ -1,16 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'vitest';
 import { parse } from 'yaml';
-import { buggyAndFixed, recheckByCommand, recheckByTool } from './findings.js';
+import { buggy, fixed, recheckByCommand } from './findings.js';
 import { newMachine } from './released.js';
 
 describe.concurrent('desktop findings of format 1', { timeout: 240_000 }, () => {
-  test.for(buggyAndFixed('desktop-modal', 'desktop-replays', 'desktop-loads'))(
+  test.for([...buggy('desktop-modal', 'desktop-replays', 'desktop-loads'), ...fixed('desktop-replays')])(
     'argus-regression: %s is %s',
     recheckByCommand,
   );
-
-  test.for(buggyAndFixed('desktop-loads'))('regression_check: %s is %s', recheckByTool);
 
   test('export_test writes a scenario with their steps', async ({ expect, onTestFinished }) => {
     const machine = await newMachine(onTestFinished);

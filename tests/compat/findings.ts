@@ -1,11 +1,8 @@
 // What the tests of stored web and desktop findings share.
 import { inputsOf, newMachine, RECHECKED, withAny } from './released.js';
 
-export const buggyAndFixed = (...runs) =>
-  runs.flatMap((run) => [
-    [run, 'STILL-PRESENT'],
-    [run, 'FIXED'],
-  ]);
+export const buggy = (...runs) => runs.map((run) => [run, 'STILL-PRESENT']);
+export const fixed = (...runs) => runs.map((run) => [run, 'FIXED']);
 
 /** The run's ledger beside the app or its fixed twin, and what the release found there while it was buggy. */
 async function beside(run, status, { onTestFinished }) {

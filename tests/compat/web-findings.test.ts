@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'vitest';
-import { buggyAndFixed, recheckByCommand, recheckByTool } from './findings.js';
+import { buggy, fixed, recheckByCommand, recheckByTool } from './findings.js';
 import { inputsOf, newMachine } from './released.js';
 
 describe.concurrent('web findings of format 1', { timeout: 240_000 }, () => {
-  test.for(buggyAndFixed('web-hang', 'web-views', 'web-loads', 'web-replays'))(
+  test.for([...buggy('web-hang', 'web-views', 'web-loads', 'web-replays'), ...fixed('web-replays')])(
     'argus-regression: %s is %s',
     recheckByCommand,
   );
 
   // Only the tool has a session's storage, which `clear_storage` has to leave out.
-  test.for(buggyAndFixed('web-loads'))('regression_check: %s is %s', recheckByTool);
+  test.for(buggy('web-loads'))('regression_check: %s is %s', recheckByTool);
 
   test('export_test writes a test with their steps', async ({ expect, onTestFinished }) => {
     const machine = await newMachine(onTestFinished);

@@ -90,6 +90,20 @@ export function sharedServer(flags = [], env = {}) {
   return Object.assign((routes, start?) => browse(server, routes, start), { server: () => server });
 }
 
+/** Like `sharedServer` for tests that run side by side: each borrows a server that no other is using. */
+export function serverPool() {
+  const all: Awaited<ReturnType<typeof startServer>>[] = [];
+  const idle: typeof all = [];
+  afterAll(() => Promise.all(all.map(({ stop }) => stop())));
+  return async ({ onTestFinished: whenDone, task }, routes, start?) => {
+    const server = idle.pop() ?? (await startServer([], {}));
+    if (!all.includes(server)) all.push(server);
+    // After a failure, a call may still be running in it.
+    whenDone(() => void (task.result?.state === 'pass' && idle.push(server)));
+    return browse(server, routes, start, whenDone);
+  };
+}
+
 /** A test that runs beside others must pass its own `onTestFinished`. */
 export async function ownServer(flags = [], env = {}, whenDone = onTestFinished) {
   const server = await startServer(flags, env);

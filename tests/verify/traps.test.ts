@@ -2,7 +2,7 @@
 import { describe, test } from 'vitest';
 import { assertionFor } from '../../src/compat/symptom.js';
 import { playwrightTest } from '../../src/export/playwright-test.js';
-import { ownServer, page } from '../support/site.js';
+import { page, serverPool } from '../support/site.js';
 
 const FRAME = '<h1>Inbox</h1><p>Your letters</p>';
 const absent = (more = {}) => ({ expect: 'absent', target_text: 'Dear Ada', anchor_text: 'Inbox', ...more });
@@ -17,9 +17,7 @@ const virtualList = (
   (v.onscroll = () => { const first = Math.floor(v.scrollTop / 20); s.innerHTML = Array.from({ length: 21 }, (_, n) => first + n).filter((n) => n < ${rows})
     .map((n) => '<div style="position:absolute;top:' + n * 20 + 'px">' + (n === ${at} ? 'Dear Ada' : 'Letter ' + n) + '</div>').join('') })()</script>`;
 
-async function open(context, routes) {
-  return (await ownServer([], {}, context.onTestFinished)).open(routes);
-}
+const open = serverPool();
 
 describe.concurrent('visible text is never certified absent', () => {
   test.for([

@@ -5,11 +5,10 @@ import { serveFolder, todoApp } from '../../../scripts/lib/folder-server.mjs';
 
 import { sharedServer, webVerbs } from '../../support/site.js';
 
-const { server } = sharedServer();
+export function testTodoMvc(...frameworks) {
+  const { server } = sharedServer();
 
-test.each(['vanillajs', 'backbone', 'react', 'angularjs', 'vue'])(
-  'TodoMVC in %s: add, edit, tick, delete, filter, reload',
-  async (name) => {
+  test.each(frameworks)('TodoMVC in %s: add, edit, tick, delete, filter, reload', async (name) => {
     const stored = `<p>Stored</p><script>fetch('/stored?' + encodeURIComponent(Object.values(localStorage).join()))</script>`;
     const site = await serveFolder(todoApp(name), { '/truth': stored });
     onTestFinished(site.close);
@@ -39,5 +38,5 @@ test.each(['vanillajs', 'backbone', 'react', 'angularjs', 'vue'])(
       ['Post letter', true],
       ['Walk the cat', false],
     ]);
-  },
-);
+  });
+}

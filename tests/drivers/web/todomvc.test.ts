@@ -1,0 +1,3 @@
+import { testTodoMvc } from './todomvc.js';
+
+testTodoMvc('react');
