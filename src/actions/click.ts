@@ -1,6 +1,7 @@
 import { phrase } from '../steps/syntax.js';
 import { defineAction } from './shared/definition.js';
 import { clicking, clickWord, named } from './shared/fields.js';
+import { clickOn } from './shared/playwright.js';
 
 export const click = defineAction({
   about: 'Clicks the one element that a description means.',
@@ -8,5 +9,5 @@ export const click = defineAction({
   fields: { target: phrase, ...clicking },
   opensDialogs: true,
   words: (action) => `${clickWord(action)} ${named(action.target)}`,
-  playwright: (_, writer) => writer.recorded(),
+  playwright: (action, writer) => writer.recorded() ?? [clickOn(writer.locator(action.target), action)],
 });

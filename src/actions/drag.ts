@@ -2,6 +2,28 @@ import { phrase } from '../steps/syntax.js';
 import { defineAction } from './shared/definition.js';
 import { named } from './shared/fields.js';
 
+const DRAG_HELPER = `/** In small moves, as libraries begin a drag only once the pointer has travelled. */
+async function drag(source: Locator, target: Locator): Promise<void> {
+  const { mouse } = source.page();
+  // The drag may change which element a locator matches.
+  const [start, end] = [await source.elementHandle(), await target.elementHandle()];
+  const centre = async (element: typeof start): Promise<[number, number]> => {
+    await element?.scrollIntoViewIfNeeded();
+    const box = await element?.boundingBox();
+    if (!box) throw new Error('An end of the drag does not show.');
+    return [box.x + box.width / 2, box.y + box.height / 2];
+  };
+  const [x, y] = await centre(start);
+  await mouse.move(x, y);
+  await mouse.down();
+  await mouse.move(x + 6, y + 6, { steps: 2 });
+  const to = await centre(end);
+  await mouse.move(...to, { steps: 8 });
+  await mouse.move(...to);
+  await mouse.up();
+}
+`;
+
 export const drag = defineAction({
   name: 'drag',
   about: 'Drags one element onto another.',
@@ -10,4 +32,8 @@ export const drag = defineAction({
   toFields: ({ target, onto }) => ({ from: target, to: onto }),
   opensDialogs: true,
   words: ({ target, onto }) => `drag ${named(target)} onto ${named(onto)}`,
+  playwright({ target, onto }, writer) {
+    writer.use(DRAG_HELPER);
+    return [`await drag(${writer.locator(target)}, ${writer.locator(onto, { nth: 1 })});`];
+  },
 });

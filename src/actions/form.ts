@@ -3,6 +3,7 @@ import { Malformed } from '../steps/parse.js';
 import { phrase } from '../steps/syntax.js';
 import { defineAction } from './shared/definition.js';
 import { quoted, text } from './shared/fields.js';
+import { clickOn, ENTER_HELPER, FIELD_ROLES } from './shared/playwright.js';
 
 export const form = defineAction({
   about: 'Fills fields in order, and submits.',
@@ -21,5 +22,14 @@ export const form = defineAction({
     fields: fields.map(([target, value]): [string, string] => [target, change(value)]),
   }),
   entered: ({ fields }) => fields,
-  playwright: (_, writer) => writer.recorded(),
+  playwright({ fields, submit }, writer) {
+    const recorded = writer.recorded();
+    if (recorded) return recorded;
+    writer.use(ENTER_HELPER);
+    const roles = [...FIELD_ROLES, 'checkbox', 'radio', 'switch'] as const;
+    return [
+      ...fields.map(([target, value]) => `await enter(${writer.locator(target, { roles })}, ${writer.text(value)});`),
+      /^(?:auto|enter)$/i.test(submit) ? "await page.keyboard.press('Enter');" : clickOn(writer.locator(submit), {}),
+    ];
+  },
 });

@@ -8,5 +8,5 @@ export const hover = defineAction({
   effect: 'view',
   fields: { target: phrase },
   words: ({ target }) => `hover ${named(target)}`,
-  playwright: (_, writer) => writer.recorded(),
+  playwright: ({ target }, writer) => writer.recorded() ?? [`await ${writer.locator(target)}.hover();`],
 });

@@ -3,7 +3,14 @@ import { PLACEHOLDER } from '../secrets/redaction.js';
 import { Malformed } from '../steps/parse.js';
 import { phrase } from '../steps/syntax.js';
 import { asText, listOf } from '../system/lenient.js';
-import { type Chord, formatChord, parseChord, parseChords, typedCharacter } from './shared/chords.js';
+import {
+  type Chord,
+  formatChord,
+  PLAYWRIGHT_SPELLING,
+  parseChord,
+  parseChords,
+  typedCharacter,
+} from './shared/chords.js';
 import { defineAction } from './shared/definition.js';
 
 export const press = defineAction({
@@ -23,7 +30,12 @@ export const press = defineAction({
   opensDialogs: true,
   words: ({ chords }, { keys }) => `press ${chords.map(keys?.format ?? formatChord).join(' ')}`,
   secrets: ({ chords }, change) => ({ chords: chords.map((chord) => mapCharacter(chord, change)) }),
-  playwright: (_, writer) => writer.recorded(),
+  playwright: ({ chords, target }, writer) =>
+    writer.recorded() ??
+    chords.map(
+      (chord) =>
+        `await ${target ? writer.locator(target) : 'page.keyboard'}.press(${writer.text(chord.key === PLACEHOLDER ? chord.key : PLAYWRIGHT_SPELLING.format(chord))});`,
+    ),
 });
 
 /** Only a chord that types a character can be part of a password. */

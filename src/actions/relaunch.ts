@@ -19,4 +19,5 @@ export const relaunch = defineAction({
     urls
       ? 'reload the page'
       : `quit the app and launch ${command ? [command.target, ...command.args].map(quoted).join(' ') : 'it again'}`,
+  playwright: (_, writer) => writer.goto(),
 });

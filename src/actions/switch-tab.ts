@@ -1,5 +1,6 @@
 import { whole } from '../system/lenient.js';
 import { defineAction } from './shared/definition.js';
+import { TAB_HELPER } from './shared/playwright.js';
 
 export const switchTab = defineAction({
   about: 'Goes to a tab. The first is 0.',
@@ -7,4 +8,8 @@ export const switchTab = defineAction({
   effect: 'view',
   fields: { index: whole(0, 1000) },
   words: ({ index }) => `switch to tab ${index}`,
+  playwright({ index }, writer) {
+    writer.use(TAB_HELPER);
+    return [`page = await tabAt(page, ${index});`, 'await page.bringToFront();'];
+  },
 });

@@ -3,6 +3,7 @@ import { phrase } from '../steps/syntax.js';
 import { choice } from '../system/lenient.js';
 import { defineAction } from './shared/definition.js';
 import { named, quoted, text } from './shared/fields.js';
+import { appendTo, ENTER_HELPER, FIELD_ROLES } from './shared/playwright.js';
 
 export const type = defineAction({
   about: "Replaces a field's text, or types into the terminal. A final line break presses return.",
@@ -22,5 +23,16 @@ export const type = defineAction({
   },
   secrets: ({ text }, change) => ({ text: change(text) }),
   entered: ({ target, text }) => [[target, text]],
-  playwright: (_, writer) => writer.recorded(),
+  playwright({ target, text, mode }, writer) {
+    const recorded = writer.recorded();
+    if (recorded) return recorded;
+    const field = writer.locator(target, { roles: FIELD_ROLES });
+    if (mode === 'append')
+      return [
+        ...appendTo(writer, field, text.replace(/\n$/, '')),
+        ...(text.endsWith('\n') ? ["await page.keyboard.press('Enter');"] : []),
+      ];
+    writer.use(ENTER_HELPER);
+    return [`await enter(${field}, ${writer.text(text)});`];
+  },
 });

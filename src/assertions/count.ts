@@ -10,6 +10,8 @@ import { plural, quote } from '../tree/text.js';
 import { type Contained, container, containerProblem, elementsIn, inWords, isIn } from './shared/container.js';
 import { defineAssertion, failed, inconclusive, PASSED, waitUntil, within } from './shared/definition.js';
 import { isAsDescribed } from './shared/element.js';
+import { EVENTUALLY_HELPER, indented, LATE_CONTENT_S, symptom } from './shared/playwright.js';
+import { countCode, countsAlike, ELEMENT_HELPER } from './shared/playwright-element.js';
 import { expectAbsent, expectPresent } from './shared/presence.js';
 
 const IDLE_TIMEOUT_MS = 1000;
@@ -27,14 +29,18 @@ function boundsOf({ is, at_least, at_most }: Count): string {
   return bounds.flatMap((bound) => (bound[1] === undefined ? [] : bound)).join(' ');
 }
 
-function counted(assertion: Count, snapshot: Snapshot, includeBlocked = false): UiElement[] {
+/** Whatever their state. */
+function named(assertion: Count, snapshot: Snapshot, includeBlocked = false): UiElement[] {
   const isInside = isIn(snapshot, assertion);
   const accept = (element: UiElement): boolean => isCountable(element) && isInside(element);
   const found = readingsOf(assertion.of)
     .map((reading) => resolve(snapshot, reading, { wholeLabel: true, includeBlocked, accept }))
     .find(({ length }) => length > 0);
-  return found?.filter((element) => isAsDescribed(element, assertion.of)) ?? [];
+  return found ?? [];
 }
+
+const counted = (assertion: Count, snapshot: Snapshot, includeBlocked = false): UiElement[] =>
+  named(assertion, snapshot, includeBlocked).filter((element) => isAsDescribed(element, assertion.of));
 
 export const count = defineAssertion({
   about:
@@ -100,6 +106,32 @@ export const count = defineAssertion({
         : (unscrolled ?? pending);
     if (doubt) return inconclusive(`${result}, but ${doubt}.`);
     return isInRange(found) ? PASSED : failed(`${result}.`);
+  },
+  target: (assertion, snapshot) => ({
+    descriptions: readingsOf(assertion.of),
+    elements: snapshot ? named(assertion, snapshot) : [],
+    isSet: true,
+  }),
+  readsAlike: (assertion, { snapshot }, located) => countsAlike(named(assertion, snapshot), located, assertion.of),
+  playwright(assertion, writer) {
+    const [{ of, within }, [min, max]] = [assertion, rangeOf(assertion)];
+    const failure = symptom(`the number of “${of}” is not ${boundsOf(assertion).replace(/^is /, '')}`);
+    const lines = [
+      `const count = async () => ${countCode(writer, of)};`,
+      `const fits = async () => count().then((number) => number >= ${min} && number <= ${max});`,
+      ...(max < Infinity
+        ? [
+            '// A list that is still loading may pass through the right count.',
+            `if (await eventually(${within}, fits)) await eventually(${min > 0 ? 1 : LATE_CONTENT_S}, async () => !(await fits()));`,
+          ]
+        : [`await eventually(${within}, fits);`]),
+      'const number = await count();',
+      ...(min > 0 ? [`if (number < ${min}) {`, ...indented(writer.guard({ isFailing: true })), '}'] : []),
+      ...writer.guard({ isFound: min > 0 ? 'true' : `number > ${max}` }),
+      ...(min > 0 ? [`expect(number, ${failure}).toBeGreaterThanOrEqual(${min});`] : []),
+      ...(max < Infinity ? [`expect(number, ${failure}).toBeLessThanOrEqual(${max});`] : []),
+    ];
+    return { lines, helpers: [ELEMENT_HELPER, EVENTUALLY_HELPER] };
   },
 });
 

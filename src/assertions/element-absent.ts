@@ -4,10 +4,12 @@ import { clip, quote } from '../tree/text.js';
 import { inWords } from './shared/container.js';
 import { defineAssertion } from './shared/definition.js';
 import { elementAssertion, matching, readElements, soughtElement } from './shared/element.js';
+import { exportedElement } from './shared/playwright-element.js';
 import { expectAbsent } from './shared/presence.js';
 
 export const elementAbsent = defineAssertion({
   ...elementAssertion,
+  ...exportedElement(false),
   about: 'No element has this whole label.',
   sentence: (assertion) => `${named(assertion.name)}${inWords(assertion)} is not ${assertion.state ?? 'there'}`,
   failsOnSight: true,

@@ -7,12 +7,29 @@ import { clip, fold, quote } from '../tree/text.js';
 import { phrasePattern, visibleLines } from '../tree/visible-text.js';
 import { type Contained, container, elementsIn, inWords, narrowed } from './shared/container.js';
 import { defineAssertion, failed, inconclusive, PASSED, waitUntil, within } from './shared/definition.js';
+import { EVENTUALLY_HELPER, pattern, symptom, unless } from './shared/playwright.js';
+import { probeText, TEXT_HELPERS } from './shared/playwright-text.js';
 import { expectPresent, visibleText } from './shared/presence.js';
 import { elementsWith } from './shared/text.js';
 
 const MAX_TEXTS = 50;
 
 type Order = Contained & { texts: string[] };
+
+const ORDER_HELPER = `/** Whether the texts show in this order. Others may stand between them. */
+async function inOrder(scope: Page | Locator, texts: [string, RegExp][]): Promise<boolean> {
+  const sequence = async (order: 'listed' | 'drawn'): Promise<string[]> => {
+    const content = folded(await textIn(scope, 'none', order));
+    const found = texts
+      .flatMap(([text, { source }]) => [...content.matchAll(new RegExp(source, 'gu'))].map((match) => ({ text, from: match.index, to: match.index + match[0].length })))
+      .sort((a, b) => a.from - b.from || b.to - a.to);
+    return found.filter((one, index) => found.slice(0, index).every(({ to }) => to <= one.from)).map(({ text }) => text);
+  };
+  const [listed, drawn] = [await sequence('listed'), await sequence('drawn')];
+  const reached = (drawn.length === listed.length ? drawn : listed).reduce((next, text) => next + Number(text === texts[next]?.[0]), 0);
+  return reached === texts.length;
+}
+`;
 
 export const order = defineAssertion({
   about: 'These texts show in this reading order: top to bottom, then along the line. Others may stand between them.',
@@ -49,6 +66,23 @@ export const order = defineAssertion({
     return follows(asListed, assertion) && !isOneLineOrColumn(elements)
       ? inconclusive(`${seen} across, but right if it is read column by column.`)
       : failed(`${seen}.`);
+  },
+  async readsAlike(assertion, { snapshot }, located) {
+    const read = await probeText(located, 'none');
+    const [listed, drawn] = [read.listed, read.drawn].map((texts) => occurring(texts.join(' '), assertion.texts));
+    const sequence = (drawn?.length === listed?.length ? drawn : listed) ?? [];
+    return follows(sequence, assertion) === follows(sequencesIn(snapshot, assertion).asDrawn, assertion);
+  },
+  playwright({ texts, within }, writer) {
+    const lines = [
+      'const texts: [string, RegExp][] = [',
+      ...texts.map((text) => `  [${JSON.stringify(text)}, ${pattern(text)}],`),
+      '];',
+      `const isOrdered = await eventually(${within}, () => inOrder(${writer.container() ?? 'page'}, texts));`,
+      ...unless('isOrdered', writer.guard({ isFailing: true })),
+      `expect(isOrdered, ${symptom(`the order is not ${texts.map((text) => `“${text}”`).join(', ')}`)}).toBe(true);`,
+    ];
+    return { lines, helpers: [...TEXT_HELPERS, ORDER_HELPER, EVENTUALLY_HELPER] };
   },
 });
 

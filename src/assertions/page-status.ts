@@ -1,6 +1,6 @@
 import { whole } from '../system/lenient.js';
 import { defineAssertion, inconclusive } from './shared/definition.js';
-import { symptom } from './shared/playwright.js';
+import { NAVIGATION_HELPER, symptom } from './shared/playwright.js';
 
 export const pageStatus = defineAssertion({
   about: 'The page does not answer with this HTTP status.',
@@ -18,6 +18,10 @@ export const pageStatus = defineAssertion({
     return { outcome: status === is_not ? 'failed' : 'passed', message: `It answered HTTP ${status}.`, status };
   },
   playwright: ({ is_not }) => ({
-    lines: [`expect(response?.status(), ${symptom(`the page answers HTTP ${is_not}`)}).not.toBe(${is_not});`],
+    lines: [
+      "expect(wasRedirected(page), 'The page redirected.').toBe(false);",
+      `expect(await statusOf(page), ${symptom(`the page answers HTTP ${is_not}`)}).not.toBe(${is_not});`,
+    ],
+    helpers: [NAVIGATION_HELPER],
   }),
 });

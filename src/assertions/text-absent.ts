@@ -4,7 +4,7 @@ import { occurrences } from '../tree/visible-text.js';
 import { claimResult } from './shared/claim.js';
 import { inWords } from './shared/container.js';
 import { type AssertionContext, type Claim, defineAssertion, inconclusive, type Result } from './shared/definition.js';
-import { textCheck } from './shared/playwright.js';
+import { textCheck, textReadsAlike } from './shared/playwright-text.js';
 import { expectAbsent } from './shared/presence.js';
 import { type SearchResult, search, timesIn } from './shared/search.js';
 import { isFreshlyTyped, readText, showsText, type TextAssertion, textAssertion } from './shared/text.js';
@@ -23,7 +23,8 @@ export const textAbsent = defineAssertion({
     context.claim?.isSymptom
       ? evaluateClaim(assertion, context, context.claim)
       : expectAbsent(context, { ...assertion, finds: (seen) => showsText(assertion, context.state.actions, seen) }),
-  playwright: (assertion, facts) => textCheck(assertion, facts, false),
+  readsAlike: textReadsAlike,
+  playwright: (assertion, writer) => textCheck(assertion, writer, false),
 });
 
 const alertsIn = ({ elements }: Snapshot): string[] =>

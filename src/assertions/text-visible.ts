@@ -5,7 +5,7 @@ import { occurrences } from '../tree/visible-text.js';
 import { claimResult } from './shared/claim.js';
 import { inWords, narrowed } from './shared/container.js';
 import { type AssertionContext, type Claim, defineAssertion, inconclusive, type Result } from './shared/definition.js';
-import { textCheck } from './shared/playwright.js';
+import { textCheck, textReadsAlike } from './shared/playwright-text.js';
 import { expectPresent } from './shared/presence.js';
 import { search, timesIn } from './shared/search.js';
 import { isFreshlyTyped, readText, showsText, type TextAssertion, textAssertion, types } from './shared/text.js';
@@ -35,7 +35,8 @@ export const textVisible = defineAssertion({
       return `${it} does not show${inWords(assertion)}.${instead}`;
     });
   },
-  playwright: (assertion, facts) => textCheck(assertion, facts, true),
+  readsAlike: textReadsAlike,
+  playwright: (assertion, writer) => textCheck(assertion, writer, true),
 });
 
 /** A finding's text is missing only from a view where it is known to belong. */

@@ -8,10 +8,12 @@ import { Malformed } from '../steps/parse.js';
 import { phrase } from '../steps/syntax.js';
 import { asText } from '../system/lenient.js';
 import type { Snapshot, UiElement } from '../tree/element.js';
-import { categoryOf } from '../tree/roles.js';
+import { categoryOf, ROLES } from '../tree/roles.js';
 import { clip, quote } from '../tree/text.js';
 import { type Contained, container, containerProblem, inWords, isIn } from './shared/container.js';
 import { defineAssertion, failed, inconclusive, PASSED, waitUntil, within } from './shared/definition.js';
+import { EVENTUALLY_HELPER, symptom, unless } from './shared/playwright.js';
+import { ELEMENT_HELPER, probeElements } from './shared/playwright-element.js';
 
 type Value = Contained & { of: string; is?: string; contains?: string };
 
@@ -37,6 +39,11 @@ function matches(assertion: Value, snapshot: Snapshot): boolean {
     ? comparable(held).includes(comparable(contains))
     : !element?.valueCut && comparable(held) === comparable(is);
 }
+
+// A label is a text of the same name as its field, and holds no value.
+const VALUE_ROLES = ROLES.filter(
+  (role) => categoryOf(role) === 'edit' || ['dropdown', 'slider', 'progress bar'].includes(role),
+);
 
 export const value = defineAssertion({
   about: 'A field, dropdown or cell holds exactly this, or contains it.',
@@ -77,5 +84,26 @@ export const value = defineAssertion({
     return (context.claim ? inconclusive : failed)(
       `The ${title(element)} has no value. Check a text with text_visible, and a state with element_exists.`,
     );
+  },
+  target: (assertion, snapshot) => ({
+    descriptions: [assertion.of],
+    elements: snapshot ? fieldsIn(assertion, snapshot) : [],
+    roles: VALUE_ROLES,
+  }),
+  async readsAlike(assertion, { snapshot }, located) {
+    const own = fieldsIn(assertion, snapshot).map((element) => comparable(heldBy(element) ?? ''));
+    return (await probeElements(located)).every(({ value }, index) => value === own[index]);
+  },
+  playwright(assertion, writer) {
+    const { of, is = '', contains, within } = assertion;
+    const wanted = JSON.stringify(comparable(contains ?? is));
+    const lines = [
+      `const values = async () => (await readAll(${writer.targets()})).map(({ value }) => value);`,
+      `const holds = await eventually(${within}, async () => (await values()).some((value) => ${contains ? `value.includes(${wanted})` : `value === ${wanted}`}));`,
+      `expect(await values(), ${JSON.stringify(`Exactly one element has to match “${of}”.`)}).toHaveLength(1);`,
+      ...unless('holds', writer.guard({ isFound: 'true' })),
+      `expect((await values())[0], ${symptom(`“${of}” has another value`)}).${contains ? 'toContain' : 'toBe'}(${wanted});`,
+    ];
+    return { lines, helpers: [ELEMENT_HELPER, EVENTUALLY_HELPER] };
   },
 });

@@ -1,5 +1,6 @@
 import type { Action } from '../actions/index.js';
-import type { RecordedInput } from '../actions/shared/recorded-input.js';
+import type { Locator, RecordedInput } from '../actions/shared/recorded-input.js';
+import type { Chain } from '../locator/chain.js';
 import type { Deadline } from '../system/deadline.js';
 import type { Snapshot, UiElement } from '../tree/element.js';
 import type { Rect } from '../tree/geometry.js';
@@ -53,6 +54,19 @@ export interface ActionResult {
   notes: string[];
   before: Snapshot;
   after: Snapshot;
+}
+
+/** How a node that a locator matches relates to elements, by their ids. */
+export type LocatorMatch = Record<'same' | 'holds' | 'heldBy', string[]>;
+
+/** Tries on a page what an exported Playwright test will do there. */
+export interface Probe {
+  match(chain: Chain, ids: string[]): Promise<LocatorMatch[]>;
+  /** Calls the function `source` in the page, with each match and the argument. */
+  evaluate<T>(chain: Chain, source: string, argument?: unknown): Promise<T[]>;
+  locatorOf(element: UiElement): Promise<Locator | undefined>;
+  /** The selectors of the iframes around it. */
+  framesOf(element: UiElement): Promise<string[]>;
 }
 
 /** What a run is about. */
@@ -175,6 +189,8 @@ export interface Driver {
   freshStarts?(options: FreshStartOptions, deadline: Deadline): Promise<FreshStarts>;
   /** The `use` options with which an exported Playwright test runs here. */
   playwrightOptions?(): Promise<object>;
+  /** For the driver's latest snapshot. */
+  probe?(snapshot: Snapshot, deadline: Deadline): Probe;
   /** Says where the files that the app downloads go. */
   saveDownloadsIn?(folder: () => string): void;
   version?(deadline: Deadline): Promise<string | undefined>;

@@ -5,15 +5,17 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
-import type { Assertion } from '../assertions/index.js';
 import { SYMPTOM_KEYWORD } from '../assertions/shared/playwright.js';
+import type { Check } from '../ledger/receipts.js';
 import type { Deadline } from '../system/deadline.js';
 import { hasCode } from '../system/errors.js';
 import { inPackage } from '../system/paths.js';
 import { clip, tidy } from '../tree/text.js';
+import { warningsOf } from './exported-test.js';
+import { STEPS_DONE } from './playwright/test-file.js';
 
 export interface TestRun {
-  outcome: 'fails_on_symptom' | 'passes' | 'errored' | 'incomplete';
+  outcome: 'fails_on_symptom' | 'passes' | 'errored';
   detail: string;
 }
 
@@ -67,23 +69,34 @@ export function runPlaywrightTest(
     copyFileSync(path, join(folder, 'exported.spec.ts'));
     symlinkSync(dirname(dirname(library)), join(folder, 'node_modules'));
     const env = { ...inputs, PWTEST_CACHE_DIR: join(folder, 'cache') };
-    const { stdout, stderr, exitCode } = await node([join(library, 'cli.js'), 'test', '--reporter=json'], {
+    const { stdout, stderr } = await node([join(library, 'cli.js'), 'test', '--reporter=json'], {
       cwd: folder,
       env,
     });
-    if (exitCode === 0) return PASSES;
     const { suites = [], errors = [] } = stdout.startsWith('{') ? JSON.parse(stdout) : {};
-    const message = tidy(
-      stripVTControlCharacters((suites[0]?.specs[0]?.tests[0]?.results[0]?.error ?? errors[0])?.message ?? stderr),
-    );
-    return failing(message.startsWith(`Error: ${SYMPTOM_KEYWORD}`), message);
+    const test: PlaywrightResult | undefined = suites[0]?.specs[0]?.tests[0]?.results[0];
+    return test ? outcomeOfTest(test) : failing(false, tidy(stripVTControlCharacters(errors[0]?.message ?? stderr)));
   });
+}
+
+/** One test in Playwright's JSON report. */
+interface PlaywrightResult {
+  status: string;
+  annotations?: { type: string }[];
+  error?: { message?: string };
+}
+
+export function outcomeOfTest({ status, annotations = [], error }: PlaywrightResult): TestRun {
+  if (status === 'passed') return PASSES;
+  const message = tidy(stripVTControlCharacters(error?.message ?? status));
+  const hasDoneSteps = annotations.some(({ type }) => type === STEPS_DONE);
+  return failing(hasDoneSteps && message.startsWith(`Error: ${SYMPTOM_KEYWORD}`), message);
 }
 
 /** With `argus run` in a process of its own. `env` has its settings and secrets. */
 export function runScenario(
   path: string,
-  assertion: Assertion,
+  check: Check,
   env: Record<string, string>,
   deadline: Deadline,
 ): Promise<TestRun> {
@@ -91,10 +104,41 @@ export function runScenario(
     const { stderr } = await node([inPackage('dist/cli/argus.js'), 'run', '--output-dir', folder, path], { env });
     const result = readdirSync(folder).find((name) => /^scenarios_.*\.json$/.test(name));
     if (!result) return failing(false, tidy(stderr));
-    const [{ outcome, code, message }] = JSON.parse(readFileSync(join(folder, result), 'utf8')).scenarios;
-    // The file's one assertion is the only thing that fails without an error's code.
-    const type = assertion.kind === 'still_running' ? assertion.type : undefined;
-    const wanted = type && { crash: 'app_exited', hang: 'app_not_responding' }[type];
-    return outcome === 'passed' ? PASSES : failing(outcome === 'failed' && code === wanted, message);
+    const { parse } = await import('yaml');
+    const { length } = parse(readFileSync(path, 'utf8')).steps;
+    const [scenario] = JSON.parse(readFileSync(join(folder, result), 'utf8')).scenarios;
+    return outcomeOfScenario(scenario, check, length - check.should.length);
   });
+}
+
+/** One scenario in the JSON report of `argus run`. */
+interface ScenarioResult {
+  outcome: string;
+  code?: string;
+  message?: string;
+  steps: unknown[];
+  view?: { status?: number; asksToSignIn: boolean };
+}
+
+/** `firstShould` is the index of the file's first assertion of the correct behaviour. */
+export function outcomeOfScenario(result: ScenarioResult, check: Check, firstShould: number): TestRun {
+  const { outcome, code, message = '', steps, view } = result;
+  if (outcome === 'passed') return PASSES;
+  if (outcome !== 'failed') return failing(false, message);
+  // A crash or a hang shows at whichever step meets it.
+  const isAwaited = check.should.some(
+    ({ assertion }) =>
+      assertion.kind === 'still_running' &&
+      ((assertion.type !== 'hang' && code === 'app_exited') ||
+        (assertion.type !== 'crash' && code === 'app_not_responding')),
+  );
+  const step = check.should[steps.length - 1 - firstShould];
+  // An assertion that could look fails without an error's code.
+  if (isAwaited || !step || code) return failing(isAwaited, message);
+  const { status = 0, asksToSignIn } = view ?? {};
+  if (step.recorded && status >= 400 && status !== step.recorded.status)
+    return failing(false, `The page answered HTTP ${status}. ${message}`);
+  if (step.recorded && asksToSignIn && !warningsOf(check, step).some(({ kind }) => kind === 'sign_in'))
+    return failing(false, `The app asks to sign in. ${message}`);
+  return failing(true, message);
 }

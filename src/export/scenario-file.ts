@@ -1,62 +1,74 @@
-// A verified finding as a scenario that fails while the symptom is there.
+// Writes steps as a scenario file.
 import { Document, isMap, isSeq } from 'yaml';
-import { definitionOf as actionOf } from '../actions/index.js';
-import { definitionOf as assertionOf } from '../assertions/index.js';
-import { isFreshlyTyped } from '../assertions/shared/text.js';
+import { type Action, definitionOf as actionOf, mapSecrets } from '../actions/index.js';
+import { type Assertion, definitionOf as assertionOf, isAssertion } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
 import type { Start } from '../drivers/driver.js';
-import { type Check, isActionStep } from '../ledger/receipts.js';
-import type { Finding } from '../ledger/records.js';
-import { inputName } from '../secrets/inputs.js';
+import { needsInput } from '../secrets/inputs.js';
 import { PLACEHOLDER } from '../secrets/redaction.js';
 import { writeStep } from '../steps/syntax.js';
-import type { ExportedTest } from './playwright-test.js';
+import { mapTexts } from '../system/variables.js';
+import { type ExportedTest, Inexpressible, Inputs } from './exported-test.js';
 
-const variable = (name: string): string => `\${${name}}`;
+const DEFAULT_VIEWPORT = { width: 1280, height: 720 };
 
-export function scenarioFile({ id, title }: Finding, check: Check, supports: Capabilities): ExportedTest {
-  const start = check.start as Start;
-  const actions = check.steps.filter(isActionStep).map(({ action }) => action);
-  const [inputs, manual]: [string[], string[]] = [[], []];
-  const escaped = (value: object, onSecret: () => string): object =>
-    JSON.parse(
-      JSON.stringify(value, (_, item) =>
-        typeof item === 'string' ? item.replaceAll('${', () => '$${').replaceAll(PLACEHOLDER, onSecret) : item,
-      ),
-    );
-  const asInput = (): string => {
-    inputs.push(inputName(inputs.length + 1));
-    return variable(inputName(inputs.length));
-  };
-  const byHand = (where: string) => (): string => {
-    manual.push(`a secret in ${where}`);
-    return variable('SET_THIS');
-  };
-  const steps = [...check.steps, ...check.should].map((step) => {
-    if (isActionStep(step)) {
-      const { action } = step;
-      return escaped(
-        writeStep(actionOf(action), action, supports),
-        'text' in action ? asInput : byHand(`a ${action.kind} step`),
-      );
+export interface ScenarioContent {
+  name: string;
+  start: Start;
+  viewport?: { width: number; height: number };
+  /** With a placeholder for each secret. */
+  steps: (Action | Assertion)[];
+  comment?: string;
+}
+
+const escaped = <T>(value: T): T => mapTexts(value, (text) => text.replaceAll('${', () => '$${'));
+
+/** Secrets become the variables ARGUS_INPUT_n, and any other `${` stays literal. Throws `Inexpressible`. */
+export function writeScenario(content: ScenarioContent, supports: Capabilities): ExportedTest {
+  const { name, start, viewport, steps, comment } = content;
+  const inputs = new Inputs(steps.flatMap((step) => (isAssertion(step) ? [] : { action: step })));
+  const asVariable = (next: () => string) => (text: string) =>
+    // After a dollar sign, the variable would read as an escape.
+    text.replaceAll(PLACEHOLDER, (_, at: number) => {
+      if (text[at - 1] === '$') throw new Inexpressible('a secret follows a dollar sign');
+      return `\${${next()}}`;
+    });
+  const [typed, other] = [asVariable(() => inputs.nextTyped()), asVariable(() => inputs.nextOther())];
+  const written = steps.map((step) => {
+    if (isAssertion(step)) {
+      if (assertionOf(step).isInternal) throw new Inexpressible(`a scenario has no assertion like ${step.kind}`);
+      return mapTexts(writeStep(assertionOf(step), escaped(step), supports), other);
     }
-    const { assertion, isSymptom } = step;
-    const isTyped = isSymptom && 'text' in assertion && isFreshlyTyped(assertion.text, actions);
-    const written = writeStep(assertionOf(assertion), { ...assertion, ...(isTyped && { in_fields: false }) }, supports);
-    return escaped(written, byHand('the assertion'));
+    // A key is read before variables are.
+    if (step.kind === 'keys' && needsInput(step.chords)) throw new Inexpressible('a secret was pressed key by key');
+    return mapTexts(writeAction(mapSecrets(escaped(step), typed), supports), other);
   });
-  const target = 'url' in start ? start : { app: start.target, args: start.args.length > 0 ? start.args : undefined };
-  const document = new Document({
-    version: 1,
-    name: title,
-    target: escaped(target, byHand("the app's arguments")),
-    steps: steps,
-  });
+  const isDefault = viewport?.width === DEFAULT_VIEWPORT.width && viewport.height === DEFAULT_VIEWPORT.height;
+  const target =
+    'url' in start
+      ? { ...start, ...(!isDefault && viewport) }
+      : { app: start.target, ...(start.args.length > 0 && { args: start.args }) };
+  const document = new Document(
+    { version: 1, name, target: mapTexts(escaped(target), other), steps: written },
+    { aliasDuplicateObjects: false },
+  );
   const list = document.get('steps');
   for (const step of isSeq(list) ? list.items : []) {
     const value = isMap(step) && step.items[0]?.value;
     if (isMap(value) || isSeq(value)) value.flow = true;
   }
-  document.commentBefore = ` Exported by Argus from the finding ${id}. It fails while the symptom is there.`;
-  return { source: document.toString({ lineWidth: 0 }), manual: [...new Set(manual)], inputs };
+  if (comment) document.commentBefore = ` ${comment}`;
+  return { source: document.toString({ lineWidth: 0 }), inputs: inputs.names };
+}
+
+function writeAction(action: Action, supports: Capabilities): object {
+  const definition = actionOf(action);
+  const { acceptDialog, promptText } = action;
+  if (!acceptDialog) return writeStep(definition, action, supports);
+  const [[name, fields]] = Object.entries(writeStep({ ...definition, short: undefined }, action, supports)) as [
+    [string, object | true],
+  ];
+  if (!definition.opensDialogs) throw new Inexpressible(`${name} cannot answer a dialog in a scenario`);
+  const answer = promptText ? { prompt_text: promptText } : { accept_dialog: true };
+  return { [name]: { ...(fields === true ? {} : fields), ...answer } };
 }

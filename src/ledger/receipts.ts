@@ -2,6 +2,7 @@
 import type { Action } from '../actions/index.js';
 import type { RecordedInput } from '../actions/shared/recorded-input.js';
 import type { Assertion } from '../assertions/index.js';
+import type { RecordedView } from '../assertions/shared/record-view.js';
 import type { KnownView } from '../assertions/shared/view-history.js';
 import type { Warning } from '../assertions/shared/warnings.js';
 import type { Checkpoint } from '../drivers/driver.js';
@@ -31,6 +32,8 @@ export interface AssertionStep {
   views?: KnownView[];
   /** It was compiled from a clause that names a symptom, such as `expect: absent`. */
   isSymptom?: boolean;
+  /** The view on which an attempt evaluated it, for an exported test. */
+  recorded?: RecordedView;
 }
 
 /** An assertion among the steps is a precondition. */

@@ -41,6 +41,8 @@ export interface ScenarioResult {
   code?: string;
   /** What the app showed instead. */
   shown?: string[];
+  /** Signs that this was an error page or a sign-in form. */
+  view?: { status?: number; asksToSignIn: boolean };
   /** Relative to the output folder. */
   picture?: string;
   report?: string;

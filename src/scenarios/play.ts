@@ -3,6 +3,7 @@
 import { type Action, describeAction, mapSecrets, masked, typedIn, typesText } from '../actions/index.js';
 import { type Assertion, describeAssertion } from '../assertions/index.js';
 import { inconclusive, PASSED } from '../assertions/shared/definition.js';
+import { warningsIn } from '../assertions/shared/warnings.js';
 import type { Screenshot } from '../drivers/driver.js';
 import { capabilitiesOf } from '../drivers/factory.js';
 import { isScreenshot } from '../ledger/records.js';
@@ -191,6 +192,11 @@ class Player {
       result.shown = session.driver.supports.elements
         ? outline(snapshot, { budget: SHOWN_BUDGET }).lines
         : snapshot.lines?.slice(-24);
+    if (snapshot)
+      result.view = {
+        status: snapshot.url ? session.driver.navigation?.().status : undefined,
+        asksToSignIn: warningsIn(snapshot).some(({ kind }) => kind === 'sign_in'),
+      };
     await session.pendingScreenshot;
     // After a crash, the best evidence is how the app looked last.
     result.picture =

@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Assertion } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
-import { type ExportedTest, playwrightTest } from '../export/playwright-test.js';
+import { type ExportedTest, Inexpressible } from '../export/exported-test.js';
+import { playwrightTest } from '../export/playwright/test-file.js';
 import { runPlaywrightTest, runScenario, type TestRun } from '../export/run.js';
 import { safeName } from '../ledger/capsules.js';
 import type { Check } from '../ledger/receipts.js';
 import type { Finding } from '../ledger/records.js';
 import { ArgusError } from '../system/errors.js';
 import { makePrivateFolder, withStorageErrors, writeOrRemove } from '../system/files.js';
+import { choice } from '../system/lenient.js';
 import { secretsOf } from '../verify/script.js';
 import { text } from './arguments.js';
 import { findingOf } from './findings.js';
@@ -20,29 +21,29 @@ const RESERVE_MS = 2000;
 const RESTART_RESERVE_MS = 8000;
 
 interface Format {
+  noun: string;
   extension: string;
   write(finding: Finding, check: Check, supports: Capabilities): Promise<ExportedTest>;
-  run(
-    path: string,
-    secrets: Record<string, string>,
-    context: Context<'session'>,
-    assertion: Assertion,
-  ): Promise<TestRun>;
+  run(path: string, secrets: Record<string, string>, context: Context<'session'>, check: Check): Promise<TestRun>;
 }
 
-const FORMATS: Record<NonNullable<Capabilities['exportFormat']>, Format> = {
+type FormatName = NonNullable<Capabilities['exportFormat']>;
+
+const FORMATS: Record<FormatName, Format> = {
   playwright: {
+    noun: 'a Playwright test',
     extension: 'spec.ts',
-    write: async (finding, check) => playwrightTest(finding, check),
+    write: async (...args) => playwrightTest(...args),
     async run(path, secrets, { session, deadline }) {
       const use = (await session.driver.playwrightOptions?.()) ?? {};
       return deadline.part(RESERVE_MS, (inner) => runPlaywrightTest(path, use, secrets, inner));
     },
   },
   scenario: {
+    noun: 'a scenario',
     extension: 'test.yaml',
     async write(finding, check, supports) {
-      const { scenarioFile } = await import('../export/scenario-file.js');
+      const { scenarioFile } = await import('../export/finding-scenario.js');
       return scenarioFile(finding, check, supports);
     },
     run: (...args) => args[2].session.guard(args[2].deadline, () => runBesideSession(...args)),
@@ -51,7 +52,7 @@ const FORMATS: Record<NonNullable<Capabilities['exportFormat']>, Format> = {
 
 /** A private desktop gets a second one for the test. The host has room for one copy of the app, so the session's own quits meanwhile. */
 async function runBesideSession(
-  ...[path, secrets, { workspace, session, deadline }, assertion]: Parameters<Format['run']>
+  ...[path, secrets, { workspace, session, deadline }, check]: Parameters<Format['run']>
 ): Promise<TestRun> {
   const { settings } = workspace;
   const env = {
@@ -64,14 +65,33 @@ async function runBesideSession(
     ARGUS_VM_NETWORK: String(settings.vmNetwork),
     ARGUS_VM_EMULATED: String(settings.vmEmulated),
     ARGUS_VM_STAGE: settings.stage.join(),
+    ARGUS_FILE_ROOTS: JSON.stringify(settings.fileRoots),
+    ...(settings.allowedOrigins && { ARGUS_ALLOWED_ORIGINS: JSON.stringify(settings.allowedOrigins) }),
+    ...(settings.browserPath && { ARGUS_BROWSER_PATH: settings.browserPath }),
   };
   const run = (reserveMs: number): Promise<TestRun> =>
-    deadline.part(reserveMs, (inner) => runScenario(path, assertion, env, inner));
-  if (settings.desktop !== 'host') return run(RESERVE_MS);
+    deadline.part(reserveMs, (inner) => runScenario(path, check, env, inner));
+  if (settings.desktop !== 'host' || !session.driver.supports.display) return run(RESERVE_MS);
   session.driver.requireRestartable?.({});
   await session.driver.quit?.(deadline);
   const result = await run(RESTART_RESERVE_MS);
   return { ...result, detail: `${result.detail} ${await restartSession(session, deadline)}` };
+}
+
+/** Refuses what the format cannot express, and says whether the other one can. */
+async function written(name: FormatName, ...args: Parameters<Format['write']>): Promise<ExportedTest> {
+  const [{ id }, { setup }] = args;
+  try {
+    return await FORMATS[name].write(...args);
+  } catch (error) {
+    if (!(error instanceof Inexpressible)) throw error;
+    const other: FormatName = name === 'playwright' ? 'scenario' : 'playwright';
+    const isPossible = await FORMATS[other].write(...args).then(Boolean, () => false);
+    const next = isPossible
+      ? `It can be ${FORMATS[other].noun}: give format "${other}".`
+      : `Record it again${setup.length > 0 ? ' in a new session,' : ''} with steps that do without that.`;
+    throw new ArgusError('unsupported', `${id} cannot be ${FORMATS[name].noun}: ${error.message}.`, next);
+  }
 }
 
 const exportTest = defineTool({
@@ -79,11 +99,14 @@ const exportTest = defineTool({
   restarts: true,
   name: 'export_test',
   title: 'Export a test',
-  description:
-    'Writes a verified finding as a test that fails until it is fixed: Playwright, or for `argus run`. run runs it once, writes too.',
+  description: 'Writes a verified finding as a test that fails until it is fixed. run runs it once, writes too.',
   reach: 'record',
-  input: z.object({ finding_id: text(20), run: z.boolean().default(false) }),
-  async handler({ finding_id, run: shouldRun }, context) {
+  input: z.object({
+    finding_id: text(20),
+    format: choice(['playwright', 'scenario']).optional(),
+    run: z.boolean().default(false),
+  }),
+  async handler({ finding_id, format: given, run: shouldRun }, context) {
     const { session, workspace, deadline, enter } = context;
     const { run } = session;
     const finding = findingOf(run, finding_id);
@@ -95,34 +118,32 @@ const exportTest = defineTool({
         'Check it with record_bug, its finding_id and a verify clause.',
       );
     const { supports } = session.driver;
-    const format = FORMATS[supports.exportFormat ?? 'scenario'];
-    const { source, manual, inputs } = await format.write(finding, check, supports);
+    const name = given ?? supports.exportFormat ?? 'scenario';
+    const format = FORMATS[name];
+    const { source, inputs } = await written(name, finding, check, supports);
     const slug = title.toLowerCase().replace(/[^a-z0-9]+/g, '-');
-    const path = join(run.folder, 'tests', `${safeName(slug.slice(0, 50))}_${run.id}_${id}.${format.extension}`);
+    const file = `tests/${safeName(slug.slice(0, 50))}_${run.id}_${id}.${format.extension}`;
+    const path = join(run.folder, file);
     withStorageErrors('The test cannot be written', () => {
       makePrivateFolder(join(run.folder, 'tests'));
       writeOrRemove(path, source);
     });
+    run.put('finding', { ...finding, tests: [...new Set([...(finding.tests ?? []), file])] }, Number(id.slice(1)));
     let result: TestRun | undefined;
-    if (shouldRun && manual.length > 0)
-      result = { outcome: 'incomplete', detail: 'It has steps to write by hand, so it was not run.' };
-    else if (shouldRun) {
+    if (shouldRun) {
       enter('running the test');
       const secrets = secretsOf(check.steps, session.unredacted);
       const env = Object.fromEntries(
         inputs.flatMap((name, index) => (secrets[index] === undefined ? [] : [[name, secrets[index]]])),
       );
-      result = await workspace.panic.guard(deadline, () =>
-        format.run(path, env, context, check.should[0]?.assertion as Assertion),
-      );
+      result = await workspace.panic.guard(deadline, () => format.run(path, env, context, check));
     }
     const message = [
       `Wrote ${path}`,
       ...(inputs.length > 0 ? [`It reads what was typed in secret from ${inputs.join(', ')}.`] : []),
-      ...(manual.length > 0 ? [`It stops until these are written by hand: ${manual.join('; ')}.`] : []),
       ...(result ? [`Run: ${result.outcome}. ${result.detail}`] : []),
     ];
-    return { message: message.join('\n'), data: { path, manual_steps: manual, inputs, run: result } };
+    return { message: message.join('\n'), data: { path, manual_steps: [], inputs, run: result } };
   },
 });
 

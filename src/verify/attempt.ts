@@ -2,6 +2,7 @@
 import { type Action, definitionOf as actionOf, describeAction } from '../actions/index.js';
 import { definitionOf, describeAssertion } from '../assertions/index.js';
 import { failed, inconclusive, type Moment, PASSED, type Result } from '../assertions/shared/definition.js';
+import { recordView } from '../assertions/shared/record-view.js';
 import { placesOf } from '../assertions/shared/view-history.js';
 import type { Driver, LogEntry, Start } from '../drivers/driver.js';
 import { type ActionStep, type AssertionStep, type Check, type CheckStep, isActionStep } from '../ledger/receipts.js';
@@ -108,10 +109,11 @@ class AttemptRun {
       hasStarted && !deadline.signal.aborted && plan.should[this.index]?.assertion.kind !== 'still_running';
     const end = isReadable ? await this.moment().catch(() => undefined) : undefined;
     history.close(end?.snapshot);
+    const should = end && result.outcome === 'failed' ? await this.withViews(plan.should) : plan.should;
     const writesAfter = driver.logs?.().writes;
     const writes = writesAfter === undefined ? undefined : writesAfter - writesBefore;
     const facts = { log, steps, before, end, writes, diverged };
-    return { ...result, ...facts, index: this.index, should: plan.should, performed: history.entries };
+    return { ...result, ...facts, index: this.index, should, performed: history.entries };
   }
 
   private resultOf(error: unknown, hasStarted: boolean): Result {
@@ -176,13 +178,23 @@ class AttemptRun {
   private async require(step: AssertionStep): Promise<Result> {
     const { assertion } = step;
     const result = await this.runner.check(assertion, this.deadline, { claim: undefined });
-    this.steps.push(step);
+    this.steps.push(...(result.outcome === 'passed' ? await this.withViews([step]) : [step]));
     const { read, failsOnSight } = definitionOf(assertion);
     if (result.outcome !== 'passed' || !read || failsOnSight) return result;
     const moment = await this.moment();
     const { count, elements = [] } = read(assertion, moment);
     if (count + elements.length > 0) this.confirmed = placesOf(moment.snapshot);
     return result;
+  }
+
+  private async withViews(steps: AssertionStep[]): Promise<AssertionStep[]> {
+    const done: AssertionStep[] = [];
+    for (const step of steps) {
+      const subject = { ...step, definition: definitionOf(step.assertion) };
+      const recorded = !this.plan.quick && (await recordView(this.driver, subject, () => this.moment(), this.deadline));
+      done.push(recorded ? { ...step, recorded } : step);
+    }
+    return done;
   }
 
   private restartSteps(): CheckStep[] {

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { DESKTOP } from '../../src/drivers/desktop/driver.js';
-import { scenarioFile } from '../../src/export/scenario-file.js';
+import { writeScenario } from '../../src/export/scenario-file.js';
 import { scenarioSchema } from '../../src/scenarios/format/json-schema.js';
 import { readScenario, STEPS } from '../../src/scenarios/format/scenario.js';
 import { expand } from '../../src/system/variables.js';
@@ -133,12 +133,12 @@ test('an exported scenario reads back as the moves that it was made from, whatev
   const { write } = newProject();
   fc.assert(
     fc.property(fc.array(move, { maxLength: 4 }), target, (moves, title) => {
-      const replay = {
+      const content = {
+        name: title,
         start: { target: 'notes', args: [] },
-        actions: moves,
-        assertion: { kind: 'still_running', seconds: 3 },
+        steps: [...moves, { kind: 'still_running', seconds: 3 }],
       };
-      const { steps } = readScenario(write('a.test.yaml', scenarioFile({ id: 'F1', title }, replay, DESKTOP).source));
+      const { steps } = readScenario(write('a.test.yaml', writeScenario(content, DESKTOP).source));
       expect(steps.slice(0, -1).map(({ step }) => expand(step))).toEqual(moves);
     }),
     { seed: 6, numRuns: 200 },

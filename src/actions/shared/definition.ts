@@ -1,14 +1,24 @@
 import type { z } from 'zod';
 import type { Capabilities } from '../../drivers/capabilities.js';
 import type { Fields, StepSyntax } from '../../steps/syntax.js';
+import type { Role } from '../../tree/roles.js';
 
 /** What an action's Playwright form is written with. */
 export interface PlaywrightWriter {
   /** A string expression, which reads any secret in the text from the environment. */
   text(value: string): string;
-  goto(url: string): string[];
+  /** Loads an address, or without one the present page again. */
+  goto(url?: string): string[];
+  /** Gives the page time for a delayed save. */
+  beforeLeaving(): string[];
   /** The inputs that the driver recorded for this action, each on its locator. Undefined if there are none. */
   recorded(): string[] | undefined;
+  /** The locator of the action's nth element: as recorded, or else compiled from its description. */
+  locator(description: string, options?: { nth?: number; roles?: readonly Role[] }): string;
+  /** Adds the source of a function to the file. */
+  use(helper: string): void;
+  /** The lines that set a new browser context up as the first was. */
+  watchContext(): string[];
 }
 
 export interface ActionDefinition<Shape extends z.ZodRawShape = z.ZodRawShape, Data = object>
@@ -29,7 +39,7 @@ export interface ActionDefinition<Shape extends z.ZodRawShape = z.ZodRawShape, D
   entered?(action: NoInfer<Data>): [target: string, text: string][];
   /** The fields that name files, resolved from the working folder. Only scenario files may give relative paths. */
   withAbsolutePaths?(action: NoInfer<Data>): Partial<NoInfer<Data>>;
-  /** Lines of a Playwright test. Without them, the test asks for the step to be written by hand. */
+  /** Lines of a Playwright test, in which `page` is the present tab. Without them, the export is refused. */
   playwright?(action: NoInfer<Data>, writer: PlaywrightWriter): string[] | undefined;
 }
 

@@ -83,5 +83,5 @@ export async function containerProblem(
   const problem =
     length > 1 ? `The container ${quote(name)} matches ${length} elements.` : `No container matches ${quote(name)}.`;
   if (snapshot.gaps[0]) return inconclusive(`${problem} ${snapshot.gaps[0]}`);
-  return (context.claim ? inconclusive : failed)(problem);
+  return context.claim ? inconclusive(problem) : { ...failed(problem), code: length > 1 ? 'ambiguous' : 'no_match' };
 }

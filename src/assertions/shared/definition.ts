@@ -1,17 +1,21 @@
 import type { z } from 'zod';
 import type { Action } from '../../actions/index.js';
 import type { Features } from '../../drivers/capabilities.js';
-import type { Driver, LogEntry, Screenshot } from '../../drivers/driver.js';
+import type { Driver, LogEntry, Probe, Screenshot } from '../../drivers/driver.js';
+import type { Chain } from '../../locator/chain.js';
 import type { Fields, StepSyntax } from '../../steps/syntax.js';
 import type { Deadline } from '../../system/deadline.js';
 import { decimal } from '../../system/lenient.js';
 import type { Snapshot, UiElement } from '../../tree/element.js';
+import type { Role } from '../../tree/roles.js';
 import type { KnownView, ViewHistory } from './view-history.js';
 import type { Warning } from './warnings.js';
 
 export interface Result {
   outcome: 'passed' | 'failed' | 'inconclusive';
   message?: string;
+  /** Why it could not look, where that fails it. */
+  code?: 'no_match' | 'ambiguous';
   /** It would have failed before the steps as well. */
   failedBefore?: boolean;
   /** The HTTP status that was seen. */
@@ -78,12 +82,50 @@ export interface AssertionContext {
 
 export interface PlaywrightCheck {
   lines: string[];
-  /** Lines that go before the steps. */
+  /** Lines that go before the steps. Those that declare nothing are repeated for each new browser context. */
   setup?: string[];
   /** The source of functions that the lines call. */
   helpers?: string[];
   /** It runs even if a step has failed. */
   runsAlways?: boolean;
+}
+
+/** What an assertion's description matches. */
+export interface Target {
+  /** The description, and any other way to read it. */
+  descriptions: string[];
+  /** Whatever their state. */
+  elements: UiElement[];
+  /** The only roles that it may have. */
+  roles?: readonly Role[];
+  /** It stands for however many there are, so a locator of one element will not do. */
+  isSet?: boolean;
+}
+
+/** The locators that an exported test will use, and the page to try them on. */
+export interface Located {
+  probe: Probe;
+  target?: Chain;
+  container?: Chain;
+  isSymptom?: boolean;
+}
+
+/** What an assertion's Playwright form is written with. Its lines get a block of their own, after the wait for `in`. */
+export interface AssertionWriter {
+  /** The actions before it. */
+  actions: Action[];
+  isSymptom: boolean;
+  /** The locator of the definition's `target`. */
+  target(): string;
+  /** The same as a locator or a list of them, for what may be in any frame. */
+  targets(): string;
+  /** The locator of `in`. */
+  container(): string | undefined;
+  /**
+   * Lines that end the test with an error on an error page, a sign-in form or another view. `isFailing`: the assertion
+   * is about to fail for want of something. `isFound`: an expression that is true where it fails on something that shows.
+   */
+  guard(options?: { isFailing?: boolean; isFound?: string }): string[];
 }
 
 export interface AssertionDefinition<Shape extends z.ZodRawShape = z.ZodRawShape, Data = object>
@@ -105,8 +147,12 @@ export interface AssertionDefinition<Shape extends z.ZodRawShape = z.ZodRawShape
   failsOnSight?: boolean;
   /** Whether an error from the app, at any step, is the very failure that it looks for. */
   failsOn?(assertion: NoInfer<Data>, error: unknown, hasStarted: boolean): boolean;
-  /** Without it, an exported test asks for the assertion to be written by hand. */
-  playwright?(assertion: NoInfer<Data>, facts: { isAfterLoad: boolean; warnings: Warning[] }): PlaywrightCheck;
+  /** The elements that it names, for which an attempt records a locator. Without a snapshot there are none. */
+  target?(assertion: NoInfer<Data>, snapshot?: Snapshot): Target;
+  /** Whether its Playwright form reads on the page what Argus does. If not, the export is refused. */
+  readsAlike?(assertion: NoInfer<Data>, moment: Moment, located: Located): Promise<boolean>;
+  /** Without it, the export is refused. Only the `expect` that fails on the bug itself has a `symptom` message. */
+  playwright?(assertion: NoInfer<Data>, writer: AssertionWriter): PlaywrightCheck;
 }
 
 export const defineAssertion = <Shape extends z.ZodRawShape, Data = Fields<Shape>>(

@@ -48,7 +48,7 @@ export const elementAssertion = {
   subjects: ({ name }: ElementAssertion): string[] => targetLabels(name),
 } as const;
 
-function rolesOf(controlType: string): readonly Role[] | undefined {
+export function rolesOf(controlType: string): readonly Role[] | undefined {
   const word = plainKey(controlType.replace(/^AX/, '')).replaceAll('_', '');
   return [...KINDS].find(([kind]) => kind.replaceAll(' ', '') === (CONTROL_TYPES[word] ?? word))?.[1];
 }

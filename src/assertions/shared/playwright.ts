@@ -1,14 +1,14 @@
 // Code that the Playwright forms of assertions share.
 import { phrasePattern } from '../../tree/visible-text.js';
-import type { PlaywrightCheck } from './definition.js';
-import type { TextAssertion } from './text.js';
-import type { Warning } from './warnings.js';
 
 /** Begins the message of the one `expect` that fails on the bug itself. */
 export const SYMPTOM_KEYWORD = 'SYMPTOM:';
 
 export const symptom = (message: string): string => JSON.stringify(`${SYMPTOM_KEYWORD} ${message}`);
 export const pattern = (text: string): string => `new RegExp(${JSON.stringify(phrasePattern(text).source)}, 'u')`;
+
+/** Code that Argus also runs itself has its types in comments. A test gets them as types. */
+export const typed = (source: string): string => source.replace(/ ?\/\*(:.*?) \*\//g, '$1');
 
 export const FOLD_HELPER = `/** The form in which Argus compares texts. */
 function folded(text: string): string {
@@ -17,59 +17,58 @@ function folded(text: string): string {
 }
 `;
 
-const TEXT_HELPERS = `/** All text that shows, in every frame and open shadow root. */
-async function visibleText(page: Page, withFields: boolean): Promise<string> {
-  const read = (fields: boolean): string => {
-    const textOf = (node: Node): string => {
-      if (node instanceof Text) return node.parentElement?.checkVisibility({ visibilityProperty: true }) === false ? '' : node.data;
-      if (!(node instanceof Element)) return '';
-      const { display, opacity, overflow } = getComputedStyle(node);
-      const { width, height, right } = node.getBoundingClientRect();
-      if (display === 'none' || opacity === '0' || right + scrollX < 0 || (overflow !== 'visible' && Math.min(width, height) <= 1 && node !== document.body)) return '';
-      if (node instanceof HTMLSelectElement) return \` \${node.selectedOptions[0]?.label ?? ''} \`;
-      if (node instanceof HTMLInputElement && /^(button|submit|reset)$/.test(node.type)) return \` \${node.value} \`;
-      if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) return fields && !/^(password|checkbox|radio)$/.test(node.type) ? \` \${node.value} \` : ' ';
-      const children = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : [...(node.shadowRoot ?? node).childNodes];
-      const isShut = node instanceof HTMLDetailsElement && !node.open;
-      const text = children.filter((child) => !isShut || child.nodeName === 'SUMMARY').map(textOf).join('');
-      return display === 'inline' && node.localName !== 'br' ? text : \` \${text} \`;
-    };
-    return textOf(document.documentElement);
-  };
-  const texts = await Promise.all(page.frames().map((frame) => frame.evaluate(read, withFields).catch(() => '')));
-  return folded(texts.join(' '));
+export const EVENTUALLY_HELPER = `/** Whether it holds now, or comes to hold within the time. */
+async function eventually(seconds: number, holds: () => Promise<boolean>): Promise<boolean> {
+  for (const end = Date.now() + seconds * 1000; Date.now() < end; await sleep(100))
+    if (await holds().catch(() => false)) return true;
+  return holds();
 }
+`;
 
-/** Waits up to five seconds for a text, scrolling on to bring out what loads late. */
-async function shows(page: Page, pattern: RegExp, withFields: boolean): Promise<boolean> {
-  for (const end = Date.now() + 5000; Date.now() < end; await page.waitForTimeout(100)) {
-    if (pattern.test(await visibleText(page, withFields))) return true;
-    await page.evaluate(() => document.querySelectorAll('*').forEach((pane) => pane.scrollBy(0, Math.min(pane.clientHeight, innerHeight) * 0.9)));
+const SEARCH_HELPER = `/** Waits for something, then scrolls through the page for what is drawn only while in view. */
+async function search(page: Page, seconds: number, finds: () => Promise<boolean>): Promise<boolean> {
+  if (await eventually(seconds, finds)) return true;
+  const scrollOn = (): boolean => [...document.querySelectorAll('*')].filter((pane) => {
+    const top = pane.scrollTop;
+    if (pane === document.scrollingElement || /auto|scroll/.test(getComputedStyle(pane).overflowY))
+      pane.scrollBy({ top: Math.min(pane.clientHeight, innerHeight) * 0.9, behavior: 'instant' });
+    return pane.scrollTop > top;
+  }).length > 0;
+  for (const end = Date.now() + 20_000; !page.isClosed() && (await page.evaluate(scrollOn)); ) {
+    expect(Date.now(), 'The page is too long to look through.').toBeLessThan(end);
+    await settle();
+    if (await finds()) return true;
   }
   return false;
 }
 `;
 
-const NO_SIGN_IN =
-  "  await expect(page.locator('input[type=password]:visible:not(:is(header, footer, nav, aside) *)'), 'The page asks to sign in.').toHaveCount(0);";
+export const SEARCH_HELPERS = [EVENTUALLY_HELPER, SEARCH_HELPER];
 
-export function textCheck(
-  { text, anchor }: TextAssertion,
-  { isAfterLoad, warnings }: { isAfterLoad: boolean; warnings: Warning[] },
-  shouldShow: boolean,
-): PlaywrightCheck {
-  const lines = [
-    "await page.waitForLoadState('networkidle', { timeout: 3000 }).catch(() => {});",
-    `const isThere = await shows(page, ${pattern(text)}, ${isAfterLoad});`,
-    'if (!isThere) {',
-    '  // An error page or a sign-in form lacks the text too, and proves nothing.',
-    "  expect(response?.status() ?? 200, 'The page answered with an error.').toBeLessThan(400);",
-    warnings.some(({ kind }) => kind === 'sign_in') ? '' : NO_SIGN_IN,
-    anchor
-      ? `  expect(await shows(page, ${pattern(anchor)}, true), 'This is not the view that the text belongs in.').toBe(true);`
-      : '',
-    '}',
-    `expect(isThere, ${symptom(`“${text}” is ${shouldShow ? 'absent' : 'present'}`)}).toBe(${shouldShow});`,
-  ];
-  return { lines: lines.filter(Boolean), helpers: [FOLD_HELPER, TEXT_HELPERS] };
+/** How long a page gets to show what should be absent. */
+export const LATE_CONTENT_S = 5;
+
+/** An expression that is true if the function `finds` comes to hold. */
+export const appears = (seconds: number): string => `await search(page, ${seconds}, finds)`;
+
+/** An expression that is true if `finds` holds throughout the time, or holds again later. */
+export const stays = (seconds: number): string =>
+  `!(await eventually(${seconds}, async () => !(await finds()))) || (${appears(LATE_CONTENT_S)})`;
+
+export const indented = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
+
+export const unless = (condition: string, lines: string[]): string[] => [
+  `if (!${condition}) {`,
+  ...indented(lines),
+  '}',
+];
+
+export const NAVIGATION_HELPER = `function statusOf(page: Page): Promise<number> {
+  return page.evaluate(() => (performance.getEntriesByType('navigation')[0] as PerformanceNavigationTiming)?.responseStatus ?? 0);
 }
+
+function wasRedirected(page: Page): boolean {
+  const pathOf = (url: string): string => new URL(url).pathname.replace(/\\/$/, '');
+  return !page.url().startsWith('chrome-error:') && pathOf(page.url()) !== pathOf(requested);
+}
+`;

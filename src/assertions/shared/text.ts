@@ -33,15 +33,19 @@ export function isFreshlyTyped(text: string, actions: Action[]): boolean {
   return !!last && types(last, text);
 }
 
-/** "Buy milk" that is still in the field it was typed into has not been added to any list. An editor's text counts. */
-export function showsText(assertion: TextAssertion, actions: Action[], whole: Snapshot): boolean {
-  const { text, in_fields } = assertion;
-  const snapshot = narrowed(whole, assertion);
+/** Whose values count. "Buy milk" that is still in the field it was typed into has not been added to any list. An editor's text counts. */
+export function fieldsRead({ text, in_fields }: TextAssertion, actions: Action[]): 'all' | 'areas' | 'none' {
+  if (in_fields !== undefined) return in_fields ? 'all' : 'none';
   const last = actions.at(-1);
   const isUnsent = last?.kind === 'type' && !last.text.endsWith('\n') && types(last, text);
-  if (timesIn(snapshot, text, in_fields ?? (isUnsent || !isFreshlyTyped(text, actions))) > 0) return true;
+  return isUnsent || !isFreshlyTyped(text, actions) ? 'all' : 'areas';
+}
+
+export function showsText(assertion: TextAssertion, actions: Action[], whole: Snapshot): boolean {
+  const [{ text }, snapshot, fields] = [assertion, narrowed(whole, assertion), fieldsRead(assertion, actions)];
+  if (timesIn(snapshot, text, fields === 'all') > 0) return true;
   const areas = snapshot.elements.flatMap((one) => (one.role === 'text area' && isReachable(one) && one.value) || []);
-  return in_fields === undefined && occurrences(areas, text) > 0;
+  return fields === 'areas' && occurrences(areas, text) > 0;
 }
 
 /** Matches the text with any numbers in place of its own, so that "Cart 2" is found for "Cart 1". */

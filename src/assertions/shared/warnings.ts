@@ -4,8 +4,8 @@ import { ancestors, isReachable, type Snapshot, type UiElement } from '../../tre
 import { clip, fold } from '../../tree/text.js';
 import { visibleLines } from '../../tree/visible-text.js';
 
-const SIGN_IN = /^(?:(?:log|sign) ?[io]n|continue with|anmelden|se connecter|iniciar sesi|войти|登录|ログイン)/i;
-const TROUBLE =
+export const SIGN_IN = /^(?:(?:log|sign) ?[io]n|continue with|anmelden|se connecter|iniciar sesi|войти|登录|ログイン)/i;
+export const TROUBLE =
   /\b(?:error|failed|failure|went wrong|try again|unavailable|offline|unable to|could ?n.?t|could not|timed out|expired|unauthori[sz]ed|forbidden|loading|please wait|(?:dis|re)connect\w*)\b/i;
 
 export type Warning =

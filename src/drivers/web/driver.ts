@@ -25,6 +25,7 @@ import { readPage, WebActionContext } from './input/context.js';
 import { HANDLERS } from './input/handlers.js';
 import { aimAt, locate } from './input/locate.js';
 import { open } from './input/navigation.js';
+import { probeOf } from './probe.js';
 import { beginCapture, type Capture, jpegScreenshotOf, screenshotOf } from './screenshots.js';
 import type { WebSnapshot } from './snapshot.js';
 import { captureState } from './state.js';
@@ -146,7 +147,7 @@ export class WebDriver implements Api.Driver {
 
   async perform(action: Action, deadline: Deadline, observer: Api.ActionObserver): Promise<Api.ActionResult> {
     const { dialogs, network } = this.browsing;
-    const prepared = dialogs.next;
+    const [prepared, tabs] = [dialogs.next, this.browsing.tabs.length];
     this.capture = undefined;
     this.requested = action.kind === 'navigate' ? this.resolveUrl(action.url) : undefined;
     dialogs.acceptAll = !!action.acceptDialog;
@@ -158,6 +159,8 @@ export class WebDriver implements Api.Driver {
         : this.onPage(action, deadline, observer));
       // An answer that was prepared belongs to the action that met the dialog, so that a replay gives it too.
       if (prepared?.accept && !dialogs.next) observer.dialogAccepted?.(prepared.text);
+      const opened = this.browsing.tabs.length - tabs;
+      if (opened !== 0) observer.recorded?.({ verb: 'tabs', count: opened });
       return result;
     } finally {
       dialogs.acceptAll = false;
@@ -254,6 +257,10 @@ export class WebDriver implements Api.Driver {
     const [{ chromium }, { settings }] = [playwright(), this.browsing];
     const executablePath = findBrowser(settings.browserPath, chromium.executablePath());
     return { launchOptions: { executablePath }, proxy: originBlockingProxy(settings) };
+  }
+
+  probe(snapshot: Snapshot, deadline: Deadline): Api.Probe {
+    return probeOf(snapshot as WebSnapshot, deadline);
   }
 
   saveDownloadsIn(folder: () => string): void {

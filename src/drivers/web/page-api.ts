@@ -122,6 +122,8 @@ export interface PageApi {
   scroll(id: string | null, dx: number, dy: number): { moved: number; share: number };
   /** Scrolls every pane until the document changes. False if none could move. */
   scrollThrough(way: 1 | -1): Promise<boolean>;
+  locatorOf(id: string): Locator | undefined;
+  iframeSelector(id: string): string;
   inspect(id: string): Record<string, unknown> | undefined;
   /** Why not all of the nodes shows, or else their area in the viewport. For an iframe, `inner` is an area inside it. */
   visibility(ids: string[], inner?: number[]): { problem?: string; doubt?: string; area?: number[] };

@@ -2,6 +2,7 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import { type ExportedTest, Inexpressible } from '../../export/exported-test.js';
 import type { Check } from '../../ledger/receipts.js';
 import type { Session } from '../../session/session.js';
 import { ArgusError } from '../../system/errors.js';
@@ -36,8 +37,15 @@ export async function save(
   journey: Check,
   own: number,
 ): Promise<string[]> {
-  const { scenarioFile } = await import('../../export/scenario-file.js');
-  const { source, inputs } = scenarioFile({ id: '', title: name } as never, journey, driver.supports);
+  const { journeyFile } = await import('../../export/finding-scenario.js');
+  let file: ExportedTest;
+  try {
+    file = journeyFile(name, journey, driver.supports);
+  } catch (error) {
+    if (error instanceof Inexpressible) return [`The steps were not saved: ${error.message}.`];
+    throw error;
+  }
+  const { source, inputs } = file;
   withStorageErrors('The scenario cannot be written', () => writeOrRemove(path, source, 'wx'));
   const earlier = journey.steps.length - own;
   return [

@@ -4,6 +4,7 @@ import { type Button, clickVerb } from '../../../actions/shared/fields.js';
 import { describe, title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import { contains, type Point } from '../../../tree/geometry.js';
+import { locatorFor } from '../probe.js';
 import type { WebActionContext } from './context.js';
 import { guarded } from './guarded.js';
 import { type Aimed, aimAt, type LocateOptions, locate, reach } from './locate.js';
@@ -98,7 +99,9 @@ export async function hover(context: WebActionContext, { target }: ActionOf<'hov
 export async function dragOnto(context: WebActionContext, { target, onto }: ActionOf<'drag_onto'>): Promise<string> {
   const goal = await locate(context, onto);
   const [goalHost, to] = [context.hostOf(goal), describe(context.now, goal)];
+  const goalLocator = await locatorFor(context.now, goal, context.deadline);
   const source: Aimed = await reach(context, target);
+  for (const locator of [source.locator, goalLocator]) context.observer.recorded?.({ verb: 'aim', locator });
   const from = describe(context.now, source.element);
   await drag(context, source.at, `dragged the ${title(source.element)}`, async () => {
     const aim = await aimAt(context, goal.id, goalHost, false);
@@ -160,6 +163,8 @@ export async function scroll(
   const element = target
     ? await locate(context, target, { allowDisabled: true })
     : (context.now.windows[0] as Aimed['element']);
+  if (target)
+    context.observer.recorded?.({ verb: 'aim', locator: await locatorFor(context.now, element, context.deadline) });
   const [dx, dy] = scrollDelta(direction, amount);
   const { moved, share } = await context.ask(context.hostOf(element), 'scroll', target ? element.id : null, dx, dy);
   context.methods.add('scroll');

@@ -57,7 +57,8 @@ export async function typeInto(
   const isKeyed = receiver === 'keys' && text !== '' && !/[\n\t]/.test(text) && text.length <= MAX_KEYED_TEXT_LENGTH;
   // An exported test that filled an editor's hidden field would not replace its text.
   const locator = receiver === 'editor' ? undefined : aimed.locator;
-  context.observer.recorded?.({ verb: isKeyed ? 'keys' : 'fill', locator, value: text });
+  const verb = isAppending ? 'append' : kind === 'paste' ? 'paste' : isKeyed ? 'keys' : 'fill';
+  context.observer.recorded?.({ verb, locator, value: text });
   if (receiver === 'field' || receiver === 'keys')
     await confirmTyping(context, aimed, text, isAppending ? `${field.value ?? ''}${text}` : text);
   if (whole !== text) {

@@ -131,3 +131,19 @@ export function iframeSelector(id: string): string {
     ? `iframe${withAttribute(name, iframe.getAttribute(name) ?? '')}`
     : `iframe >> nth=${[...document.querySelectorAll('iframe')].indexOf(iframe as HTMLIFrameElement)}`;
 }
+
+/** Which of the elements with these ids a node is, holds or lies in. */
+export function relate(node: HTMLElement, ids: string[]): Record<'same' | 'holds' | 'heldBy', string[]> {
+  const around = ancestorsOf(node);
+  const lines = ids.flatMap((id) => {
+    const other = nodeOf(id);
+    return other ? [{ id, line: ancestorsOf(other) }] : [];
+  });
+  const where = (test: (line: HTMLElement[]) => boolean): string[] =>
+    lines.filter(({ line }) => test(line)).map(({ id }) => id);
+  return {
+    same: where(([own]) => own === node),
+    holds: where((line) => line.includes(node, 1)),
+    heldBy: where(([own]) => around.includes(own as HTMLElement, 1)),
+  };
+}

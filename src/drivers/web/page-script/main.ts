@@ -12,6 +12,7 @@ import { idOf, nodeOf } from './handles.js';
 import { installHooks } from './hooks.js';
 import { inspect } from './inspect.js';
 import { layout } from './layout.js';
+import { iframeSelector, locatorOf, relate } from './locator.js';
 import { scroll, scrollThrough } from './scroll.js';
 import { checkVisibility } from './visibility.js';
 import { read } from './walk.js';
@@ -29,6 +30,8 @@ const api: PageApi = {
   guardResult,
   scroll,
   scrollThrough,
+  locatorOf,
+  iframeSelector,
   inspect,
   visibility: (ids, inner) => checkVisibility(nodesOf(ids), inner),
   paintText: (ids = [], group = 0, paint) => paintText(nodesOf(ids), group, paint),
@@ -52,7 +55,7 @@ async function call(method: keyof PageApi, args: unknown[]): Promise<string> {
 }
 
 if (!(Symbol.for(PAGE_API_KEY) in window)) {
-  Object.defineProperty(window, Symbol.for(PAGE_API_KEY), { value: Object.freeze({ call, idOf, nodeOf }) });
+  Object.defineProperty(window, Symbol.for(PAGE_API_KEY), { value: Object.freeze({ call, idOf, nodeOf, relate }) });
   installGuard();
   installHooks();
   watchWrites();

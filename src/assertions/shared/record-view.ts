@@ -1,0 +1,92 @@
+// What an exported test needs to know of the view on which an assertion was evaluated.
+import type { Driver } from '../../drivers/driver.js';
+import type { Chain } from '../../locator/chain.js';
+import type { Deadline } from '../../system/deadline.js';
+import { hasCode } from '../../system/errors.js';
+import { isReachable, type Snapshot } from '../../tree/element.js';
+import { quote } from '../../tree/text.js';
+import { occurrences, visibleLines } from '../../tree/visible-text.js';
+import type { AssertionDefinition, Moment } from './definition.js';
+import { LocatorSearch } from './locator-search.js';
+import type { KnownView } from './view-history.js';
+import { type Warning, warningsIn } from './warnings.js';
+
+const TIMEOUT_MS = 8000;
+const MAX_LANDMARK_LENGTH = 60;
+
+export interface RecordedView {
+  /** Locators that matched the same elements as the assertion's description and its `in` did. */
+  target?: Chain;
+  container?: Chain;
+  /** Why Playwright would not read the page as Argus did. */
+  problem?: string;
+  /** A text that showed, by which the view can be recognized. */
+  landmark?: string;
+  warnings: Warning[];
+  status?: number;
+  isRedirected?: boolean;
+}
+
+interface Subject {
+  definition: AssertionDefinition;
+  assertion: object;
+  views?: KnownView[];
+  isSymptom?: boolean;
+}
+
+/** Never fails a check: what goes wrong here only keeps the finding from becoming a Playwright test. */
+export async function recordView(
+  driver: Driver,
+  subject: Subject,
+  now: () => Promise<Moment>,
+  deadline: Deadline,
+): Promise<RecordedView | undefined> {
+  const { target, readsAlike } = subject.definition;
+  if (!target && !readsAlike) return undefined;
+  const once = async (): Promise<RecordedView> => {
+    const moment = await now();
+    const { status, redirectedTo } = driver.navigation?.() ?? {};
+    return {
+      landmark: landmarkIn(moment.snapshot, subject.views),
+      warnings: warningsIn(moment.snapshot),
+      status,
+      isRedirected: !!redirectedTo,
+      ...(await locate(driver, subject, moment, deadline)),
+    };
+  };
+  // The page may have changed between Argus's reading and Playwright's.
+  const twice = once().then((view) => (view.problem ? once() : view));
+  const view = await deadline.waitUpTo(TIMEOUT_MS, twice).catch((error: unknown) => {
+    if (hasCode(error, 'cancelled')) throw error;
+  });
+  return view ?? { warnings: [], problem: 'the page did not answer when its locators were checked' };
+}
+
+async function locate(
+  driver: Driver,
+  { definition, assertion, isSymptom }: Subject,
+  moment: Moment,
+  deadline: Deadline,
+): Promise<Pick<RecordedView, 'target' | 'container' | 'problem'>> {
+  const probe = driver.probe?.(moment.snapshot, deadline);
+  if (!probe) return {};
+  const search = new LocatorSearch(probe, moment.snapshot);
+  const name = (assertion as { in?: string }).in;
+  const container = name ? await search.container(name) : undefined;
+  if (container === null) return { problem: `no locator matches just the container ${quote(name ?? '')}` };
+  const sought = definition.target?.(assertion, moment.snapshot);
+  const target = sought && (await search.target(sought, container));
+  if (target === null) return { problem: `no locator matches just what ${quote(sought?.descriptions[0] ?? '')} did` };
+  const isAlike = await definition.readsAlike?.(assertion, moment, { probe, target, container, isSymptom });
+  return isAlike === false ? { problem: 'Playwright reads the page differently' } : { target, container };
+}
+
+/** Best is a text that the session saw beside the one in question. Numbers may differ on the next run. */
+function landmarkIn(snapshot: Snapshot, views: KnownView[] = []): string | undefined {
+  const lines = visibleLines(snapshot);
+  const headings = snapshot.elements.filter((one) => one.role === 'heading' && isReachable(one));
+  return [...views.flatMap(({ neighbours }) => neighbours), ...headings.map(({ name }) => name)].find(
+    (text) =>
+      text.length <= MAX_LANDMARK_LENGTH && /\p{L}/u.test(text) && !/[\d#]/.test(text) && occurrences(lines, text) > 0,
+  );
+}

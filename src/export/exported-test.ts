@@ -1,0 +1,51 @@
+// What the formats of an exported test share.
+import { typedIn } from '../actions/index.js';
+import type { Warning } from '../assertions/shared/warnings.js';
+import { type AssertionStep, type Check, type CheckStep, isActionStep } from '../ledger/receipts.js';
+import { inputName } from '../secrets/inputs.js';
+import { PLACEHOLDER } from '../secrets/redaction.js';
+
+export interface ExportedTest {
+  source: string;
+  /** The variables that it reads secrets from. */
+  inputs: string[];
+}
+
+/** Why a format cannot express a finding. */
+export class Inexpressible extends Error {}
+
+export const secretsIn = (step: CheckStep): number =>
+  isActionStep(step) ? typedIn(step.action).join('').split(PLACEHOLDER).length - 1 : 0;
+
+/** Names the secrets: those that the steps typed in order, as a regression check does, and then any others. */
+export class Inputs {
+  private typed = 0;
+  private total: number;
+
+  constructor(steps: CheckStep[]) {
+    this.total = steps.reduce((sum, step) => sum + secretsIn(step), 0);
+  }
+
+  nextTyped(): string {
+    return inputName(++this.typed);
+  }
+
+  nextOther(): string {
+    return inputName(++this.total);
+  }
+
+  get names(): string[] {
+    return Array.from({ length: this.total }, (_, index) => inputName(index + 1));
+  }
+}
+
+export function requireNoSetup({ setup }: Check): void {
+  if (setup.length > 0) throw new Inexpressible(`no step can repeat what ${setup.join(' and ')} did to the app`);
+}
+
+/** The warnings that are part of the view which the assertion is about. */
+export const warningsOf = ({ knownWarnings }: Check, { views = [], recorded }: AssertionStep): Warning[] => [
+  ...knownWarnings,
+  ...views.flatMap(({ warnings }) => warnings),
+  ...(recorded?.warnings ?? []),
+];

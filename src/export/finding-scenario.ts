@@ -1,0 +1,62 @@
+// A verified finding as a scenario that fails while the symptom is there.
+import type { Action } from '../actions/index.js';
+import { type Assertion, definitionOf } from '../assertions/index.js';
+import { isFreshlyTyped } from '../assertions/shared/text.js';
+import type { Capabilities } from '../drivers/capabilities.js';
+import { type AssertionStep, type Check, isActionStep } from '../ledger/receipts.js';
+import type { Finding } from '../ledger/records.js';
+import { needsInput } from '../secrets/inputs.js';
+import { type ExportedTest, Inexpressible, requireNoSetup } from './exported-test.js';
+import { type ScenarioContent, writeScenario } from './scenario-file.js';
+
+type BrowserOptions = Pick<ScenarioContent, 'viewport'> &
+  Partial<Extract<Action, { kind: 'media' }>> & { userAgent?: string };
+
+export function scenarioFile({ id, title }: Finding, check: Check, supports: Capabilities): ExportedTest {
+  requireNoSetup(check);
+  const comment = `Exported by Argus from the finding ${id}. It fails while the symptom is there.`;
+  return journeyFile(title, check, supports, comment);
+}
+
+/** Leaves out what the check's `setup` prepared. Throws `Inexpressible`. */
+export function journeyFile(name: string, check: Check, supports: Capabilities, comment?: string): ExportedTest {
+  const start = check.start ?? (check.url ? { url: check.url } : undefined);
+  const { viewport, colorScheme, reducedMotion, userAgent }: BrowserOptions = check.options ?? {};
+  const actions = check.steps.filter(isActionStep);
+  if (!start) throw new Inexpressible('it is not known how the app is launched');
+  if (userAgent) throw new Inexpressible('it begins on an emulated device');
+  if (check.clearStorage && actions.some(({ isDone }) => isDone))
+    throw new Inexpressible('no step clears the storage between its steps and its check');
+  const preferences: Action[] =
+    colorScheme || reducedMotion ? [{ kind: 'media', colorScheme, reducedMotion }, { kind: 'relaunch' }] : [];
+  const done = actions.map(({ action }) => action);
+  const steps = [
+    ...preferences,
+    ...check.steps.map((step) => (isActionStep(step) ? step.action : step.assertion)),
+    ...check.should.map((step) => anchored(step.isSymptom ? asScenario(step.assertion, done) : step.assertion, step)),
+  ];
+  return writeScenario({ name, start, viewport, steps, comment }, supports);
+}
+
+/** A released clause counts no field for a text that was just typed, and does not wait for a text to go. */
+function asScenario(assertion: Assertion, actions: Action[]): Assertion {
+  if (assertion.kind !== 'text_visible' && assertion.kind !== 'text_absent') return assertion;
+  return {
+    ...assertion,
+    ...(isFreshlyTyped(assertion.text, actions) && { in_fields: false }),
+    ...(assertion.kind === 'text_absent' && { within: 0 }),
+  };
+}
+
+/** A file has no session that knows the view, so what is missing needs an anchor to count. */
+function anchored(assertion: Assertion, { recorded }: AssertionStep): Assertion {
+  const { fields, failsOnSight } = definitionOf(assertion);
+  const own = assertion as { anchor?: string; in?: string };
+  // With an anchor, a scenario takes any of these as a reason for doubt.
+  const isPlain =
+    !recorded?.isRedirected && recorded?.warnings.every(({ kind }) => ['sign_in', 'dialog'].includes(kind));
+  const anchor = isPlain && !needsInput(recorded?.landmark ?? '') && recorded?.landmark;
+  return anchor && 'anchor' in fields && !failsOnSight && !own.anchor && !own.in
+    ? ({ ...assertion, anchor } as Assertion)
+    : assertion;
+}

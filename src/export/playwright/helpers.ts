@@ -1,0 +1,108 @@
+// The functions at the end of an exported test, apart from those of single actions and assertions.
+import { SIGN_IN, TROUBLE } from '../../assertions/shared/warnings.js';
+
+export const BASE_HELPER = `const sleep = (ms: number): Promise<void> => new Promise((done) => setTimeout(done, ms));
+const pending = new Set<Request>();
+/** The requests for data or code that have failed since the last load. */
+const failedRequests = new Set<string>();
+let requested = '';
+
+/** A real load, even where only the fragment differs. */
+async function open(page: Page, path: string): Promise<void> {
+  requested = new URL(path, BASE_URL).href;
+  try {
+    if (!(await page.goto(requested))) await page.reload();
+  } catch (error) {
+    // An error status without a body is still an answer.
+    if (!String(error).includes('ERR_HTTP_RESPONSE_CODE_FAILURE')) throw error;
+  }
+  await settle();
+}
+
+/** Waits for the requests that the last step caused, but not for one that never ends. */
+async function settle(): Promise<void> {
+  const end = Date.now() + 3000;
+  for (let calm = 0; calm < 3 && Date.now() < end; calm = pending.size > 0 ? 0 : calm + 1) await sleep(50);
+  pending.clear();
+}
+
+/** Keeps track of requests. The test follows a tab that opens, and returns when it closes. */
+function watch(current: () => Page, goTo: (tab: Page) => void): void {
+  const context = current().context();
+  const fail = (request: Request) => /fetch|xhr|script/.test(request.resourceType()) &&
+    failedRequests.add(\`\${request.method()} \${new URL(request.url()).pathname}\`);
+  const returnFrom = (tab: Page, opener?: Page) => tab.on('close', () => {
+    if (current() === tab) goTo(opener && !opener.isClosed() ? opener : (context.pages().at(-1) ?? tab));
+  });
+  returnFrom(current());
+  context.on('page', (tab) => {
+    returnFrom(tab, current());
+    goTo(tab);
+  });
+  context.on('request', (request) => {
+    if (request.isNavigationRequest() && request.url() === requested.replace(/#.*/, '')) failedRequests.clear();
+    pending.add(request);
+  });
+  context.on('requestfinished', (request) => pending.delete(request));
+  context.on('requestfailed', (request) => {
+    pending.delete(request);
+    if (request.failure()?.errorText !== 'net::ERR_ABORTED') fail(request);
+  });
+  context.on('response', (answer) => answer.status() >= 400 && ![404, 410].includes(answer.status()) && fail(answer.request()));
+}
+`;
+
+export const INPUT_HELPER = `function input(name: string): string {
+  const value = process.env[name];
+  if (value === undefined) throw new Error(\`Set \${name}: it is a secret that was typed, and is not in this file.\`);
+  return value;
+}
+`;
+
+export const DIALOG_HELPER = `/** Accepts the dialogs that a step opens. Playwright dismisses all others. */
+async function accepting(context: BrowserContext, answer: string | undefined, step: () => Promise<void>): Promise<void> {
+  const accept = (dialog: Dialog) => dialog.accept(answer || dialog.defaultValue()).catch(() => {});
+  context.on('dialog', accept);
+  await step();
+  context.off('dialog', accept);
+}
+`;
+
+export const CLEAR_STORAGE_HELPER = `/** Cookies stay. */
+async function clearStorage(page: Page): Promise<void> {
+  await page.evaluate(() => sessionStorage.clear());
+  const session = await page.context().newCDPSession(page);
+  const storageTypes = 'local_storage,indexeddb,cache_storage,service_workers';
+  await session.send('Storage.clearDataForOrigin', { origin: new URL(page.url()).origin, storageTypes });
+}
+`;
+
+export const GUARD_HELPER = `/** What the view is known to have while the bug shows. */
+interface Known { status?: number; signIn?: boolean; words?: string[]; requests?: string[]; landmark?: RegExp }
+
+/** An error page or a sign-in form proves nothing, whatever it shows. */
+async function expectApp(page: Page, known: Known): Promise<void> {
+  const status = await statusOf(page);
+  if (status !== known.status) expect(status, 'The page answered with an error.').toBeLessThan(400);
+  expect(page.url(), 'The page could not be loaded.').not.toMatch(/^chrome-error:/);
+  const signIn = page.locator('input[type=password]:visible').or(page.getByRole('button', { name: ${SIGN_IN} }));
+  if (!known.signIn)
+    expect(await signIn.and(page.locator(':not(:is(header, footer, nav, aside) *)')).count(), 'The page asks to sign in.').toBe(0);
+}
+
+/** Something counts as missing only from a view that shows its content. */
+async function expectContent(page: Page, known: Known, { isFailing = false } = {}): Promise<void> {
+  await expectApp(page, { signIn: known.signIn });
+  const lines = (await textIn(page, 'all')).split('\\n').map((line) => folded(line).trim()).filter(Boolean);
+  expect(lines.length + (await page.locator('input, textarea, button, img').count()), 'The page is empty.').toBeGreaterThan(0);
+  // A fix may answer with a message or a refusal of its own.
+  const failed = [...failedRequests].filter((request) => !known.requests?.includes(request) && (isFailing || request.startsWith('GET ')));
+  expect(failed, 'A request of the page failed.').toEqual([]);
+  const hasLandmark = known.landmark?.test(lines.join(' '));
+  if (isFailing) expect(hasLandmark, 'This is another view.').not.toBe(false);
+  else if (hasLandmark) return;
+  const trouble = ${TROUBLE};
+  const messages = lines.filter((line) => line.length < 150 && trouble.test(line) && !known.words?.some((word) => line.includes(word)));
+  expect(messages, 'The page reports trouble.').toEqual([]);
+}
+`;

@@ -1,0 +1,95 @@
+// Findings to export. Each page takes whether the app is fixed.
+const pick = (isFixed, good, bad) => (isFixed ? good : bad);
+const once = (assertion) => ({ within: 0, ...assertion });
+const shows = (text, more = {}) => ({ text_visible: once({ text, ...more }) });
+
+export const casesWith = (file) => ({
+  tabs: {
+    pages: (ok) => ({
+      '/': `<h1>Orders</h1><a href=receipt target=_blank>Receipt</a> <button onclick="window.open('pay')">Pay</button><p id=o></p>`,
+      '/receipt': '<h1>Your receipt</h1>',
+      '/pay': `<button onclick="opener.o.textContent='Paid ${pick(ok, 5, 'NaN')}'; setTimeout(close, 50)">Confirm</button>`,
+    }),
+    steps: [
+      { click: 'Receipt' },
+      shows('Your receipt'),
+      { switch_tab: 0 },
+      { close_tab: 1 },
+      { click: 'Receipt' },
+      { back: true },
+      { click: 'Pay' },
+      { click: 'Confirm' },
+    ],
+    should: [shows('Paid 5', { anchor: 'Orders' })],
+  },
+  'files and the pointer': {
+    pages: (ok) => ({
+      '/': `<h1>Desk</h1><script>const seen = []; const note = (what) => { seen.push(what); o.textContent = seen.length < 4 ? '' : seen.join(' ') + ' ${pick(ok, 'done', 'lost')}'; };</script>
+        <input type=file id=f hidden onchange="note(this.files[0].name)"><button onclick="f.click()">Attach</button>
+        <p ondragover="return false" ondrop="note(event.dataTransfer.files[0].type); return false">Drop zone</p>
+        <p onmousedown="window.held = true">Card</p><p onmouseup="window.held && note('dragged')">Bin</p>
+        <div style="height:60px;overflow:auto" onscroll="note('scrolled'); this.onscroll = null"><p style="height:400px">Terms</p></div><p id=o></p>`,
+    }),
+    steps: [
+      { upload: { into: 'Attach', files: [file] } },
+      { drop: { onto: 'Drop zone', file } },
+      { drag: { from: 'Card', to: 'Bin' } },
+      { scroll: { direction: 'down', target: 'Terms' } },
+    ],
+    should: [shows('note.txt text/plain dragged scrolled done', { anchor: 'Desk' })],
+  },
+  'dialogs, typing and a frame': {
+    pages: (ok) => ({
+      '/': `<h1>Editor</h1><iframe title=Form src=form></iframe>`,
+      '/form': `<label>Name <input id=n></label><input aria-label=Code id=c onpaste="this.value = 'P'; return false"><input type=password aria-label=Password id=p>
+        <button onclick="n.value += prompt('?', 'x') + confirm('?') + c.value + p.value.length">Ask</button>
+        <button onclick="n.value += confirm('?') + '${pick(ok, '!', '?')}'">Skip</button>`,
+    }),
+    steps: [
+      { type: { into: 'Name', text: 'A' } },
+      { type: { into: 'Name', text: '${B}', mode: 'append' } },
+      { paste: { into: 'Code', text: 'z' } },
+      { type: { into: 'Password', text: 'hunter2-zebra' } },
+      { click: { target: 'Ask', prompt_text: 'C' } },
+      { click: 'Skip' },
+    ],
+    should: [{ value: once({ of: 'Name', is: 'A${B}CtrueP13false!' }) }],
+  },
+  'a device': {
+    pages: (ok) => ({
+      '/': `<h1>Shop</h1><button id=b>Menu</button><script>b.disabled = ${pick(ok, '!', '')}/iPhone/.test(navigator.userAgent)</script>`,
+    }),
+    steps: [{ device: 'iphone 15' }, { relaunch: true }],
+    should: [{ element_exists: once({ name: 'Menu', state: 'enabled' }) }],
+  },
+  'a control that is missing from its row': {
+    pages: (ok) => ({
+      '/': `<h1>Tasks</h1><ul><li>Milk ${pick(ok, '<button>Delete</button>', '<button>Edit</button>')}<li>Eggs <button>Delete</button></ul>`,
+    }),
+    should: [shows('Tasks'), { element_exists: once({ name: 'Delete near Milk', anchor: 'Eggs' }) }],
+  },
+  'a pasted line of the outline': {
+    pages: (ok) => ({
+      '/': `<h1>Settings</h1><label><input type=checkbox ${pick(ok, '', 'checked')}> Spam me</label>`,
+    }),
+    should: [{ element_absent: once({ name: 'checkbox "Spam me" [checked]' }) }],
+  },
+  'a count in a section without an element': {
+    pages: (ok) => ({
+      '/': `<h2>Open</h2><ul><li>One<li>Two${pick(ok, '', '<li>Two')}</ul><button>Add</button><h2>Done</h2><ul><li>Old</ul>`,
+    }),
+    should: [{ count: once({ of: 'rows', in: 'Open', is: 2 }) }],
+  },
+  'a text in a card': {
+    pages: (ok) => ({
+      '/': `<div><div><p>Lamp</p><p>${pick(ok, 'In stock', 'Sold out')}</p></div><div><p>Desk</p><p>In stock</p></div></div>`,
+    }),
+    should: [shows('In stock', { in: 'Lamp' })],
+  },
+  'an order that styles reverse': {
+    pages: (ok) => ({
+      '/': `<h1>People</h1><nav aria-label=Names style="display:flex;flex-direction:column${pick(ok, '', '-reverse')}"><p>Ann<p>Ann Lee<p>Bob</nav>`,
+    }),
+    should: [{ order: once({ texts: ['Ann', 'Ann Lee', 'Bob'], in: 'Names' }) }],
+  },
+});

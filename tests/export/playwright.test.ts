@@ -1,0 +1,89 @@
+// Exported tests are run by Playwright itself, on the broken app, on its fixed twin, and on pages that prove nothing.
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { execa } from 'execa';
+import { chromium } from 'playwright-core';
+import { expect, test } from 'vitest';
+import { findBrowser } from '../../src/drivers/web/browser/executable.js';
+import { outcomeOfTest } from '../../src/export/run.js';
+import { newSite, page, sharedServer, webVerbs } from '../support/site.js';
+import { casesWith } from './cases.js';
+
+const open = sharedServer([], (home) => ({ ARGUS_FILE_ROOTS: JSON.stringify([home]) }));
+
+const slugOf = (name) => name.replace(/\W+/g, '-');
+const routesOf = (cases, isFixed) =>
+  Object.fromEntries(
+    Object.entries(cases).flatMap(([name, { pages }]) =>
+      Object.entries(pages(isFixed)).map(([path, html]) => [`/${slugOf(name)}${path}`, html]),
+    ),
+  );
+
+/** Runs all in one process, each against its own site. */
+async function runAll(folder, runs) {
+  mkdirSync(folder);
+  symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
+  const launchOptions = { executablePath: findBrowser(undefined, chromium.executablePath()) };
+  writeFileSync(
+    join(folder, 'playwright.config.cjs'),
+    `module.exports = ${JSON.stringify({ use: { launchOptions } })};`,
+  );
+  for (const [index, { source, url }] of runs.entries())
+    writeFileSync(join(folder, `${index}.spec.ts`), source.replace('process.env.ARGUS_BASE_URL', JSON.stringify(url)));
+  const { stdout } = await execa(
+    process.execPath,
+    [resolve('node_modules/@playwright/test/cli.js'), 'test', '--reporter=json', '--workers=2'],
+    {
+      cwd: folder,
+      reject: false,
+      env: { ARGUS_INPUT_1: 'hunter2-zebra', ARGUS_INPUT_2: 'C', PWTEST_CACHE_DIR: join(folder, 'cache') },
+    },
+  );
+  const { suites, errors } = JSON.parse(stdout);
+  expect(errors).toEqual([]);
+  return runs.map((_, index) =>
+    outcomeOfTest(suites.find(({ file }) => file === `${index}.spec.ts`).specs[0].tests[0].results[0]),
+  );
+}
+
+test('each form fails on the broken app and passes on the fixed one', { timeout: 400_000 }, async () => {
+  const { argus, home } = open.server();
+  const file = join(home, 'note.txt');
+  writeFileSync(file, 'A note');
+  const cases = casesWith(file);
+  const [broken, fixed] = [await newSite(routesOf(cases, false)), await newSite(routesOf(cases, true))];
+  const sources = {};
+  for (const [name, { steps = [], should }] of Object.entries(cases)) {
+    await argus.must('start_session', { url: `${broken.url}/${slugOf(name)}/` });
+    const { data, text } = await webVerbs(argus).claim({ steps, should });
+    expect.soft(data.verdict, `${name}: ${text}`).toBe('verified');
+    const exported = await argus.call('export_test', { finding_id: data.finding_id });
+    expect.soft(exported.text, name).toMatch(/^Wrote/);
+    if (exported.data?.path) sources[name] = readFileSync(exported.data.path, 'utf8');
+  }
+  expect(Object.values(sources).join()).not.toContain('hunter2');
+
+  const answering = (status, html) => (response) =>
+    response.writeHead(status, { 'content-type': 'text/html' }).end(page(html));
+  const other = await newSite({
+    '/tabs/': '<a href=receipt target=_blank>Receipt</a>',
+    '/tabs/receipt': '<h1>Another page</h1>',
+    '/a-pasted-line-of-the-outline/': '<input type=password aria-label=Password>',
+    '/a-control-that-is-missing-from-its-row/': answering(503, '<h1>Tasks</h1>Eggs'),
+    '/a-count-in-a-section-without-an-element/': '<h2>Done</h2><ul><li>One<li>Two</ul>',
+  });
+  const errors = {
+    tabs: 'A precondition does not hold',
+    'a pasted line of the outline': 'asks to sign in',
+    'a control that is missing from its row': 'answered with an error',
+    'a count in a section without an element': 'Exactly one container',
+  };
+  const runs = Object.entries(sources).flatMap(([name, source]) => [
+    { name, source, url: broken.url, outcome: 'fails_on_symptom' },
+    { name, source, url: fixed.url, outcome: 'passes' },
+    ...(errors[name] ? [{ name, source, url: other.url, outcome: 'errored', detail: errors[name] }] : []),
+  ]);
+  const results = await runAll(join(home, 'run'), runs);
+  for (const [index, { name, outcome, detail = '' }] of runs.entries())
+    expect.soft(results[index], name).toEqual({ outcome, detail: expect.stringContaining(detail) });
+});
