@@ -27,9 +27,10 @@ export const textVisible = defineAssertion({
       const it = quote(clip(text, 200));
       if (in_fields === undefined && timesIn(narrowed(snapshot, assertion), text, true) > 0)
         return `${it} is only in the field that it was typed into. To check a field, use value.`;
-      const similar = [...new Set(readText(assertion, { snapshot, actions, errors: [] }).value)].filter(
-        (other) => occurrences([other], text) === 0,
-      );
+      // The same text with other numbers.
+      const { elements = [], value } = readText(assertion, { snapshot, actions, errors: [] });
+      const names = value.length > 0 ? elements.map((element) => clip(element.value ?? element.name, 100)) : [];
+      const similar = [...new Set(names)].filter((name) => name && occurrences([name], text) === 0);
       const instead =
         similar.length > 0 && similar.length <= MAX_SIMILAR ? ` There is ${similar.map(quote).join(', ')}.` : '';
       return `${it} does not show${inWords(assertion)}.${instead}`;

@@ -12,6 +12,8 @@ const MAX_LISTED = 4;
 const STATIC =
   'If an action is at fault, prove that with steps and should, as in {"steps": [{"click": "Buy"}], "should": [{"text_visible": {"text": "1", "in": "Cart"}}]}.';
 
+const SO_BEFORE = 'It was so before the steps too. An assertion of what they should have changed would prove more.';
+
 function listed(entries: Entry[], supports: Capabilities): string {
   const words = entries
     .slice(-MAX_LISTED)
@@ -52,7 +54,7 @@ export function adviceOn(
       )
     : [];
   return [
-    ...(receipt.basis === 'static' ? [STATIC] : []),
+    ...(receipt.basis === 'static' ? [planner.hasOwnSteps && receipt.steps ? SO_BEFORE : STATIC] : []),
     ...(leftOut.length > 0
       ? [`Left out as unrelated: ${listed(leftOut, supports)}. If the bug needs any of that, give steps.`]
       : []),

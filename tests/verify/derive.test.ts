@@ -271,6 +271,27 @@ describe('on the web', () => {
   });
 });
 
+describe('after a write that opens another page', () => {
+  const shop = () =>
+    appSession({
+      data: { total: 0 },
+      view: (page, data) =>
+        page.path === '/cart' ? ['Cart', `Total ${data.total}`, 'Version undefined'] : ['Shop', ...buttons('Buy')],
+      on: { Buy: (_, data, { write, go }) => [write(), Object.assign(data, { total: data.total + 7 }), go('/cart')] },
+    });
+  const BOUGHT = ['Open /', 'Click Buy', 'Open /cart'];
+
+  test.each([
+    ['what a new page shows', ['Buy'], lacks('Total 7'), BOUGHT],
+    ['what differs from the last visit', ['/cart', '/', 'Buy'], lacks('Total 7'), BOUGHT],
+    ['what was there on the last visit', ['/cart', '/', 'Buy'], lacks('undefined'), ['Open /cart']],
+  ])('%s', async (_, actions, clause, steps) => {
+    const app = await shop();
+    await app.do(...actions);
+    expect(await app.claim(clause)).toMatchObject({ verdict: 'verified', steps });
+  });
+});
+
 describe('on the desktop, where writes cannot be seen', () => {
   test.each([
     [

@@ -66,14 +66,16 @@ export class Cause {
       const isFound = failsOnSight ? !reading.holds : reading.holds || !!reading.elements?.length;
       return { ...moment, ...reading, isFound };
     });
-    const anchor = 'anchor' in assertion ? assertion.anchor : undefined;
+    // An anchor is on the correct view, and what should be absent may show on quite another.
+    const isInSight = failsOnSight && !!this.seen.at(-1)?.isFound;
+    const anchor = 'anchor' in assertion && !isInSight ? assertion.anchor : undefined;
     this.isPinned = !!focus.url || !!anchor;
     this.eligible = this.seen.filter(
       ({ snapshot }) =>
         (!focus.url || isSamePage(snapshot.url, focus.url)) && (!anchor || timesIn(snapshot, anchor, true)),
     );
     const related = timeline.entries.filter((entry) => isChange(entry) && this.isRelated(entry));
-    const found = [related, this.writesBetweenVisits()].find(({ length }) => length > 0);
+    const found = [related, this.writesBetweenVisits(), this.writeThatOpenedPage()].find(({ length }) => length > 0);
     this.entries = withoutRepeats(
       timeline,
       found ? found.map((entry) => timeline.groupOf(entry)) : this.onlyCandidate(),
@@ -115,8 +117,11 @@ export class Cause {
 
   changes(entry: Entry): boolean {
     const [before, ...after] = this.around(entry);
-    // Leaving the page takes anything out of sight.
-    return !!before && after.some((later) => !isSame(before, later) && (later.isFound || !replacesView(entry)));
+    // Another page is compared with the last visit to it.
+    const earlier = replacesView(entry)
+      ? this.seen.findLast(({ position, snapshot }) => position <= entry.index && isSamePage(snapshot.url, entry.to))
+      : before;
+    return !!earlier && after.some((later) => !isSame(earlier, later));
   }
 
   /** It made the subject show, or read differently. */
@@ -181,6 +186,15 @@ export class Cause {
     return this.timeline.entries
       .slice(from.position, to.position)
       .filter(({ writes, typedSecret }) => writes && !typedSecret);
+  }
+
+  /** A page that the session first saw as the answer to a write may show it only then. Signing in leads to every page. */
+  private writeThatOpenedPage(): Entry[] {
+    const last = this.eligible.findLast(({ isFound }) => isFound);
+    const first = this.seen.find(({ snapshot }) => isSamePage(snapshot.url, last?.snapshot.url));
+    const entry = last && first?.isFound ? this.timeline.entries[first.position - 1] : undefined;
+    if (!entry?.writes || !replacesView(entry) || isDestructiveLink(labelOf(entry))) return [];
+    return this.timeline.groupOf(entry).some(({ typedSecret }) => typedSecret) ? [] : [entry];
   }
 
   /** What never showed may be what an action failed to do. That is taken to be so if only one action could have. */

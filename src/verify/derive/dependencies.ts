@@ -121,7 +121,8 @@ function opensApp(timeline: Timeline, entry: Entry): boolean {
     const later = linesOf(snapshot);
     return lines.filter((line) => later.has(line)).length * 2 >= lines.length;
   };
-  const isFirstView = isSamePage(entry.from, timeline.moments[0]?.snapshot.url) && !!entry.hasWritten;
+  const isFirstView =
+    isSamePage(entry.from, timeline.moments[0]?.snapshot.url) && !!entry.hasWritten && !hasMoved(entry);
   const later = timeline.moments.filter(({ position }) => position > entry.index);
   return isFirstView && !isDestructiveLink(labelOf(entry)) && !later.some(showsAgain);
 }

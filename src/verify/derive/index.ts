@@ -96,12 +96,7 @@ export function derive(timeline: Timeline, claimed: Claimed): Derived {
           ),
     position: goal.position,
     url,
-    basis:
-      cause.entries.length === 0 || cause.entries.some(({ typedSecret }) => typedSecret)
-        ? 'static'
-        : restarts && hasHeld && isLoss(cause)
-          ? 'lost'
-          : 'caused',
+    basis: cause.entries.length === 0 ? 'static' : restarts && hasHeld && isLoss(cause) ? 'lost' : 'caused',
     cannotShow: doubtsPass ? (doubtsFailure ? 'either' : 'passed') : doubtsFailure ? 'failed' : undefined,
   };
 }
