@@ -3,20 +3,24 @@
 import sharp from 'sharp';
 import { messageOf } from '../system/errors.js';
 import { compare } from './compare.js';
+import { textContrast } from './contrast.js';
 import { crop } from './crop.js';
 import { drawText } from './draw-text.js';
+import { countEllipses } from './ellipses.js';
 import { prepareForOcr } from './ink.js';
 import { markDifferences } from './mark.js';
 import { fit, preview } from './resize.js';
 
 const JOBS = {
   compare,
+  countEllipses,
   crop,
   drawText,
   fit,
   prepareForOcr,
   markDifferences,
   preview,
+  textContrast,
   blank: () =>
     sharp({ create: { width: 1, height: 1, channels: 3, background: 'black' } })
       .png()

@@ -10,6 +10,7 @@ import { calculator } from './simulator/apps/calculator.js';
 import { chat, oldChat } from './simulator/apps/chat.js';
 import { notes } from './simulator/apps/notes.js';
 import { game, overlay, panelService, terminal } from './simulator/apps/others.js';
+import { packing } from './simulator/apps/packing.js';
 import { safari } from './simulator/apps/safari.js';
 import { textEdit } from './simulator/apps/textedit.js';
 import { workbench } from './simulator/apps/workbench.js';
@@ -20,7 +21,20 @@ import { systemCalls } from './simulator/system.js';
 const inProject = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const BUILT = inProject('swift-helper/.build/debug');
 const HELPER_ARGV = [inProject('scripts/with-swift'), join(BUILT, 'argus-helper')];
-const PROGRAMS = [terminal, workbench, notes, safari, chat, oldChat, textEdit, calculator, game, overlay, panelService];
+const PROGRAMS = [
+  terminal,
+  workbench,
+  notes,
+  safari,
+  chat,
+  oldChat,
+  textEdit,
+  calculator,
+  game,
+  overlay,
+  panelService,
+  packing,
+];
 
 /** Any of the machine's state, the tools that it has, and more for the environment. */
 type Options = Partial<Mac> & { tools?: string[]; env?: Record<string, string> };

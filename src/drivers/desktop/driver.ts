@@ -1,15 +1,17 @@
 import type { Action } from '../../actions/index.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError, hasCode } from '../../system/errors.js';
-import { createSnapshot, type Snapshot } from '../../tree/element.js';
+import { createSnapshot, type Snapshot, type UiElement } from '../../tree/element.js';
 import type { Rect } from '../../tree/geometry.js';
 import { capitalized } from '../../tree/text.js';
 import { dispatch } from '../action-context.js';
 import type { Capabilities } from '../capabilities.js';
 import type * as Api from '../driver.js';
-import { SAVE_GRACE_MS } from '../driver.js';
+import { NO_OBSERVER, SAVE_GRACE_MS } from '../driver.js';
 import { KeyedSecret } from '../keyed-secret.js';
 import { AppClient } from './app-client.js';
+import { contrastOf } from './appearance/contrast.js';
+import { visibilityOf } from './appearance/visibility.js';
 import type { Apps } from './apps/apps.js';
 import type { KnownApp, LaunchCommand } from './apps/exit-status.js';
 import { launchFresh } from './apps/launch.js';
@@ -21,6 +23,7 @@ import { HANDLERS } from './input/handlers.js';
 import { OwnTexts } from './input/type.js';
 import { AppLog } from './logs/app-log.js';
 import { scrollThrough } from './scroll-through.js';
+import type { DesktopSnapshot } from './tree/snapshot.js';
 
 const TYPING_PAUSE_MS = 1000;
 const MAX_WAIT_FOR_PAUSE_MS = 3000;
@@ -125,6 +128,16 @@ export class DesktopDriver implements Api.Driver {
       ? this.apps.helper.call('capture', { region }, deadline)
       : this.client.call('capture', {}, deadline));
     return { ...facts, bytes: Buffer.from(png, 'base64') };
+  }
+
+  async visibilityOf(element: UiElement, snapshot: DesktopSnapshot, deadline: Deadline): Promise<Api.Visibility> {
+    await this.prepare(deadline);
+    return visibilityOf(new DesktopActionContext(this.client, deadline, NO_OBSERVER, snapshot), element);
+  }
+
+  async contrastOf(element: UiElement, snapshot: DesktopSnapshot, deadline: Deadline): Promise<Api.Contrast> {
+    await this.prepare(deadline);
+    return contrastOf(new DesktopActionContext(this.client, deadline, NO_OBSERVER, snapshot), element);
   }
 
   /** Raises the app, but not while someone types: their next keys would land in it. */

@@ -6,7 +6,7 @@ import type { Mac } from './mac.js';
 import type { View } from './view.js';
 
 export const WALLPAPER = [20, 60, 140];
-const LETTER_WIDTH = 7;
+export const LETTER_WIDTH = 7;
 const LINE_HEIGHT = 12;
 
 const digest = (data: string | Buffer) => createHash('sha1').update(data).digest();

@@ -92,7 +92,7 @@ function pointsIn({ nodes, quirks }: DesktopSnapshot, element: UiElement, part: 
  * Other elements that may be drawn over this one: later in the tree, or smaller. GTK's own hit test
  * returns the first child at the point, even under an overlay. Browsers and macOS get this right.
  */
-function overlapping(snapshot: DesktopSnapshot, element: UiElement, part: Rect): UiElement[] {
+export function overlapping(snapshot: DesktopSnapshot, element: UiElement, part: Rect): UiElement[] {
   if (snapshot.quirks.hasReliableHitTest || isInDocument(element)) return [];
   const window = screenWindowOf(snapshot, element);
   const order = [...snapshot.nodes.keys()];
@@ -111,7 +111,12 @@ function overlapping(snapshot: DesktopSnapshot, element: UiElement, part: Rect):
 }
 
 /** Describes what the app's hit test finds, unless that is the element, a descendant or an ancestor. */
-function obstacleAt(snapshot: DesktopSnapshot, element: UiElement, handles: string[], at: Point): string | undefined {
+export function obstacleAt(
+  snapshot: DesktopSnapshot,
+  element: UiElement,
+  handles: string[],
+  at: Point,
+): string | undefined {
   const deepest = snapshot.nodes.get(handles.find((handle) => snapshot.nodes.has(handle)) ?? '');
   if (!deepest?.frame || !contains(deepest.frame, at) || handles.includes(element.id)) return undefined;
   const { lineage } = snapshot;
