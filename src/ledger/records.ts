@@ -99,7 +99,10 @@ export interface Finding {
   id: string;
   title: string;
   severity: (typeof SEVERITIES)[number];
+  /** `bug_type`, or the default. Fingerprints have it. */
   type: (typeof BUG_TYPES)[number];
+  /** Only if the agent gave one. */
+  bug_type?: (typeof BUG_TYPES)[number];
   verdict: Verdict;
   receipt?: Receipt;
   /** The receipts before the present one, oldest first. */

@@ -1,10 +1,12 @@
-// A finding's scenario in words that a person can follow.
+// A finding's scenario and a session's actions, in words that a person can follow.
 import { describeAction } from '../actions/index.js';
 import { sentenceOf } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
 import type { Start } from '../drivers/driver.js';
-import { capitalized, quote } from '../tree/text.js';
+import { needsInput } from '../secrets/inputs.js';
+import { capitalized, clip, quote } from '../tree/text.js';
 import { type Check, type CheckStep, isActionStep } from './receipts.js';
+import type { Step } from './records.js';
 
 export const describeStep = (step: CheckStep, supports: Capabilities): string =>
   isActionStep(step)
@@ -23,4 +25,18 @@ export function instructionsFor({ setup, start, steps, clearStorage }: Check, su
     ...(start ? [describeStart(start)] : []),
     ...words,
   ].map(capitalized);
+}
+
+/** What a call did to the app, with the values that it entered. The stored action has no secret in it. */
+export function describeCall({ summary = '', delivered, action }: Step): string {
+  const words = delivered ? `${capitalized(delivered)}.` : (summary.split('\n')[0] ?? '');
+  const shown = (text: string): string => quote(clip(text, 200));
+  if (action?.kind === 'form') {
+    const values = action.fields.map(([field, value]) => `${shown(field)} with ${shown(value)}`).join(', ');
+    if (delivered) return `Began to fill in ${values}. ${words}`;
+    return `Filled in ${values} and submitted${action.submit === 'auto' ? '' : ` with ${shown(action.submit)}`}.`;
+  }
+  return action && 'text' in action && !needsInput(action)
+    ? `${words.replace(/\.$/, '')}: ${shown(action.text)}`
+    : words;
 }

@@ -15,9 +15,9 @@ export function duration(ms: number | null | undefined): string {
   return ms >= 1000 ? `${(ms / 1000).toFixed(1)} s` : `${ms < 10 ? ms.toFixed(1) : Math.round(ms)} ms`;
 }
 
-export const Tag = ({ of }: { of: string }): JSX.Element => (
+export const Tag = ({ of, label = statusLabel(of) }: { of: string; label?: string }): JSX.Element => (
   <span class="tag" data-of={of}>
-    {statusLabel(of)}
+    {label}
   </span>
 );
 
@@ -28,19 +28,24 @@ export const Problem = ({ children }: { children: string | undefined }): JSX.Ele
     </p>
   ) : null;
 
-/** Fetched by script, because an `img` request cannot carry the token. */
-export function Screenshot({ run, path, caption }: { run: string; path?: string; caption: string }): JSX.Element {
+/** A URL for a run's file, or null if there is none. Fetched by script, because an `img` or a link cannot carry the token. */
+export function useFile(run: string, kind: 'picture' | 'test', path: string | undefined): string | null | undefined {
   const [source, setSource] = useState<string | null>();
   useEffect(() => {
     const url = path
-      ? request(`runs/${run}/picture?${new URLSearchParams({ path })}`).then(
+      ? request(`runs/${run}/${kind}?${new URLSearchParams({ path })}`).then(
           async (response) => URL.createObjectURL(await response.blob()),
           () => null,
         )
       : Promise.resolve(null);
     void url.then(setSource);
     return () => void url.then((made) => made && URL.revokeObjectURL(made));
-  }, [run, path]);
+  }, [run, kind, path]);
+  return source;
+}
+
+function Screenshot({ run, path, caption }: { run: string; path?: string; caption: string }): JSX.Element {
+  const source = useFile(run, 'picture', path);
   return (
     <figure>
       <figcaption>

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Filmstrip, Review } from '../monitor/api.js';
-import { BeforeAndAfter, Problem, Screenshot, Tag } from './parts.js';
+import { FindingCard, Index } from './finding.js';
+import { BeforeAndAfter, Problem, Tag } from './parts.js';
 import { useApi } from './requests.js';
 
 // The views that only Argus's own runs have.
@@ -17,6 +18,9 @@ export function Findings({ run, revision }: Shown): JSX.Element {
     <>
       <Problem>{error}</Problem>
       <p class="soft">{data?.about.join(' · ')}</p>
+      {!!data?.findings.length && (
+        <Index findings={data.index.flatMap((id) => data.findings.filter((finding) => finding.id === id))} />
+      )}
       {!!data?.goals.length && (
         <table class="card" aria-label="Goals">
           <tbody>
@@ -33,19 +37,8 @@ export function Findings({ run, revision }: Shown): JSX.Element {
         </table>
       )}
       {data?.findings.length === 0 && <p class="empty">No finding has been recorded.</p>}
-      {data?.findings.map(({ id, title, severity, verdict, description, receipt, picture }) => (
-        <article class="card pair" key={id}>
-          <div>
-            <h3>
-              {title} <Tag of={severity} /> <Tag of={verdict} />
-            </h3>
-            {description !== title && <p>{description}</p>}
-            <p class="soft">
-              Finding {id}. {receipt}
-            </p>
-          </div>
-          <Screenshot run={run} path={picture} caption="When it was recorded" />
-        </article>
+      {data?.findings.map((finding) => (
+        <FindingCard key={finding.id} run={run} finding={finding} />
       ))}
     </>
   );

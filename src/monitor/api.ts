@@ -2,6 +2,9 @@
 
 import type { CallSummary, RunSummary } from '../ledger/history.js';
 import type { ToolStatistics } from '../ledger/statistics.js';
+import type { Figure, FindingView } from '../reports/finding-view.js';
+
+export type { Figure, FindingView };
 
 export interface MonitorEvent {
   id: number;
@@ -90,13 +93,8 @@ export interface Filmstrip {
 export interface Review {
   about: string[];
   goals: { goal: string; status: string; evidence?: string }[];
-  findings: {
-    id: string;
-    title: string;
-    severity: string;
-    verdict: string;
-    description: string;
-    receipt: string;
-    picture?: string;
-  }[];
+  /** In the report's order. */
+  findings: FindingView[];
+  /** Their ids, by severity. */
+  index: string[];
 }

@@ -18,7 +18,7 @@ import { shellLine } from '../system/processes.js';
 import type { CallDetail, CallPage, Heartbeat } from './api.js';
 import type { Archive } from './archive.js';
 import { type Listening, listenOnLoopback, newApp } from './loopback.js';
-import { filmstripOf, reviewOf, storedScreenshot } from './own-runs.js';
+import { filmstripOf, reviewOf, storedScreenshot, storedTest } from './own-runs.js';
 import { type Configured, findCall, type RecordedCall } from './recorded-call.js';
 import { findRedacted, Replayer } from './replay.js';
 
@@ -143,6 +143,11 @@ export class Dashboard {
       .get('/review', (context) => context.json(reviewOf(ownRun(context))))
       .get('/filmstrip', (context) =>
         context.json(filmstripOf(ownRun(context), validated(whole(0, 1e9).default(0), context.req.query('offset')))),
+      )
+      .get('/test', (context) =>
+        context.body(storedTest(ownRun(context), context.req.query('path') ?? ''), 200, {
+          'content-type': 'application/octet-stream',
+        }),
       )
       .get('/picture', (context) => {
         const path = context.req.query('path') ?? '';

@@ -7,6 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
+import { FINDING_STYLE } from '../reports/finding-style.js';
 import { ArgusError, toArgusError } from '../system/errors.js';
 import { inPackage } from '../system/paths.js';
 
@@ -21,8 +22,8 @@ export interface Listening {
 export function newApp(page: 'monitor' | 'dashboard'): Hono {
   const self = ["'self'"];
   const none = ["'none'"];
-  const asset = (name: string, type: string): Response =>
-    new Response(readFileSync(inPackage(`dist/monitor-page.${name}`), 'utf8'), {
+  const asset = (name: string, type: string, more = ''): Response =>
+    new Response(readFileSync(inPackage(`dist/monitor-page.${name}`), 'utf8') + more, {
       headers: { 'content-type': `${type}; charset=utf-8` },
     });
   return new Hono()
@@ -54,7 +55,7 @@ export function newApp(page: 'monitor' | 'dashboard'): Hono {
 <title>Argus ${page}</title><link rel="icon" href="data:,"><link rel="stylesheet" href="/page.css"><body data-page="${page}"><script type="module" src="/page.js"></script>`),
     )
     .get('/page.js', () => asset('js', 'text/javascript'))
-    .get('/page.css', () => asset('css', 'text/css'))
+    .get('/page.css', () => asset('css', 'text/css', FINDING_STYLE))
     .onError((error, context) => {
       const { code, message, next } = toArgusError(error);
       return context.json(

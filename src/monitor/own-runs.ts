@@ -4,7 +4,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Evidence, isScreenshot } from '../ledger/records.js';
 import { type Run, sha256Of } from '../ledger/run.js';
-import { describeReceipt } from '../reports/report.js';
+import { describeCall } from '../ledger/wording.js';
+import { readTest } from '../reports/exported-tests.js';
+import { bySeverity, viewOf } from '../reports/finding-view.js';
+import { rankedFindings } from '../reports/report.js';
 import { coverageView } from '../session/coverage.js';
 import { ArgusError } from '../system/errors.js';
 import type { Filmstrip, Frame, Review } from './api.js';
@@ -16,25 +19,26 @@ const pathOf = (evidence: Evidence | undefined): string | undefined =>
 
 export function reviewOf(run: Run): Review {
   const { url, build, desktop } = run.contract;
+  // Hashes are checked when a screenshot is served, and not on every refresh.
+  const sources = { folder: run.folder, url, steps: run.all('step'), screenshots: run.all('screenshot') };
+  const findings = rankedFindings(run).map((finding) => viewOf(finding, sources));
   return {
     about: [url, build && `build ${build}`, desktop && `${desktop} desktop`].filter((fact) => !!fact) as string[],
     goals: coverageView(run).goals.map(({ goal, status, evidence }) => ({ goal, status, evidence })),
-    findings: run.all('finding').map((finding) => {
-      const { id, title, severity, verdict, description, screenshot } = finding;
-      const receipt = describeReceipt(finding);
-      return { id, title, severity, verdict, description, receipt, picture: pathOf(screenshot) };
-    }),
+    findings,
+    index: bySeverity(findings).map(({ id }) => id),
   };
 }
 
 export function framesOf(run: Run): Frame[] {
   let last: string | undefined;
-  return run.all('step').flatMap(({ acts, tool, summary = tool, before, after }, index) => {
+  return run.all('step').flatMap((step, index) => {
+    const { acts, tool, status, summary = tool, before, after } = step;
     if (!acts) return [];
     // Web sessions take a screenshot only after each action.
     const frame = {
       number: index + 1,
-      summary: summary.split('\n')[0] ?? '',
+      summary: status === 'completed' ? describeCall(step) : (summary.split('\n')[0] ?? ''),
       before: before ? pathOf(before) : last,
       after: pathOf(after),
     };
@@ -55,4 +59,11 @@ export function storedScreenshot(run: Run, path: string): Buffer {
   const bytes = stored && existsSync(join(run.folder, path)) && readFileSync(join(run.folder, path));
   if (stored && bytes && sha256Of(bytes) === stored.sha256) return bytes;
   throw new ArgusError('no_match', 'The screenshot is missing or altered.', 'It may have been cleaned up.');
+}
+
+/** Serves only tests that the run's findings list. */
+export function storedTest(run: Run, path: string): string {
+  const source = run.all('finding').some(({ tests }) => tests?.includes(path)) ? readTest(run.folder, path) : undefined;
+  if (source !== undefined) return source;
+  throw new ArgusError('no_match', 'The test is missing.', 'Write it again with export_test.');
 }

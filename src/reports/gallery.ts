@@ -21,6 +21,8 @@ export interface Gallery {
   changes: Map<Step, Rect>;
 }
 
+export const dataUrl = (type: string, bytes: Buffer): string => `data:${type};base64,${bytes.toString('base64')}`;
+
 export const hrefOf = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
 
 /** Web sessions take a screenshot only after each action, so the previous step's serves as "before". */
@@ -33,28 +35,36 @@ export async function makeGallery(report: Report, name: string, isPortable: bool
   const end = performance.now() + BUDGET_MS;
   const isLate = (done: number): boolean => done >= ALWAYS_PREVIEWED && performance.now() > end;
   const read = ({ path }: StoredScreenshot): Buffer => readFileSync(join(report.folder, path));
+  const byHash = new Map<string, string>();
   const add = async (evidence: Evidence | undefined): Promise<void> => {
     if (!isScreenshot(evidence) || gallery.previews.has(evidence.path)) return;
+    const known = byHash.get(evidence.sha256);
+    if (known) return void gallery.previews.set(evidence.path, known);
     const webp = await imageJob('preview', read(evidence));
     const path = join('report-assets', name, `${gallery.previews.size + 1}.webp`);
     if (!isPortable) {
       mkdirSync(join(makePrivateFolder(join(report.folder, 'report-assets')), name), { recursive: true, mode: 0o700 });
       writeOrRemove(join(report.folder, path), webp);
     }
-    gallery.previews.set(
-      evidence.path,
-      isPortable ? `data:image/webp;base64,${webp.toString('base64')}` : hrefOf(path),
-    );
+    const source = isPortable ? dataUrl('image/webp', webp) : hrefOf(path);
+    byHash.set(evidence.sha256, source);
+    gallery.previews.set(evidence.path, source);
   };
-  const checked = report.findings.map(({ receipt }) =>
-    report.screenshots.find(({ path }) => path === receipt?.screenshot),
-  );
+  const views = report.findings.map(({ view }) => view);
   const leading = new Set(report.findings.flatMap(({ trail }) => trail.slice(-5).map((number) => number - 1)));
   try {
-    for (const evidence of [...report.findings, ...report.observations]
-      .map(({ screenshot }) => screenshot)
-      .concat(checked))
-      if (isPortable || !isLate(gallery.previews.size)) await add(evidence);
+    for (const { screenshot } of [...views.flatMap(({ figures }) => figures), ...report.observations])
+      if (isPortable || !isLate(gallery.previews.size)) await add(screenshot);
+    for (const { screenshot } of views.flatMap(({ animation }) => animation)) {
+      if (!isScreenshot(screenshot) || gallery.previews.has(screenshot.path)) continue;
+      if (!isLate(gallery.previews.size)) await add(screenshot);
+      // An animation with gaps would mislead, and the original takes no time to convert.
+      else if (isPortable)
+        gallery.previews.set(
+          screenshot.path,
+          dataUrl(screenshot.path.endsWith('.jpg') ? 'image/jpeg' : 'image/png', read(screenshot)),
+        );
+    }
     for (const [done, index] of [...new Set([...leading, ...report.trail.keys()])].entries()) {
       const [step, before] = [report.trail[index], screenshotBefore(report, index)];
       if (!step || isLate(done)) break;

@@ -1,11 +1,15 @@
-import { type Attachment, type Evidence, type Finding, isScreenshot, type Step } from '../ledger/records.js';
+import { type Attachment, type Evidence, isScreenshot, type Step } from '../ledger/records.js';
+import { describeCall } from '../ledger/wording.js';
 import { isUnfinished } from '../session/coverage.js';
 import type { Rect } from '../tree/geometry.js';
 import { capitalized, plural } from '../tree/text.js';
+import { placeIn } from './finding-view.js';
 import { type Gallery, hrefOf, screenshotBefore } from './gallery.js';
+import { findingCard, findingIndex } from './html-finding.js';
 import { html, type Markup } from './markup.js';
-import { describeAttachment, describeReceipt, groupByVerdict, type Report, tally, VERDICT_LABELS } from './report.js';
+import { groupByVerdict, type Report, tally } from './report.js';
 import { pageOf } from './style.js';
+import { describeAttachment } from './wording.js';
 
 type Part = Markup | false | undefined;
 
@@ -21,7 +25,7 @@ export function toHtml(report: Report, gallery: Gallery): string {
 <main>
 ${!report.isFinished && html`<p class="notice">This run was not ended. The report shows everything recorded so far.</p>`}
 ${damaged.size > 0 && html`<p class="notice">${plural(damaged.size, 'evidence file')} no longer ${damaged.size === 1 ? 'matches' : 'match'} what was recorded, and ${damaged.size === 1 ? 'is' : 'are'} not shown.</p>`}
-${findings.length === 0 && html`<h2>Findings</h2><p class="soft">None were recorded.</p>`}
+${findings.length > 0 ? findingIndex(report) : html`<h2>Findings</h2><p class="soft">None were recorded.</p>`}
 ${groupByVerdict(findings).map(({ verdict, word, meaning, members }) => html`<section id="${verdict}"><h2>${capitalized(word)}</h2><p class="soft">${meaning}</p>${members.map((finding) => page.finding(finding))}</section>`)}
 ${coverage(report)}
 ${list('Constraints', run.constraints)}
@@ -89,28 +93,15 @@ class Page {
     private readonly gallery: Gallery,
   ) {}
 
-  finding(found: Finding): Markup {
-    const { id, title, severity, verdict, type, url, description, expected, actual, trail, receipt } = found;
-    const numbered = (heading: string, items: string[] = []): Part =>
-      items.length > 0 && html`<h4>${heading}</h4><ol>${items.map((text) => html`<li>${text}</li>`)}</ol>`;
-    const attested = this.report.attachments.filter(({ finding_id }) => finding_id === id);
-    const checked = this.report.screenshots.find(({ path }) => path === receipt?.screenshot);
-    return html`<article id="${id}">
-  <header><h3>${title}</h3><span class="tag ${severity}">${severity}</span><span class="tag ${verdict}">${VERDICT_LABELS[verdict][0]}</span><span class="soft">${id} · ${type.replaceAll('_', ' ')} · ${url}</span></header>
-  <div class="pair">
-<div>
-${description !== title && html`<p>${description}</p>`}
-      ${expected && html`<h4>Expected</h4><p>${expected}</p>`}
-      ${actual && html`<h4>Actual</h4><p>${actual}</p>`}
-      ${numbered('Steps', found.steps_to_reproduce)}
-      ${numbered('Minimal steps', receipt?.minimal_steps)}
-      ${receipt && html`<h4>Argus's check</h4><p>${describeReceipt(found)}</p>`}
-      ${attested.length > 0 && html`<h4>Attested</h4><ul>${attested.map((attachment) => html`<li>${this.attachment(attachment)}</li>`)}</ul>`}
-      ${trail.length > 0 && html`<p class="soft">In the trail from <a href="#step-${trail[0]}">action ${trail[0]}</a>.</p>`}
-    </div>
-    ${this.figure(found.screenshot, 'When it was recorded')}${this.figure(checked, 'When Argus checked it')}
-  </div>
-</article>`;
+  finding(found: Report['findings'][number]): Markup {
+    const { attachments, folder } = this.report;
+    const attested = attachments.filter(({ finding_id }) => finding_id === found.id);
+    return findingCard(
+      found,
+      attested.map((attachment) => this.attachment(attachment)),
+      folder,
+      this.gallery,
+    );
   }
 
   attachment(attachment: Attachment): Markup {
@@ -129,18 +120,15 @@ ${description !== title && html`<p>${description}</p>`}
     const [headline, ...details] = (summary ?? `${tool} never finished, so its outcome is unknown.`).split('\n');
     const lines = [...details, ...(changes ?? [])];
     const before = screenshotBefore(this.report, index);
-    const aim =
-      step.before && aimed && isScreenshot(before)
-        ? mark('aim', { ...aimed, x: aimed.x - before.frame.x, y: aimed.y - before.frame.y }, before.frame)
-        : undefined;
+    const aim = step.before && aimed && isScreenshot(before) ? mark('aim', aimed, before.frame) : undefined;
     const change = this.gallery.changes.get(step);
     return html`<article id="step-${index + 1}">
   <header>
-    <h3>${index + 1}. ${headline}</h3>
+    <h3>${index + 1}. ${status === 'completed' ? describeCall(step) : headline}</h3>
     ${status !== 'completed' && html`<span class="tag ${status}">${error_code ?? 'unknown'}</span>`}
     <span class="soft">${[tool, method, duration_ms !== undefined && `${duration_ms} ms`].filter(Boolean).join(' · ')}</span>
   </header>
-  <div class="pair">${this.figure(before, step.before ? 'Before' : 'After the previous step', aim)}${this.figure(after, 'After', change && isScreenshot(after) && mark('change', change, after))}</div>
+  <div class="pair">${this.figure(before, step.before ? 'Before' : 'After the previous step', aim)}${this.figure(after, 'After', change && isScreenshot(after) && mark('change', change, { ...after, x: 0, y: 0 }))}</div>
   ${lines.length > 0 && html`<pre>${lines.join('\n')}</pre>`}
 </article>`;
   }
@@ -157,7 +145,5 @@ ${description !== title && html`<p>${description}</p>`}
   }
 }
 
-function mark(kind: string, { x, y, width, height }: Rect, whole: Pick<Rect, 'width' | 'height'>): Markup {
-  const share = (length: number, of: number): string => `${((100 * length) / of).toFixed(2)}%`;
-  return html`<span class="${kind}" style="left:${share(x, whole.width)};top:${share(y, whole.height)};width:${share(width, whole.width)};height:${share(height, whole.height)}"></span>`;
-}
+const mark = (kind: string, rect: Rect, whole: Rect): Markup =>
+  html`<span class="${kind}" style="${placeIn(whole, rect)}"></span>`;

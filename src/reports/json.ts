@@ -1,19 +1,11 @@
 import { join } from 'node:path';
 import { reportedAction } from '../compat/report-action.js';
-import { type Evidence, isScreenshot, type RunRecord, type Step } from '../ledger/records.js';
-import { needsInput } from '../secrets/inputs.js';
+import { type Evidence, isScreenshot } from '../ledger/records.js';
+import { checkedUrl, givenType } from './finding-view.js';
+import { replaySteps } from './replay-steps.js';
 import { type Report, summaryOf } from './report.js';
 
 const FORMAT_VERSION = 1;
-
-function replayStep({ tool, action: stored, arguments: given }: Step, run: RunRecord): object {
-  const action = reportedAction(stored, run);
-  const description = given.description ?? given.target ?? null;
-  if (action && needsInput(action)) return { tool, description, value: null, requires_input: true };
-  const input =
-    action && 'text' in action ? action.text : action?.kind === 'press' ? action.key : (given.value ?? given.url);
-  return { tool, description, value: input ?? null };
-}
 
 /** Keeps the fields of the Python Argus, and adds the app, the desktop, verdicts and the trail. */
 export function toJson(report: Report): string {
@@ -48,15 +40,22 @@ export function toJson(report: Report): string {
       screenshot_path: pathOf(screenshot),
     })),
     summary: summaryOf(report),
-    findings: findings.map(({ screenshot, receipt, check: _, console_logs = [], network_logs = [], ...finding }) => ({
-      ...finding,
-      screenshot_path: pathOf(screenshot),
-      replay_steps: finding.trail.flatMap((number) => trail[number - 1] ?? []).map((step) => replayStep(step, run)),
-      verified: finding.verdict === 'verified',
-      reproduction: receipt ?? null,
-      console_logs,
-      network_logs,
-    })),
+    findings: findings.map((finding) => {
+      const { screenshot, receipt, check: _, view: __, console_logs = [], network_logs = [], ...rest } = finding;
+      return {
+        ...rest,
+        bug_type: givenType(finding) ?? null,
+        checked_url: checkedUrl(finding) ?? null,
+        basis: receipt?.basis ?? null,
+        tests: finding.tests ?? [],
+        screenshot_path: pathOf(screenshot),
+        replay_steps: replaySteps(finding, trail, run),
+        verified: finding.verdict === 'verified',
+        reproduction: receipt ?? null,
+        console_logs,
+        network_logs,
+      };
+    }),
     verifications: report.verifications,
     attachments: report.attachments,
     trail: trail.map(({ acts: _, inputs: __, before, after, ...step }, index) => ({

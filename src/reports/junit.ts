@@ -1,5 +1,7 @@
+import { findingText } from './finding-text.js';
+import { givenType } from './finding-view.js';
 import { html, type Markup } from './markup.js';
-import { describeReceipt, type Report } from './report.js';
+import type { Report } from './report.js';
 
 export interface TestCase {
   name: string;
@@ -29,17 +31,14 @@ ${cases.map(testCase)}  </testsuite>
 
 export function toJunit({ run, findings, durationSeconds }: Report): string {
   const cases = findings.map((finding): TestCase => {
-    const { verdict, title, type, severity, description, steps_to_reproduce: steps } = finding;
+    const { verdict, title, severity, view } = finding;
     const label = verdict === 'verified' ? 'PROVEN' : verdict === 'not_reproduced' ? 'REFUTED' : 'UNVERIFIED';
-    const details = [description, ...steps.map((step, index) => `${index + 1}. ${step}`), describeReceipt(finding)]
-      .filter(Boolean)
-      .join('\n');
     return {
       name: `[${label}] ${title}`,
-      classname: `argus.${type}`,
+      classname: `argus.${givenType(finding) ?? 'finding'}`,
       outcome: label === 'REFUTED' ? 'skipped' : 'failure',
       message: `${severity}, ${verdict}`,
-      details,
+      details: findingText(view),
     };
   });
   return junitOf(`Argus: ${run.url}`, cases, durationSeconds);

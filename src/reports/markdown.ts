@@ -1,5 +1,9 @@
-import { type Finding, isScreenshot } from '../ledger/records.js';
-import { describeAttachment, describeReceipt, groupByVerdict, type Report } from './report.js';
+import { isScreenshot } from '../ledger/records.js';
+import { agentLines, checkLines, numbered } from './finding-text.js';
+import type { FindingView } from './finding-view.js';
+import { hrefOf } from './gallery.js';
+import { groupByVerdict, type Report } from './report.js';
+import { describeAttachment } from './wording.js';
 
 /** Collapses text to one line, and escapes markup, mentions and links. */
 const plain = (text: string): string =>
@@ -11,17 +15,16 @@ const plain = (text: string): string =>
 const bullets = (heading: string, items: string[]): string[] =>
   items.length > 0 ? [`## ${heading}`, items.map((item) => `- ${plain(item)}`).join('\n')] : [];
 
-function findingIn(finding: Finding): string[] {
-  const { id, title, severity, type, url, description, expected, actual, screenshot } = finding;
+function findingIn(view: FindingView): string[] {
+  const { id, title, severity, type, url, steps, figures, tests } = view;
   return [
     `### ${id}: ${plain(title)}`,
-    `${severity}, ${type.replaceAll('_', ' ')}, at ${plain(url)}`,
-    description === title ? '' : plain(description),
-    expected ? `Expected: ${plain(expected)}` : '',
-    actual ? `Actual: ${plain(actual)}` : '',
-    finding.steps_to_reproduce.map((step, index) => `${index + 1}. ${plain(step)}`).join('\n'),
-    plain(describeReceipt(finding)),
-    isScreenshot(screenshot) ? `![Evidence](${encodeURI(screenshot.path)})` : '',
+    [severity, type, `at ${plain(url)}`].filter(Boolean).join(', '),
+    ...agentLines(view).map(plain),
+    numbered(steps.map(plain)).join('\n'),
+    ...checkLines(view).map(plain),
+    ...figures.map(({ screenshot }) => (isScreenshot(screenshot) ? `![Evidence](${hrefOf(screenshot.path)})` : '')),
+    ...tests.map(({ name, path, isMissing }) => (isMissing ? '' : `Test: [${plain(name)}](${hrefOf(path)})`)),
   ];
 }
 
@@ -30,7 +33,7 @@ export function toMarkdown(report: Report): string {
   const groups = groupByVerdict(findings).flatMap(({ word, meaning, members }) => [
     `## Findings: ${word} (${members.length})`,
     meaning,
-    ...members.flatMap(findingIn),
+    ...members.flatMap(({ view }) => findingIn(view)),
   ]);
   const about = [
     run.url,

@@ -1,11 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Basis, type Receipt, VERDICTS, type Verdict } from '../ledger/receipts.js';
+import { VERDICTS, type Verdict } from '../ledger/receipts.js';
 import {
   type Attachment,
-  type Evidence,
   type Finding,
-  isScreenshot,
   type Observation,
   type RunRecord,
   SEVERITIES,
@@ -15,23 +13,8 @@ import {
 } from '../ledger/records.js';
 import { type Run, sha256Of } from '../ledger/run.js';
 import { type CoverageView, coverageView } from '../session/coverage.js';
-import { capitalized } from '../tree/text.js';
-
-/** The label and explanation of each verdict. */
-export const VERDICT_LABELS: Record<Verdict, [word: string, meaning: string]> = {
-  verified: ['reproduced', 'The symptom appeared on both of two fresh starts.'],
-  intermittent: ['intermittent', 'The symptom appeared on one of two fresh starts.'],
-  observed: ['observed', 'The agent reported these, and Argus did not check them.'],
-  attested: ['attested', 'The evidence comes from outside tools, and Argus did not check it.'],
-  inconclusive: ['inconclusive', 'Argus tried to reproduce these, but the result was inconclusive.'],
-  not_reproduced: ['not reproduced', 'The symptom did not appear on either of two fresh starts.'],
-};
-
-const BASIS_MEANINGS: Record<Basis, string> = {
-  caused: 'The steps brought the failure about.',
-  lost: 'The app showed it, and a restart lost it.',
-  static: 'It shows with no step, so only the display was checked.',
-};
+import { type FindingView, intact, viewOf } from './finding-view.js';
+import { VERDICT_LABELS } from './wording.js';
 
 /** The data for every report format. */
 export interface Report {
@@ -44,7 +27,7 @@ export interface Report {
   calls: number;
   trail: Step[];
   /** By verdict, then worst first. */
-  findings: Finding[];
+  findings: (Finding & { view: FindingView })[];
   observations: Observation[];
   screenshots: StoredScreenshot[];
   verifications: Verification[];
@@ -66,12 +49,7 @@ export function readReport(run: Run): Report {
       damaged.set(path, 'missing');
     }
   }
-  const intact = (evidence: Evidence | undefined): Evidence | undefined =>
-    isScreenshot(evidence) && damaged.has(evidence.path)
-      ? { missing: `Its file is ${damaged.get(evidence.path)}: ${evidence.path}` }
-      : evidence;
-  const rank = ({ verdict, severity }: Finding): number =>
-    VERDICTS.indexOf(verdict) * SEVERITIES.length + SEVERITIES.indexOf(severity);
+  const sources = { folder: run.folder, url: run.contract.url, steps, screenshots, damaged };
   return {
     runId: run.id,
     folder: run.folder,
@@ -82,14 +60,15 @@ export function readReport(run: Run): Report {
     calls: steps.length,
     trail: steps
       .filter(({ acts }) => acts)
-      .map((step) => ({ ...step, before: intact(step.before), after: intact(step.after) })),
-    findings: run
-      .all('finding')
-      .map((finding) => ({ ...finding, screenshot: intact(finding.screenshot) }))
-      .sort((a, b) => rank(a) - rank(b)),
+      .map((step) => ({ ...step, before: intact(step.before, damaged), after: intact(step.after, damaged) })),
+    findings: rankedFindings(run).map((finding) => ({
+      ...finding,
+      screenshot: intact(finding.screenshot, damaged),
+      view: viewOf(finding, sources),
+    })),
     observations: run
       .all('observation')
-      .map((observation) => ({ ...observation, screenshot: intact(observation.screenshot) })),
+      .map((observation) => ({ ...observation, screenshot: intact(observation.screenshot, damaged) })),
     screenshots: screenshots.filter(({ path }) => !damaged.has(path)),
     verifications: run.all('verification'),
     attachments,
@@ -98,10 +77,17 @@ export function readReport(run: Run): Report {
   };
 }
 
+/** By verdict, then worst first. */
+export function rankedFindings(run: Run): Finding[] {
+  const rank = ({ verdict, severity }: Finding): number =>
+    VERDICTS.indexOf(verdict) * SEVERITIES.length + SEVERITIES.indexOf(severity);
+  return run.all('finding').sort((a, b) => rank(a) - rank(b));
+}
+
 /** Omits verdicts that have no findings. */
 export function groupByVerdict(
-  findings: Finding[],
-): { verdict: Verdict; word: string; meaning: string; members: Finding[] }[] {
+  findings: Report['findings'],
+): { verdict: Verdict; word: string; meaning: string; members: Report['findings'] }[] {
   return VERDICTS.flatMap((verdict) => {
     const [word, meaning] = VERDICT_LABELS[verdict];
     const members = findings.filter((finding) => finding.verdict === verdict);
@@ -123,21 +109,3 @@ export function summaryOf({ findings }: Report): object {
   const by_verdict = tally(findings, 'verdict');
   return { total: findings.length, verified: by_verdict.verified ?? 0, by_severity, by_verdict };
 }
-
-/** Describes how Argus verified a finding, in a sentence or two. */
-export function describeReceipt({ receipt }: Finding): string {
-  if (!receipt?.attempted) return receipt?.reason ?? '';
-  const { runs, method, reason, reproduced, basis } = receipt;
-  const why = reason ? ` ${capitalized(reason).replace(/\.?$/, '.')}` : '';
-  const result = reproduced === null ? 'The result was inconclusive' : `Reproduced ${runs} times`;
-  return `${claimOf(receipt)} ${result} (${method}).${why}${basis ? ` Basis: ${basis}. ${BASIS_MEANINGS[basis]}` : ''}`;
-}
-
-function claimOf({ expect, target_text, expect_status, expected }: Receipt): string {
-  if (expect === 'crash' || expect === 'hang') return `Claim: the app ${expect === 'crash' ? 'crashes' : 'hangs'}.`;
-  if (expect_status) return `Claim: the page answers HTTP ${expect_status}.`;
-  return expect ? `Claim: “${target_text}” is ${expect}.` : `Should: ${expected}`;
-}
-
-export const describeAttachment = ({ kind, description, attempts, reproduced }: Attachment): string =>
-  `${kind}: ${description}${attempts === undefined ? '' : ` (reproduced ${reproduced} of ${attempts} times)`}`;

@@ -1,3 +1,4 @@
+import { FINDING_STYLE } from './finding-style.js';
 import { html, Markup } from './markup.js';
 
 const STYLE = new Markup(`
@@ -6,7 +7,7 @@ const STYLE = new Markup(`
 @media (prefers-color-scheme: dark) { :root { --page: #14161b; --card: #1d2027; --ink: #e7e9ee; --soft: #9aa3b4;
   --line: #313642; --accent: #86a9ff; --bad: #ff8a8a; --warn: #f0b35e; --good: #74d39b; } }
 * { box-sizing: border-box; }
-body { margin: 0 auto; padding: 32px 24px 64px; max-width: 1080px; background: var(--page); color: var(--ink);
+body { margin: 0 auto; padding: 32px 24px 64px; max-width: 1200px; background: var(--page); color: var(--ink);
   font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
 h1 { margin: 0 0 4px; font-size: 28px; } h2 { margin: 40px 0 12px; font-size: 20px; } h3 { margin: 0; font-size: 16px; }
 h4 { margin: 12px 0 2px; font-size: 13px; color: var(--soft); }
@@ -24,14 +25,16 @@ article > header { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4
 .notice { margin: 20px 0; padding: 10px 18px; color: var(--warn); border: 1px solid; border-radius: 10px; }
 table { width: 100%; border-collapse: collapse; } td, th { padding: 8px 16px 8px 0; text-align: left; vertical-align: baseline; border-top: 1px solid var(--line); } td:first-child, td.figure { width: 1%; white-space: nowrap; }
  details { margin-top: 10px; }
-.pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(300px, 1fr)); gap: 16px; margin-top: 10px; }
+.pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 16px; margin-top: 10px; }
 figure { margin: 0; } figure a { position: relative; display: inline-block; max-width: 100%; overflow: hidden; vertical-align: top; }
 img { display: block; max-width: 100%; height: auto; border-radius: 4px; outline: 1px solid var(--line); outline-offset: -1px; }
 .aim, .change { position: absolute; border: 2px solid #e5252b; border-radius: 3px; box-shadow: 0 0 0 1px #fff; } .change { border: 2px dashed #2457d6; }
 pre { margin: 10px 0 0; padding: 8px 12px; max-height: 190px; overflow: auto; background: var(--page); border-radius: 6px;
   font: 12.5px/1.5 ui-monospace, monospace; white-space: pre-wrap; }
 .pair pre { max-height: 520px; }
-`);
+@media (max-width: 640px) { body { padding: 20px 12px 40px; } article, .facts div { padding: 10px 14px; } h2 { margin-top: 28px; }
+  .facts { gap: 8px; } .facts dd { font-size: 18px; } td, th { padding-right: 8px; } }
+${FINDING_STYLE}`);
 
 /** A page that can run no script and load nothing from the network. */
 export function pageOf(title: string, body: Markup): string {

@@ -5,7 +5,7 @@ import { externalDriver } from '../drivers/factory.js';
 import { safeName } from '../ledger/capsules.js';
 import { ATTACHMENT_KINDS, type Attachment } from '../ledger/records.js';
 import { type Run, sha256Of } from '../ledger/run.js';
-import { describeAttachment } from '../reports/report.js';
+import { describeAttachment } from '../reports/wording.js';
 import { ArgusError } from '../system/errors.js';
 import { approvedFile } from '../system/file-roots.js';
 import { makePrivateFolder, withStorageErrors, writeOrRemove } from '../system/files.js';

@@ -2,14 +2,13 @@ import { z } from 'zod';
 import { clauseInside } from '../compat/clause.js';
 import { BUG_TYPES, type Finding, hadEffect, isScreenshot, SEVERITIES, type Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
-import { instructionsFor } from '../ledger/wording.js';
-import { describeReceipt } from '../reports/report.js';
-import { needsInput } from '../secrets/inputs.js';
+import { describeCall, instructionsFor } from '../ledger/wording.js';
+import { describeReceipt } from '../reports/wording.js';
 import { coverageOf, findGoal } from '../session/coverage.js';
 import type { Session } from '../session/session.js';
 import { ArgusError, hasCode, toArgusError } from '../system/errors.js';
 import { choice } from '../system/lenient.js';
-import { capitalized, clip, normalize, quote, words } from '../tree/text.js';
+import { clip, normalize, quote, words } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
 import { bounded, text } from './arguments.js';
 import { screenshot, screenshotFor, screenshotNote } from './evidence.js';
@@ -49,7 +48,7 @@ const evidence = z.preprocess(
     expected: prose.optional(),
     actual: prose.optional(),
     steps: steps.optional(),
-    bug_type: choice(BUG_TYPES).default('ux_issue'),
+    bug_type: choice(BUG_TYPES).optional(),
     url: z.string().max(4096).optional(),
     goal: text(300).optional(),
     screenshot,
@@ -108,6 +107,7 @@ finding_id checks an unverified finding again.`,
       title,
       severity,
       type: given?.bug_type ?? 'ux_issue',
+      bug_type: given?.bug_type,
       verdict: session.driver.supports.snapshots ? 'observed' : 'attested',
       receipt: clause && { attempted: false, reason: 'The check was cut short.' },
       url: given?.url ?? session.driver.url,
@@ -115,7 +115,7 @@ finding_id checks an unverified finding again.`,
       expected: given?.expected,
       actual: given?.actual,
       reported_steps: given?.steps,
-      steps_to_reproduce: given?.steps ?? trail.map((number) => describeStep(actions[number - 1] as Step)),
+      steps_to_reproduce: given?.steps ?? trail.map((number) => describeCall(actions[number - 1] as Step)),
       trail,
       call: session.run.count('step'),
       goals,
@@ -262,13 +262,6 @@ function logsOf({ driver }: Session): Pick<Finding, 'console_logs' | 'network_lo
       .slice(-MAX_LOG_LINES)
       .map(({ text }) => text);
   return { console_logs: texts(true), network_logs: texts(false) };
-}
-
-function describeStep({ summary = '', delivered, action }: Step): string {
-  const words = delivered ? `${capitalized(delivered)}.` : (summary.split('\n')[0] ?? '');
-  return action && 'text' in action && !needsInput(action)
-    ? `${words.replace(/\.$/, '')}: ${quote(clip(action.text, 200))}`
-    : words;
 }
 
 export const findingTools = [recordBug];
