@@ -21,6 +21,7 @@ export function Findings({ run, revision }: Shown): JSX.Element {
       {!!data?.findings.length && (
         <Index findings={data.index.flatMap((id) => data.findings.filter((finding) => finding.id === id))} />
       )}
+      {!!data?.goals.length && <h4>Goals</h4>}
       {!!data?.goals.length && (
         <table class="card" aria-label="Goals">
           <tbody>

@@ -10,7 +10,7 @@ const chosenFrames = Array.from(
 // to --to. The controls are radio buttons.
 export const FINDING_STYLE = `
 .index { margin: 0 0 12px; padding: 0 16px; list-style: none; background: var(--card); border: 1px solid var(--line); border-radius: 10px; }
-.index li { display: grid; grid-template-columns: 76px minmax(0, 1fr) 128px minmax(0, 22%); gap: 2px 12px; align-items: baseline; padding: 9px 0; }
+.index li { display: grid; grid-template-columns: 80px minmax(0, 1fr) 132px minmax(0, 22%); gap: 2px 12px; align-items: baseline; padding: 9px 0; }
 .index li + li { border-top: 1px solid var(--line); }
 .index .tag { justify-self: start; }
 .index a { color: var(--accent); font-weight: 600; text-decoration: none; } .index a:hover { text-decoration: underline; }
@@ -27,7 +27,7 @@ export const FINDING_STYLE = `
 .finding details { margin-top: 6px; color: var(--soft); font-size: 13px; } .finding summary { cursor: pointer; }
 .finding > footer { margin-top: 14px; padding-top: 8px; border-top: 1px solid var(--line); }
 .halves { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0 24px; }
-.outcome { display: grid; grid-template-columns: 72px minmax(0, 1fr); gap: 2px 10px; margin: 4px 0; }
+.outcome { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 2px 12px; margin: 4px 0; }
 .outcome dt { color: var(--good); font-weight: 600; white-space: nowrap; } .outcome dt.actual { color: var(--bad); }
 .outcome dd { margin: 0; white-space: pre-wrap; }
 .finding .basis { color: var(--soft); font-size: 13px; } .finding .basis[data-basis="static"] { color: var(--warn); font-weight: 600; }

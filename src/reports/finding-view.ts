@@ -83,6 +83,7 @@ export function viewOf(finding: Finding, sources: FindingSources): FindingView {
   const { id, title, severity, verdict, description, expected, actual, receipt, tests = [] } = finding;
   const { steps_to_reproduce: steps, reported_steps: reported = [] } = finding;
   const url = checkedUrl(finding) ?? finding.url;
+  const reason = receipt?.reason === receipt?.actual ? undefined : receipt?.reason;
   const files = tests.map((path) => ({
     path,
     name: path.replace(/.*\//s, ''),
@@ -106,7 +107,7 @@ export function viewOf(finding: Finding, sources: FindingSources): FindingView {
     check: receipt && {
       expected: receipt.expected,
       actual: receipt.actual,
-      result: receipt.expected ? describeResult(receipt) : describeReceipt(finding),
+      result: receipt.expected ? describeResult({ ...receipt, reason }) : describeReceipt(finding),
       basis: receipt.basis,
       basisMeaning: receipt.basis && BASIS_MEANINGS[receipt.basis],
     },
@@ -139,7 +140,7 @@ function figuresOf(finding: Finding, sources: FindingSources): Pick<FindingView,
   if (!receipt?.screenshot) return { figures: recorded, animation: [] };
 
   const { basis, frames = [] } = receipt;
-  const marked = basis && receipt.marked;
+  const marked = basis && !sources.damaged?.has(receipt.screenshot) ? receipt.marked : undefined;
   const caption = `When Argus checked it${marked ? '. Red marks the failing element' : ''}`;
   const checked = figure(caption, stored(receipt.screenshot), marked);
   // The check does not repeat the session's writes, so only the session has pictures of them.

@@ -60,7 +60,7 @@ export function findingCard(
   <footer>
     ${view.tests.map((test) => testLink(test, folder, gallery))}
     ${view.testHint && html`<p class="soft">No test. ${view.testHint}</p>`}
-    ${trail.length > 0 && html`<p class="soft">The session's actions before it was recorded begin at <a href="#step-${trail[0]}">action ${trail[0]}</a>.</p>`}
+    ${trail.length > 0 && html`<p class="soft">In the trail from <a href="#step-${trail[0]}">action ${trail[0]}</a>.</p>`}
   </footer>
 </article>`;
 }

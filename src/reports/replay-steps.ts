@@ -24,7 +24,7 @@ const TOOLS: Partial<Record<Action['kind'], [web: string | undefined, desktop?: 
   media: ['emulate_media'],
   paste: ['paste_into'],
   relaunch: [undefined, 'screen_launch'],
-  scroll: ['scroll_down', 'screen_scroll'],
+  scroll: [undefined, 'screen_scroll'],
   select: ['select_into'],
   switch_tab: ['tabs_switch'],
   type: ['type_into', 'screen_type_into'],

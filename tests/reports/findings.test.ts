@@ -14,7 +14,7 @@ const PASSWORD = 'correct-horse-9';
 const MAGENTA = '#f0f';
 const ROUTES = {
   '/': `<h1>Cart</h1><label>Coupon <input id=c></label><button onclick="o.hidden = false">Apply</button>
-    <div style="height: 1500px"></div><p id=o hidden style="background: ${MAGENTA}; margin-left: 300px; width: 400px; padding: 30px">Total NaN</p>`,
+    <div style="height: 1500px"></div><p id=o hidden style="margin-left: 300px"><span style="background: ${MAGENTA}; color: #b0b; font-size: 80px">Total NaN</span></p>`,
   '/note': `<h1>Note</h1><input aria-label=Title id=i><button onclick="fetch('/save', {method: 'POST'}); o.textContent = i.value">Save</button><p id=o>Old</p>`,
   '/save': '',
   '/about': '<h1>About</h1><p>Version undefined</p>',
@@ -41,10 +41,7 @@ beforeAll(async () => {
   const argus = await home.client(['--tool-profile', 'advanced'], { server: SERVER, launcher: [] });
   const record = (title, severity, verify?, evidence?) =>
     argus.must('record_bug', { title, severity, verify, evidence });
-  await argus.must('start_session', { url: `${site.url}/join` });
-  await argus.must('test_form', { form_fields: { Email: 'ada@example.com', Password: PASSWORD } });
-  await record(HOSTILE, 'critical', undefined, { description: `<b>${HOSTILE}`, expected: HOSTILE, url: HOSTILE });
-  await argus.must('navigate', { url: '/note' });
+  await argus.must('start_session', { url: `${site.url}/note` });
   await argus.must('type_into', { description: 'Title', text: 'Zebra' });
   await argus.must('click_what', { description: 'Save' });
   await record('An edit is lost', 'medium', { expect: 'absent', target_text: 'Zebra' });
@@ -59,7 +56,10 @@ beforeAll(async () => {
     { expected: 'A sum', actual: 'No number', steps: ['Use a coupon'], bug_type: 'text_anomaly' },
   );
   await record('No version', 'low', { expect: 'present', target_text: 'Version undefined', at_url: '/about' });
-  const exported = (await argus.must('export_test', { finding_id: 'F3' })).data.path;
+  await argus.must('navigate', { url: '/join' });
+  await argus.must('test_form', { form_fields: { Email: 'ada@example.com', Password: PASSWORD } });
+  await record(HOSTILE, 'critical', undefined, { description: `<b>${HOSTILE}`, expected: HOSTILE, url: HOSTILE });
+  const exported = (await argus.must('export_test', { finding_id: 'F2' })).data.path;
   const paths = (await argus.must('end_session')).data.reports;
   Object.assign(run, { home, site, exported, paths });
   run.json = JSON.parse(read('json'));
@@ -76,7 +76,7 @@ const VIEWS = {
   async dashboard() {
     const page = await open(run.dashboard.address);
     await page.getByRole('tab', { name: 'Findings' }).click();
-    await page.locator('#F3 .failing').first().waitFor();
+    await page.locator('#F2 .failing').first().waitFor();
     return page;
   },
 };
@@ -92,7 +92,7 @@ async function overlap(page, figure) {
     const png = await page.screenshot({ clip: await locator.boundingBox() });
     const pixels = await sharp(png).removeAlpha().raw().toBuffer();
     const magenta = pixels.filter(
-      (red, at) => at % 3 === 0 && red > 200 && pixels[at + 1] < 70 && pixels[at + 2] > 200,
+      (red, at) => at % 3 === 0 && red > 150 && pixels[at + 1] < 70 && pixels[at + 2] > 150,
     );
     return { magenta: magenta.length, all: pixels.length / 3 };
   };
@@ -110,17 +110,18 @@ describe.for(Object.keys(VIEWS))('the %s', (name) => {
       'mediumAn edit is lostreproduced/note',
       'lowNo versionreproduced/about',
     ]);
-    expect(await page.locator('#F3 li:visible').allTextContents()).toEqual([
+    expect(await page.locator('#F2 li:visible').allTextContents()).toEqual([
       `Open "${run.site.url}/"`,
       `Type ${JSON.stringify(HOSTILE)} into "Coupon"`,
       'Click "Apply"',
     ]);
-    const { expected, actual } = run.json.findings.find(({ id }) => id === 'F3').reproduction;
-    expect(await page.locator('#F3 dd').allTextContents()).toEqual(['A sum', 'No number', expected, actual]);
-    expect(await page.locator('#F3 details li').allTextContents()).toEqual(['Use a coupon']);
-    expect(await page.locator('#F4').textContent()).toMatch(/only the display was checked.*export_test.*F4/s);
-    expect(await page.locator('#F4 img').count()).toBe(1);
-    expect(await page.locator('#F1 li').allTextContents()).toEqual([
+    const { expected, actual } = run.json.findings.find(({ id }) => id === 'F2').reproduction;
+    expect(await page.locator('#F2 dd').allTextContents()).toEqual(['A sum', 'No number', expected, actual]);
+    expect(await page.locator('#F2 details li').allTextContents()).toEqual(['Use a coupon']);
+    expect(await page.locator('#F3').textContent()).toMatch(/only the display was checked.*export_test.*F3/s);
+    expect(await page.locator('#F3 img').count()).toBe(1);
+    expect(await page.locator('#F4 li').allTextContents()).toEqual([
+      `Opened "${run.site.url}/join".`,
       'Filled in "Email" with "ada@example.com", "Password" with "[secret]" and submitted.',
     ]);
     expect(await page.content()).not.toMatch(new RegExp(`ux.issue|Filled 2 fields|${PASSWORD}`));
@@ -128,11 +129,11 @@ describe.for(Object.keys(VIEWS))('the %s', (name) => {
 
     await rows.getByRole('link', { name: 'No version' }).click();
     await expect
-      .poll(() => page.locator('#F4').evaluate((card) => card.getBoundingClientRect().top < innerHeight))
+      .poll(() => page.locator('#F3').evaluate((card) => card.getBoundingClientRect().top < innerHeight))
       .toBe(true);
     const download = page.waitForEvent('download');
     await page
-      .locator('#F3')
+      .locator('#F2')
       .getByRole('link', { name: /spec\.ts$/ })
       .click();
     expect(readFileSync(await (await download).path(), 'utf8')).toBe(readFileSync(run.exported, 'utf8'));
@@ -142,7 +143,7 @@ describe.for(Object.keys(VIEWS))('the %s', (name) => {
     const page = await VIEWS[name]();
     for (const width of [1280, 360]) {
       await page.setViewportSize({ width, height: 800 });
-      expect(await overlap(page, page.locator('#F3 figure').first())).toBeGreaterThan(0.75);
+      expect(await overlap(page, page.locator('#F2 figure').first())).toBeGreaterThan(0.75);
       expect(await overflowOf(page)).toBeLessThanOrEqual(0);
     }
     for (const tab of await page.getByRole('tab').all()) {
@@ -154,12 +155,12 @@ describe.for(Object.keys(VIEWS))('the %s', (name) => {
 
   test('plays the attempt, pauses, and stands still for reduced motion', async () => {
     const page = await VIEWS[name]();
-    const animation = page.locator('#F3 .animation');
+    const animation = page.locator('#F2 .animation');
     const states = () =>
       animation.evaluate((all) => [...new Set(all.getAnimations({ subtree: true }).map((one) => one.playState))]);
     await animation.scrollIntoViewIfNeeded();
-    const [first] = await shownFrames(page, 'F3');
-    await expect.poll(() => shownFrames(page, 'F3'), { timeout: 10_000 }).not.toEqual([first]);
+    const [first] = await shownFrames(page, 'F2');
+    await expect.poll(() => shownFrames(page, 'F2'), { timeout: 10_000 }).not.toEqual([first]);
     await animation.getByLabel('Pause').check();
     expect(await states()).toEqual(['paused']);
 
@@ -168,7 +169,7 @@ describe.for(Object.keys(VIEWS))('the %s', (name) => {
       await animation.evaluate((all, time) => {
         for (const one of all.getAnimations({ subtree: true })) one.currentTime = time;
       }, time);
-      seen.push(...(await shownFrames(page, 'F3')));
+      seen.push(...(await shownFrames(page, 'F2')));
     }
     const result = expect.stringMatching(/^Result: /);
     expect(seen).toEqual([
@@ -179,14 +180,14 @@ describe.for(Object.keys(VIEWS))('the %s', (name) => {
       result,
     ]);
     await animation.getByLabel('Frame 3').check();
-    expect(await shownFrames(page, 'F3')).toEqual(['Click "Apply"']);
+    expect(await shownFrames(page, 'F2')).toEqual(['Click "Apply"']);
     await animation.locator('img:visible').evaluate((image) => image.decode());
 
     await page.emulateMedia({ reducedMotion: 'reduce' });
-    expect(await page.locator('#F2 .frames figcaption').allTextContents()).toContain(
+    expect(await page.locator('#F1 .frames figcaption').allTextContents()).toContain(
       'From the session: Clicked button "Save".',
     );
-    expect(await shownFrames(page, 'F2')).toEqual([expect.stringMatching(/^Result/)]);
+    expect(await shownFrames(page, 'F1')).toEqual([expect.stringMatching(/^Result/)]);
     expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
     await animation.getByLabel('Play').check();
     expect(await states()).toEqual(['running']);
@@ -196,7 +197,7 @@ describe.for(Object.keys(VIEWS))('the %s', (name) => {
 test('the other formats give the checked page, the steps, what was proved and its basis', () => {
   const finding = (id) => run.json.findings.find((each) => each.id === id);
   const { url } = run.site;
-  expect(finding('F3')).toMatchObject({
+  expect(finding('F2')).toMatchObject({
     checked_url: `${url}/`,
     basis: 'caused',
     bug_type: 'text_anomaly',
@@ -206,7 +207,7 @@ test('the other formats give the checked page, the steps, what was proved and it
       { tool: 'click_what', description: 'Apply', value: null },
     ],
   });
-  expect(finding('F4')).toMatchObject({ type: 'ux_issue', bug_type: null, basis: 'static' });
+  expect(finding('F3')).toMatchObject({ type: 'ux_issue', bug_type: null, basis: 'static' });
   const sarif = JSON.parse(read('sarif')).runs[0];
   const texts = [
     read('markdown').replaceAll('\\', ''),
@@ -216,7 +217,7 @@ test('the other formats give the checked page, the steps, what was proved and it
       ...sarif.tool.driver.rules.map((rule) => rule.shortDescription.text),
     ].join(),
   ];
-  const { expected, actual } = finding('F3').reproduction;
+  const { expected, actual } = finding('F2').reproduction;
   for (const text of texts) {
     for (const part of [
       `${url}/about`,
@@ -234,12 +235,12 @@ test('the other formats give the checked page, the steps, what was proved and it
 
 // Last, as it damages the run.
 test('altered frames and a test that is no longer a plain file are named, and not shown', async () => {
-  const { frames, screenshot } = run.json.findings.find(({ id }) => id === 'F3').reproduction;
+  const { frames, screenshot } = run.json.findings.find(({ id }) => id === 'F2').reproduction;
   for (const path of [frames[0].path, screenshot]) appendFileSync(join(dirname(run.paths.html), path), 'x');
   rmSync(run.exported);
   symlinkSync(run.paths.markdown, run.exported);
   const page = await open(`file://${await reportAgain()}`);
-  const card = page.locator('#F3');
+  const card = page.locator('#F2');
   expect(await card.textContent()).toMatch(/Its file is altered.*spec\.ts is missing.*export_test/s);
   expect([await card.locator('img').count(), await card.locator('.failing').count()]).toEqual([2, 0]);
 
@@ -247,6 +248,6 @@ test('altered frames and a test that is no longer a plain file are named, and no
   await page.getByRole('tab', { name: 'Findings' }).click();
   await expect.poll(() => card.getByText('missing or altered').count()).toBe(3);
   expect(await card.locator('.failing').count()).toBe(0);
-  const [path] = run.json.findings.find(({ id }) => id === 'F3').tests;
+  const [path] = run.json.findings.find(({ id }) => id === 'F2').tests;
   expect((await run.dashboard.ask(`runs/${run.id}/test?path=${path}`)).status).toBe(404);
 });
