@@ -20,7 +20,13 @@ const pathOf = (evidence: Evidence | undefined): string | undefined =>
 export function reviewOf(run: Run): Review {
   const { url, build, desktop } = run.contract;
   // Hashes are checked when a screenshot is served, and not on every refresh.
-  const sources = { folder: run.folder, url, steps: run.all('step'), screenshots: run.all('screenshot') };
+  const sources = {
+    runId: run.id,
+    folder: run.folder,
+    url,
+    steps: run.all('step'),
+    screenshots: run.all('screenshot'),
+  };
   const findings = rankedFindings(run).map((finding) => viewOf(finding, sources));
   return {
     about: [url, build && `build ${build}`, desktop && `${desktop} desktop`].filter((fact) => !!fact) as string[],

@@ -1,5 +1,5 @@
 // What a reader is shown of a finding. The HTML report, the text formats and the dashboard all render this.
-import { type Basis, isActionStep, type Verdict } from '../ledger/receipts.js';
+import { type Basis, isActionStep } from '../ledger/receipts.js';
 import {
   type Evidence,
   type Finding,
@@ -57,6 +57,7 @@ export interface FindingView extends Pick<Finding, 'id' | 'title' | 'severity' |
 
 /** The parts of a run that its findings refer to. */
 export interface FindingSources {
+  runId: string;
   folder: string;
   url: string;
   /** Every call, in order. */
@@ -113,14 +114,14 @@ export function viewOf(finding: Finding, sources: FindingSources): FindingView {
     },
     ...figuresOf(finding, sources),
     tests: files,
-    testHint: files.every(({ isMissing }) => isMissing) ? testHint(id, verdict) : undefined,
+    testHint: files.every(({ isMissing }) => isMissing) ? testHint(finding, sources.runId) : undefined,
   };
 }
 
-function testHint(id: string, verdict: Verdict): string | undefined {
-  if (verdict === 'verified') return `To get one, have the agent call export_test with finding_id ${id} in this run.`;
+function testHint({ id, verdict }: Finding, runId: string): string {
   if (verdict === 'attested' || verdict === 'not_reproduced') return 'Only a finding that Argus reproduced has one.';
-  return `To get one, have the agent verify it (record_bug with finding_id ${id} and verify), then call export_test.`;
+  const calls = verdict === 'verified' ? 'export_test' : 'record_bug with a verify clause and then export_test, both';
+  return `To get one, have the agent call ${calls} with finding_id ${id}. A later session needs resume: ${runId}.`;
 }
 
 function pageOf(url: string, runUrl: string): string {

@@ -49,7 +49,7 @@ export function readReport(run: Run): Report {
       damaged.set(path, 'missing');
     }
   }
-  const sources = { folder: run.folder, url: run.contract.url, steps, screenshots, damaged };
+  const sources = { runId: run.id, folder: run.folder, url: run.contract.url, steps, screenshots, damaged };
   return {
     runId: run.id,
     folder: run.folder,
