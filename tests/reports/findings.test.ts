@@ -131,12 +131,13 @@ describe.for(Object.keys(VIEWS))('the %s', (name) => {
     await expect
       .poll(() => page.locator('#F3').evaluate((card) => card.getBoundingClientRect().top < innerHeight))
       .toBe(true);
-    const download = page.waitForEvent('download');
-    await page
-      .locator('#F2')
-      .getByRole('link', { name: /spec\.ts$/ })
-      .click();
-    expect(readFileSync(await (await download).path(), 'utf8')).toBe(readFileSync(run.exported, 'utf8'));
+    const link = page.locator('#F2').getByRole('link', { name: /spec\.ts$/ });
+    // Whether a browser shows or saves a linked file depends on the machine.
+    const file =
+      name === 'report'
+        ? new URL(await link.getAttribute('href'), page.url())
+        : await (await Promise.all([page.waitForEvent('download'), link.click()]))[0].path();
+    expect(readFileSync(file, 'utf8')).toBe(readFileSync(run.exported, 'utf8'));
   });
 
   test('marks the failing element, and fits 360 px', async () => {
