@@ -8,6 +8,7 @@
         "native/display.cc",
         "native/events.cc",
         "native/input.cc",
+        "native/selection.cc",
         "native/socket.cc",
         "native/windows.cc"
       ],

@@ -6,6 +6,7 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   argus::ExportEvents(env, exports);
   argus::ExportInput(env, exports);
   argus::ExportCapture(env, exports);
+  argus::ExportSelection(env, exports);
   argus::ExportSocket(env, exports);
   return exports;
 }

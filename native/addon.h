@@ -36,6 +36,7 @@ void ExportWindows(Napi::Env env, Napi::Object exports);
 void ExportEvents(Napi::Env env, Napi::Object exports);
 void ExportInput(Napi::Env env, Napi::Object exports);
 void ExportCapture(Napi::Env env, Napi::Object exports);
+void ExportSelection(Napi::Env env, Napi::Object exports);
 void ExportSocket(Napi::Env env, Napi::Object exports);
 
 }  // namespace argus

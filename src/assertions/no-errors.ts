@@ -27,8 +27,7 @@ const matching = (entries: LogEntry[], message: string | undefined): LogEntry[] 
   entries.filter(({ text, isError }) => (message ? occurrences([text], message) > 0 : isError));
 
 export const noErrors = defineAssertion({
-  about:
-    'Since the start, the app logged no error (`true`), or none with this text. It waits 3 seconds for a late one, or `within`.',
+  about: 'Since the start, the app [logged](#logged-errors) no error (`true`), or none with this text.',
   needs: 'logs',
   short: 'message',
   fields: { message: z.union([z.literal(true), phrase]).optional(), within: decimal(0, 600).optional() },

@@ -198,7 +198,7 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
   },
   fileRoots: {
     variable: 'ARGUS_FILE_ROOTS',
-    help: 'a JSON array of the folders whose files may be uploaded or opened',
+    help: 'a JSON array of the folders whose files may be uploaded, opened or checked by the file assertion',
     topic: 'browser',
     ...folders,
   },

@@ -9,6 +9,9 @@ export interface Features {
   urls?: boolean;
   /** It has an error log. */
   logs?: boolean;
+  /** It may write files on this machine. */
+  files?: boolean;
+  clipboard?: boolean;
   /** Its requests and storage show whether an action wrote anything. */
   seesWrites?: boolean;
   /** An action can answer the dialog that it opens. */

@@ -1,6 +1,7 @@
 import type { Action } from '../actions/index.js';
 import type { Locator, RecordedInput } from '../actions/shared/recorded-input.js';
 import type { Chain } from '../locator/chain.js';
+import type { FileAccess } from '../system/app-files.js';
 import type { Deadline } from '../system/deadline.js';
 import type { Snapshot, UiElement } from '../tree/element.js';
 import type { Rect } from '../tree/geometry.js';
@@ -109,6 +110,24 @@ export interface Logs {
   writes?: number;
 }
 
+export interface LoggedRequest {
+  method: string;
+  url: string;
+  /** Undefined until it is answered. */
+  status?: number;
+  failure?: string;
+  isMocked?: boolean;
+  /** Argus itself refused it. */
+  isBlocked?: boolean;
+}
+
+/** It may be a person's, so it never goes into a message or a record. */
+export interface ClipboardContent {
+  text?: string;
+  /** Why it is not known, as a sentence. */
+  gap?: string;
+}
+
 /** Where a fresh start begins: a page, or the command that launches an app. */
 export type Start = { url: string } | { target: string; args: string[] };
 
@@ -181,6 +200,13 @@ export interface Driver {
   logNotes?(): string[];
   /** Forgets the oldest of the merged errors, once they have been listed. */
   dismissErrors?(count: number): void;
+  /** The requests since the last restart, oldest first. */
+  requests?(): { entries: LoggedRequest[]; hasDropped: boolean };
+  /** Which of the app's files may be read. Undefined if they are on another machine. */
+  fileAccess?(): FileAccess | undefined;
+  readClipboard?(deadline: Deadline): Promise<ClipboardContent>;
+  /** Only where the clipboard is Argus's own. */
+  clearClipboard?(deadline: Deadline): Promise<void>;
   /** What has happened since the last call of this, that no snapshot shows. */
   takeEvents?(): string[];
   checkpoint?(deadline: Deadline): Promise<Checkpoint>;

@@ -71,7 +71,8 @@ export class DriverFactory {
         deadline,
       );
     }
-    if (desktop.name !== 'vm' && desktop.name !== 'remote') return TerminalDriver.open(target, this.redact, deadline);
+    if (desktop.name !== 'vm' && desktop.name !== 'remote')
+      return TerminalDriver.open(target, this.redact, desktop.settings.fileRoots, deadline);
     throw new ArgusError(
       'unsupported',
       'A command would run on this machine, and not where the desktop is.',

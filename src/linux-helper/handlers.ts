@@ -11,6 +11,7 @@ import { runChecks } from './checks.js';
 import { recognize } from './recognize.js';
 import type { Handlers } from './serve.js';
 import { capture } from './x11/capture.js';
+import { clipboard } from './x11/clipboard.js';
 import { pressChords, typeText } from './x11/keyboard.js';
 import { click, drag, move, releaseEverything, scroll } from './x11/pointer.js';
 import { settle } from './x11/settle.js';
@@ -47,6 +48,7 @@ export const handlers: Handlers = {
   scroll,
   keys: pressChords,
   type: typeText,
+  clipboard,
   release: releaseEverything,
   settle,
   capture,

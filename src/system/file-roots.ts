@@ -5,16 +5,18 @@ import { ArgusError } from './errors.js';
 
 const realPathOf = (path: string): string | undefined => (existsSync(path) ? realpathSync(path) : undefined);
 
+export function isUnder(root: string | undefined, path: string): boolean {
+  const rest = root && relative(root, path);
+  return rest !== undefined && rest.split(sep)[0] !== '..' && !isAbsolute(rest);
+}
+
 /** The real path of a file that lies under an approved root. Links are followed first, so none leads out. */
 export function approvedFile(path: string, { fileRoots }: { fileRoots: string[] }): string {
   if (!isAbsolute(path))
     throw new ArgusError('invalid_argument', `${quote(path)} is not an absolute path.`, 'Give the whole path.');
   const real = realPathOf(path);
-  const isUnder = (root: string | undefined): boolean => {
-    const rest = root && relative(root, real ?? path);
-    return rest !== undefined && rest.split(sep)[0] !== '..' && !isAbsolute(rest);
-  };
-  if (!fileRoots.map(realPathOf).some(isUnder) && (real || !fileRoots.some(isUnder))) {
+  const holds = (root: string | undefined): boolean => isUnder(root, real ?? path);
+  if (!fileRoots.map(realPathOf).some(holds) && (real || !fileRoots.some(holds))) {
     throw new ArgusError(
       'permission_denied',
       `${quote(path)} is not under an approved folder (${fileRoots.join(', ') || 'there is none'}).`,

@@ -95,6 +95,8 @@ class AttemptRun {
     let result: Result;
     try {
       await driver.restart(deadline, plan.start);
+      for (const step of [...plan.steps, ...plan.should])
+        if (!isActionStep(step)) await definitionOf(step.assertion).beforeAttempt?.(driver, deadline);
       hasStarted = true;
       await this.options.onProgress?.('');
       const stopped = (await this.take(plan.steps)) ?? (await this.take(this.restartSteps()));

@@ -23,6 +23,7 @@ const isAlike = (a: Reading | undefined, b: Reading | undefined): boolean =>
 export function hasCarriedOver(first: Attempt, second: Attempt, step: AssertionStep): boolean {
   const at = first.performed.findLastIndex((entry) => effectOf(entry).writes);
   if (at < 0) return false;
+  if (first.fingerprint !== second.fingerprint) return true;
   const [start, restart] = [first.before[at], second.before[at]];
   if (!isAlike(readingOf(step, start), readingOf(step, restart))) return true;
   const { read, failsOn } = definitionOf(step.assertion);
@@ -37,7 +38,7 @@ export function hasCarriedOver(first: Attempt, second: Attempt, step: AssertionS
     return carried(fold).length > 0 || (!!first.end && linesAt(start, fold).some((line) => !kept.includes(line)));
   }
   if (failsOn) return false;
-  if (!read) return first.message !== second.message;
+  if (!read) return first.fingerprint === undefined && first.message !== second.message;
   if (!isAlike(readingOf(step, first.end), readingOf(step, second.end))) return true;
   // A status that each attempt moves on by one never shows the wanted text again.
   const end = linesAt(second.end, withoutNumbers);

@@ -5,6 +5,9 @@ import * as ASSERTIONS from '../../src/assertions/table.js';
 
 const SAMPLES = [
   ['contrast of "Total" at least 3', { of: 'Total', at_least: 3 }],
+  ['clipboard "INV-17"', { text: 'INV-17' }],
+  ['file "~/a.csv" contains "rent"', { path: '~/a.csv', contains: 'rent' }],
+  ['response to POST "/api" is 201', { url: '/api', method: 'POST', status: 201 }],
   ['count of "row" in "Cart" at least 1 at most 2', { of: 'row', in: 'Cart', at_least: 1, at_most: 2 }],
   ['counter', { label: 'Items', number: 1, isDelta: true }],
   ['element_absent "Save"', { name: 'Save' }],

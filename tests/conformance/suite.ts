@@ -7,7 +7,7 @@ import { openPipe } from './pipe.js';
  * What every helper must do. `setUp` gives a fresh desktop for one test:
  * - `argv`, `env`: how to start the helper;
  * - `launch`: the parameters that launch a sample app. Its focused field comes first, a secure field follows, and
- *   it has the buttons "Cancel", "Publish" (disabled) and "Crash" (dies of SIGSEGV after writing to stderr);
+ *   it has the buttons "Cancel", "Publish" (disabled) and "Crash" (dies of SIGSEGV after printing "goodbye" and writing to stderr);
  * - `clicks()`, `typed()`, `held()`: the truth, from outside the helper;
  * - `freeze(app)`: makes the app stop answering.
  */
@@ -104,6 +104,19 @@ export function conformance(setUp) {
     expect(held()).toEqual([]);
   });
 
+  test('gives the text on the clipboard only if it is newer than a given version', async () => {
+    const { call, app } = await withApp();
+    const copy = () => call('keys', { app, chords: ['a', 'c'].map((key) => ({ modifiers: ['cmd'], key })) });
+    await call('type', { app, text: 'Zoë €' });
+    // The same text again is a new copy.
+    for (let round = 0; round < 2; round++) {
+      const { version: since, text } = await call('clipboard');
+      expect([text, await call('clipboard', { since })]).toEqual([undefined, { version: since }]);
+      await copy();
+      await expect.poll(async () => (await call('clipboard', { since })).text).toBe('Zoë €');
+    }
+  });
+
   test('never gives the text of a secure field', async () => {
     const { tree, click, call, app } = await withApp();
     const secure = async () => (await tree()).nodes.find(({ states }) => states.includes('secure'));
@@ -172,6 +185,17 @@ export function conformance(setUp) {
     await call('click', { app, at, button: 'left', count: 1, hold_ms: 0 });
     await expect.poll(async () => (await call('launched', { launch: token })).exit).toEqual({ signal: 'SIGSEGV' });
     expect((await call('launched', { launch: token })).stderr).toContain('fatal');
+    const { stdout, stderr } = await call('output', { launch: token, stdout: 0, stderr: 0 });
+    expect([atob(stdout.data), stdout.end, atob(stderr.data)]).toEqual([
+      'goodbye\n',
+      8,
+      expect.stringContaining('fatal'),
+    ]);
+    expect(await call('output', { launch: token, stdout: 4, stderr: stderr.end })).toEqual({
+      stdout: { data: btoa('bye\n'), end: 8 },
+      stderr: { data: '', end: stderr.end },
+    });
+    expect((await send('output', { launch: `${token}/..`, stdout: 0, stderr: 0 })).error.code).toBe('invalid_argument');
     expect((await send('tree', { app, budget_ms: 1000, thorough: false })).error.code).toBe('app_exited');
   });
 

@@ -55,6 +55,7 @@ export function view(items, { title = 'Notes', ...rest } = {}) {
  * - `scrolled`: the views that scrolling brings up. `unscrolled`: why it stops before the end.
  * - `pending`: what keeps it from being idle.
  * - `status`, `redirectedTo`, `errors`, `dropped`, `logGap`: what it reports. `writes`: how many each action makes.
+ * - `requests`, `fileAccess`, `clipboard`: what it has outside the screen.
  * - `exit`: how it has ended. `hangs`: it does not answer.
  * - `actionError`, `restartError`, `screenshotError`: what those calls throw.
  * - `storage`: the state in its checkpoints. `restored`: what `restore` returns, or throws.
@@ -114,6 +115,9 @@ export function fakeDriver({ supports = WEB, ...script } = {}) {
       [actions, since, driver.url] = [[], performance.now(), start?.url ?? driver.url];
       driver.restarts++;
     },
+    requests: () => ({ entries: read('requests') ?? [], hasDropped: !!read('dropped') }),
+    fileAccess: () => read('fileAccess'),
+    readClipboard: async () => read('clipboard'),
     async waitForIdle(deadline, timeoutMs) {
       await deadline.poll(timeoutMs, 50, async () => (read('pending') ? undefined : true));
       return read('pending');

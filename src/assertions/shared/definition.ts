@@ -20,6 +20,8 @@ export interface Result {
   failedBefore?: boolean;
   /** The HTTP status that was seen. */
   status?: number;
+  /** Stands for what it read outside the screen, such as a file. Two attempts are alike only if this is. */
+  fingerprint?: string;
   /** The path of a screenshot that shows the failure. */
   screenshot?: string;
 }
@@ -145,6 +147,8 @@ export interface AssertionDefinition<Shape extends z.ZodRawShape = z.ZodRawShape
   subjects?(assertion: NoInfer<Data>): string[];
   /** It fails on something that shows, so its failure needs no step to explain it. */
   failsOnSight?: boolean;
+  /** Removes what an earlier attempt may have left for it to find. */
+  beforeAttempt?(driver: Driver, deadline: Deadline): Promise<void> | undefined;
   /** Whether an error from the app, at any step, is the very failure that it looks for. */
   failsOn?(assertion: NoInfer<Data>, error: unknown, hasStarted: boolean): boolean;
   /** The elements that it names, for which an attempt records a locator. Without a snapshot there are none. */

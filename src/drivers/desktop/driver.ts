@@ -1,4 +1,5 @@
 import type { Action } from '../../actions/index.js';
+import type { FileAccess } from '../../system/app-files.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError, hasCode } from '../../system/errors.js';
 import { createSnapshot, type Snapshot, type UiElement } from '../../tree/element.js';
@@ -17,6 +18,7 @@ import type { KnownApp, LaunchCommand } from './apps/exit-status.js';
 import { launchFresh } from './apps/launch.js';
 import { exactMatches, nameWithPid } from './apps/match.js';
 import { quitApp } from './apps/quit.js';
+import { ClipboardWatch } from './clipboard.js';
 import type { Desktop } from './display/desktop.js';
 import { DesktopActionContext } from './input/context.js';
 import { HANDLERS } from './input/handlers.js';
@@ -34,7 +36,7 @@ export const DESKTOP: Capabilities = {
   noun: 'a desktop app',
   actions: [...Object.keys(HANDLERS), 'relaunch', 'wait'],
   ...{ snapshots: true, elements: true, process: true, display: true, keySequences: true, menuPaths: true },
-  logs: true,
+  ...{ logs: true, files: true, clipboard: true },
   actionScreenshots: 'around',
   timeout: 'callTimeoutS',
   exportFormat: 'scenario',
@@ -49,6 +51,7 @@ export class DesktopDriver implements Api.Driver {
   restarts = 0;
   private client: AppClient;
   private readonly log: AppLog;
+  private clipboard: ClipboardWatch;
   /** When input last reached this process. */
   private lastInputAt: number | undefined;
   /** For the next restart only. */
@@ -62,6 +65,7 @@ export class DesktopDriver implements Api.Driver {
   ) {
     this.client = new AppClient(apps.helper, app);
     this.log = new AppLog(apps.helper, desktop.settings, app.launch);
+    this.clipboard = new ClipboardWatch(apps.helper);
   }
 
   static async launch(
@@ -105,6 +109,7 @@ export class DesktopDriver implements Api.Driver {
   rebind(app: KnownApp): void {
     this.client = new AppClient(this.apps.helper, app);
     this.log.follow(app.launch);
+    this.clipboard = new ClipboardWatch(this.apps.helper);
     this.lastInputAt = undefined;
   }
 
@@ -159,6 +164,7 @@ export class DesktopDriver implements Api.Driver {
   }
 
   async perform(action: Action, deadline: Deadline, observer: Api.ActionObserver): Promise<Api.ActionResult> {
+    await this.clipboard.begin(deadline);
     const context = new DesktopActionContext(this.client, deadline, observer, await this.client.read(deadline));
     const answersQuit = this.wasAskedToQuit && context.before.elements.some(({ states }) => states.has('modal'));
     try {
@@ -199,6 +205,14 @@ export class DesktopDriver implements Api.Driver {
 
   dismissErrors(count: number): void {
     this.log.errors.dismiss(count);
+  }
+
+  fileAccess(): FileAccess | undefined {
+    return this.desktop.fileAccess;
+  }
+
+  readClipboard(deadline: Deadline): Promise<Api.ClipboardContent> {
+    return this.clipboard.read(deadline);
   }
 
   takeEvents(): string[] {

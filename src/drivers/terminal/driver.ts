@@ -1,7 +1,9 @@
+import { homedir } from 'node:os';
 import type { Action } from '../../actions/index.js';
 import { formatChord, typedCharacter } from '../../actions/shared/chords.js';
 import { imageJob } from '../../images/images.js';
 import { isSecretPrompt } from '../../secrets/classifier.js';
+import type { FileAccess } from '../../system/app-files.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError } from '../../system/errors.js';
 import { createSnapshot, type Snapshot, type UiElement } from '../../tree/element.js';
@@ -23,7 +25,7 @@ export const TERMINAL: Capabilities = {
   kind: 'terminal',
   noun: 'a terminal program',
   actions: ['type', 'keys', 'relaunch', 'wait'] satisfies Action['kind'][],
-  ...{ snapshots: true, process: true, exitCode: true, keySequences: true },
+  ...{ snapshots: true, process: true, exitCode: true, keySequences: true, files: true },
   timeout: 'callTimeoutS',
 };
 
@@ -38,14 +40,24 @@ export class TerminalDriver implements Driver {
     private readonly command: Command,
     private readonly redact: (text: string) => string,
     private program: Program,
+    private readonly fileRoots: string[],
   ) {
     const name = [command.command, ...(command.args ?? [])].join(' ');
     this.url = `terminal://${encodeURIComponent(name.toWellFormed())}`;
     this.subject = { url: this.url, id: redact(name), name };
   }
 
-  static async open(command: Command, redact: (text: string) => string, deadline: Deadline): Promise<TerminalDriver> {
-    return new TerminalDriver(command, redact, await start(command, deadline));
+  static async open(
+    command: Command,
+    redact: (text: string) => string,
+    fileRoots: string[],
+    deadline: Deadline,
+  ): Promise<TerminalDriver> {
+    return new TerminalDriver(command, redact, await start(command, deadline), fileRoots);
+  }
+
+  fileAccess(): FileAccess {
+    return { roots: this.fileRoots, home: homedir() };
   }
 
   async restart(deadline: Deadline): Promise<void> {

@@ -1,8 +1,10 @@
+import { homedir } from 'node:os';
 import type { BrowserContextOptions } from 'playwright-core';
 import type { Action } from '../../actions/index.js';
 import { PLAYWRIGHT_SPELLING } from '../../actions/shared/chords.js';
 import { placeKey } from '../../assertions/shared/view-history.js';
 import { title } from '../../locator/describe.js';
+import type { FileAccess } from '../../system/app-files.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError, hasCode } from '../../system/errors.js';
 import { createSnapshot, type Snapshot, type UiElement } from '../../tree/element.js';
@@ -19,6 +21,7 @@ import type { Browsers } from './browser/browsers.js';
 import { Browsing } from './browser/browsing.js';
 import { findBrowser } from './browser/executable.js';
 import { playwright } from './browser/playwright.js';
+import { clearClipboard, readClipboard } from './clipboard.js';
 import { failuresIn } from './failed-requests.js';
 import { freshStarts } from './fresh-starts.js';
 import { readPage, WebActionContext } from './input/context.js';
@@ -39,7 +42,7 @@ export const WEB: Capabilities = {
   actions: [...Object.keys(HANDLERS), 'navigate', 'relaunch', 'wait'],
   ...{ snapshots: true, elements: true, urls: true, dialogs: true, keyTarget: true, autoWait: true },
   seesWrites: true,
-  logs: true,
+  ...{ logs: true, files: true, clipboard: true },
   keys: PLAYWRIGHT_SPELLING,
   // A screenshot takes as long as a click, so it is taken while the agent thinks.
   actionScreenshots: 'background',
@@ -173,6 +176,7 @@ export class WebDriver implements Api.Driver {
     const url = this.resolveUrl(start && 'url' in start ? start.url : this.url);
     await this.waitForSaves(deadline);
     browsing.errors.unmerged.clear();
+    browsing.network.beforeRestart = browsing.network.newest;
     // Between two fragments of one address, the browser would only jump.
     const isJump = url !== browsing.url && url.includes('#') && url.split('#')[0] === browsing.url?.split('#')[0];
     for (let loads = isJump ? 2 : 1; loads > 0; loads--)
@@ -236,6 +240,22 @@ export class WebDriver implements Api.Driver {
 
   dismissErrors(count: number): void {
     this.browsing.errors.dismiss(count);
+  }
+
+  requests(): { entries: Api.LoggedRequest[]; hasDropped: boolean } {
+    return this.browsing.network.sinceRestart();
+  }
+
+  fileAccess(): FileAccess {
+    return { roots: this.browsing.settings.fileRoots, home: homedir() };
+  }
+
+  readClipboard(deadline: Deadline): Promise<Api.ClipboardContent> {
+    return readClipboard(this.browsing, deadline);
+  }
+
+  clearClipboard(deadline: Deadline): Promise<void> {
+    return clearClipboard(this.browsing, deadline);
   }
 
   takeEvents(): string[] {

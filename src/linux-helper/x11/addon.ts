@@ -54,6 +54,8 @@ export interface Addon {
   bindKey(code: number, keysym: number): void;
   keyboardGrabbed(): boolean;
   capture(x: number, y: number, width: number, height: number, into: Buffer, offset: number, stride: number): boolean;
+  selectionOwner(selection: number): number;
+  convertSelection(selection: number, target: number): number;
   connectAbstract(name: string): number;
 }
 

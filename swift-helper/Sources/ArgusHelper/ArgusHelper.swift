@@ -28,6 +28,12 @@ enum ArgusHelper {
     all["launched"] = Handler.reading { (given: Params.Launched, _) throws -> LaunchStatus in
       try Launcher.status(of: LaunchFolder(token: given.launch))
     }
+    all["output"] = Handler.reading { (given: Params.Output, _) throws -> [String: OutputPiece] in
+      let folder = try LaunchFolder(token: given.launch)
+      return [
+        "stdout": folder.output("stdout", from: given.stdout), "stderr": folder.output("stderr", from: given.stderr),
+      ]
+    }
     all["quit"] = Handler.acting { (given: Params.Quit, _) throws -> Nothing in try Apps.quit(given) }
     all["front"] = Handler.reading { (given: Params.App, _) throws -> Front in try Focus.front(given.app) }
     all["activate"] = Handler.acting(Focus.activate)
@@ -42,6 +48,7 @@ enum ArgusHelper {
     all["scroll"] = Handler.acting(Input.scroll)
     all["keys"] = Handler.acting(Input.keys)
     all["type"] = Handler.acting(Input.text)
+    all["clipboard"] = Handler.reading(readClipboard)
     all["release"] = Handler.acting { (_: Nothing, _) -> Nothing in Events.releaseEverything() }
     all["settle"] = Handler.reading(settle)
     all["capture"] = Handler.reading(Capture.screenshot)
@@ -83,7 +90,7 @@ enum ArgusHelper {
       return source
     }
     // NSWorkspace's data goes stale unless the main run loop runs, and a loop with no sources exits.
-    RunLoop.main.add(Timer(timeInterval: 3600, repeats: true) { _ in }, forMode: .default)
+    RunLoop.main.add(Timer(timeInterval: 2, repeats: true) { _ in LaunchFolder.rotateOutputs() }, forMode: .default)
     withExtendedLifetime(sources) { RunLoop.main.run() }
   }
 }

@@ -113,6 +113,20 @@ final class CoreTests: XCTestCase {
     XCTAssertThrowsError(try LaunchFolder(token: "\(launch.path)/.."))
   }
 
+  func testOutputKeepsItsOffsetsWhenItsFileIsEmptied() throws {
+    let launch = try LaunchFolder()
+    defer { LaunchFolder.removeAll() }
+    let file = OutputFile(path: "\(launch.path)/stdout")
+    launch.write("stdout", String(repeating: "x", count: 1_200_000) + "old")
+    file.rotate()
+    XCTAssertEqual(launch.read("stdout"), "")
+    launch.write("stdout", "new")
+    let (bytes, end) = file.read(from: 1_200_000)
+    XCTAssertEqual(String(decoding: bytes, as: UTF8.self), "oldnew")
+    XCTAssertEqual(end, 1_200_006)
+    XCTAssertEqual(file.read(from: 0).bytes.count, 1_000_000)
+  }
+
   func testAStuckReadIsAnsweredOnceAndAtOnce() throws {
     let (lines, gate) = (Shared<[String]>([]), DispatchSemaphore(value: 0))
     let stuck = Handler.reading { (_: Nothing, _) in

@@ -36,7 +36,9 @@ export class App {
   isAccessory = false;
   /** False while it keeps its tree off, and so does not say that it has the focus. */
   reportsFocus = true;
+  stdoutFile?: string;
   stderrFile?: string;
+  isUnbuffered = false;
   /** It was handed a document or an address. */
   onOpen = (_document: string) => {};
   /** It was asked to quit, and may ask back instead. */
@@ -106,11 +108,18 @@ export class App {
   /** Between the menus that every app has. */
   setMenus(file: Entry[], ...others: Entry[]): void {
     const selectAll = () => this.responder instanceof Field && this.responder.selectAll();
+    const copy = () => this.responder instanceof Field && this.responder.copy();
     const menus: Entry[] = [
       ['Apple', [['About This Mac'], ['Recent Items', [['Divorce papers.pdf']]], [''], ['Log Out Pat Private…']]],
       [this.name, [[`About ${this.name}`], [''], [`Quit ${this.name}`, () => this.onQuit(), 'q']]],
       ['File', [...file, [''], ['Close', () => this.keyWindow?.close(), 'w']]],
-      ['Edit', [['Select All', selectAll, 'a']]],
+      [
+        'Edit',
+        [
+          ['Copy', copy, 'c'],
+          ['Select All', selectAll, 'a'],
+        ],
+      ],
       ...others,
     ];
     this.menuBar = menuBar(menus, this.mac.displays[0].frame.width);
@@ -126,9 +135,19 @@ export class App {
     if (this.mac.front === this) this.mac.front = this.mac.windows[0]?.app ?? this.mac.apps[0];
   }
 
+  /** As NSLog does. */
+  log(line: string): void {
+    if (this.stderrFile) appendFileSync(this.stderrFile, `${line}\n`);
+  }
+
+  /** As Swift's `print` does: a short line for a file stays in the buffer. */
+  print(line: string): void {
+    if (this.stdoutFile && this.isUnbuffered) appendFileSync(this.stdoutFile, `${line}\n`);
+  }
+
   /** The system writes its report some time after the process has gone. */
   crash(signal: Signal, lastWords: string): void {
-    if (this.stderrFile) appendFileSync(this.stderrFile, `${lastWords}\n`);
+    this.log(lastWords);
     this.exit(signal);
     const folder = join(this.mac.home, 'Library/Logs/DiagnosticReports');
     const report = [

@@ -65,6 +65,10 @@ export class Field extends View {
     this.isAllSelected = isSelected;
   }
 
+  copy(): void {
+    if (this.isAllSelected && this.traits.AXSubrole !== 'AXSecureTextField') this.app.mac.copy(this.text);
+  }
+
   endEdit(): void {
     if (this.isEdited) this.behaviour.committed?.(this.text);
     this.isEdited = false;

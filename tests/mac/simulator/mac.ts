@@ -55,6 +55,8 @@ export class Mac {
   /** Such as "key 55" and "button 0". */
   readonly held = new Set<string>();
   lastKeyAt = 0;
+  /** `reads` counts what could raise a privacy prompt. */
+  readonly pasteboard = { changeCount: 7, items: {} as Record<string, string>, reads: 0 };
 
   readonly events: Event[] = [];
   /** Everything that was pressed or clicked, and how. */
@@ -99,6 +101,11 @@ export class Mac {
     this.apps.push(app);
     this.later(STARTING_MS, () => app.state === 'starting' && this.finishStarting(app, documents));
     return app;
+  }
+
+  copy(text: string, otherItems = {}): void {
+    this.pasteboard.changeCount++;
+    this.pasteboard.items = { 'public.utf8-plain-text': text, ...otherItems };
   }
 
   activate(app: App): void {

@@ -24,6 +24,12 @@ export function systemCalls(mac: Mac): Calls {
     ...inputCalls(mac),
     ...screenCalls(mac),
     ...captureCalls(mac, screenshots),
+    pasteboardCount: () => mac.pasteboard.changeCount,
+    pasteboardTypes: () => Object.keys(mac.pasteboard.items),
+    pasteboardString(_, type) {
+      mac.pasteboard.reads++;
+      return mac.pasteboard.items[type];
+    },
     tool(caller, name, args, input) {
       mac.toolRuns.push({ name, args, input });
       if (name === 'cliclick') return cliclick(mac, caller, args, input);

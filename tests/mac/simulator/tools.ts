@@ -8,7 +8,8 @@ export function open(mac: Mac, args: string[]) {
   const own = args.includes('--args') ? args.slice(0, args.indexOf('--args')) : [...args];
   const passed = args.slice(own.length + 1);
   const option = (flag: string) => (own.includes(flag) ? own.splice(own.indexOf(flag), 2)[1] : undefined);
-  const [path, stderrFile] = [option('-a'), option('--stderr')];
+  const [path, stdoutFile, stderrFile] = [option('-a'), option('--stdout'), option('--stderr')];
+  const variables = own.filter((arg) => arg === '--env').map(option);
   const missing = own.find((document) => !document.includes('://') && !existsSync(document));
   if (missing) return { status: 1, stderr: `The file ${missing} does not exist.` };
   if (!mac.installed.has(path)) return { status: 1, stderr: `Unable to find application named '${path}'` };
@@ -25,7 +26,8 @@ export function open(mac: Mac, args: string[]) {
         `Application ${path} was already running and so the redirected stdin/stdout/stderr provided could not be set`,
     };
   }
-  mac.launch(path, passed, own).stderrFile = stderrFile;
+  const isUnbuffered = variables.includes('NSUnbufferedIO=YES');
+  Object.assign(mac.launch(path, passed, own), { stdoutFile, stderrFile, isUnbuffered });
   return { status: 0 };
 }
 

@@ -1,4 +1,6 @@
+import { homedir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { FileAccess } from '../../../system/app-files.js';
 import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError } from '../../../system/errors.js';
 import { Helper } from '../helper/helper.js';
@@ -39,6 +41,14 @@ export class Desktop {
   /** The multiplier for timeouts on this desktop. */
   get slowdown(): number {
     return this.kind === 'vm' && (this.machine?.isEmulated ?? true) ? EMULATION_SLOWDOWN : 1;
+  }
+
+  /** Undefined where the same path would name another machine's file. */
+  get fileAccess(): FileAccess | undefined {
+    const { fileRoots } = this.settings;
+    if (this.name === 'host') return { roots: fileRoots, home: homedir() };
+    const home = this.name === 'private' ? this.private?.home : undefined;
+    return home === undefined ? undefined : { roots: [...fileRoots, home], home };
   }
 
   /** Builds the helper or boots the guest, with no timeout. */

@@ -35,9 +35,13 @@ export class PrivateDesktop {
     this.environment = this.start();
   }
 
+  get home(): string {
+    return join(this.root, 'home');
+  }
+
   /** Resets the apps, which store all their data in the home folder. */
   async clearHome(): Promise<void> {
-    const home = join(this.root, 'home');
+    const { home } = this;
     for (const name of await readdir(home)) await rm(join(home, name), { recursive: true, force: true });
   }
 

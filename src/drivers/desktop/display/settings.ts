@@ -6,6 +6,7 @@ export type DesktopKind = (typeof DESKTOP_KINDS)[number];
 
 export interface DesktopSettings extends VmSettings, LogSettings {
   desktop: DesktopKind;
+  fileRoots: string[];
   helperCommand: string | undefined;
   screenInput: 'auto' | 'cliclick';
 }

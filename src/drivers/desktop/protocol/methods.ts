@@ -179,6 +179,10 @@ export const METHODS = {
     }),
     result: sent,
   },
+  clipboard: {
+    params: z.object({ since: z.string().optional() }),
+    result: z.object({ version: z.string(), text: z.string().optional() }),
+  },
   release: { params: nothing, result: nothing },
   settle: {
     params: aboutApp.extend({ quiet_ms: duration, first_ms: duration, limit_ms: duration }),

@@ -63,6 +63,11 @@ export class Browsing {
     return this.current as BrowserContext;
   }
 
+  /** Any other browser shares its clipboard with a person. */
+  get hasOwnClipboard(): boolean {
+    return this.headless && !this.settings.browserEndpoint;
+  }
+
   /** It stays known after the tab or the browser is gone. */
   get url(): string | undefined {
     return this.active?.failure?.url ?? this.active?.page.url();
@@ -74,6 +79,8 @@ export class Browsing {
     const context = await browser.newContext({
       ...this.options,
       storageState,
+      // A person's browser lets a page copy after a click, but the headless shell refuses.
+      permissions: this.hasOwnClipboard ? ['clipboard-write'] : undefined,
       proxy: originBlockingProxy(this.settings),
     });
     const old = this.current;

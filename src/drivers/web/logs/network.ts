@@ -1,5 +1,7 @@
 import type { BrowserContext, Request } from 'playwright-core';
 import { BoundedLog } from '../../bounded-log.js';
+import type { LoggedRequest } from '../../driver.js';
+import { isAllowed } from '../access.js';
 import type { WebSettings } from '../settings.js';
 
 export interface NetworkEntry {
@@ -38,6 +40,7 @@ export class NetworkLog {
   /** The number of the newest request. */
   newest = 0;
   beforeLastAction = 0;
+  beforeRestart = 0;
   /** How many requests may have changed something on a server. */
   writes = 0;
 
@@ -69,6 +72,13 @@ export class NetworkLog {
       const responseBody = WITH_DATA.includes(request.resourceType()) ? this.bodyOf(request) : undefined;
       this.update(request, { durationMs: Math.max(0, Math.round(request.timing().responseEnd)), responseBody });
     });
+  }
+
+  sinceRestart(): { entries: LoggedRequest[]; hasDropped: boolean } {
+    const entries = this.log.entries
+      .filter(({ number }) => number > this.beforeRestart)
+      .map((entry) => ({ ...entry, isBlocked: !entry.isMocked && !isAllowed(entry.url, this.settings) }));
+    return { entries, hasDropped: entries.length < this.newest - this.beforeRestart };
   }
 
   update(request: Request, facts: Partial<NetworkEntry>): void {

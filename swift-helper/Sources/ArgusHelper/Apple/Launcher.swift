@@ -42,7 +42,7 @@ enum Launcher {
     return try AppBundle.find(named: target)
   }
 
-  /// Through `open`, because NSWorkspace cannot redirect an app's stderr.
+  /// Through `open`, because NSWorkspace cannot redirect an app's output.
   private static func open(_ bundle: AppBundle, _ args: [String], _ request: Request) throws -> LaunchFolder {
     let instances = { () -> [ProcessRef] in
       NSWorkspace.shared.runningApplications
@@ -58,7 +58,10 @@ enum Launcher {
       !$0.hasPrefix("-") && ($0.contains("://") || FileManager.default.fileExists(atPath: $0))
     }
     let passed: [String] = areDocuments ? args : ["--args"] + args
-    let arguments: [String] = ["-a", bundle.path, "--stderr", "\(folder.path)/stderr"] + passed
+    var arguments: [String] = ["-a", bundle.path]
+    for name in ["stdout", "stderr"] { arguments += ["--\(name)", "\(folder.path)/\(name)"] }
+    for (name, value) in LaunchFolder.unbuffered { arguments += ["--env", "\(name)=\(value)"] }
+    arguments += passed
     let outcome = try Tool.system("open").run(arguments, limit: 50, request)
     guard outcome.status == 0 else {
       throw HelperError(

@@ -6,11 +6,14 @@ struct LaunchFolder {
   private static let used = Shared<Set<String>>([])
   // The inner shell is replaced by the program, and the outer one waits for its status.
   private static let supervisor =
-    #"sh -c 'echo $$ >"$0/pid"; exec "$@" 2>>"$0/stderr"' "$0" "$@"; echo $? >"$0/status""#
+    #"sh -c 'echo $$ >"$0/pid"; exec "$@" >>"$0/stdout" 2>>"$0/stderr"' "$0" "$@"; echo $? >"$0/status""#
   private static let signals: [Int32: String] = [
     SIGHUP: "SIGHUP", SIGINT: "SIGINT", SIGILL: "SIGILL", SIGTRAP: "SIGTRAP", SIGABRT: "SIGABRT", SIGFPE: "SIGFPE",
     SIGKILL: "SIGKILL", SIGBUS: "SIGBUS", SIGSEGV: "SIGSEGV", SIGTERM: "SIGTERM",
   ]
+
+  /// Swift and Python would hold back what they print to a file.
+  static let unbuffered: [String: String] = ["NSUnbufferedIO": "YES", "PYTHONUNBUFFERED": "1"]
 
   let path: String
 
@@ -19,6 +22,7 @@ struct LaunchFolder {
     try FileManager.default.createDirectory(
       atPath: path, withIntermediateDirectories: false, attributes: [.posixPermissions: 0o700])
     Self.used.use { _ = $0.insert(path) }
+    write("stdout", "")
     write("stderr", "")
   }
 
@@ -35,10 +39,18 @@ struct LaunchFolder {
     for path in used.use({ $0 }) { try? FileManager.default.removeItem(atPath: path) }
   }
 
+  /// Bounds the output of apps that nobody asks about.
+  static func rotateOutputs() {
+    for path in used.use({ $0 }) {
+      for name in ["stdout", "stderr"] { OutputFile(path: "\(path)/\(name)").rotate() }
+    }
+  }
+
   /// Starts a program that is not an app bundle, such as the product of `swift build`.
   func supervise(_ program: String, _ arguments: [String]) throws {
     let shell = Process()
     shell.setCommand("/bin/sh", ["-c", Self.supervisor, path, program] + arguments)
+    shell.environment = ProcessInfo.processInfo.environment.merging(Self.unbuffered) { own, _ in own }
     shell.standardInput = FileHandle.nullDevice
     shell.standardOutput = FileHandle.nullDevice
     shell.standardError = FileHandle.nullDevice
@@ -59,12 +71,14 @@ struct LaunchFolder {
   }
 
   var stderrTail: String {
-    guard let file = FileHandle(forReadingAtPath: "\(path)/stderr"), let size = try? file.seekToEnd() else { return "" }
-    defer { try? file.close() }
-    let start = size - min(size, 2000)
-    try? file.seek(toOffset: start)
-    let text = String(decoding: (try? file.readToEnd()) ?? Data(), as: UTF8.self)
-    return (start > 0 ? "…" : "") + text.trimmingCharacters(in: .whitespacesAndNewlines)
+    let (bytes, end) = OutputFile(path: "\(path)/stderr").read(from: 0, limit: 2000)
+    let text = String(decoding: bytes, as: UTF8.self)
+    return (end > bytes.count ? "…" : "") + text.trimmingCharacters(in: .whitespacesAndNewlines)
+  }
+
+  func output(_ name: String, from offset: Int) -> OutputPiece {
+    let (bytes, end) = OutputFile(path: "\(path)/\(name)").read(from: max(0, offset))
+    return OutputPiece(data: bytes.base64EncodedString(), end: end)
   }
 
   func read(_ name: String) -> String? {

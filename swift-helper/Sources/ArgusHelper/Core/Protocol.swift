@@ -30,6 +30,12 @@ enum Params {
     let args: [String]
   }
   struct Launched: Decodable { let launch: String }
+  struct Output: Decodable {
+    let launch: String
+    let stdout: Int
+    let stderr: Int
+  }
+  struct Clipboard: Decodable { let since: String? }
   struct Quit: Decodable {
     let app: ProcessRef
     let force: Bool
@@ -148,6 +154,16 @@ struct LaunchStatus: Encodable {
   var pids: [Int32] = []
   var exit: Exit?
   let stderr: String
+}
+
+struct OutputPiece: Encodable {
+  let data: String
+  let end: Int
+}
+
+struct ClipboardFacts: Encodable {
+  let version: String
+  var text: String?
 }
 
 struct Window: Encodable {

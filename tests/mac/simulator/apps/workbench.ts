@@ -34,7 +34,10 @@ export const workbench: Program = {
         infoButton(),
         button('Cancel', [20, 200, 90, 28]),
         button('Publish', [120, 200, 90, 28], undefined, { AXEnabled: false }),
-        button('Crash', [220, 200, 90, 28], () => app.crash('SIGSEGV', 'fatal: the workbench fell over')),
+        button('Crash', [220, 200, 90, 28], () => {
+          app.print('goodbye');
+          app.crash('SIGSEGV', 'fatal: the workbench fell over');
+        }),
         // A custom view that calls itself a button, and has no action.
         new View('AXButton', [320, 200, 90, 28], { AXTitle: 'Custom', click: () => {} }),
         text(() => `Saved: ${saved}`, [20, 250, 400, 20]),
