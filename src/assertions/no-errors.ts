@@ -47,7 +47,8 @@ export const noErrors = defineAssertion({
     if (claim?.counts?.[0]) return claimResult(claim, { fails: true, failedBefore: true, isCaused: false });
     const find = async (): Promise<LogEntry | undefined> => {
       await driver.refreshLogs?.(deadline);
-      return matching(driver.logs?.().sinceRestart.entries ?? [], message)[0];
+      // The newest is the likeliest to be the steps' doing.
+      return matching(driver.logs?.().sinceRestart.entries ?? [], message).at(-1);
     };
     const timeoutMs = Math.min(claim?.quick ? 300 : Infinity, within === undefined ? LATE_ERROR_MS : within * 1000);
     const doubt = (await deadline.poll(timeoutMs, 50, find)) ? undefined : await doubtOf(context, timeoutMs);
