@@ -16,10 +16,14 @@ import { type AppSettings, ScenarioApp } from './app.js';
 import { isAction, isAssertion, type Scenario, type ScenarioStep, stemOf } from './format/scenario.js';
 import type { Model } from './model/model.js';
 import { Sentences } from './model/sentences.js';
+import { BEFORE_TIMEOUT_S, runBefore } from './setup/before.js';
+import type { Servers } from './setup/servers.js';
 import { outcomeOf, type StepOutcome } from './step-outcome.js';
 
 // On top of an assertion's own wait: late content, and scrolling through long lists.
 const SEARCH_TIMEOUT_S = 60;
+// On top of a command's own limit, for stopping it.
+const STOP_TIMEOUT_S = 30;
 const SHOWN_BUDGET = 1500;
 
 export interface PlayOptions {
@@ -31,6 +35,7 @@ export interface PlayOptions {
   keepFailed: boolean;
   /** Called only when a sentence has no cached actions that still work. */
   model(): Promise<Model>;
+  servers: Servers;
   onStep(step: StepResult): void;
 }
 
@@ -99,7 +104,9 @@ class Player {
     this.keepSecrets();
     // A shell line's variables are the shell's to expand, which keeps their values from being run.
     const isShellLine = 'command' in target && !target.args;
-    await app.start(isShellLine ? target : expand(target), options.relaunch);
+    const expanded = isShellLine ? target : expand(target);
+    await this.setUp();
+    await app.start(expanded, options.relaunch);
     for (const { line, step } of steps) {
       const start = performance.now();
       const taken = await this.take(step).catch(outcomeOf);
@@ -130,6 +137,33 @@ class Player {
       for (const name of variablesIn(typed)) vault.add(process.env[name] ?? '');
     }
     this.result.line = undefined;
+  }
+
+  /** The server comes first, as a reset may be a request to it. */
+  private async setUp(): Promise<void> {
+    const { app, result, options } = this;
+    const { before, serve, lines } = this.scenario;
+    if ((before || serve) && ['vm', 'remote'].includes(app.workspace.drivers.desktop.name))
+      throw new ArgusError(
+        'unsupported',
+        'before and serve would run on this machine, and not where the desktop is.',
+        'Run this scenario without --desktop vm and --helper-command.',
+      );
+    if (serve) {
+      result.line = lines.serve;
+      const expanded = { ...serve, url: expand(serve.url) };
+      // Another worker's attempt to start it may come first.
+      await app.runInternal('serve', { reach: 'start', timeoutS: 2 * serve.timeout + STOP_TIMEOUT_S }, (deadline) =>
+        options.servers.ensure(expanded, deadline),
+      );
+    }
+    if (before) {
+      result.line = lines.before;
+      await app.runInternal('before', { reach: 'start', timeoutS: BEFORE_TIMEOUT_S + STOP_TIMEOUT_S }, (deadline) =>
+        runBefore(before, deadline),
+      );
+    }
+    result.line = undefined;
   }
 
   private async take(step: ScenarioStep): Promise<StepOutcome> {
@@ -187,6 +221,8 @@ class Player {
     const { app, result } = this;
     const { session } = app;
     Object.assign(result, { outcome, message, code, line });
+    const { serve } = this.scenario;
+    if (serve) result.notes.push(...this.options.servers.noteOn(expand(serve.url)));
     const snapshot = await app.observe().catch(() => undefined);
     if (snapshot)
       result.shown = session.driver.supports.elements

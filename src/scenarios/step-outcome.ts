@@ -25,5 +25,5 @@ export function outcomeOf(error: unknown, given?: Outcome): StepOutcome {
   const outcome = given ?? OUTCOMES[code] ?? 'error';
   const isForPeople =
     (outcome === 'error' || code === 'budget_exhausted') && code !== 'aborted' && code !== 'cancelled';
-  return { outcome, code, message: isForPeople ? `${message} ${next}` : message };
+  return { outcome, code, message: isForPeople ? `${message}${message.endsWith('\n') ? '' : ' '}${next}` : message };
 }

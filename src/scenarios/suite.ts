@@ -21,6 +21,8 @@ import { readScenario, type Scenario } from './format/scenario.js';
 import { readConfig } from './model/config.js';
 import type { Model } from './model/model.js';
 import { play } from './play.js';
+import { conflicts } from './setup/conflicts.js';
+import { Servers } from './setup/servers.js';
 
 export const DEFAULT_FOLDER = '.argus';
 export const IS_SCENARIO = /\.test\.ya?ml$/i;
@@ -112,11 +114,18 @@ export async function runSuite(
 
   // The host desktop has one mouse, so its scenarios all go to the first worker.
   const needsHost = ({ target }: Scenario): boolean => settings.desktop === 'host' && !!capabilitiesOf(target).display;
+  const servers = new Servers();
+  const playing = new Map<Scenario, Promise<unknown>>();
   const work = async (worker: number): Promise<void> => {
     for (;;) {
-      const next = waiting.findIndex((scenario) => worker === 0 || !needsHost(scenario));
-      if (next < 0) return;
-      const [scenario] = waiting.splice(next, 1) as [Scenario];
+      const own = waiting.filter((scenario) => worker === 0 || !needsHost(scenario));
+      if (own.length === 0) return;
+      const scenario = own.find((one) => ![...playing.keys()].some((other) => conflicts(one, other)));
+      if (!scenario) {
+        await Promise.race(playing.values());
+        continue;
+      }
+      waiting.splice(waiting.indexOf(scenario), 1);
       const prefix = workers > 1 ? `[${scenario.name}] ` : '  ';
       if (workers === 1) print(`${scenario.name} (${scenario.file})`);
       const onStep = ({ outcome, words, seconds, message }: StepResult): void =>
@@ -125,10 +134,14 @@ export async function runSuite(
         );
       const open = (): Promise<Model> =>
         (model ??= import('./model/model.js').then(({ Model }) => Model.open(readConfig(options.config))));
-      finish(await play(scenario, { ...options, settings, signal, onStep, model: open }));
+      const result = play(scenario, { ...options, settings, signal, servers, onStep, model: open }).finally(() =>
+        playing.delete(scenario),
+      );
+      playing.set(scenario, result);
+      finish(await result);
     }
   };
-  await Promise.all(Array.from({ length: workers }, (_, worker) => work(worker)));
+  await Promise.all(Array.from({ length: workers }, (_, worker) => work(worker))).finally(() => servers.stopAll());
 
   const all = files.map((file) => results.get(file) as ScenarioResult);
   const seconds = Math.round(performance.now() - start) / 1000;

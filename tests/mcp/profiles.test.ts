@@ -11,6 +11,7 @@ const SHARED_TOOLS = {
   record_bug: 'title! severity! evidence verify finding_id | D',
   record_observation: 'title! evidence! category screenshot | L',
   get_errors: ' | D',
+  run_steps: 'steps! save_as relaunch | D',
   test_action: 'target! expectation expect accept_dialog | D',
 };
 const WEB_TOOLS = {
@@ -122,6 +123,6 @@ test('the profiles have the sizes of the contract, and the default list fits 20,
   const lists = await Promise.all(
     ['screen', 'web', 'advanced', 'full'].map((profile) => listOf('--tool-profile', profile)),
   );
-  expect(lists.map(({ tools }) => tools.length)).toEqual([21, 30, 65, 82]);
+  expect(lists.map(({ tools }) => tools.length)).toEqual([22, 30, 65, 82]);
   expect(Buffer.byteLength(JSON.stringify(await listOf()))).toBeLessThanOrEqual(20_000);
 });

@@ -5,8 +5,9 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { DESKTOP } from '../../src/drivers/desktop/driver.js';
 import { writeScenario } from '../../src/export/scenario-file.js';
+import { STEPS } from '../../src/runner/written-steps.js';
 import { scenarioSchema } from '../../src/scenarios/format/json-schema.js';
-import { readScenario, STEPS } from '../../src/scenarios/format/scenario.js';
+import { readScenario } from '../../src/scenarios/format/scenario.js';
 import { expand } from '../../src/system/variables.js';
 import { newProject } from '../support/project.js';
 
@@ -79,7 +80,10 @@ test.each([
   ['two targets', 'target: { app: a, url: b }\nsteps: [relaunch]', /:1: target: must have one of/],
   ['no steps', 'target: { app: a }\nsteps:\n  -\n', /:2: steps: there are none/],
   ['nothing', '', /:1: a scenario has a target and steps/],
-  ['a newer version', `version: 2\nnovelty: 1\n${withSteps('click: A')}`, /:1: version: is from a newer Argus/],
+  ['a newer version', `version: 3\nnovelty: 1\n${withSteps('click: A')}`, /:1: version: is from a newer Argus/],
+  ['serve without a url', `serve: { command: npm start }\n${withSteps('click: A')}`, /:1: serve.url: is missing/],
+  ['serve as text', `serve: npm start\n${withSteps('click: A')}`, /:1: serve: must be keys with values/],
+  ['before as a list', `before: [a, b]\n${withSteps('click: A')}`, /:1: before: must be text/],
   ['Latin-1', Buffer.from(withSteps('click: Café'), 'latin1'), /:3: it is neither UTF-8 nor UTF-16/],
   ['exploding aliases', bomb, /:\d+: it expands/],
   ['an alias of itself', withSteps('&a [*a]'), /:3: it expands/],
@@ -151,6 +155,8 @@ test('the published schema is current, takes the examples and refuses a misspelt
   const examples = ['editor', 'todo', 'terminal'].map((name) => readFileSync(`examples/${name}.test.yaml`, 'utf8'));
   expect([...examples, CLEAN].map((text) => fits(parse(text)))).toEqual([true, true, true, true]);
   expect(['clik: Save', 'click: { count: 2 }'].map((step) => fits(parse(withSteps(step))))).toEqual([false, false]);
+  const setUp = (serve) => parse(`version: 2\nbefore: rm data\nserve: ${serve}\n${withSteps('wait: 1')}`);
+  expect(['{ command: a, url: b }', '{ command: a }'].map((serve) => fits(setUp(serve)))).toEqual([true, false]);
   const manual = readFileSync('docs/scenarios.md', 'utf8');
   expect(Object.keys(STEPS).filter((name) => !manual.includes(`\`${name}`))).toEqual([]);
 });

@@ -3,9 +3,9 @@ import type { IPty } from '@lydell/node-pty';
 import type { IBufferLine, Terminal } from '@xterm/headless';
 import { Deadline } from '../../system/deadline.js';
 import { ArgusError, messageOf } from '../../system/errors.js';
+import { signalSession } from '../../system/process-session.js';
 import { sendSignal } from '../../system/processes.js';
 import type { Exit } from '../exit.js';
-import { signalSession } from './leftovers.js';
 import { onOutput } from './output.js';
 
 const SCROLLBACK = 10_000;

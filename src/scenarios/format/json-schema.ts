@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { STEPS } from '../../runner/written-steps.js';
 import type { StepSyntax } from '../../steps/syntax.js';
-import { HEADER, TARGETS } from './scenario.js';
+import { HEADER, SERVE, TARGETS } from './scenario.js';
 
 export function schemaOfFields(fields: z.ZodRawShape): Record<string, unknown> {
   const { $schema: _, required: __, ...schema } = z.toJSONSchema(z.strictObject(fields), { io: 'input' });
@@ -43,6 +43,7 @@ export function scenarioSchema(): object {
     required: ['target', 'steps'],
     properties: {
       ...(asWritten(schemaOfFields(HEADER).properties) as object),
+      serve: asWritten(schemaOfFields(SERVE)),
       target: { oneOf: asWritten(Object.values(TARGETS).map(schemaOfFields)) },
       steps: {
         type: 'array',

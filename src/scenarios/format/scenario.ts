@@ -6,15 +6,18 @@ import type { Capabilities } from '../../drivers/capabilities.js';
 import { capabilitiesOf, type Target } from '../../drivers/factory.js';
 import { STEPS } from '../../runner/written-steps.js';
 import { closest, isMapping, Malformed, parseFields, parseStep, unknownKey } from '../../steps/parse.js';
-import { phrase, plainKey } from '../../steps/syntax.js';
+import { type Fields, phrase, plainKey } from '../../steps/syntax.js';
 import { asText, listOf, whole } from '../../system/lenient.js';
 import { safeRelativePath } from '../../system/paths.js';
 import { YamlFile } from './yaml-file.js';
 
-export const FORMAT_VERSION = 1;
+// Version 2 only adds keys and steps, so every file is read alike.
+const FORMAT_VERSION = 2;
 const MAX_SENTENCE_LENGTH = 2000;
 
 export type ScenarioStep = Action | Assertion | { kind: 'sentence'; text: string };
+
+export type Serve = Fields<typeof SERVE>;
 
 export interface Scenario {
   file: string;
@@ -22,6 +25,10 @@ export interface Scenario {
   target: Target;
   stage: string[];
   collect: string[];
+  before?: string;
+  serve?: Serve;
+  /** Where those two keys are. */
+  lines: { before: number; serve: number };
   steps: { line: number; step: ScenarioStep }[];
 }
 
@@ -44,9 +51,17 @@ export const TARGETS = {
     rows: whole(2, 200).default(24),
   },
 };
-export const version = whole(1, 1000)
-  .refine((number) => number <= FORMAT_VERSION, 'is from a newer Argus. Update this one')
-  .optional();
+export const versionUpTo = (newest: number) =>
+  whole(1, 1000)
+    .refine((number) => number <= newest, 'is from a newer Argus. Update this one')
+    .optional();
+const version = versionUpTo(FORMAT_VERSION);
+const shellLine = z
+  .string()
+  .trim()
+  .min(1, 'must not be empty')
+  .refine((line) => !line.includes('\0'), 'must not hold a NUL');
+export const SERVE = { command: shellLine, url: TARGETS.url.url, timeout: whole(1, 3600).default(60) };
 const paths = listOf(
   asText(z.string().max(4096).refine(safeRelativePath, 'must be a relative path that stays inside its folder')),
   100,
@@ -58,6 +73,7 @@ export const HEADER = {
   description: z.string().optional(),
   stage: paths.optional(),
   collect: paths.optional(),
+  before: shellLine.optional(),
 };
 
 function parseTarget(given: unknown): Target {
@@ -106,14 +122,18 @@ export function readScenario(file: string): Scenario {
     steps,
     stage = [],
     collect = [],
+    before,
+    serve,
   } = yaml.reading([], () => {
     if (!isMapping(yaml.value))
       throw new Malformed('a scenario has a target and steps. `argus init` writes an example');
     // A newer file's unknown keys are explained by its version.
     parseFields({ version }, { version: yaml.value.version });
-    return parseFields({ ...HEADER, target: z.unknown().optional(), steps: z.array(z.unknown()) }, yaml.value);
+    const later = z.unknown().optional();
+    return parseFields({ ...HEADER, serve: later, target: later, steps: z.array(z.unknown()) }, yaml.value);
   });
   const parsed = yaml.reading(['target'], () => parseTarget(target));
+  const server = serve === undefined ? undefined : yaml.reading(['serve'], () => parseFields(SERVE, serve));
   const read = steps.flatMap((entry, index) => {
     const isEmpty =
       entry === null ||
@@ -133,6 +153,9 @@ export function readScenario(file: string): Scenario {
       steps: read,
       stage: stage.map(plain),
       collect: collect.map(plain),
+      before,
+      serve: server,
+      lines: { before: yaml.lineOf(['before']), serve: yaml.lineOf(['serve']) },
     };
   });
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Malformed, parseFields } from '../../steps/parse.js';
 import { phrase } from '../../steps/syntax.js';
 import { choice, decimal, whole, yesOrNo } from '../../system/lenient.js';
-import { version } from '../format/scenario.js';
+import { versionUpTo } from '../format/scenario.js';
 import { YamlFile } from '../format/yaml-file.js';
 
 export const CONFIG_FILE = '.argus/config.yaml';
@@ -74,7 +74,10 @@ export function readConfig(chosen: string | undefined): Config {
     return { model: providerOf({}), isChosen: false, budgets: parseFields(BUDGETS, {}) };
   const yaml = new YamlFile(chosen ?? CONFIG_FILE);
   const { model, budgets } = yaml.reading([], () =>
-    parseFields({ version, model: z.unknown().optional(), budgets: z.unknown().optional() }, yaml.value ?? {}),
+    parseFields(
+      { version: versionUpTo(1), model: z.unknown().optional(), budgets: z.unknown().optional() },
+      yaml.value ?? {},
+    ),
   );
   return {
     model: yaml.reading(['model'], () => providerOf(model ?? {})),

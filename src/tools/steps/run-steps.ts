@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Inexpressible } from '../../export/exported-test.js';
 import { isActionStep } from '../../ledger/receipts.js';
 import { parseSteps } from '../../runner/written-steps.js';
 import { ArgusError, toArgusError } from '../../system/errors.js';
@@ -73,7 +74,8 @@ const runSteps = defineTool({
     // The steps have run, and the reply has to say so whatever else goes wrong.
     const savingNotes = await saving().catch((error: unknown) => {
       saved = undefined;
-      return [`Nothing was saved. ${toArgusError(error).message}`];
+      const cause = error instanceof Inexpressible ? `${error.message}.` : toArgusError(error).message;
+      return [`Nothing was saved: ${cause}`];
     });
     const maxLength = Math.min(MAX_LINE_LENGTH, Math.floor(LINES_BUDGET / reports.length));
     const lines = reports.map((report, index) => `${index + 1}. ${lineFor(report, batch.wordsFor(report), maxLength)}`);

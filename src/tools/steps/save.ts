@@ -2,7 +2,6 @@
 import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { type ExportedTest, Inexpressible } from '../../export/exported-test.js';
 import type { Check } from '../../ledger/receipts.js';
 import type { Session } from '../../session/session.js';
 import { ArgusError } from '../../system/errors.js';
@@ -38,14 +37,7 @@ export async function save(
   own: number,
 ): Promise<string[]> {
   const { journeyFile } = await import('../../export/finding-scenario.js');
-  let file: ExportedTest;
-  try {
-    file = journeyFile(name, journey, driver.supports);
-  } catch (error) {
-    if (error instanceof Inexpressible) return [`The steps were not saved: ${error.message}.`];
-    throw error;
-  }
-  const { source, inputs } = file;
+  const { source, inputs } = journeyFile(name, journey, driver.supports);
   withStorageErrors('The scenario cannot be written', () => writeOrRemove(path, source, 'wx'));
   const earlier = journey.steps.length - own;
   return [
