@@ -7,7 +7,7 @@ import { type ActionObserver, type ActionResult, type Driver, NO_OBSERVER } from
 import { requireRunning } from '../drivers/exit.js';
 import type { Deadline } from '../system/deadline.js';
 import { ArgusError, hasCode } from '../system/errors.js';
-import { createSnapshot } from '../tree/element.js';
+import { createSnapshot, type Snapshot } from '../tree/element.js';
 
 const RETRY_MS = 200;
 // For a program that prints its last line, and then fails.
@@ -97,14 +97,17 @@ export class Runner<Own extends Driver = Driver> {
 
   /** It is no input, so assertions still judge by the action before it. */
   private async wait(seconds: number, deadline: Deadline): Promise<ActionResult> {
-    await deadline.sleep(seconds * 1000);
+    const snapshot = (): Promise<Snapshot> =>
+      this.driver.snapshot(deadline).catch((error: unknown) => {
+        // The next step may be the one that restarts it.
+        if (hasCode(error, 'app_exited', 'app_not_responding')) return createSnapshot([]);
+        throw error;
+      });
+    const end = performance.now() + seconds * 1000;
+    const before = await snapshot();
+    await deadline.sleep(Math.max(0, end - performance.now()));
+    const after = await snapshot();
     this.state.found = [];
-    const before = createSnapshot([]);
-    const after = await this.driver.snapshot(deadline).catch((error: unknown) => {
-      // The next step may be the one that restarts it.
-      if (hasCode(error, 'app_exited', 'app_not_responding')) return before;
-      throw error;
-    });
     return { summary: `Waited ${seconds} s`, method: 'wait', notes: [], before, after };
   }
 

@@ -42,6 +42,8 @@ interface Call {
   signal: AbortSignal;
   enter: (stage: string) => void;
   receivedAt: number;
+  /** What is left of the call that this one is inside. */
+  remainingMs?: number;
   typedSecret?: boolean;
 }
 
@@ -158,8 +160,8 @@ export class Pipeline {
     return tool && !this.tools.includes(tool) ? tool.profiles[0] : undefined;
   };
 
-  private readonly callInside = (tool: Tool, signal: AbortSignal): Promise<Answer> =>
-    this.record({ tool, args: {}, signal, enter() {}, receivedAt: performance.now() });
+  private readonly callInside = (tool: Tool, { signal, remainingMs }: Deadline): Promise<Answer> =>
+    this.record({ tool, args: {}, signal, enter() {}, receivedAt: performance.now(), remainingMs });
 
   /** The intent is stored before anything happens, and the outcome whatever happens. */
   private async record(call: Call): Promise<Answer> {
@@ -244,14 +246,14 @@ export class Pipeline {
     }
   }
 
-  private guard({ tool, args, signal, enter, receivedAt }: Call, step: Step): Promise<Answer> {
+  private guard({ tool, args, signal, enter, receivedAt, remainingMs = Infinity }: Call, step: Step): Promise<Answer> {
     const { workspace, callInside, missingProfileFor } = this;
     const { session, panic } = workspace;
     const declared = tool.profiles.includes('screen') || tool.needs === 'screen' ? 'callTimeoutS' : 'webCallTimeoutS';
     const setting = (tool.needs === 'session' && session?.driver.supports.timeout) || declared;
     const seconds = Math.max(this.settings[setting], tool.timeoutS ?? (tool.restarts ? RESTART_TIMEOUT_S : 0));
     const slowdown = setting === 'callTimeoutS' ? workspace.drivers.desktop.slowdown : 1;
-    return Deadline.within(seconds * 1000 * slowdown, (deadline) => {
+    return Deadline.within(Math.min(seconds * 1000 * slowdown, Math.round(remainingMs)), (deadline) => {
       signal.throwIfAborted();
       signal.addEventListener('abort', () => deadline.stop(signal.reason));
       const queuedMs = performance.now() - receivedAt;

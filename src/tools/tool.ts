@@ -43,7 +43,7 @@ export interface Context<Needs extends Need> {
   /** How long the call waited for its turn. */
   queuedMs: number;
   /** Runs another call within this one's turn, with its own guards and its own record. */
-  callInside(tool: Tool, signal: AbortSignal): Promise<Answer>;
+  callInside(tool: Tool, deadline: Deadline): Promise<Answer>;
   /** The smallest profile that has a tool, if the server's own does not. */
   missingProfileFor(tool: string): Profile | undefined;
 }

@@ -78,7 +78,7 @@ export class Batch {
   /** The time that the call waited in the queue counts, as it does for the client. */
   private call(tool: Tool): Promise<Answer> {
     const { deadline, queuedMs, callInside } = this.context;
-    return deadline.part(queuedMs + RESERVE_MS, ({ signal }) => callInside(tool, signal));
+    return deadline.part(queuedMs + RESERVE_MS, (inner) => callInside(tool, inner));
   }
 
   private async act(action: Action): Promise<StepReport> {
