@@ -43,7 +43,7 @@ function parseList<Step extends RunnableStep>(
 /** Leaves out what only a scenario file may do. */
 function parseToolStep(written: unknown, supports: Capabilities): RunnableStep {
   if (typeof written === 'string')
-    throw new Malformed('a step is a name with a value. Only a scenario file may have a sentence');
+    throw new Malformed('a step is a name with a value, such as click: Save. Only a scenario file may have a sentence');
   const { relaunch = null, screenshot } = isMapping(written) ? written : {};
   // A tool restarts the app under test, and starts no other program.
   const isEmpty = relaunch === null || (isMapping(relaunch) && Object.keys(relaunch).length === 0);
