@@ -5,7 +5,7 @@ import { escapeForPattern, quote } from '../tree/text.js';
 import { occurrences } from '../tree/visible-text.js';
 import { defineAssertion, failed, inconclusive, PASSED, within } from './shared/definition.js';
 import { fingerprintOf } from './shared/fingerprint.js';
-import { FOLD_HELPER, pattern, symptom } from './shared/playwright.js';
+import { expectSoon, FOLD_HELPER, pattern } from './shared/playwright.js';
 
 const exactPattern = (text: string): RegExp => new RegExp(text.split(/\s+/).map(escapeForPattern).join('\\s+'));
 
@@ -38,11 +38,10 @@ export const clipboard = defineAssertion({
   playwright({ text, within }) {
     const exact = `new RegExp(${JSON.stringify(exactPattern(text).source)})`;
     const isHeld = `onClipboardPage(page, () => navigator.clipboard.readText()).then((held) => ${exact}.test(held) && ${pattern(text)}.test(folded(held)))`;
-    const options = `{ message: ${symptom(`the clipboard lacks “${text}”`)}, timeout: ${within * 1000 + 1000} }`;
     return {
-      setup: ['await emptyClipboard(page);'],
+      setup: ["await onClipboardPage(page, () => navigator.clipboard.writeText(''));"],
       helpers: [FOLD_HELPER, CLIPBOARD_HELPER],
-      lines: [`await expect.poll(() => ${isHeld}, ${options}).toBe(true);`],
+      lines: [expectSoon(isHeld, true, `the clipboard lacks “${text}”`, within)],
     };
   },
 });
@@ -58,11 +57,5 @@ async function onClipboardPage<T>(page: Page, work: () => Promise<T>): Promise<T
   } finally {
     await context.close();
   }
-}
-
-/** Lets the app copy, and removes what an earlier test left. */
-async function emptyClipboard(page: Page): Promise<void> {
-  await page.context().grantPermissions(['clipboard-write']);
-  await onClipboardPage(page, () => navigator.clipboard.writeText(''));
 }
 `;

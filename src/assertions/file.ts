@@ -8,7 +8,7 @@ import { asText, yesOrNo } from '../system/lenient.js';
 import { quote } from '../tree/text.js';
 import { defineAssertion, failed, inconclusive, PASSED, type Result, within } from './shared/definition.js';
 import { fingerprintOf } from './shared/fingerprint.js';
-import { symptom } from './shared/playwright.js';
+import { expectSoon } from './shared/playwright.js';
 
 type Wanted = { path: string; contains?: string; exists?: boolean };
 
@@ -76,8 +76,7 @@ export const file = defineAssertion({
         ? `(${content}) ${exists ? '!==' : '==='} undefined`
         : `!!(${content})?.includes(${JSON.stringify(withLineFeeds(contains).normalize())})`;
     const wrong = contains === undefined ? (exists ? 'is missing' : 'exists') : `lacks “${contains}”`;
-    const options = `{ message: ${symptom(`the file “${path}” ${wrong}`)}, timeout: ${within * 1000 + 1000} }`;
-    return { helpers: [FILE_HELPER], lines: [`await expect.poll(async () => ${holds}, ${options}).toBe(true);`] };
+    return { helpers: [FILE_HELPER], lines: [expectSoon(holds, true, `the file “${path}” ${wrong}`, within)] };
   },
 });
 

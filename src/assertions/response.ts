@@ -5,7 +5,7 @@ import { phrase } from '../steps/syntax.js';
 import { whole } from '../system/lenient.js';
 import { clip, escapeForPattern, quote } from '../tree/text.js';
 import { defineAssertion, failed, inconclusive, passed, type Result, within } from './shared/definition.js';
-import { symptom } from './shared/playwright.js';
+import { expectSoon } from './shared/playwright.js';
 
 type Wanted = { url: string; method?: string; status: number };
 
@@ -89,13 +89,10 @@ export const response = defineAssertion({
   playwright({ url, method, status, within }) {
     const isMethod = method ? `=== ${JSON.stringify(method)}` : "!== 'OPTIONS'";
     const newest = `newestStatus(page, new RegExp(${JSON.stringify(urlPattern(url).source)}), (method) => method ${isMethod})`;
-    const message = symptom(`“${url}” does not answer HTTP ${status}`);
     return {
       setup: ['watchRequests(page);'],
       helpers: [REQUEST_HELPERS],
-      lines: [
-        `await expect.poll(() => ${newest}, { message: ${message}, timeout: ${within * 1000 + 1000} }).toBe(${status});`,
-      ],
+      lines: [expectSoon(newest, status, `“${url}” does not answer HTTP ${status}`, within)],
     };
   },
 });

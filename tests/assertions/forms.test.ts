@@ -40,6 +40,9 @@ const exported = (assertion, warnings = []) =>
 test.each([
   [{ kind: 'text_visible', text: 'Milk' }, '“Milk” is absent").toBe(true);'],
   [{ kind: 'text_absent', text: 'NaN' }, '“NaN” is present").toBe(false);'],
+  [{ kind: 'response', url: '/a', status: 201, within: 0 }, '“/a” does not answer HTTP 201").toBe(201);'],
+  [{ kind: 'file', path: 'a', exists: false, within: 0 }, 'the file “a” exists").toBe(true);'],
+  [{ kind: 'clipboard', text: 'A', within: 0 }, 'the clipboard lacks “A”").toBe(true);'],
   [{ kind: 'page_status', is_not: 500 }, 'the page answers HTTP 500").not.toBe(500);'],
   [{ kind: 'no_errors', message: 'boom' }, 'the page logs “boom”").toEqual([]);'],
   [{ kind: 'still_running', seconds: 3 }, 'the page hangs").toBe(true);'],

@@ -5,6 +5,9 @@ import { phrasePattern } from '../../tree/visible-text.js';
 export const SYMPTOM_KEYWORD = 'SYMPTOM:';
 
 export const symptom = (message: string): string => JSON.stringify(`${SYMPTOM_KEYWORD} ${message}`);
+/** Waits for `expression`, which may use `await`, to be `wanted`. */
+export const expectSoon = (expression: string, wanted: number | boolean, message: string, seconds: number): string =>
+  `await expect.configure({ timeout: ${seconds * 1000 + 2000} }).poll(async () => ${expression}, ${symptom(message)}).toBe(${wanted});`;
 export const pattern = (text: string): string => `new RegExp(${JSON.stringify(phrasePattern(text).source)}, 'u')`;
 
 /** Code that Argus also runs itself has its types in comments. A test gets them as types. */

@@ -25,6 +25,8 @@ const BASE_TIMEOUT_S = 60;
 const STEP_TIMEOUT_S = 10;
 const ANNOTATE = `test.info().annotations.push({ type: '${STEPS_DONE}' });`;
 const WATCH = 'watch(() => page, (tab) => (page = tab));';
+// A person's browser lets a page copy after a click, but Chromium's headless shell refuses.
+const ALLOW_COPY = "await page.context().grantPermissions(['clipboard-write']).catch(() => {});";
 const OPTIONAL_IMPORTS = {
   'type BrowserContext': /: BrowserContext\b/,
   'type Dialog': /: Dialog\b/,
@@ -58,7 +60,7 @@ class TestFile {
     }
     // Assertions of one kind share their setup.
     const blocks = new Map([...this.forms.values()].map(({ setup = [] }) => [setup.join('\n'), setup]));
-    this.setup = [...blocks.values()].flat();
+    this.setup = [ALLOW_COPY, ...[...blocks.values()].flat()];
   }
 
   body(start: string): string[] {
