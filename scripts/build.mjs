@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { ROOT, run } from './lib/run.mjs';
 
 const { build, buildSync } = await import('esbuild').catch((error) => {
@@ -88,4 +88,7 @@ buildSync({
   banner: { js: `(({ ${BUILT_INS} }) => {` },
   footer: { js: '})(window);' },
 });
+// Exported Playwright tests get these as they are written.
+for (const name of ['contrast.ts', 'visibility.ts'])
+  cpSync(`${ROOT}src/drivers/web/page-script/${name}`, `${ROOT}dist/page-source/${name}`);
 for (const command of commands) chmodSync(ROOT + command, 0o755);

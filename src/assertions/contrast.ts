@@ -3,6 +3,7 @@ import { decimal } from '../system/lenient.js';
 import { appearanceAssertion, describedFields, expectAppearance } from './shared/appearance.js';
 import { inWords } from './shared/container.js';
 import { defineAssertion, failed, inconclusive, PASSED } from './shared/definition.js';
+import { contrastCheck } from './shared/playwright-appearance.js';
 
 // WCAG's level AA for ordinary text.
 const DEFAULT_RATIO = 4.5;
@@ -29,4 +30,5 @@ export const contrast = defineAssertion({
       const measured = `${name} has a contrast ${low === high ? `of ${low}` : `between ${low} and ${high}`}.`;
       return (ratio.high < assertion.at_least ? failed : inconclusive)(measured);
     }),
+  playwright: contrastCheck,
 });

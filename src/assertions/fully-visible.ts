@@ -2,6 +2,7 @@ import { named, quoted } from '../actions/shared/fields.js';
 import { appearanceAssertion, describedFields, expectAppearance } from './shared/appearance.js';
 import { inWords } from './shared/container.js';
 import { defineAssertion, failed, inconclusive, PASSED } from './shared/definition.js';
+import { visibilityCheck } from './shared/playwright-appearance.js';
 
 export const fullyVisible = defineAssertion({
   ...appearanceAssertion,
@@ -17,4 +18,5 @@ export const fullyVisible = defineAssertion({
       if (seen?.problem) return failed(`${name} ${seen.problem}.`);
       return !seen || seen.doubt ? inconclusive(`${name} ${seen?.doubt ?? 'cannot be measured'}.`) : PASSED;
     }),
+  playwright: visibilityCheck,
 });

@@ -4,6 +4,19 @@ const once = (assertion) => ({ within: 0, ...assertion });
 const shows = (text, more = {}) => ({ text_visible: once({ text, ...more }) });
 
 export const casesWith = (file) => ({
+  'a label that a frame cuts off': {
+    pages: (ok) => ({
+      '/': `<h1>Plan</h1><div style="overflow:hidden;width:${pick(ok, 200, 60)}px"><iframe title=Cart src=cart></iframe></div>`,
+      '/cart': '<p>Total of all items</p>',
+    }),
+    should: [{ fully_visible: once({ of: 'Total of all items' }) }],
+  },
+  'pale text': {
+    pages: (ok) => ({
+      '/': `<h1>Shop</h1>No returns<form aria-label=Terms style="color:${pick(ok, '#767676', '#e2e2e2')}"><p>No <b>returns</b></p></form>`,
+    }),
+    should: [{ contrast: once({ of: 'No returns', in: 'Terms', at_least: 4.5 }) }],
+  },
   tabs: {
     pages: (ok) => ({
       '/': `<h1>Orders</h1><a href=receipt target=_blank>Receipt</a> <button onclick="window.open('pay')">Pay</button><p id=o></p>`,

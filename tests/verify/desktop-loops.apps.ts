@@ -9,7 +9,13 @@ import { fixture, newHost } from '../support/host.js';
 const BUGS = [
   [
     'A checkbox is lost on restart',
-    [{ element_exists: { name: 'Remind me', state: 'unchecked' } }, { click: 'Remind me' }, { relaunch: true }],
+    // A fresh start keeps the fixed app's setting, so each attempt resets it.
+    [
+      { click: 'Defaults' },
+      { element_exists: { name: 'Remind me', state: 'unchecked' } },
+      { click: 'Remind me' },
+      { relaunch: true },
+    ],
     { element_exists: { name: 'Remind me', state: 'checked', within: 1 } },
   ],
   [

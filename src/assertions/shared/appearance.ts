@@ -7,7 +7,15 @@ import { phrase } from '../../steps/syntax.js';
 import type { Snapshot, UiElement } from '../../tree/element.js';
 import { quote } from '../../tree/text.js';
 import { type Contained, container, inWords, isIn } from './container.js';
-import { type AssertionContext, inconclusive, type Moment, type Reading, type Result, within } from './definition.js';
+import {
+  type AssertionContext,
+  inconclusive,
+  type Moment,
+  type Reading,
+  type Result,
+  type Target,
+  within,
+} from './definition.js';
 import { expectPresent } from './presence.js';
 
 const RETRY_MS = 250;
@@ -29,13 +37,17 @@ function optionsFor(assertion: Described, snapshot: Snapshot): ResolveOptions {
   return readings.find((options) => resolve(snapshot, assertion.of, options).length > 0) ?? { accept };
 }
 
-export const describedIn = (assertion: Described, snapshot: Snapshot): UiElement[] =>
+const describedIn = (assertion: Described, snapshot: Snapshot): UiElement[] =>
   resolve(snapshot, assertion.of, optionsFor(assertion, snapshot));
 
 export const appearanceAssertion = {
   needs: 'elements',
   failsOnSight: true,
   subjects: ({ of }: Described): string[] => targetLabels(of),
+  target: (assertion: Described, snapshot?: Snapshot): Target => ({
+    descriptions: [assertion.of],
+    elements: snapshot ? describedIn(assertion, snapshot) : [],
+  }),
   /** A snapshot does not say how an element looks, only that it is there. */
   read(assertion: Described, { snapshot }: Moment): Reading {
     const elements = describedIn(assertion, snapshot);

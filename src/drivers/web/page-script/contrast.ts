@@ -5,7 +5,10 @@
  * filters. A group shares its colour and background. `solid` fills the text's place with its colour, and any other
  * `paint` is a colour for its letters. Without `paint`, the page is put back.
  */
-export function paintText(nodes: Node[], group: number, paint?: string): { groups: number; doubt?: string } {
+export function paintText(
+  nodes: Node[],
+  { group = 0, paint }: { group?: number; paint?: string },
+): { groups: number; doubt?: string } {
   const state = window as unknown as Record<symbol, (() => void)[] | undefined>;
   const UNDO = Symbol.for('argus.contrast');
   for (const step of state[UNDO] ?? []) step();

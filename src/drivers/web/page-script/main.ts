@@ -34,7 +34,7 @@ const api: PageApi = {
   iframeSelector,
   inspect,
   visibility: (ids, inner) => checkVisibility(nodesOf(ids), inner),
-  paintText: (ids = [], group = 0, paint) => paintText(nodesOf(ids), group, paint),
+  paintText: (ids = [], group = 0, paint) => paintText(nodesOf(ids), { group, paint }),
   contrastIn,
   layout,
   links,

@@ -58,11 +58,12 @@ export const packing: Program = {
         button('Sort by weight', [20, 40, 130, 28], sort),
         button('Export', [160, 40, 90, 28], exportList),
         remind,
+        button('Defaults', [310, 292, 90, 28], () => remind.traits.AXValue && remind.traits.press()),
         name,
         button('Add', [310, 80, 90, 28], add, { AXEnabled: () => !!name.text && !isBuggy }),
         new ScrollArea([20, 120, 380, 140], table),
         label(HINT, isBuggy ? 150 : 380),
-        text(() => status, [20, 298, 380, 18]),
+        text(() => status, [20, 298, 280, 18]),
       ],
     );
     app.setMenus([]);
