@@ -2,8 +2,9 @@
 import { appendFileSync, copyFileSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sharp from 'sharp';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { SERVER } from '../../scripts/lib/client.mjs';
+import { newMachine } from '../compat/released.js';
 import { sharedBrowser, startDashboard } from '../monitor/watching.js';
 import { newHome } from '../proxy/wrapping.js';
 import { newSite } from '../support/site.js';
@@ -232,6 +233,19 @@ test('the other formats give the checked page, the steps, what was proved and it
       expect(text).toContain(part);
     expect(text).not.toMatch(new RegExp(`ux.issue|${PASSWORD}`));
   }
+});
+
+test('a version 1 finding keeps its steps and screenshots, and claims no more than it stored', async () => {
+  const machine = await newMachine(onTestFinished);
+  const [{ id, steps_to_reproduce }] = machine.json('reports/web-replays.json').findings;
+  const { stdout } = await machine.argus(['report', machine.loadLedger('web-replays')]);
+  const page = await open(`file://${/\S+\.html/.exec(stdout)[0]}`);
+  const card = page.locator(`#${id}`);
+  expect(await card.locator('ol').first().locator('li').allTextContents()).toEqual(steps_to_reproduce);
+  expect(await card.locator('figcaption').allTextContents()).toEqual(['When it was recorded', 'When Argus checked it']);
+  expect(await card.textContent()).toMatch(/Claim: .* Reproduced 2\/2/);
+  expect(await page.locator('.basis, .failing, .animation').count()).toBe(0);
+  expect(await page.locator('main').textContent()).not.toContain('ux issue');
 });
 
 // Last, as it damages the run.
