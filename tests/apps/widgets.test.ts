@@ -1,16 +1,18 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fixtureSession, session, whats } from '../support/host.js';
+import { fixtureSession, session, sharedDesktop, whats } from '../support/host.js';
+
+const open = sharedDesktop();
 
 test('GTK 3: a caption names a dropdown before its tooltip does, and a long one is scrolled', async () => {
-  const { host, click } = await fixtureSession('choices.py');
+  const { host, click } = await open('choices.py');
   for (const step of ['Size dropdown', 'Large', 'Year dropdown', 'Year 2025', 'Size > Small']) await click(step);
   expect(whats(host.events('choice'))).toEqual(['Large', 'Year 2025', 'Small']);
 });
 
 test('GTK 3: a tab that its bar has no room for is listed and reached, and one that the app hides is not', async () => {
-  const { host, click, tryClick, outline } = await fixtureSession('choices.py');
+  const { host, click, tryClick, outline } = await open('choices.py');
   const listed = await outline();
   expect(listed).toContain('tab "Chapter 19" [out of view]');
   expect(listed).not.toMatch(/"Chapter 2"|tab "Step/);
@@ -20,7 +22,7 @@ test('GTK 3: a tab that its bar has no room for is listed and reached, and one t
 });
 
 test('GTK 4: both kinds of dropdown, a switch and tabs', async () => {
-  const { host, click, outline } = await fixtureSession('choices.py', { args: ['--gtk', '4'] });
+  const { host, click, outline } = await open('choices.py', { args: ['--gtk', '4'] });
   for (const step of ['Fruit dropdown', 'Cherry', 'Size dropdown', 'Medium', 'Sync switch', 'Advanced tab'])
     await click(step);
   expect(whats(host.events('choice'))).toEqual(['Cherry', 'Medium']);
@@ -48,7 +50,7 @@ test('Qt: an option that is wider than its list, and a context menu that is in n
 });
 
 test('two labels that read as one phrase are each clicked on their own word', async () => {
-  const { host, click } = await fixtureSession('game.py');
+  const { host, click } = await open('game.py');
   for (const label of ['Leave', 'Resume']) await click(label);
   expect(whats(host.events('click'))).toEqual(['Leave', 'Resume']);
 });

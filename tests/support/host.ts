@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { afterAll, expect, onTestFinished } from 'vitest';
 import { connect } from '../../scripts/lib/client.mjs';
 import { fixture, openHost } from '../../scripts/lib/host.mjs';
 
@@ -16,8 +16,11 @@ export async function newHost() {
 /** A real app, launched by Argus on a fresh desktop, with a session on it. */
 export async function session(target, { args = (_host) => [], flags = [], env = {}, start = {} } = {}) {
   const host = await newHost();
-  const argus = await host.argus(flags, env);
-  const { data } = await argus.must('screen_launch', { target, args: args(host), wait_s: 50 });
+  return launchOn(host, await host.argus(flags, env), target, args(host), start);
+}
+
+async function launchOn(host, argus, target, args, start = {}) {
+  const { data } = await argus.must('screen_launch', { target, args, wait_s: 50 });
   const started = await argus.must('start_screen_session', { target_app: String(data.pid), ...start });
   return { host, argus, pid: data.pid, started, ...verbs(argus) };
 }
@@ -25,6 +28,36 @@ export async function session(target, { args = (_host) => [], flags = [], env = 
 /** The same for a fixture, whose log is `stage.events`. */
 export function fixtureSession(name = 'workbench.py', { args = [], ...options } = {}) {
   return session(fixture(name), { ...options, args: (host) => ['--log', host.logFile, ...args] });
+}
+
+/**
+ * Like `fixtureSession`, with one desktop and server for a file's tests. Each still has an app, a log and a session
+ * of its own. A test that changes the desktop or the server needs `fixtureSession`.
+ */
+export function sharedDesktop() {
+  let shared: { host: Awaited<ReturnType<typeof openHost>>; argus: Awaited<ReturnType<typeof connect>> } | undefined;
+  const discard = async () => {
+    await shared?.host.close();
+    shared = undefined;
+  };
+  afterAll(discard);
+  return async (name = 'workbench.py', { args = [] } = {}) => {
+    if (!shared) {
+      const host = await openHost();
+      shared = { host, argus: await host.argus() };
+    }
+    const { host, argus } = shared;
+    let pid: number;
+    onTestFinished(async ({ task }) => {
+      // After a failure, a key may be down or a call still running.
+      if (task.result?.state !== 'pass') return discard();
+      await argus.must('screen_quit', { target: String(pid), force: true });
+      rmSync(host.logFile, { force: true });
+    });
+    const launched = await launchOn(host, argus, fixture(name), ['--log', host.logFile, ...args]);
+    pid = launched.pid;
+    return launched;
+  };
 }
 
 export function verbs(argus) {

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
-import { fixture, fixtureSession, heldInput, session, whats } from '../../support/host.js';
+import { fixture, fixtureSession, heldInput, session, sharedDesktop, whats } from '../../support/host.js';
+
+const open = sharedDesktop();
 
 test('an action says how it was done and what changed, even a little later', async () => {
-  const { host, click, tryClick } = await fixtureSession();
+  const { host, click, tryClick } = await open();
   const { data } = await click('Subscribe');
   expect(data).toMatchObject({ method: 'pointer click', changed: true });
   expect(data.changes).toContain('~ checkbox "Subscribe": now checked, now focused');
@@ -13,7 +15,7 @@ test('an action says how it was done and what changed, even a little later', asy
 });
 
 test('an ambiguous, disabled, covered or unknown target is refused, and nothing happens', async () => {
-  const { host, tryClick } = await fixtureSession();
+  const { host, tryClick } = await open();
   const ambiguous = await tryClick('Delete');
   expect(ambiguous.code).toBe('ambiguous');
   expect((await tryClick('Publish')).code).toBe('not_actionable');
@@ -29,7 +31,7 @@ test('an ambiguous, disabled, covered or unknown target is refused, and nothing 
 });
 
 test('a modal dialog hides what is behind it, and keys still work in it', async () => {
-  const { host, argus, click, tryClick, outline } = await fixtureSession();
+  const { host, argus, click, tryClick, outline } = await open();
   expect((await click('Reset')).text).toContain('+ dialog "Confirm" [modal]');
   expect(await outline()).not.toContain('Subscribe');
   expect((await tryClick('Sign in')).text).toContain('is behind the dialog "Confirm"');
@@ -40,7 +42,7 @@ test('a modal dialog hides what is behind it, and keys still work in it', async 
 });
 
 test('menus are listed only while open, and a wrong path closes them and runs nothing', async () => {
-  const { host, click, tryClick, outline } = await fixtureSession();
+  const { host, click, tryClick, outline } = await open();
   expect(await outline()).not.toContain('menu item');
   expect((await tryClick('File > Print')).text).toMatch(/^\[no_match\].*menu item "Quit".*closed again/s);
   expect((await tryClick('File > Quit > Now')).code).toBe('no_match');
@@ -59,7 +61,7 @@ test('menus are listed only while open, and a wrong path closes them and runs no
 });
 
 test('typing replaces one line, reports what the app made of it, and submits on a final line break', async () => {
-  const { host, argus, type } = await fixtureSession();
+  const { host, argus, type } = await open();
   await type('Name', 'first');
   await type('Name field', 'Ada');
   await type('Name', ' Lovelace\n', 'append');
@@ -103,7 +105,7 @@ test('a target that is scrolled away is brought into view, without the wheel cha
 });
 
 test('every window is observed, and one that is covered by another is raised first', async () => {
-  const { host, click, outline } = await fixtureSession();
+  const { host, click, outline } = await open();
   await click('Inspector');
   expect(await outline()).toMatch(/window "Inspector".*window "Workbench"/s);
   await click('Cancel');
@@ -112,14 +114,14 @@ test('every window is observed, and one that is covered by another is raised fir
 });
 
 test('parallel calls run one after another', async () => {
-  const { host, click } = await fixtureSession();
+  const { host, click } = await open();
   const labels = ['Item 1', 'Item 2', 'Item 3', 'Item 4'];
   await Promise.all(labels.map((label) => click(label)));
   expect(whats(host.events('click'))).toEqual(labels);
 });
 
 test('coordinates: buttons, double clicks, hovering, drags and points off the app', async () => {
-  const { host, argus } = await fixtureSession();
+  const { host, argus } = await open();
   const pad = host.events('pad').at(-1);
   const [x, y] = [pad.x + 20, pad.y + 20];
   await argus.must('screen_hover_at', { x, y });
@@ -138,7 +140,7 @@ test('coordinates: buttons, double clicks, hovering, drags and points off the ap
 });
 
 test('keys arrive as named, each chord with its own modifiers', async () => {
-  const { host, argus } = await fixtureSession();
+  const { host, argus } = await open();
   await argus.must('screen_keys', { keys: ['cmd-s', 'tab', 'ctrl', 'b', 'q', 'arrow-left'] });
   await argus.must('screen_press_key', { key: 'page-down' });
   const keys = host.events('key').map(({ what, control }) => (control ? `^${what}` : what));
@@ -146,7 +148,7 @@ test('keys arrive as named, each chord with its own modifiers', async () => {
 });
 
 test('GTK 4: a popover is clicked where it really is, and a modal window blocks', async () => {
-  const { host, argus, click, tryClick } = await fixtureSession('login4.py');
+  const { host, argus, click, tryClick } = await open('login4.py');
   await click('More');
   for (const label of ['Right', 'Left', 'Middle']) await click(label);
   await argus.must('screen_press_key', { key: 'esc' });
@@ -157,7 +159,7 @@ test('GTK 4: a popover is clicked where it really is, and a modal window blocks'
 });
 
 test('an app with no tree is read from pixels', async () => {
-  const { host, started, click } = await fixtureSession('game.py');
+  const { host, started, click } = await open('game.py');
   expect(started.text).toContain('text "Play" [read from pixels]');
   const { text } = await click('Play');
   expect(text).toContain('The target was read from pixels');
