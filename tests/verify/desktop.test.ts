@@ -59,7 +59,7 @@ test('a save that lies is verified on two new processes, and regression and its 
   expect(pids().filter(isAlive)).toEqual([]);
 });
 
-test('in the fixed app the same claim is not reproduced, and on another note it needs steps', async () => {
+test('in the fixed app the same claim is not reproduced, nor on another note, with derived steps or given ones', async () => {
   const { argus, type, click, claim } = await notes({ isBuggy: false });
   await type('text area', ' and oat bars', 'append');
   await click('Save');
@@ -73,7 +73,7 @@ test('in the fixed app the same claim is not reproduced, and on another note it 
   await click('Save');
   const verify = { expect: 'absent', target_text: 'to Oslo' };
   const { verdict, finding_id } = (await claim(verify)).data;
-  expect(verdict).toBe('inconclusive');
+  expect(verdict).toBe('not_reproduced');
   expect(
     (await argus.must('record_bug', { finding_id, verify: { ...verify, steps: [{ click: 'Trip' }] } })).data.verdict,
   ).toBe('not_reproduced');
