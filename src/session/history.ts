@@ -1,4 +1,6 @@
 // The session's actions with what the app looked like around them, from which a finding's steps are derived.
+import { deserialize, serialize } from 'node:v8';
+import { deflateSync, inflateSync } from 'node:zlib';
 import type { Action } from '../actions/index.js';
 import type { Driver, LogEntry, Start } from '../drivers/driver.js';
 import type { ActionStep } from '../ledger/receipts.js';
@@ -6,8 +8,9 @@ import type { Performed } from '../runner/effect.js';
 import type { Snapshot } from '../tree/element.js';
 
 const MAX_ENTRIES = 1000;
-const MAX_ELEMENTS = 25_000;
-const MIN_WITH_SNAPSHOTS = 3;
+// Snapshots are large, so older ones are compressed, and the oldest are dropped.
+const MAX_PLAIN_ELEMENTS = 20_000;
+const MAX_ELEMENTS = 160_000;
 const MAX_ERRORS = 20;
 
 export interface HistoryEntry extends Performed {
@@ -35,9 +38,12 @@ const plain = ({ windows, elements, gaps, url, lines, dataVersion }: Snapshot): 
 const sizeOf = ({ before, after }: HistoryEntry): number =>
   (before?.elements.length ?? 0) + (after?.elements.length ?? 0);
 
+type Snapshots = Pick<HistoryEntry, 'before' | 'after'>;
+
 export class History {
+  /** The older ones lack their snapshots. */
   readonly entries: HistoryEntry[] = [];
-  private size = 0;
+  private readonly compressed = new Map<HistoryEntry, { bytes: Buffer; size: number }>();
   /** The newest action, while what the app writes and logs still counts as its doing. */
   private open: { entry: HistoryEntry; writes: number; errors: number } | undefined;
 
@@ -62,14 +68,35 @@ export class History {
     if (previous?.hasWritten === false && entry.before && previous.after?.dataVersion !== entry.before.dataVersion)
       previous.hasWritten = true;
     this.entries.push(entry);
-    this.size += sizeOf(entry);
-    for (const old of this.entries.slice(0, -MIN_WITH_SNAPSHOTS)) {
-      if (this.size <= MAX_ELEMENTS) break;
-      this.size -= sizeOf(old);
-      old.before = old.after = undefined;
-    }
     // The first ones are kept, as they tend to sign in.
-    if (this.entries.length > MAX_ENTRIES) this.size -= sizeOf(this.entries.splice(MAX_ENTRIES / 10, 1)[0] ?? entry);
+    if (this.entries.length > MAX_ENTRIES)
+      for (const dropped of this.entries.splice(MAX_ENTRIES / 10, 1)) this.compressed.delete(dropped);
+    this.shrink();
+  }
+
+  /** The entries before a call, with all the snapshots that are left. */
+  until(call: number): HistoryEntry[] {
+    return this.entries.flatMap((entry) => {
+      if (entry.call >= call) return [];
+      const { bytes } = this.compressed.get(entry) ?? {};
+      return bytes ? { ...entry, ...(deserialize(inflateSync(bytes)) as Snapshots) } : entry;
+    });
+  }
+
+  private shrink(): void {
+    const { entries, compressed } = this;
+    let total = 0;
+    for (const [age, entry] of entries.toReversed().entries()) {
+      const size = sizeOf(entry);
+      total += compressed.get(entry)?.size ?? size;
+      if (total > MAX_ELEMENTS) compressed.delete(entry);
+      if (age === 0 || size === 0 || total <= MAX_PLAIN_ELEMENTS) continue;
+      const { before, after } = entry;
+      // Compressing a huge page would delay the action.
+      if (total <= MAX_ELEMENTS && size <= MAX_PLAIN_ELEMENTS)
+        compressed.set(entry, { bytes: deflateSync(serialize({ before, after }), { level: 1 }), size });
+      entry.before = entry.after = undefined;
+    }
   }
 
   addFreshStart(call: number, start: Start | undefined): void {

@@ -51,10 +51,7 @@ export class Planner {
     const { should, isSymptom, replay, steps } = clause;
     const named = clause.url ?? claim.url;
     const url = named && session.driver.resolveUrl?.(named);
-    this.timeline = new Timeline(
-      session.history.entries.filter(({ call }) => call < until),
-      now,
-    );
+    this.timeline = new Timeline(session.history.until(until), now);
     this.derived = derive(this.timeline, { should, isSymptom, url, after, restarts });
     this.url = url || this.timeline.urlAt(this.timeline.entries.length);
     this.hasOwnSteps = !!steps && !(replay && steps.length === 0);

@@ -84,7 +84,7 @@ const ADD = [typed('Item', 'Oat milk'), 'Add'];
 const ADDED = ['Open /', 'Type Oat milk into Item', 'Click Add', 'Open /'];
 const SORTED = { should: [{ order: ['Apples', 'Pears'] }] };
 const WRAPPED = { should: [{ element_exists: { name: 'Wrap', state: 'checked' } }] };
-const DETOURS = ['Help', 'Like', 'Settings', 'OK', 'About', 'Home'];
+const DETOURS = [typed('Search', 'Oat'), 'Help', 'Like', 'Settings', 'OK', 'About', 'Home'];
 
 describe('on the web', () => {
   const CASES = [

@@ -38,6 +38,15 @@ export function overlaps(a: string, b: string): boolean {
 const isSame = (a: Reading, b: Reading): boolean =>
   a.holds === b.holds && a.count === b.count && isDeepStrictEqual(a.value, b.value);
 
+/** The typed text is still in its one-line field, and nothing is known to have been written. */
+export function isSearch(group: Entry[]): boolean {
+  const typed = group.flatMap(({ texts }) => texts);
+  const isKept = group
+    .at(-1)
+    ?.after?.elements.some(({ role, value = '' }) => role === 'text field' && typed.includes(value));
+  return !!isKept && !group.some(({ hasWritten }) => hasWritten);
+}
+
 export class Cause {
   /** The actions that entered or changed what the assertion reads, in order. */
   readonly entries: Entry[];
@@ -74,8 +83,9 @@ export class Cause {
       ({ snapshot }) =>
         (!focus.url || isSamePage(snapshot.url, focus.url)) && (!anchor || timesIn(snapshot, anchor, true)),
     );
-    const related = timeline.entries.filter((entry) => isChange(entry) && this.isRelated(entry));
-    const found = [related, this.writesBetweenVisits(), this.writeThatOpenedPage()].find(({ length }) => length > 0);
+    const found = [this.related(), this.writesBetweenVisits(), this.writeThatOpenedPage()].find(
+      ({ length }) => length > 0,
+    );
     this.entries = withoutRepeats(
       timeline,
       found ? found.map((entry) => timeline.groupOf(entry)) : this.onlyCandidate(),
@@ -104,12 +114,8 @@ export class Cause {
     if (!last) return false;
     if (this.entries.some((entry) => this.changes(entry) && this.targets(entry) && entry.texts.length === 0))
       return true;
-    const typed = this.entries.flatMap(({ texts }) => texts);
-    const fields = last.after?.elements.filter(
-      ({ role, value = '' }) => role === 'text field' && typed.includes(value),
-    );
     const isShown = this.subjects.some((text) => last.after && timesIn(last.after, text) > 0);
-    const mayBeSearch = !!fields?.length && !this.entries.some(({ hasWritten }) => hasWritten);
+    const mayBeSearch = isSearch(this.entries);
     if (this.isEntered) return !mayBeSearch || !isShown;
     const isRow = this.seen.some(({ elements }) => elements?.some((one) => rowOf(one) || one.role === 'cell'));
     return isRow && !mayBeSearch && last.kind === 'command' && last.writes && this.changesCount((a, b) => a !== b);
@@ -160,8 +166,21 @@ export class Cause {
     return this.subjects.some((subject) => subject.length >= MIN_TEXT_LENGTH && occurrences([target], subject) > 0);
   }
 
+  private related(): Entry[] {
+    const { timeline, subjects } = this;
+    const all = timeline.entries.filter((entry) => isChange(entry) && this.isRelated(entry));
+    const typesAll = (entry: Entry): boolean =>
+      timeline.groupOf(entry).some(({ texts }) => subjects.some((subject) => occurrences(texts, subject) > 0));
+    // An agent searches for what it has entered, and that changes nothing.
+    const others = all.filter((entry) => !isSearch(timeline.groupOf(entry)));
+    const kept = others.length === 0 || (all.some(typesAll) && !others.some(typesAll)) ? all : others;
+    return kept.filter((entry) => timeline.lastsUntil(entry, (kept.at(-1) ?? entry).index));
+  }
+
   private isRelated(entry: Entry): boolean {
-    if (this.enters(entry) || this.targets(entry)) return true;
+    // A user's name shows all over an app.
+    const signsIn = (): boolean => this.timeline.groupOf(entry).some(({ typedSecret }) => typedSecret);
+    if ((this.enters(entry) && !signsIn()) || this.targets(entry)) return true;
     const { url } = this.focus;
     // A dialog that closes takes its controls along, and one that opens hides the others.
     if (hasModal(entry.before) !== hasModal(entry.after)) return this.changesBehindDialog(entry);

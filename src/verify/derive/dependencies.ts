@@ -9,7 +9,7 @@ import { elementOf, hasMoved, targetOf } from '../../runner/effect.js';
 import type { Snapshot } from '../../tree/element.js';
 import { hasModal } from '../../tree/element.js';
 import { occurrences, visibleLines } from '../../tree/visible-text.js';
-import { overlaps } from './cause.js';
+import { isSearch, overlaps } from './cause.js';
 import { type Entry, isChange, isSamePage, labelOf, type Timeline } from './timeline.js';
 
 /** A view that has to be reached. */
@@ -74,9 +74,9 @@ function pathTo(timeline: Timeline, { position, snapshot, isBroughtUpBy }: Goal)
 /** The writes that a view's data or address came from. */
 export function dataFor(timeline: Timeline, { position, texts, url = timeline.urlAt(position) }: Goal): Entry[] {
   return timeline.entries.slice(0, position).filter((entry) => {
-    if (!isChange(entry)) return false;
+    if (!isChange(entry) || !timeline.lastsUntil(entry, position)) return false;
     if (entry.texts.some((typed) => texts.some((text) => overlaps(typed, text) && text.length >= typed.length)))
-      return true;
+      return !isSearch(timeline.groupOf(entry));
     return (
       entry.writes && hasMoved(entry) && !isDestructiveLink(labelOf(entry)) && leadsTo(timeline, entry, position, url)
     );

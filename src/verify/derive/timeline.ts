@@ -67,6 +67,12 @@ export class Timeline {
     return earlier.slice(earlier.findLastIndex(replacesView) + 1);
   }
 
+  /** What wrote nothing is gone with the next load. */
+  lastsUntil(entry: Entry, position: number): boolean {
+    const isLoaded = this.entries.slice(entry.index + 1, position).some(({ kind }) => kind === 'load');
+    return !isLoaded || this.groupOf(entry).some(({ writes }) => writes);
+  }
+
   /** The edits that belong with an entry, and the commands that commit them. */
   groupOf(entry: Entry): Entry[] {
     const earlier = this.sinceLoad(entry.index).filter(isChange);
