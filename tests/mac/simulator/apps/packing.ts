@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Program } from '../app.js';
 import { button, checkbox, Field, ScrollArea, Table, text } from '../controls.js';
@@ -36,8 +36,8 @@ export const packing: Program = {
     const exportList = () => {
       status = 'Exported';
       const exception =
-        'Packing[1:2] *** -[__NSArrayM objectAtIndex:]: NSRangeException: index 3 beyond bounds [0 .. 2]\n';
-      if (isBuggy && app.stderrFile) appendFileSync(app.stderrFile, exception);
+        'Packing[1:2] *** -[__NSArrayM objectAtIndex:]: NSRangeException: index 3 beyond bounds [0 .. 2]';
+      if (isBuggy) app.log(exception);
     };
     const remind = checkbox('Remind me', [260, 44, 120, 20]);
     const toggle = remind.traits.press;
