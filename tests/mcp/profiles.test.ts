@@ -5,7 +5,8 @@ import { bareServer } from '../support/host.js';
 const SHARED_TOOLS = {
   end_session: 'coverage_updates | DL',
   coverage_update: 'goal! status! evidence | L',
-  verify_persistence: 'expect! target_text! after_url clear_storage expect_status anchor_text relaunch steps should | D',
+  verify_persistence:
+    'expect! target_text! after_url clear_storage expect_status anchor_text relaunch steps should | D',
   regression_check: 'relaunch | D',
   export_test: 'finding_id! format run | D',
   record_bug: 'title! severity! evidence verify finding_id | D',

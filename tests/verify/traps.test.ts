@@ -1,8 +1,9 @@
 // Claims that look true to a careless checker, and true claims that a timid one would not confirm.
 import { describe, test } from 'vitest';
-import { assertionFor } from '../../src/compat/symptom.js';
-import { playwrightTest } from '../../src/export/playwright-test.js';
+import { WEB } from '../../src/drivers/web/driver.js';
+import { playwrightTest } from '../../src/export/playwright/test-file.js';
 import { page, serverPool } from '../support/site.js';
+import { checkFor } from '../support/verdicts.js';
 
 const FRAME = '<h1>Inbox</h1><p>Your letters</p>';
 const absent = (more = {}) => ({ expect: 'absent', target_text: 'Dear Ada', anchor_text: 'Inbox', ...more });
@@ -126,28 +127,18 @@ describe.concurrent('a save', () => {
 });
 
 describe('an exported test', () => {
-  const exported = (symptom) =>
-    playwrightTest(
-      { id: 'F1', title: 'T' },
-      {
-        should: [{ assertion: assertionFor(symptom), isSymptom: true }],
-        method: 'load',
-        url: 'http://localhost/',
-        setup: [],
-        steps: [],
-        knownWarnings: [],
-      },
-    );
+  const exported = (clause) =>
+    playwrightTest({ id: 'F1', title: 'T' }, checkFor(clause, { url: 'http://localhost/' }), WEB);
 
   test('hears and matches errors as the receipt did', ({ expect }) => {
-    const { source } = exported({ kind: 'error', message: 'Order 4' });
-    const pattern = new RegExp(JSON.parse(/new RegExp\((".*"), 'u'\)/.exec(source)[1]), 'u');
+    const { source } = exported({ error_text: 'Order 4' });
+    const pattern = new RegExp(JSON.parse(/errors\.filter.*new RegExp\((".*"), 'u'\)/.exec(source)[1]), 'u');
     expect(['order 4 failed', 'order 42 failed'].map((text) => pattern.test(text))).toEqual([true, false]);
     expect(source).toContain("on('requestfailed'");
   });
 
   test('does not look for the placeholder of a secret', ({ expect }) => {
-    expect(exported({ kind: 'present', text: 'Hello [secret]' }).manual).toHaveLength(1);
+    expect(() => exported({ expect: 'present', target_text: 'Hello [secret]' })).toThrow('holds a secret');
   });
 });
 
