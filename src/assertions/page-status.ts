@@ -21,7 +21,9 @@ export const pageStatus = defineAssertion({
     lines: [
       "expect(wasRedirected(page), 'The page redirected.').toBe(false);",
       `expect(await statusOf(page), ${symptom(`the page answers HTTP ${is_not}`)}).not.toBe(${is_not});`,
+      "expect(await statusOf(page), 'The server answered with another error.').toBeLessThan(500);",
     ],
+    needsNoGuard: true,
     helpers: [NAVIGATION_HELPER],
   }),
 });

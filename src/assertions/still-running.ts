@@ -22,6 +22,7 @@ export const stillRunning = defineAssertion({
   playwright: ({ seconds }) => ({
     // A step into a frozen page times out, and it is the hang that has to be reported.
     runsAlways: true,
+    needsNoGuard: true,
     lines: [
       '// A hang may set in a moment after its cause.',
       `await new Promise((later) => setTimeout(later, ${seconds * 1000}));`,

@@ -111,7 +111,7 @@ class AttemptRun {
       hasStarted && !deadline.signal.aborted && plan.should[this.index]?.assertion.kind !== 'still_running';
     const end = isReadable ? await this.moment().catch(() => undefined) : undefined;
     history.close(end?.snapshot);
-    const should = end && result.outcome === 'failed' ? await this.withViews(plan.should) : plan.should;
+    const should = end && result.outcome === 'failed' ? await this.withViews(plan.should, end) : plan.should;
     const writesAfter = driver.logs?.().writes;
     const writes = writesAfter === undefined ? undefined : writesAfter - writesBefore;
     const facts = { log, steps, before, end, writes, diverged };
@@ -189,12 +189,15 @@ class AttemptRun {
     return result;
   }
 
-  private async withViews(steps: AssertionStep[]): Promise<AssertionStep[]> {
+  private async withViews(steps: AssertionStep[], latest?: Moment): Promise<AssertionStep[]> {
+    if (this.plan.quick) return steps;
+    let moment = latest;
+    const now = async (isFresh: boolean): Promise<Moment> =>
+      (moment = moment && !isFresh ? moment : await this.moment());
     const done: AssertionStep[] = [];
     for (const step of steps) {
       const subject = { ...step, definition: definitionOf(step.assertion) };
-      const recorded = !this.plan.quick && (await recordView(this.driver, subject, () => this.moment(), this.deadline));
-      done.push(recorded ? { ...step, recorded } : step);
+      done.push({ ...step, recorded: await recordView(this.driver, subject, now, this.deadline) });
     }
     return done;
   }

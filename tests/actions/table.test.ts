@@ -177,12 +177,5 @@ test("a prompt's answer accepts the dialog, is masked, and is for the web only",
   expect(() => action(written, DESKTOP)).toThrow("answers a page's dialog");
 });
 
-test.each([
-  [{ direction: 'up' }, ['await page.mouse.wheel(0, -500);']],
-  [{ direction: 'down' }, ['await page.mouse.wheel(0, 500);']],
-  [{ direction: 'left', amount: 2 }, ['await page.mouse.wheel(-200, 0);']],
-  [{ direction: 'right', amount: 2 }, ['await page.mouse.wheel(200, 0);']],
-  [{ direction: 'down', target: 'List' }, undefined],
-])('the Playwright form of scroll %j', (scroll, lines) =>
-  expect(ACTIONS.scroll.playwright(action({ scroll }))).toEqual(lines),
-);
+test('every action has a Playwright form', () =>
+  expect(Object.entries(ACTIONS).flatMap(([kind, { playwright }]) => (playwright ? [] : kind))).toEqual([]));

@@ -27,8 +27,14 @@ test.each([
   [{ of: 'list item', in: 'Cart', at_least: 1, at_most: 2 }, PASSED],
   [{ of: 'list item', in: 'Cart', at_most: 1 }, failed('"list item in Cart" matches 2 elements.')],
   [{ of: 'list item', in: 'Orders', is: 0 }, PASSED],
-  [{ of: 'list item', in: 'Returns', is: 0 }, failed('No container matches "Returns".')],
-  [{ of: 'list item', in: 'list', is: 3 }, failed('The container "list" matches 3 elements.')],
+  [
+    { of: 'list item', in: 'Returns', is: 0 },
+    { ...failed('No container matches "Returns".'), code: 'no_match' },
+  ],
+  [
+    { of: 'list item', in: 'list', is: 3 },
+    { ...failed('The container "list" matches 3 elements.'), code: 'ambiguous' },
+  ],
   [{ of: 'Add', is: 0 }, PASSED],
   [{ of: 'list items', in: 'Cart', is: 2 }, PASSED],
   [{ of: 'list items', is: 0 }, failed('"list items" matches 3 elements.')],

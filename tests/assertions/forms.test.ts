@@ -34,26 +34,12 @@ test('every assertion has a sample', () =>
 
 test.each(SAMPLES)('%s', (words, data) => expect(describeAssertion({ kind: kindOf(words), ...data })).toBe(words));
 
-const exported = (assertion, warnings = []) =>
-  definitionOf(assertion).playwright(assertion, { isAfterLoad: true, warnings }).lines.join('\n');
-
 test.each([
-  [{ kind: 'text_visible', text: 'Milk' }, '“Milk” is absent").toBe(true);'],
-  [{ kind: 'text_absent', text: 'NaN' }, '“NaN” is present").toBe(false);'],
   [{ kind: 'response', url: '/a', status: 201, within: 0 }, '“/a” does not answer HTTP 201").toBe(201);'],
   [{ kind: 'file', path: 'a', exists: false, within: 0 }, 'the file “a” exists").toBe(true);'],
   [{ kind: 'clipboard', text: 'A', within: 0 }, 'the clipboard lacks “A”").toBe(true);'],
-  [{ kind: 'page_status', is_not: 500 }, 'the page answers HTTP 500").not.toBe(500);'],
   [{ kind: 'no_errors', message: 'boom' }, 'the page logs “boom”").toEqual([]);'],
   [{ kind: 'still_running', seconds: 3 }, 'the page hangs").toBe(true);'],
 ])('the Playwright form of %j ends on its symptom', (assertion, ending) =>
-  expect(exported(assertion).split('"SYMPTOM: ').slice(1)).toEqual([ending]),
+  expect(definitionOf(assertion).playwright(assertion).lines.join('\n').split('"SYMPTOM: ').slice(1)).toEqual([ending]),
 );
-
-test('an exported text check looks for its anchor, and accepts a sign-in form that showed with the text', () => {
-  const milk = { kind: 'text_visible', text: 'Milk' };
-  expect(exported(milk)).toContain('asks to sign in');
-  expect(exported(milk, [{ kind: 'sign_in' }])).not.toContain('asks to sign in');
-  expect(exported(milk)).not.toContain('not the view');
-  expect(exported({ ...milk, anchor: 'Trip' })).toMatch(/trip.*not the view/);
-});

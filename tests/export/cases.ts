@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: text that looks like a variable has to stay text
 // Findings to export. Each page takes whether the app is fixed.
 const pick = (isFixed, good, bad) => (isFixed ? good : bad);
 const once = (assertion) => ({ within: 0, ...assertion });
@@ -106,3 +107,19 @@ export const casesWith = (file) => ({
     should: [{ order: once({ texts: ['Ann', 'Ann Lee', 'Bob'], in: 'Names' }) }],
   },
 });
+
+export const UNRECORDED = {
+  pages: (ok) => ({
+    '/': `<h1>Order</h1><form onsubmit="o.textContent += n.value + s.value + c.checked; return false"><label>Name <input id=n></label>
+      <label for=s>Size</label><select id=s><option>S<option>L</select><label><input type=checkbox id=c> Gift</label><button>Send</button></form>
+      <ul><li>Milk <button>Order</button><li>Eggs <button onclick="o.textContent += '-eggs'">Order</button></ul>
+      <button onclick="o.textContent += '${pick(ok, '-sent', '-lost')}'"><b>Send now</b></button><p>Send now<p id=o>`,
+  }),
+  steps: [
+    { select: { in: 'Size', value: 'L' } },
+    { form: { fields: { Gift: 'true', Name: 'Ada' } } },
+    { click: 'Order button near Eggs' },
+    { click: 'Send now' },
+  ],
+  clause: { should: [shows('AdaLtrue-eggs-sent')] },
+};

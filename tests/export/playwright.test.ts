@@ -1,20 +1,24 @@
 // Exported tests are run by Playwright itself, on the broken app, on its fixed twin, and on pages that prove nothing.
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 import { execa } from 'execa';
 import { chromium } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { findBrowser } from '../../src/drivers/web/browser/executable.js';
+import { WEB } from '../../src/drivers/web/driver.js';
+import { playwrightTest } from '../../src/export/playwright/test-file.js';
 import { outcomeOfTest } from '../../src/export/run.js';
+import { parseSteps } from '../../src/runner/written-steps.js';
 import { newSite, page, sharedServer, webVerbs } from '../support/site.js';
-import { casesWith } from './cases.js';
+import { checkFor } from '../support/verdicts.js';
+import { casesWith, UNRECORDED } from './cases.js';
 
 const open = sharedServer([], (home) => ({ ARGUS_FILE_ROOTS: JSON.stringify([home]) }));
 
 const slugOf = (name) => name.replace(/\W+/g, '-');
 const routesOf = (cases, isFixed) =>
   Object.fromEntries(
-    Object.entries(cases).flatMap(([name, { pages }]) =>
+    Object.entries({ ...cases, unrecorded: UNRECORDED }).flatMap(([name, { pages }]) =>
       Object.entries(pages(isFixed)).map(([path, html]) => [`/${slugOf(name)}${path}`, html]),
     ),
   );
@@ -61,6 +65,11 @@ test('each form fails on the broken app and passes on the fixed one', { timeout:
     expect.soft(exported.text, name).toMatch(/^Wrote/);
     if (exported.data?.path) sources[name] = readFileSync(exported.data.path, 'utf8');
   }
+  // As a finding of the first format may be: without recorded inputs.
+  const { steps, clause } = UNRECORDED;
+  const start = { url: `${broken.url}/unrecorded/` };
+  const check = checkFor(clause, { start, steps: parseSteps(steps, WEB).map((action) => ({ action })) });
+  sources.unrecorded = playwrightTest({ id: 'F1', title: 'Old' }, check, WEB).source;
   expect(Object.values(sources).join()).not.toContain('hunter2');
 
   const answering = (status, html) => (response) =>
@@ -86,4 +95,24 @@ test('each form fails on the broken app and passes on the fixed one', { timeout:
   const results = await runAll(join(home, 'run'), runs);
   for (const [index, { name, outcome, detail = '' }] of runs.entries())
     expect.soft(results[index], name).toEqual({ outcome, detail: expect.stringContaining(detail) });
+});
+
+test('what Playwright would read differently is refused, and runs as a scenario', { timeout: 120_000 }, async () => {
+  const routes = { '/': '<h1>Cart</h1><button style="opacity:0">Pay</button>' };
+  const { argus, home, claim, text } = await open(routes);
+  const should = [{ element_exists: { name: 'Pay', anchor: 'Cart', within: 0 } }];
+  const { finding_id } = (await claim({ steps: [], should })).data;
+  expect(await text('export_test', { finding_id })).toMatch(/^\[unsupported\].*"Pay".*give format "scenario"/s);
+  const run = async () => (await argus.must('export_test', { finding_id, format: 'scenario', run: true })).data;
+  expect((await run()).run.outcome).toBe('fails_on_symptom');
+  routes['/'] = '<h1>Cart</h1><button>Pay</button>';
+  const { path, run: fixed } = await run();
+  expect(fixed.outcome).toBe('passes');
+  await argus.must('end_session');
+  const folder = join(home, 'argus-reports');
+  const report = readdirSync(folder)
+    .filter((name) => /^report_.*\.json$/.test(name))
+    .sort()
+    .at(-1);
+  expect(JSON.parse(readFileSync(join(folder, report), 'utf8')).findings[0].tests).toEqual([relative(folder, path)]);
 });

@@ -118,16 +118,12 @@ describe.concurrent('on the web', { timeout: 240_000 }, () => {
     expect(readFileSync(journal, 'utf8')).toBe('[{"title": "cut');
   });
 
-  test('a test with a step that cannot be written stops before it acts, and text in it stays text', async (context) => {
+  test('a finding that rests on a setup tool is not exported', async (context) => {
     const { expect } = context;
     const { argus, claim, text } = await signedIn(context);
     await argus.must('storage_set', { key: 'a', value: 'b' });
-    const { finding_id } = (
-      await claim({ expect_status: 500, at_url: '/report' }, { title: '"); process.exit(0); //\n*/`' })
-    ).data;
-    const { path, run, manual_steps } = (await argus.must('export_test', { finding_id, run: true })).data;
-    expect([run.outcome, manual_steps]).toEqual(['incomplete', ['set up what storage_set did']]);
-    expect(readFileSync(path, 'utf8')).toMatch(/test\("\\"\); process.*\n.*TODO\(argus\).*\n {2}throw new Error/);
+    const { finding_id } = (await claim({ expect_status: 500, at_url: '/report' })).data;
+    expect(await text('export_test', { finding_id, run: true })).toMatch(/^\[unsupported\].*what storage_set did/);
     expect(await text('export_test', { finding_id: (await claim()).data.finding_id })).toMatch(
       /^\[not_actionable\] F2 is observed/,
     );

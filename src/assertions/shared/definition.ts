@@ -90,6 +90,8 @@ export interface PlaywrightCheck {
   helpers?: string[];
   /** It runs even if a step has failed. */
   runsAlways?: boolean;
+  /** It is right on any page. Other forms that ask for no `guard` get one. */
+  needsNoGuard?: boolean;
 }
 
 /** What an assertion's description matches. */

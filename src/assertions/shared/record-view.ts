@@ -4,7 +4,7 @@ import type { Chain } from '../../locator/chain.js';
 import type { Deadline } from '../../system/deadline.js';
 import { hasCode } from '../../system/errors.js';
 import { isReachable, type Snapshot } from '../../tree/element.js';
-import { quote } from '../../tree/text.js';
+import { fold, quote } from '../../tree/text.js';
 import { occurrences, visibleLines } from '../../tree/visible-text.js';
 import type { AssertionDefinition, Moment } from './definition.js';
 import { LocatorSearch } from './locator-search.js';
@@ -34,17 +34,18 @@ interface Subject {
   isSymptom?: boolean;
 }
 
-/** Never fails a check: what goes wrong here only keeps the finding from becoming a Playwright test. */
+/**
+ * `now` gives the driver's latest moment, or with `isFresh` a new one. This never fails a check: what goes wrong here
+ * only keeps the finding from becoming a Playwright test.
+ */
 export async function recordView(
   driver: Driver,
   subject: Subject,
-  now: () => Promise<Moment>,
+  now: (isFresh: boolean) => Promise<Moment>,
   deadline: Deadline,
-): Promise<RecordedView | undefined> {
-  const { target, readsAlike } = subject.definition;
-  if (!target && !readsAlike) return undefined;
-  const once = async (): Promise<RecordedView> => {
-    const moment = await now();
+): Promise<RecordedView> {
+  const once = async (isFresh = false): Promise<RecordedView> => {
+    const moment = await now(isFresh);
     const { status, redirectedTo } = driver.navigation?.() ?? {};
     return {
       landmark: landmarkIn(moment.snapshot, subject.views),
@@ -55,7 +56,7 @@ export async function recordView(
     };
   };
   // The page may have changed between Argus's reading and Playwright's.
-  const twice = once().then((view) => (view.problem ? once() : view));
+  const twice = once().then((view) => (view.problem ? once(true) : view));
   const view = await deadline.waitUpTo(TIMEOUT_MS, twice).catch((error: unknown) => {
     if (hasCode(error, 'cancelled')) throw error;
   });
@@ -72,11 +73,11 @@ async function locate(
   if (!probe) return {};
   const search = new LocatorSearch(probe, moment.snapshot);
   const name = (assertion as { in?: string }).in;
-  const container = name ? await search.container(name) : undefined;
-  if (container === null) return { problem: `no locator matches just the container ${quote(name ?? '')}` };
+  const container = (name && (await search.container(name))) || undefined;
+  if (name && !container) return { problem: `no locator matched just the container ${quote(name)}` };
   const sought = definition.target?.(assertion, moment.snapshot);
   const target = sought && (await search.target(sought, container));
-  if (target === null) return { problem: `no locator matches just what ${quote(sought?.descriptions[0] ?? '')} did` };
+  if (target === null) return { problem: `no locator matched just what ${quote(sought?.descriptions[0] ?? '')} did` };
   const isAlike = await definition.readsAlike?.(assertion, moment, { probe, target, container, isSymptom });
   return isAlike === false ? { problem: 'Playwright reads the page differently' } : { target, container };
 }
@@ -85,7 +86,11 @@ async function locate(
 function landmarkIn(snapshot: Snapshot, views: KnownView[] = []): string | undefined {
   const lines = visibleLines(snapshot);
   const headings = snapshot.elements.filter((one) => one.role === 'heading' && isReachable(one));
-  return [...views.flatMap(({ neighbours }) => neighbours), ...headings.map(({ name }) => name)].find(
+  // As the page has it, where redaction can find a secret in it.
+  const beside = views.flatMap(({ neighbours }) =>
+    neighbours.flatMap((text) => lines.find((line) => fold(line) === text) ?? []),
+  );
+  return [...beside, ...headings.map(({ name }) => name)].find(
     (text) =>
       text.length <= MAX_LANDMARK_LENGTH && /\p{L}/u.test(text) && !/[\d#]/.test(text) && occurrences(lines, text) > 0,
   );

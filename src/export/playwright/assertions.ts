@@ -7,7 +7,7 @@ import { TEXT_HELPERS } from '../../assertions/shared/playwright-text.js';
 import { TROUBLE } from '../../assertions/shared/warnings.js';
 import { type AssertionStep, type Check, isActionStep } from '../../ledger/receipts.js';
 import type { Chain } from '../../locator/chain.js';
-import { anyOf, compile, isSection, parsesOf, scopeOf } from '../../locator/compile.js';
+import { anyOf, compile, isSection } from '../../locator/compile.js';
 import { needsInput } from '../../secrets/inputs.js';
 import { fold } from '../../tree/text.js';
 import { Inexpressible, warningsOf } from '../exported-test.js';
@@ -46,8 +46,9 @@ export class AssertionForm implements AssertionWriter {
     if (needsInput(assertion)) throw new Inexpressible('its text holds a secret');
     const form = definitionOf(assertion).playwright?.(assertion, this);
     if (!form) throw new Inexpressible('it has no Playwright form');
+    const guard = this.isGuarded || form.needsNoGuard ? [] : this.guard({ isFound: 'true' });
     const known = this.isGuarded ? [`const known: Known = ${this.known()};`] : [];
-    return { ...form, lines: [...this.waitForContainer(), ...known, ...form.lines] };
+    return { ...form, lines: [...this.waitForContainer(), ...known, ...guard, ...form.lines] };
   }
 
   container(): string | undefined {
@@ -65,9 +66,10 @@ export class AssertionForm implements AssertionWriter {
   }
 
   guard({ isFailing = false, isFound }: { isFailing?: boolean; isFound?: string } = {}): string[] {
+    // Of a finding without a recorded view, it is not known what else showed with the bug.
+    if (isFound === 'true' && !this.step.recorded) return [];
     for (const helper of [GUARD_HELPER, NAVIGATION_HELPER, ...TEXT_HELPERS]) this.writer.use(helper);
     this.isGuarded = true;
-    // Of a finding without a recorded view, it is not known what else showed with the bug.
     const onSight = this.step.recorded ? ['await expectApp(page, known);'] : [];
     if (isFound === 'true') return onSight;
     const missing = [
@@ -120,19 +122,15 @@ export class AssertionForm implements AssertionWriter {
   }
 
   private containerChain(): Chain | undefined {
-    const { in: name } = this.fields;
-    if (!name) return undefined;
-    const calls = anyOf(
-      parsesOf(name)
-        .map((query) => scopeOf(query))
-        .filter(({ length }) => length > 0),
-    );
-    return this.step.recorded?.container ?? { calls };
+    const { container } = this.step.recorded ?? {};
+    // How far a container reaches shows only on the page.
+    if (this.fields.in && !container) throw new Inexpressible('no locator was recorded for its container');
+    return container;
   }
 
   private targetChain(): Chain {
     const { assertion, recorded } = this.step;
-    if (recorded?.target && (recorded.container || !this.fields.in)) return recorded.target;
+    if (recorded?.target) return recorded.target;
     const { descriptions = [], roles } = definitionOf(assertion).target?.(assertion) ?? {};
     const scope = this.containerChain()?.calls ?? [];
     const calls = anyOf(descriptions.map((one) => compile(one, scope, roles)).filter(({ length }) => length > 0));
