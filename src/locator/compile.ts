@@ -45,15 +45,9 @@ const ARIA: Partial<Record<Role, string>> = {
 // Playwright has no role for these, or only for some of them.
 const SELECTORS: Partial<Record<Role, string>> = { canvas: 'canvas', form: 'form', document: 'body' };
 const NAMED_BY_TEXT: Role[] = ['text', 'clickable', 'list item', 'row', 'alert', 'status bar'];
-const ROW: Call = [
-  'locator',
-  "xpath=ancestor-or-self::*[self::tr or self::li or @role='row' or @role='listitem' or @role='treeitem'][1]",
-];
-const HEADING = ':is(h1, h2, h3, h4, h5, h6)';
-const NEXT_HEADING = `:scope ~ :is(${HEADING}, :has(${HEADING}))`;
-const SECTION: Call = ['locator', `:scope, :scope ~ :not(${NEXT_HEADING}, ${NEXT_HEADING} ~ *)`];
-
-export const VISIBLE: Call = ['filter', { visible: true }];
+const ROW: Call = ['rowOf'];
+const SECTION: Call = ['sectionOf'];
+const VISIBLE: Call = ['filter', { visible: true }];
 
 export const anyOf = ([first = [], ...others]: Call[][]): Call[] => [
   ...first,
@@ -75,23 +69,20 @@ const withOrdinal = (calls: Call[], { ordinal }: Query): Call[] =>
 /** The elements of these roles, with this label if there is one. */
 function ofRoles(scope: Call[], roles: readonly Role[], label?: string): Call[][] {
   const aria = [...new Set(roles.flatMap((role) => (ARIA[role] ?? role).split(' ')))].filter(Boolean);
-  if (label === undefined)
-    return [
-      ...aria.map((role): Call[] => [...scope, ['getByRole', role]]),
-      ...roles.flatMap((role): Call[][] =>
-        SELECTORS[role] ? [[...scope, ['locator', SELECTORS[role]], VISIBLE]] : [],
-      ),
-    ];
-  const byText: Call[] = [...scope, ['getByText', { label }], VISIBLE];
-  return [
-    ...aria.map((role): Call[] => [...scope, ['getByRole', role, { name: { label } }]]),
-    ...(roles.some((role) => NAMED_BY_TEXT.includes(role)) ? [byText] : []),
-  ];
+  const options = label === undefined ? [] : [{ name: { label } }];
+  const byRole: Call = aria.length === 1 ? ['getByRole', ...aria, ...options] : ['byRoles', aria, ...options];
+  const others: Call[] =
+    label === undefined
+      ? roles.flatMap((role): Call[] => (SELECTORS[role] ? [['locator', SELECTORS[role]]] : []))
+      : roles.some((role) => NAMED_BY_TEXT.includes(role))
+        ? [['getByText', { label }]]
+        : [];
+  return [...(aria.length > 0 ? [[...scope, byRole]] : []), ...others.map((call) => [...scope, call, VISIBLE])];
 }
 
 /** A text may be an element of its own, or only one text node of its element. */
 const textsOf = (scope: Call[], label: string): Call[][] => [
-  [...scope, ['named', { label }], VISIBLE],
+  [...scope, ['named', { label }]],
   [...scope, ['locator', `text=${JSON.stringify(label)}`], VISIBLE],
 ];
 
@@ -100,9 +91,7 @@ export function headOf(scope: Call[], query: Query, roles = KINDS.get(query.kind
   const { label } = query;
   const byRole = roles ? ofRoles(scope, roles, label) : [];
   if (label === undefined || byRole.length > 0) return byRole.length > 0 ? withOrdinal(anyOf(byRole), query) : [];
-  // A field's label and the field are one element to Argus.
-  const notLabel: Call = ['and', { calls: [['locator', ':not(label[for], label:has(input, select, textarea))']] }];
-  return withOrdinal([...scope, ['named', { label }], notLabel, VISIBLE], query);
+  return withOrdinal([...scope, ['named', { label }]], query);
 }
 
 /** The same, in the forms worth trying for elements that are there and have these roles. */
@@ -141,7 +130,7 @@ export function scopesOf(query: Query, role?: Role, outer: Call[] = []): Call[][
 }
 
 /** A section without an element of its own consists of several, which may themselves be what is looked for. */
-export const isSection = (calls: Call[]): boolean => calls.at(-1)?.[1] === SECTION[1];
+export const isSection = (calls: Call[]): boolean => calls.at(-1)?.[0] === 'sectionOf';
 
 export const inSection = (calls: Call[], section: Call[]): Call[] => [
   ...calls,

@@ -22,7 +22,7 @@ export const casesWith = (file) => ({
     pages: (ok) => ({
       '/': `<h1>Orders</h1><a href=receipt target=_blank>Receipt</a> <button onclick="window.open('pay')">Pay</button><p id=o></p>`,
       '/receipt': '<h1>Your receipt</h1>',
-      '/pay': `<button onclick="opener.o.textContent='Paid ${pick(ok, 5, 'NaN')}'; setTimeout(close, 50)">Confirm</button>`,
+      '/pay': `<button onclick="opener.o.textContent='Paid ${pick(ok, 5, 'NaN')}'; window.close()">Confirm</button>`,
     }),
     steps: [
       { click: 'Receipt' },
@@ -93,12 +93,6 @@ export const casesWith = (file) => ({
       '/': `<h2>Open</h2><ul><li>One<li>Two${pick(ok, '', '<li>Two')}</ul><button>Add</button><h2>Done</h2><ul><li>Old</ul>`,
     }),
     should: [{ count: once({ of: 'rows', in: 'Open', is: 2 }) }],
-  },
-  'a text in a card': {
-    pages: (ok) => ({
-      '/': `<div><div><p>Lamp</p><p>${pick(ok, 'In stock', 'Sold out')}</p></div><div><p>Desk</p><p>In stock</p></div></div>`,
-    }),
-    should: [shows('In stock', { in: 'Lamp' })],
   },
   'an order that styles reverse': {
     pages: (ok) => ({

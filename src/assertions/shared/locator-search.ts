@@ -16,7 +16,7 @@ import {
 import type { Query } from '../../locator/grammar.js';
 import { isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
 import { isControl, KINDS } from '../../tree/roles.js';
-import { quote } from '../../tree/text.js';
+import { fold, quote } from '../../tree/text.js';
 import { elementsIn } from './container.js';
 import type { Target } from './definition.js';
 
@@ -45,7 +45,7 @@ export class LocatorSearch {
     };
     const compiled = parsesOf(description).flatMap((query) => scopesOf(query, root.role));
     // A heading that is alone on the broken page has its content on the fixed one.
-    const tried = root.role === 'heading' ? compiled.filter((calls) => calls.at(-1)?.[0] === 'locator') : compiled;
+    const tried = root.role === 'heading' ? compiled.filter((calls) => isWider(calls)) : compiled;
     for (const calls of distinct(tried)) if (await holdsRegion({ frames, calls })) return { frames, calls };
     if (root.role === 'document') return { frames: await this.framesInside(root), calls: [['locator', 'body']] };
     // Its text is what a fix is likely to change.
@@ -65,7 +65,14 @@ export class LocatorSearch {
       if (own.length > 0 && (await fits(chain))) return chain;
     }
     const recorded = elements[0] && !sought.isSet && (await this.probe.locatorOf(elements[0]));
-    const chain = recorded && { frames: recorded.frames, calls: callsOf(recorded) };
+    // An "alert" that is known by its text would count as gone once that text differs.
+    const isNarrower =
+      recorded &&
+      recorded.by === 'text' &&
+      !sought.descriptions
+        .flatMap(parsesOf)
+        .some(({ label = '' }) => fold(recorded.value).includes(fold(label)) && label);
+    const chain = recorded && !isNarrower && { frames: recorded.frames, calls: callsOf(recorded) };
     return chain && (await fits(chain)) ? chain : null;
   }
 
@@ -105,6 +112,8 @@ export class LocatorSearch {
     }
   }
 }
+
+const isWider = (calls: Call[]): boolean => ['locator', 'rowOf', 'sectionOf'].includes(calls.at(-1)?.[0] ?? '');
 
 function descriptionOf({ kind, label, ordinal, near, within }: Query): string {
   const context = near ?? within;

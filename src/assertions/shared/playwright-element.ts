@@ -1,9 +1,11 @@
 // How an exported test reads the states and values of elements.
+
+import { typed } from '../../locator/chain.js';
 import { outlineSuffixOf } from '../../locator/grammar.js';
 import type { Snapshot, UiElement } from '../../tree/element.js';
 import type { AssertionWriter, Located, Moment, PlaywrightCheck, Target } from './definition.js';
 import { type CheckedState, type ElementAssertion, isAsDescribed, matching, rolesOf, wantedBy } from './element.js';
-import { appears, SEARCH_HELPERS, stays, symptom, typed, unless } from './playwright.js';
+import { appears, SEARCH_HELPERS, stays, symptom, unless } from './playwright.js';
 
 const READ_ELEMENT = `function readElement(node /*: Element */) {
   const element = node.closest('label')?.control ?? node.closest('button, a[href], summary, [role=button], [role=tab], [role=option]') ?? node;

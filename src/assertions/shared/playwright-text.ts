@@ -1,18 +1,9 @@
 // How an exported test reads a page's text.
 import type { Action } from '../../actions/index.js';
+import { typed } from '../../locator/chain.js';
 import { occurrences } from '../../tree/visible-text.js';
 import type { AssertionWriter, Located, Moment, PlaywrightCheck } from './definition.js';
-import {
-  appears,
-  FOLD_HELPER,
-  LATE_CONTENT_S,
-  pattern,
-  SEARCH_HELPERS,
-  stays,
-  symptom,
-  typed,
-  unless,
-} from './playwright.js';
+import { appears, FOLD_HELPER, LATE_CONTENT_S, pattern, SEARCH_HELPERS, stays, symptom, unless } from './playwright.js';
 import { timesIn } from './search.js';
 import { fieldsRead, isFreshlyTyped, showsText, type TextAssertion } from './text.js';
 

@@ -10,9 +10,6 @@ export const expectSoon = (expression: string, wanted: number | boolean, message
   `await expect.configure({ timeout: ${seconds * 1000 + 2000} }).poll(async () => ${expression}, ${symptom(message)}).toBe(${wanted});`;
 export const pattern = (text: string): string => `new RegExp(${JSON.stringify(phrasePattern(text).source)}, 'u')`;
 
-/** Code that Argus also runs itself has its types in comments. A test gets them as types. */
-export const typed = (source: string): string => source.replace(/ ?\/\*(:.*?) \*\//g, '$1');
-
 export const FOLD_HELPER = `/** The form in which Argus compares texts. */
 function folded(text: string): string {
   return text.replace(/\\p{Default_Ignorable_Code_Point}/gu, '').normalize('NFKC').toLowerCase()

@@ -6,7 +6,7 @@ import { callsOf, type Locator, type RecordedInput, rowCalls } from '../../actio
 import { EVENTUALLY_HELPER, indented } from '../../assertions/shared/playwright.js';
 import { SAVE_GRACE_MS } from '../../drivers/driver.js';
 import type { ActionStep } from '../../ledger/receipts.js';
-import { type Chain, codeOf, NAMED_HELPER } from '../../locator/chain.js';
+import { type Chain, codeOf } from '../../locator/chain.js';
 import { compile } from '../../locator/compile.js';
 import { needsInput } from '../../secrets/inputs.js';
 import { PLACEHOLDER } from '../../secrets/redaction.js';
@@ -92,8 +92,9 @@ export class ActionWriter implements PlaywrightWriter {
 
   code(chain: Chain, root?: string): string {
     if (needsInput(chain)) throw new Inexpressible('its element is known only by a secret');
-    if (JSON.stringify(chain).includes('["named",')) this.use(NAMED_HELPER);
-    return codeOf(chain, root);
+    const { code, helpers } = codeOf(chain, root);
+    for (const helper of helpers) this.use(helper);
+    return code;
   }
 
   step(step: ActionStep): string[] {

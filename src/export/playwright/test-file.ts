@@ -30,6 +30,8 @@ const ALLOW_COPY = "await page.context().grantPermissions(['clipboard-write']).c
 const OPTIONAL_IMPORTS = {
   'type BrowserContext': /: BrowserContext\b/,
   'type Dialog': /: Dialog\b/,
+  'type Frame': /\| Frame \|/,
+  'type FrameLocator': /\| FrameLocator\b/,
   devices: /\(devices\)/,
 };
 
