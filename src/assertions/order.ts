@@ -50,7 +50,7 @@ export const order = defineAssertion({
     };
     const isOrdered = (snapshot: Snapshot): boolean => follows(sequencesIn(snapshot, assertion).asDrawn, assertion);
     // A list that is still being sorted may pass through the right order.
-    const pending = await context.driver.waitForIdle(context.deadline, within * 1000);
+    const pending = await context.driver.waitForIdle(context.deadline, Math.max(within, 1) * 1000);
     const snapshot = await waitUntil(context, within, isOrdered);
     if (isOrdered(snapshot)) return PASSED;
     const text = missingIn(snapshot);

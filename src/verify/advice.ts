@@ -30,7 +30,7 @@ export function whyUndecided(
 ): string | undefined {
   const { cause, cannotShow } = planner.derived;
   if (planner.hasOwnSteps || clause.replay) return undefined;
-  if (!clause.isSymptom && cause.undecided.length > 0 && !cause.moment?.isFound)
+  if (!clause.isSymptom && cause.undecided.length > 0)
     return `Argus cannot tell which of your actions this is about (${listed(cause.undecided, supports)}). Give steps, or [] if it needs none.`;
   const outcome = verdict && (verdict === 'not_reproduced' ? 'passed' : 'failed');
   if (verdict === 'inconclusive' || !cannotShow || (cannotShow !== 'either' && cannotShow !== outcome))

@@ -175,7 +175,9 @@ export class Planner {
     const repeated = all.filter((entry) => !isEarlier(entry));
     const last = derived.cause.entries.at(-1) ?? first;
     const wasRestarted = timeline.entries.slice(last.index + 1).some(replacesView);
-    if (derived.basis !== 'lost' || !wasRestarted) return routeOf(timeline, repeated, derived);
+    // A symptom's replay has always been the session's own actions, and no more.
+    if (derived.basis !== 'lost' || (claim.clause.isSymptom && !wasRestarted))
+      return routeOf(timeline, repeated, derived);
     const writes = repeated.filter(({ index }) => index <= last.index);
     return joined(routeOf(timeline, writes), routeOf(timeline, derived.again, derived), { isDone: false });
   }

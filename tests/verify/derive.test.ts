@@ -320,6 +320,30 @@ describe('on the desktop, where writes cannot be seen', () => {
     expect(app.written).toEqual(before);
   });
 
+  test('a setting that was kept and then undone needs both changes', async () => {
+    const app = await notes('', DESKTOP);
+    await app.do('Settings', 'Wrap', 'OK', RELAUNCH, 'Settings', 'Wrap', 'OK', RELAUNCH, 'Settings');
+    expect((await app.claim(WRAPPED)).steps.filter((step) => step === 'Click Wrap')).toHaveLength(2);
+  });
+
+  test('a replay of what the app still shows ends with a restart', async () => {
+    const app = await notes('add', DESKTOP);
+    await app.do(...ADD);
+    expect(await app.claim({ ...shows('Oat milk'), replay: true })).toMatchObject({
+      verdict: 'verified',
+      basis: 'lost',
+    });
+  });
+
+  test('a button that several actions may have to enable asks for steps', async () => {
+    const app = await notes('share', DESKTOP);
+    await app.do('Sort', typed('Item', 'Tea'), 'Sum');
+    expect(await app.claim({ should: [{ element_exists: { name: 'Share', state: 'enabled' } }] })).toMatchObject({
+      verdict: 'inconclusive',
+      reason: expect.stringContaining('Give steps'),
+    });
+  });
+
   test.each([
     ['a sort', 'sort', ['Sort'], SORTED],
     [

@@ -86,10 +86,8 @@ export class Cause {
     const found = [this.related(), this.writesBetweenVisits(), this.writeThatOpenedPage()].find(
       ({ length }) => length > 0,
     );
-    this.entries = withoutRepeats(
-      timeline,
-      found ? found.map((entry) => timeline.groupOf(entry)) : this.onlyCandidate(),
-    );
+    const groups = found ? this.withoutRetried(found.map((entry) => timeline.groupOf(entry))) : this.onlyCandidate();
+    this.entries = [...new Set(groups.flat())].sort((a, b) => a.index - b.index);
     this.moment = this.entries.length > 0 ? this.momentAfterCause() : this.momentWithoutCause();
   }
 
@@ -229,12 +227,26 @@ export class Cause {
       .filter((entry) => isChange(entry) && isSamePage(entry.to, url) && mayMatter(entry))
       .map((entry) => timeline.groupOf(entry))
       .filter((group) => !group.some(({ typedSecret }) => typedSecret));
-    const distinct = [...new Map(groups.map((group) => [group.at(-1), group])).values()];
+    const distinct = this.withoutRetried([...new Map(groups.map((group) => [group.at(-1), group])).values()]);
     const recent = distinct.filter((group) => group.some(({ call }) => call > focus.after));
     const candidates = recent.length > 0 ? recent : distinct;
     if (candidates.length <= 1) return candidates;
     this.undecided = candidates.flat();
     return [];
+  }
+
+  /** When a restart has lost an action, an agent tries it again. Doing it twice could undo it, so only the last try counts. */
+  private withoutRetried(groups: Entry[][]): Entry[][] {
+    const all = groups.flat();
+    const isRetryOf = (entry: Entry, later: Entry): boolean => {
+      const isLoaded = this.timeline.entries.slice(entry.index + 1, later.index).some(({ kind }) => kind === 'load');
+      const [[first], [second]] = [this.around(entry), this.around(later)];
+      return isLoaded && isDeepStrictEqual(entry.action, later.action) && (!first || !second || isSame(first, second));
+    };
+    return groups.filter((group) => {
+      const edits = group.filter(({ kind }) => kind === 'edit');
+      return !(edits.length > 0 ? edits : group).every((entry) => all.some((later) => isRetryOf(entry, later)));
+    });
   }
 
   private momentAfterCause(): Seen | undefined {
@@ -278,15 +290,4 @@ export class Cause {
     const here = moments.filter(({ snapshot }) => isSamePage(snapshot.url, url));
     return here.some(({ isFound }) => isFound) ? here : moments;
   }
-}
-
-/** An agent tries an action again after a restart. Doing it twice could undo it, so only the last try counts. */
-function withoutRepeats(timeline: Timeline, groups: Entry[][]): Entry[] {
-  const all = [...new Set(groups.flat())].sort((a, b) => a.index - b.index);
-  const isRepeatOf = (entry: Entry, later: Entry): boolean =>
-    isDeepStrictEqual(entry.action, later.action) &&
-    timeline.entries.slice(entry.index + 1, later.index).some(({ kind }) => kind === 'load');
-  const isRepeated = (group: Entry[]): boolean => group.every((entry) => all.some((later) => isRepeatOf(entry, later)));
-  const kept = new Set(groups.filter((group) => !isRepeated(group)).flat());
-  return all.filter((entry) => kept.has(entry));
 }
