@@ -82,7 +82,7 @@ test('each form fails on the broken app and passes on the fixed one', { timeout:
     '/a-count-in-a-section-without-an-element/': '<h2>Done</h2><ul><li>One<li>Two</ul>',
   });
   const errors = {
-    tabs: 'A precondition does not hold',
+    tabs: 'This is another view',
     'a pasted line of the outline': 'asks to sign in',
     'a control that is missing from its row': 'answered with an error',
     'a count in a section without an element': 'Exactly one container',

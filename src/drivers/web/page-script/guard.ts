@@ -37,6 +37,8 @@ export function installGuard(): void {
 export function guard(input: 'pointer' | 'keys'): void {
   // `document.open` drops every listener of the window. Adding one twice does nothing.
   installGuard();
+  // A tab from `window.open` keeps the window of its blank page. Chromium then skips capturing until a new listener asks for it.
+  addEventListener('pointerup', () => {}, { capture: true, once: true });
   extraBoxes = [];
   watch = { input, arrived: 0, until: performance.now() + MAX_WATCH_MS };
 }
