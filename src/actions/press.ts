@@ -13,6 +13,9 @@ import {
 } from './shared/chords.js';
 import { defineAction } from './shared/definition.js';
 
+/** An exported scenario reads a character of a secret from the environment. */
+export const isInputKey = (key: string): boolean => /^\$\{ARGUS_INPUT_\d+\}$/.test(key);
+
 export const press = defineAction({
   name: 'press',
   about: 'Presses a key or chord, such as return or ctrl-s. On the web it takes `in`, and elsewhere also a list.',
@@ -21,10 +24,13 @@ export const press = defineAction({
   fromFields({ key: keys, in: target }, supports): { chords: Chord[]; target?: string } {
     if (keys.length > 1 && !supports.keySequences) throw new Malformed(`takes one key on ${supports.noun}`, ['key']);
     if (target && !supports.keyTarget) throw new Malformed('is for the web. Click the element first', ['in']);
-    return { chords: parseChords(keys, supports.keys), target };
+    const chords = keys.some(isInputKey)
+      ? keys.map((key) => (isInputKey(key) ? { modifiers: [], key } : parseChord(key, supports.keys)))
+      : parseChords(keys, supports.keys);
+    return { chords, target };
   },
   toFields({ chords, target }, { keys }) {
-    const names = chords.map(keys?.format ?? formatChord);
+    const names = chords.map((chord) => (isInputKey(chord.key) ? chord.key : (keys?.format ?? formatChord)(chord)));
     return { key: names.length > 1 ? names : names[0], in: target };
   },
   opensDialogs: true,

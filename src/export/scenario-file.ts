@@ -4,7 +4,6 @@ import { type Action, definitionOf as actionOf, mapSecrets } from '../actions/in
 import { type Assertion, definitionOf as assertionOf, isAssertion } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
 import type { Start } from '../drivers/driver.js';
-import { needsInput } from '../secrets/inputs.js';
 import { PLACEHOLDER } from '../secrets/redaction.js';
 import { writeStep } from '../steps/syntax.js';
 import { mapTexts } from '../system/variables.js';
@@ -39,9 +38,14 @@ export function writeScenario(content: ScenarioContent, supports: Capabilities):
       if (assertionOf(step).isInternal) throw new Inexpressible(`a scenario has no assertion like ${step.kind}`);
       return mapTexts(writeStep(assertionOf(step), escaped(step), supports), other);
     }
-    // A key is read before variables are.
-    if (step.kind === 'keys' && needsInput(step.chords)) throw new Inexpressible('a secret was pressed key by key');
-    return mapTexts(writeAction(mapSecrets(escaped(step), typed), supports), other);
+    const action =
+      step.kind === 'keys'
+        ? {
+            ...mapSecrets({ ...escaped(step), chords: [] }, typed),
+            chords: step.chords.map((chord) => ({ ...chord, key: typed(chord.key) })),
+          }
+        : mapSecrets(escaped(step), typed);
+    return mapTexts(writeAction(action, supports), other);
   });
   const isDefault = viewport?.width === DEFAULT_VIEWPORT.width && viewport.height === DEFAULT_VIEWPORT.height;
   const target =

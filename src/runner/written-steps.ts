@@ -1,5 +1,6 @@
 // Reads the steps that a tool call gives.
 import { ACTION_STEPS, type Action } from '../actions/index.js';
+import { isInputKey } from '../actions/press.js';
 import { ASSERTION_STEPS, type Assertion, isAssertion } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
 import { isMapping, Malformed, parseStep } from '../steps/parse.js';
@@ -51,6 +52,8 @@ function parseToolStep(written: unknown, supports: Capabilities): RunnableStep {
   if (screenshot !== undefined)
     throw new Malformed('compares with a baseline, which only a scenario file has', ['screenshot']);
   const step = parseStep<RunnableStep>(STEPS, written, supports);
+  if (step.kind === 'keys' && step.chords.some(({ key }) => isInputKey(key)))
+    throw new Malformed('takes a variable only in a file', ['press']);
   for (const [key, value] of Object.entries(step))
     if ((key === 'seconds' || key === 'within') && Number(value) > MAX_WAIT_S)
       throw new Malformed(`may be at most ${MAX_WAIT_S} in a tool call`, [step.kind, key]);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'vitest';
 import { parse } from 'yaml';
+import { readScenario } from '../../src/scenarios/format/scenario.js';
 import { buggy, fixed, recheckByCommand } from './findings.js';
 import { newMachine } from './released.js';
 
@@ -16,6 +17,8 @@ describe.concurrent('desktop findings of format 1', { timeout: 240_000 }, () => 
     const argus = await machine.server();
     await machine.launch(argus, 'notes', { resume });
     const { data } = await argus.must('export_test', { finding_id: 'F2' });
+    expect(data.inputs).toHaveLength(5);
+    expect(readScenario(data.path).steps).toHaveLength(5);
     expect(parse(readFileSync(data.path, 'utf8'))).toMatchObject({
       target: { app: `${machine.values.tests}/fixtures/notes.py` },
       steps: [

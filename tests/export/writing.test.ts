@@ -53,6 +53,13 @@ describe('a scenario', () => {
     ]),
   );
 
+  test('reads a secret key from a variable, which a tool call cannot', () => {
+    const action = { kind: 'keys', chords: [{ modifiers: [], key: '[secret]' }] };
+    const [step] = yaml(checkWith({ steps: [{ action }] })).steps;
+    expect(step).toEqual({ press: '${ARGUS_INPUT_1}' });
+    expect(() => stepsOf(step)).toThrow('only in a file');
+  });
+
   test('keeps the viewport, and does not wait for a symptom to go', () =>
     expect(
       yaml(
