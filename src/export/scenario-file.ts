@@ -5,7 +5,7 @@ import { type Assertion, definitionOf as assertionOf, isAssertion } from '../ass
 import type { Capabilities } from '../drivers/capabilities.js';
 import type { Start } from '../drivers/driver.js';
 import { PLACEHOLDER } from '../secrets/redaction.js';
-import { writeStep } from '../steps/syntax.js';
+import { SCENARIO_VERSION, writeStep } from '../steps/syntax.js';
 import { mapTexts } from '../system/variables.js';
 import { type ExportedTest, Inexpressible, Inputs } from './exported-test.js';
 
@@ -53,7 +53,7 @@ export function writeScenario(content: ScenarioContent, supports: Capabilities):
       ? { ...start, ...(!isDefault && viewport) }
       : { app: start.target, ...(start.args.length > 0 && { args: start.args }) };
   const document = new Document(
-    { version: 1, name, target: mapTexts(escaped(target), other), steps: written },
+    { version: SCENARIO_VERSION, name, target: mapTexts(escaped(target), other), steps: written },
     { aliasDuplicateObjects: false },
   );
   const list = document.get('steps');

@@ -81,6 +81,8 @@ export interface Step {
   inputs?: RecordedInput[];
   /** It changed the app in a way that no replay can repeat. */
   isSetup?: boolean;
+  /** Though it could have, it changed neither the page nor its storage, and wrote nothing. */
+  onlyLooked?: boolean;
   duration_ms?: number;
   summary?: string;
   error_code?: string;

@@ -142,7 +142,7 @@ function figuresOf(finding: Finding, sources: FindingSources): Pick<FindingView,
 
   const { basis, frames = [] } = receipt;
   const marked = basis && !sources.damaged?.has(receipt.screenshot) ? receipt.marked : undefined;
-  const caption = `When Argus checked it${marked ? '. Red marks the failing element' : ''}`;
+  const caption = `When Argus checked it${marked ? '. Red marks where it fails' : ''}`;
   const checked = figure(caption, stored(receipt.screenshot), marked);
   // The check does not repeat the session's writes, so only the session has pictures of them.
   const done = (basis && basis !== 'static' && check?.steps.filter(isActionStep).filter(({ isDone }) => isDone)) || [];

@@ -51,6 +51,10 @@ export function effectOf(performed: Performed): Effect {
   const isDestructive = action.kind === 'click' && isDestructiveLink(element?.name ?? action.target);
   if (hasMoved(performed) && !isDestructive && (!hasWritten || effect === 'view' || followsLink(performed, element)))
     return { kind: 'load', writes: false };
+  // A link that is sent back to its own page has done something on the way, though with a GET.
+  const isReloaded = performed.before?.windows[0]?.id !== performed.after?.windows[0]?.id;
+  if (action.kind === 'click' && element?.href && isReloaded && !followsLink(performed, element))
+    return { kind: 'command', writes: true };
   if (effect === 'view' || (!isDestructive && onlyChangesView(performed, element))) return VIEW;
   // A column header sorts.
   const writes = isDestructive || (hasWritten ?? element?.role !== 'column header');

@@ -74,10 +74,9 @@ export class History {
     this.shrink();
   }
 
-  /** The entries before a call, with all the snapshots that are left. */
-  until(call: number): HistoryEntry[] {
-    return this.entries.flatMap((entry) => {
-      if (entry.call >= call) return [];
+  /** The entries with all the snapshots that are left. */
+  all(): HistoryEntry[] {
+    return this.entries.map((entry) => {
       const { bytes } = this.compressed.get(entry) ?? {};
       return bytes ? { ...entry, ...(deserialize(inflateSync(bytes)) as Snapshots) } : entry;
     });
@@ -101,7 +100,14 @@ export class History {
 
   addFreshStart(call: number, start: Start | undefined): void {
     this.close();
-    this.add({ action: { kind: 'relaunch' }, call, start, to: start && 'url' in start ? start.url : undefined });
+    const errors = this.driver.logs?.().sinceRestart.entries.slice(-MAX_ERRORS);
+    this.add({
+      action: { kind: 'relaunch' },
+      call,
+      start,
+      errors,
+      to: start && 'url' in start ? start.url : undefined,
+    });
   }
 
   /** A check has left the app as its last attempt ended. */

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Action, typesText } from '../actions/index.js';
 import type { ActionResult, Checkpoint, Driver } from '../drivers/driver.js';
 import type { StepKey } from '../ledger/receipts.js';
 import { type Evidence, hadEffect, hasUnknownOutcome, type RunRecord, type Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
+import { diff, isUnchanged } from '../outline/diff.js';
 import { Recording } from '../runner/recording.js';
 import { Runner } from '../runner/runner.js';
 import { needsInput } from '../secrets/inputs.js';
@@ -75,6 +77,27 @@ export class Session<Kind extends Driver = Driver> {
     this.history.addFreshStart(afterCall, checkpoint?.start);
     // The first stays, as a script for later runs may begin there.
     if (this.checkpoints.length > MAX_CHECKPOINTS) this.checkpoints.splice(1, 1);
+  }
+
+  /** Does what no step can repeat. Replays begin after it, unless it only looked. */
+  async setUp<T>(step: Step, deadline: Deadline, work: () => Promise<T>): Promise<T> {
+    const { driver } = this;
+    const read = async () => ({
+      snapshot: await driver.snapshot(deadline),
+      facts: [await driver.checkpoint?.(deadline), driver.logs?.().writes],
+    });
+    const before = driver.supports.seesWrites ? await read().catch(() => undefined) : undefined;
+    const result = await work();
+    const after = before && (await read().catch(() => undefined));
+    const [first, last] = [before, after].map((one) => [
+      one?.facts,
+      one?.snapshot.dataVersion,
+      one?.snapshot.windows[0]?.id,
+    ]);
+    if (after && isDeepStrictEqual(first, last) && isUnchanged(diff(before.snapshot, after.snapshot)))
+      step.onlyLooked = true;
+    else await this.addCheckpoint(deadline);
+    return result;
   }
 
   /** Refuses to start once the session's time is up, and interrupts the work at that moment. */

@@ -5,6 +5,8 @@ import { MAX_DESCRIPTION_LENGTH } from '../locator/grammar.js';
 import { asText } from '../system/lenient.js';
 import { MAX_TYPED_TEXT_LENGTH } from '../tree/text.js';
 
+export const SCENARIO_VERSION = 2;
+
 export const typedText = z
   .string()
   .refine(

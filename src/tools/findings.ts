@@ -161,7 +161,7 @@ async function recheck(
   if (finding.receipt === receipt) return answerFor(finding, notes);
   finding.verification_history = [...(finding.verification_history ?? []), ...(receipt ? [receipt] : [])];
   context.session.run.put('finding', finding, Number(finding.id.slice(1)));
-  return answerFor(finding, [`It was ${verdict}.`, ...notes]);
+  return answerFor(finding, [`Its earlier verdict was ${verdict}.`, ...notes]);
 }
 
 /** Updates the finding in place and in the ledger. A clause that cannot be checked leaves it as it is. */
@@ -179,6 +179,7 @@ async function check(
     const checked = await checkClause({ ...context, guard: stepGuard(context, { inClause: true }) }, given, {
       ...span,
       url,
+      foundAt: keepsVerdict ? (finding.check?.url ?? finding.url) : undefined,
     });
     Object.assign(finding, { verdict: checked.verdict, receipt: checked.receipt, check: checked.check });
     describeByCheck(finding, context.session);
@@ -209,7 +210,7 @@ export function findingLines(finding: Finding, prefix: string): string[] {
   return [
     `${prefix}${id} (${severity}), verdict ${verdict}: ${quote(title)}.`,
     ...(receipt ? [`Receipt: ${HEADLINES[verdict]}. ${describeReceipt(finding)}`] : []),
-    ...(receipt?.basis
+    ...(receipt?.attempted && (receipt.basis || (verdict === 'inconclusive' && receipt.steps))
       ? [`Steps: ${finding.steps_to_reproduce.map((step, index) => `${index + 1}. ${clip(step, 200)}`).join(' ')}`]
       : []),
     ...(receipt?.minimal_steps ? [`Fewest steps: ${receipt.minimal_steps.join(', ')}`] : []),

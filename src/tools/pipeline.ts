@@ -260,9 +260,9 @@ export class Pipeline {
       const context = { workspace, session, deadline, step, enter, queuedMs, callInside, missingProfileFor };
       const run = async (): Promise<Answer> => {
         enter('running');
-        const answer = await (step.acts ? this.withScreenshots(tool, args, context) : tool.handler(args, context));
-        if (tool.isSetup) await session?.addCheckpoint(deadline);
-        return answer;
+        const work = (): Promise<Answer> =>
+          step.acts ? this.withScreenshots(tool, args, context) : tool.handler(args, context);
+        return tool.isSetup && session ? session.setUp(step, deadline, work) : work();
       };
       if (tool.reach === 'status' || tool.reach === 'record') return run();
       return panic.guard(deadline, () => (session && tool.reach !== 'start' ? session.guard(deadline, run) : run()));

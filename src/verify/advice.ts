@@ -3,7 +3,10 @@ import { describeAction } from '../actions/index.js';
 import type { Clause } from '../compat/clause.js';
 import type { Capabilities } from '../drivers/capabilities.js';
 import type { Receipt, Verdict } from '../ledger/receipts.js';
+import { title } from '../locator/describe.js';
+import type { Snapshot } from '../tree/element.js';
 import { withDependencies } from './derive/dependencies.js';
+import { tabLeft } from './derive/tabs.js';
 import { type Entry, isChange } from './derive/timeline.js';
 import type { Planner } from './plan.js';
 
@@ -38,6 +41,12 @@ export function whyUndecided(
   return `It depends on what may write (${listed(cause.entries, supports)}), which a check does not repeat unasked. Add replay: true, or give steps.`;
 }
 
+/** Derived steps may end on another tab than the session was on, where anything would be missing. */
+export function whyElsewhere({ derived, hasOwnSteps }: Planner, end: Snapshot | undefined): string | undefined {
+  const tab = hasOwnSteps ? undefined : tabLeft(derived.snapshot, end);
+  return tab && `The derived steps did not lead back to the ${title(tab)}. Give steps.`;
+}
+
 export function adviceOn(
   planner: Planner,
   { verdict, receipt }: { verdict: Verdict; receipt: Receipt },
@@ -64,7 +73,7 @@ export function adviceOn(
 /** A text may be right on one view and wrong on another, so only the agent knows which it meant. */
 function seenElsewhere({ timeline, derived: { cause, position } }: Planner, supports: Capabilities): string[] {
   const seen = cause.seen.findLast(({ isFound }) => isFound);
-  const next = seen && timeline.entries[seen.position];
+  const next = seen && !cause.seen.at(-1)?.isFound && timeline.entries[seen.position];
   if (!cause.failsOnSight || !seen || !next || isChange(next) || seen.position >= position) return [];
   const { url } = seen.snapshot;
   const path = withDependencies(timeline, [], [{ ...seen, texts: [] }], (entry) => !entry.writes);

@@ -15,6 +15,7 @@ import type { Deadline } from '../system/deadline.js';
 import { hasCode, toArgusError } from '../system/errors.js';
 import type { Snapshot } from '../tree/element.js';
 
+const MANY_STEPS = 5;
 // For a target that an app draws late, where the driver does not wait by itself.
 const TARGET_TIMEOUT_MS = 2000;
 
@@ -130,7 +131,9 @@ class AttemptRun {
       this.index = index;
       return failed(cause);
     }
-    if (code === 'timeout' && deadline.signal.aborted) return inconclusive('The check ran out of time.');
+    if (code === 'timeout' && deadline.signal.aborted)
+      return inconclusive(`The check ran out of time.${plan.steps.length > MANY_STEPS ? ' Give fewer steps.' : ''}`);
+    if (code === 'not_actionable' && !hasStarted) return inconclusive(`${cause} Deal with that, and check again.`);
     return inconclusive(current ? `Step ${log.length} (${current}) could not be repeated: ${cause}` : cause);
   }
 

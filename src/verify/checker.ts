@@ -8,7 +8,7 @@ import type { Session } from '../session/session.js';
 import type { Deadline } from '../system/deadline.js';
 import { ArgusError, toArgusError } from '../system/errors.js';
 import { plural } from '../tree/text.js';
-import { adviceOn, whyUndecided } from './advice.js';
+import { adviceOn, whyElsewhere, whyUndecided } from './advice.js';
 import type { Plan } from './attempt.js';
 import { cameraFor } from './camera.js';
 import { closeOwnDialog } from './dialogs.js';
@@ -49,7 +49,7 @@ export interface Checked {
   notes: string[];
 }
 
-/** Checks a clause against the session's actions before the call `until`. */
+/** A replay whose steps cannot be derived repeats the actions between the calls `after` and `until`. */
 export async function checkClause(
   context: CheckContext,
   given: Record<string, unknown>,
@@ -60,10 +60,9 @@ export async function checkClause(
   freshStartsOf(driver);
   const clause = parseClause(given, driver.supports, context.guard);
   driver.requireRestartable?.(clause);
-  const isNow = options.until >= session.run.count('step');
   const now = await guarded(context, RESERVE_MS, async (inner) =>
     // An app that has crashed or hangs shows nothing.
-    isNow && clause.should[0]?.kind !== 'still_running'
+    clause.should[0]?.kind !== 'still_running'
       ? inner.waitUpTo(SNAPSHOT_TIMEOUT_MS, session.runner.observe(inner)).catch(() => undefined)
       : undefined,
   );
@@ -143,7 +142,7 @@ async function reproduceAndMinimize(
   starts: FreshStarts,
   deadline: Deadline,
 ): Promise<Reproduction> {
-  await closeOwnDialog(session.driver, session.history.entries, deadline);
+  await closeOwnDialog(session.driver, session.history.entries, deadline, { hasOwnInput: false });
   const result = await reproduce(plan, starts, deadline, {
     onAttempt: (number) => enter(`attempt ${number}`),
     cameraFor: (used) => cameraFor(session.run, used, whole),
@@ -165,7 +164,9 @@ function judged(
   clause: Clause,
   { supports }: Driver,
 ): Pick<Checked, 'verdict' | 'receipt'> {
-  const reason = whyUndecided(planner, clause, supports, verdict);
+  const reason =
+    whyUndecided(planner, clause, supports, verdict) ??
+    (verdict !== 'inconclusive' && planner.chosen && whyElsewhere(planner, deciding.end?.snapshot));
   if (reason)
     return {
       verdict: 'inconclusive',

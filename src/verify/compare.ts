@@ -21,7 +21,15 @@ const isAlike = (a: Reading | undefined, b: Reading | undefined): boolean =>
  * They are compared before their last write, which lets earlier steps reset the data.
  */
 export function hasCarriedOver(first: Attempt, second: Attempt, step: AssertionStep): boolean {
-  const at = first.performed.findLastIndex((entry) => effectOf(entry).writes);
+  // An app may also remember what writes no data, such as a sort order.
+  const effects = first.performed.map(effectOf);
+  const lastWrite = effects.findLastIndex(({ writes }) => writes);
+  const at =
+    lastWrite >= 0
+      ? lastWrite
+      : effects.findLastIndex(
+          ({ kind }, index) => kind === 'command' && first.performed[index]?.hasWritten === undefined,
+        );
   if (at < 0) return false;
   if (first.fingerprint !== second.fingerprint) return true;
   const [start, restart] = [first.before[at], second.before[at]];

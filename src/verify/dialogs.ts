@@ -13,21 +13,29 @@ const dialogIn = (snapshot: Snapshot | undefined): UiElement | undefined =>
     (element) => isReachable(element) && (element.role === 'dialog' || element.states.has('modal')),
   );
 
-/** Never a dialog with input in it, and never a question that may be about unsaved work. */
-function wasOpenedToLook(performed: Performed[], dialog: UiElement): boolean {
+/** Never a dialog with the session's input in it, and never a question that may be about unsaved work. */
+function wasOpenedToLook(performed: Performed[], dialog: UiElement, hasOwnInput: boolean): boolean {
   const own = performed.slice(performed.findLastIndex(({ action }) => definitionOf(action).loads) + 1);
   const at = own.findLastIndex(({ before, after }) => !dialogIn(before) && dialogIn(after)?.id === dialog.id);
   const effects = own.map(effectOf);
-  if (at < 0 || effects.slice(at).some(({ kind }) => kind !== 'view')) return false;
+  const inside = effects.slice(at + 1);
+  if (effects[at]?.kind !== 'view' || inside.some(({ kind }) => kind !== 'view' && !(hasOwnInput && kind === 'edit')))
+    return false;
   const isQuestion = descendants(dialog).every(({ role }) => !isControl(role) || role === 'button');
   return !isQuestion || !effects.some(({ writes }) => writes);
 }
 
-export async function closeOwnDialog(driver: Driver, performed: Performed[], deadline: Deadline): Promise<void> {
+/** With `hasOwnInput`, what was entered in it came from an attempt, and is nobody's work. */
+export async function closeOwnDialog(
+  driver: Driver,
+  performed: Performed[],
+  deadline: Deadline,
+  { hasOwnInput }: { hasOwnInput: boolean },
+): Promise<void> {
   if (!driver.supports.process || !dialogIn(performed.at(-1)?.after)) return;
   try {
     const dialog = dialogIn(await driver.snapshot(deadline));
-    if (!dialog || !wasOpenedToLook(performed, dialog)) return;
+    if (!dialog || !wasOpenedToLook(performed, dialog, hasOwnInput)) return;
     const runner = new Runner(driver, { views: [], knownWarnings: [] });
     await runner.act({ kind: 'keys', chords: [{ modifiers: [], key: 'esc' }] }, deadline);
   } catch (error) {

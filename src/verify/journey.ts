@@ -13,7 +13,7 @@ import { setupIn } from './script.js';
  * signing in, the way to that view, the data that they name, and what was changed there without being saved.
  */
 export function journeyOf(session: Session, call: number, steps: CheckStep[], first: Snapshot | undefined): Check {
-  const timeline = new Timeline(session.history.entries, first);
+  const timeline = new Timeline(session.history.all(), first);
   const position = timeline.entries.filter((entry) => entry.call < call).length;
   const own = timeline.entries.slice(position);
   const unsaved = timeline
@@ -26,7 +26,7 @@ export function journeyOf(session: Session, call: number, steps: CheckStep[], fi
     [...prerequisitesOf(timeline, position), ...unsaved, ...uncommitted, ...own],
     [{ position, snapshot: first, texts }],
   ).filter(({ index }) => index < position);
-  const route = routeOf(timeline, earlier, { position });
+  const route = routeOf(timeline, earlier, { position }, position);
   return {
     start: route.start,
     options: session.checkpoints[0]?.options,

@@ -19,10 +19,12 @@ import { checkpointFor, type Span, scriptFrom, setupIn } from './script.js';
 
 export interface Claim extends Span {
   clause: Clause;
-  /** How the app looks at the claim. Absent for an earlier claim, or an app that does not answer. */
+  /** How the app looks at the claim. Absent for an app that does not answer. */
   now?: Snapshot;
   /** The page that the agent says it is about, outside the clause. */
   url?: string;
+  /** For a finding that is checked again: the page that it was about. */
+  foundAt?: string;
   /** It is about what a restart leaves. */
   restarts?: boolean;
 }
@@ -47,16 +49,22 @@ export class Planner {
     /** Also takes the actions that only may have mattered. */
     private readonly isWide = false,
   ) {
-    const { clause, now, after, until, restarts } = claim;
+    const { clause, now, after, restarts } = claim;
     const { should, isSymptom, replay, steps } = clause;
     const named = clause.url ?? claim.url;
-    const url = named && session.driver.resolveUrl?.(named);
-    this.timeline = new Timeline(session.history.until(until), now);
+    // Derived steps find their own view, which the agent may have shown again since.
+    const page = named ?? (isSymptom || steps ? claim.foundAt : undefined);
+    const url = page && session.driver.resolveUrl?.(page);
+    this.timeline = new Timeline(session.history.all(), now);
     this.derived = derive(this.timeline, { should, isSymptom, url, after, restarts });
     this.url = url || this.timeline.urlAt(this.timeline.entries.length);
     this.hasOwnSteps = !!steps && !(replay && steps.length === 0);
     this.route =
-      replay && (isSymptom || !this.hasOwnSteps) ? this.replayed(url) : this.hasOwnSteps ? this.own() : this.loaded();
+      replay && (isSymptom || !this.hasOwnSteps)
+        ? this.replayed(named && url)
+        : this.hasOwnSteps
+          ? this.own()
+          : this.loaded();
     if (replay && this.route.steps.length === 0 && should[0]?.kind !== 'still_running')
       throw new ArgusError('invalid_argument', 'There are no actions to replay.', 'Check it without replay.');
   }
@@ -74,9 +82,13 @@ export class Planner {
       ...(isSymptom && { isSymptom }),
     });
     return {
-      ...joined(routeOf(timeline, earlier), { ...route, steps }, { isDone: true }),
+      ...joined(
+        routeOf(timeline, earlier, undefined, this.from && !this.chosen ? 0 : undefined),
+        { ...route, steps },
+        { isDone: true },
+      ),
       options: (earlier.length === 0 && this.from ? this.from : session.checkpoints[0])?.options,
-      setup: setupIn(session.run.all('step'), claim.until),
+      setup: setupIn(session.run.all('step'), Infinity),
       should: ran?.should ?? should.map(expect),
       method: replay ? 'replay' : 'load',
       url: this.url,
@@ -132,31 +144,38 @@ export class Planner {
     const { timeline, derived, url } = this;
     const position = timeline.entries.length;
     const actions = this.route.steps.filter(isActionStep).map(({ action }) => action);
-    const typed = actions.filter((action) => !definitionOf(action).loads).flatMap(typedIn);
-    const isOwn = (entry: Entry): boolean =>
-      actions.some((action) => isDeepStrictEqual(action, entry.action)) ||
-      entry.texts.some((text) => typed.some((own) => overlaps(own.trim(), text)));
-    const onlyLooks =
-      actions.length > 0 && !!ran?.performed.every((one) => !effectOf(one).writes && !typedIn(one.action)[0]);
-    const data = dataFor(timeline, { position, url, texts: actions.flatMap((action) => targetOf(action) ?? []) });
-    const groups = [
-      ...(onlyLooks ? [derived.cause.entries.filter((entry) => derived.done.includes(entry))] : []),
-      ...data.map((entry) => timeline.groupOf(entry)),
-    ];
-    const needed = actions.length > 0 ? groups.filter((group) => !group.some(isOwn)).flat() : [];
+    // What a step names has to be there, unless a step before it types that.
+    const [typed, texts]: [string[], string[]] = [[], []];
+    for (const step of [...this.route.steps, ...this.claim.clause.should.map((assertion) => ({ assertion }))]) {
+      const named = isActionStep(step) ? [targetOf(step.action) ?? ''] : subjectsOf(step.assertion);
+      texts.push(...named.filter((text) => !typed.some((own) => overlaps(own, text))));
+      if (isActionStep(step) && !definitionOf(step.action).loads)
+        typed.push(...typedIn(step.action).map((text) => text.trim()));
+    }
+    const isOwn = (entry: Entry): boolean => actions.some((action) => isDeepStrictEqual(action, entry.action));
+    const onlyLooks = !!ran?.performed.every((one) => !effectOf(one).writes && !typedIn(one.action)[0]);
+    const caused = onlyLooks ? derived.cause.entries.filter((entry) => derived.done.includes(entry)) : [];
+    const data = dataFor(timeline, { position, url, texts }).filter((entry) => !isOwn(entry));
+    const groups = [caused.some(isOwn) ? [] : caused, ...data.map((entry) => timeline.groupOf(entry))];
+    const needed = this.route.steps.length > 0 ? groups.flat() : [];
     return withDependencies(timeline, [...prerequisitesOf(timeline, position), ...needed], []);
   }
 
   private replayed(url: string | undefined): Route {
     const { session, timeline, derived, claim } = this;
-    const [first] = derived.cause.entries;
+    // What came before the last load is there already.
+    const latest = timeline.sinceLoad(derived.cause.entries.at(-1)?.index ?? 0);
+    const first = derived.cause.entries.find((entry, at, all) => latest.includes(entry) || at === all.length - 1);
     const ledger = session.run.all('step');
     const isDerived = !!first && !this.hasOwnSteps && !this.isWide;
     const from = isDerived
       ? (session.checkpoints.findLast(({ afterCall }) => afterCall < first.call) ?? session.checkpoints[0])
       : checkpointFor(session.checkpoints, ledger, claim);
     this.from = from;
-    const isEarlier = ({ call }: Entry): boolean => call <= (from?.afterCall ?? 0);
+    // A new browser context has only the checkpoint's storage, but a desktop app keeps its data.
+    const isKept = isDerived && !session.driver.supports.urls;
+    const isEarlier = ({ call, index }: Entry): boolean =>
+      isKept ? index < (latest[0] ?? first).index : call <= (from?.afterCall ?? 0);
     if (!isDerived) {
       const position = timeline.entries.filter(isEarlier).length;
       this.earlier = from?.state ? withDependencies(timeline, prerequisitesOf(timeline, position), []) : [];
@@ -172,7 +191,8 @@ export class Planner {
       .filter((entry) => isChange(entry) && entry.call > claim.after && !isDestructiveLink(labelOf(entry)));
     const all = withDependencies(timeline, [...derived.all, ...beside], []);
     [this.earlier, this.chosen, this.url] = [all.filter(isEarlier), all, derived.url];
-    const repeated = all.filter((entry) => !isEarlier(entry));
+    // The record that a link named may have been renamed since, and its address still holds.
+    const repeated = all.filter((entry) => !isEarlier(entry) && entry.kind !== 'load');
     const last = derived.cause.entries.at(-1) ?? first;
     const wasRestarted = timeline.entries.slice(last.index + 1).some(replacesView);
     // A symptom's replay has always been the session's own actions, and no more.

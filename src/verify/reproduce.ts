@@ -51,7 +51,7 @@ export async function reproduce(
       attempts.push(result);
       const kept = result.outcome === 'failed' || !hasFailed ? await camera?.finish(result) : undefined;
       if (kept?.screenshot) evidence = kept;
-      await closeOwnDialog(driver, result.performed, deadline);
+      await closeOwnDialog(driver, result.performed, deadline, { hasOwnInput: true });
     });
   }
   const failures = attempts.filter(({ outcome }) => outcome === 'failed');

@@ -17,7 +17,7 @@ export interface Span {
 const callsIn = (steps: Step[], { after, until }: Span): { step: Step; call: number }[] =>
   steps.map((step, index) => ({ step, call: index + 1 })).filter(({ call }) => call > after && call < until);
 
-const isSetup = ({ isSetup, status }: Step): boolean => !!isSetup && status === 'completed';
+const isSetup = ({ isSetup, onlyLooked, status }: Step): boolean => !!isSetup && !onlyLooked && status === 'completed';
 
 /** The latest fresh start before the finding's own first action, or after whatever no replay can repeat. */
 export function checkpointFor(checkpoints: SessionCheckpoint[], steps: Step[], span: Span): SessionCheckpoint {

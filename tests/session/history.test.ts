@@ -14,14 +14,14 @@ const withSnapshots = (entries) => entries.filter(({ after }) => after).map(({ c
 test('older snapshots come back whole, and the oldest are dropped', () => {
   const history = historyOf(18, 5000);
   expect(withSnapshots(history.entries)).toEqual([17, 18]);
-  const entries = history.until(5);
+  const entries = history.all().slice(0, 4);
   expect([entries.length, withSnapshots(entries)]).toEqual([4, [3, 4]]);
   const { windows, elements } = entries[2].after;
   expect([elements[7].name, elements[7].parent === windows[0], elements[7].states]).toEqual(['Row 6', true, new Set()]);
 });
 
 test('of a huge page, only the last action keeps its snapshots', () =>
-  expect(withSnapshots(historyOf(3, 11_000).until(9))).toEqual([3]));
+  expect(withSnapshots(historyOf(3, 11_000).all())).toEqual([3]));
 
 test('a long session keeps its first and its last actions', () => {
   const calls = historyOf(1100, 1).entries.map(({ call }) => call);

@@ -2,11 +2,12 @@
 import { join } from 'node:path';
 import { Run } from '../../src/ledger/run.js';
 import { instructionsFor } from '../../src/ledger/wording.js';
+import { findTarget } from '../../src/locator/target.js';
 import { Vault } from '../../src/secrets/vault.js';
 import { PanicStop } from '../../src/session/panic.js';
 import { Session } from '../../src/session/session.js';
 import { checkClause } from '../../src/verify/checker.js';
-import { action, failure, fakeDriver, WEB, withDeadline } from './fake-driver.js';
+import { action, fakeDriver, WEB, withDeadline } from './fake-driver.js';
 import { element } from './trees.js';
 import { scratchLedger } from './verdicts.js';
 
@@ -23,8 +24,9 @@ export async function appSession({ supports = WEB, data = {}, view, on = {} }) {
   let [page, writes] = [{ path: '/' }, 0];
   /** Each write that reached the app, by its control. */
   const written = [];
+  const pressed = [];
   const shows = () => view(page, data).map((item) => (typeof item === 'string' ? control('text', item) : item));
-  const driver = fakeDriver({ supports, shows, errors: () => page.errors });
+  const driver = fakeDriver({ supports, shows, errors: () => data.errors });
   const go = (url) => {
     const { href, pathname } = new URL(url, ORIGIN);
     if (supports.urls) driver.url = href;
@@ -38,11 +40,12 @@ export async function appSession({ supports = WEB, data = {}, view, on = {} }) {
     driver.restarts++;
   };
   driver.perform = async (performed, deadline, observer) => {
-    const { kind, target, text } = performed;
+    const { kind, text } = performed;
     const before = await driver.snapshot(deadline);
-    const write = () => written.push(target) && writes++;
+    const target = performed.target && findTarget(before, performed.target).name;
+    const write = (method = 'POST') => written.push(target) && method === 'POST' && writes++;
     if (kind === 'navigate') go(performed.url);
-    else if (target && !before.elements.some(({ name }) => name === target)) throw failure('no_match');
+    if (kind === 'keys') pressed.push(performed.chords[0].key);
     if (kind === 'type') page[target] = text;
     if (target === 'Password') observer.secret(text);
     else observer.notSecret();
@@ -68,6 +71,7 @@ export async function appSession({ supports = WEB, data = {}, view, on = {} }) {
   return {
     data,
     written,
+    pressed,
     /** A text is a click, and a path is a load. */
     async do(...steps) {
       for (const given of steps) {

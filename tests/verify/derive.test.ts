@@ -18,7 +18,7 @@ const notes = (bugs = '', supports = WEB) => {
   const link = (name, href) => control('link', name, supports.urls ? { href } : {});
   return appSession({
     supports,
-    data: { items: ['Pears', 'Apples'], likes: 0, escapes: 0 },
+    data: { items: ['Pears', 'Apples'], likes: 0 },
     view(page, data) {
       if (page.path === '/about') return ['About us', 'Version undefined', link('Home', '/')];
       const shown = itemsOf(page, data).filter((item) => item.toLowerCase().includes(page.query ?? ''));
@@ -73,7 +73,7 @@ const notes = (bugs = '', supports = WEB) => {
       Done: (page) => Object.assign(page, { tab: 'Done' }),
       Settings: (page) => Object.assign(page, { isInSettings: true }),
       OK: (page) => Object.assign(page, { isInSettings: false }),
-      esc: (page, data) => Object.assign(page, { isInSettings: false }) && data.escapes++,
+      esc: (page) => Object.assign(page, { isInSettings: false }),
       About: (_, __, { go }) => go('/about'),
       Home: (_, __, { go }) => go('/'),
     },
@@ -292,6 +292,76 @@ describe('after a write that opens another page', () => {
   });
 });
 
+describe('in a bookmark manager', () => {
+  const bookmarks = (errors = []) =>
+    appSession({
+      data: { titles: [], errors },
+      view(page, data) {
+        const link = (name, href) => control('link', name, { href });
+        if (page.path === '/tags') return ['Tags', ...buttons('Rename'), ...(page.status ? [page.status] : [])];
+        if (page.path !== '/') return [control('text field', 'Title', { value: page.Title }), ...buttons('Save')];
+        const rows = data.titles.map((title, id) => link(title, `/edit/${id}`));
+        return [`${rows.length} bookmarks`, link('New', '/new'), link('Private only', '/filter'), ...rows];
+      },
+      on: {
+        New: (_, __, { go }) => go('/new'),
+        'Rye bread': (_, __, { go }) => go('/edit/0'),
+        'Private only': (_, __, { write, go }) => [write('GET'), go('/')],
+        Rename: (page, _, { write }) => [write(), Object.assign(page, { status: 'Renamed in 0 bookmarks' })],
+        Save(page, data, { write, go }) {
+          if (page.path === '/new') data.titles.push(page.Title);
+          write();
+          go('/');
+        },
+      },
+    });
+  const created = (title) => ['New', typed('Title', title), 'Save'];
+  const EXPLORED = [...created('Rye bread'), ...created('Plum jam')];
+
+  test('an edit begins with making its record, and reaches it by its link', async () => {
+    const app = await bookmarks();
+    await app.do(...EXPLORED, 'Rye bread', typed('Title', 'Spelt loaf'), 'Save');
+    expect((await app.claim(shows('Spelt loaf', { anchor: 'Plum jam' }))).steps).toEqual([
+      ...['Open /new', 'Type Rye bread into Title', 'Click Save', 'Open /', 'Click Rye bread'],
+      ...['Type Spelt loaf into Title', 'Click Save', 'Open /'],
+    ]);
+  });
+
+  test('a replay on a page without links repeats no other write', async () => {
+    const app = await bookmarks();
+    await app.do(...EXPLORED, '/tags', 'Rename');
+    expect((await app.claim({ ...lacks('in 0 bookmarks'), replay: true })).steps).toEqual([
+      'Open /tags',
+      'Click Rename',
+    ]);
+  });
+
+  test('an error that every load logs is static', async () => {
+    const app = await bookmarks(['404 GET /font']);
+    await app.do(...EXPLORED);
+    expect(await app.claim({ error_text: '/font' })).toMatchObject({ basis: 'static', steps: ['Open /'] });
+  });
+
+  test('a number that the newest action left alone asks for steps, and a link that acts is not repeated', async () => {
+    const app = await bookmarks();
+    await app.do(...EXPLORED, 'Private only');
+    const { reason } = await app.claim(shows('1 bookmarks', { anchor: 'New' }));
+    expect([reason, app.written.at(-1), app.written.length]).toEqual([
+      expect.stringContaining('Private only'),
+      'Private only',
+      3,
+    ]);
+  });
+
+  test('each step has the size that it had in the session, and the check the present one', async () => {
+    const [app, phone] = [await bookmarks(), { resize: { width: 375, height: 667 } }];
+    await app.do(...created('Rye bread'), phone);
+    expect((await app.claim(lacks('Rye bread'))).steps).toEqual([
+      ...['Open /new', 'Type Rye bread into Title', 'Click Save', 'Open /', 'Resize the viewport to 375×667'],
+    ]);
+  });
+});
+
 describe('on the desktop, where writes cannot be seen', () => {
   test.each([
     [
@@ -371,7 +441,118 @@ test.each([
   const app = await notes('', supports);
   await app.do(...actions);
   await app.claim({ steps: [], ...shows('Shopping') });
-  expect(app.data.escapes).toBe(escapes);
+  expect(app.pressed).toHaveLength(escapes);
+});
+
+describe('in an organizer that reopens on its last tab', () => {
+  const organizer = ({ losesEdits = false, searchesNothing = false } = {}) =>
+    appSession({
+      supports: DESKTOP,
+      data: { tab: 'Calendar', Tasks: [], Contacts: ['Zoe'] },
+      view(page, data) {
+        page.rows ??= structuredClone(data);
+        const { rows } = page;
+        const tabs = (names, chosen) =>
+          names.map((name) => control('tab', name, { states: name === chosen ? ['selected'] : [] }));
+        const shown = rows[data.tab]?.filter(
+          (name) => !page.Search || (!searchesNothing && name.includes(page.Search)),
+        );
+        const cells = shown?.map((name) =>
+          control('cell', name, { states: name === page.selected ? ['selected'] : [] }),
+        );
+        const main = [
+          ...tabs(['Calendar', 'Tasks', 'Contacts'], data.tab),
+          ...(cells
+            ? [
+                ...buttons(`New in ${data.tab}`, 'Clear'),
+                control('button', 'Edit', { states: shown.includes(page.selected) ? [] : ['disabled'] }),
+                control('text field', 'Search', { value: page.Search }),
+                control('table', '', { id: data.tab }, cells),
+              ]
+            : [control('text', 'December')]),
+        ];
+        if (!page.dialog) return main;
+        for (const one of main.flatMap((item) => [item, ...item.children])) one.states.add('blocked');
+        const fields = page.dialog === 'Basic' ? [control('text field', 'Summary', { value: page.Summary })] : [];
+        const inside = [...tabs(['Basic', 'Advanced'], page.dialog), ...fields, ...buttons('OK', 'Cancel')];
+        return [...main, control('dialog', 'Entry', { states: ['modal'] }, inside)];
+      },
+      on: {
+        ...Object.fromEntries(
+          ['Calendar', 'Tasks', 'Contacts'].map((tab) => [tab, (_, data) => Object.assign(data, { tab })]),
+        ),
+        ...Object.fromEntries(
+          ['Basic', 'Advanced'].map((dialog) => [dialog, (page) => Object.assign(page, { dialog })]),
+        ),
+        'New in Tasks': (page) => Object.assign(page, { dialog: 'Basic', Summary: '', edited: undefined }),
+        Edit: (page) => Object.assign(page, { dialog: 'Basic', Summary: page.selected, edited: page.selected }),
+        Clear: (page) => Object.assign(page, { Search: '' }),
+        esc: (page) => Object.assign(page, { dialog: undefined }),
+        OK(page, data, { write }) {
+          page.rows.Tasks = [...page.rows.Tasks.filter((name) => name !== page.edited), page.Summary];
+          if (!(losesEdits && page.edited)) data.Tasks = [...page.rows.Tasks];
+          Object.assign(page, { dialog: undefined, selected: page.Summary });
+          write();
+        },
+      },
+    });
+  const added = (text, ...detour) => ['New in Tasks', typed('Summary', text), ...detour, 'OK'];
+  const EXPLORED = [
+    ...['Contacts', 'Calendar', 'Tasks', ...added('Buy milk'), ...added('Pay rent', 'Advanced', 'Basic')],
+    ...['Edit', typed('Summary', 'Pay rent March'), 'OK', typed('Search', 'milk'), 'Clear', 'Contacts'],
+  ];
+  const EDITED = shows('Pay rent March', { in: 'table' });
+
+  test.each([
+    [true, 'verified'],
+    [false, 'not_reproduced'],
+  ])('an edit is looked for on its own tab, and losesEdits is %s', async (losesEdits, verdict) => {
+    const app = await organizer({ losesEdits });
+    await app.do(...EXPLORED);
+    expect(await app.claim(EDITED)).toMatchObject({
+      verdict,
+      steps: [
+        ...['Launch notes', 'Click Tasks', 'Click New in Tasks', 'Type Pay rent into Summary', 'Click OK'],
+        ...['Click Edit', 'Type Pay rent March into Summary', 'Click OK', AGAIN, 'Click Tasks'],
+      ],
+    });
+  });
+
+  test('the tab that a launch opened on is chosen again', async () => {
+    const app = await organizer();
+    await app.do('Contacts', RELAUNCH, 'Tasks');
+    expect(await app.claim(shows('Zoe'))).toMatchObject({
+      verdict: 'not_reproduced',
+      steps: ['Launch notes', 'Click tab Contacts'],
+    });
+  });
+
+  test('a search that hides the item asks for steps, and given steps get the item made first', async () => {
+    const app = await organizer({ searchesNothing: true });
+    await app.do('Tasks', ...added('Buy milk'), typed('Search', 'Buy'));
+    const clause = shows('Buy milk', { in: 'table' });
+    expect((await app.claim(clause)).reason).toContain('Give steps');
+    expect(await app.claim({ ...clause, steps: [{ text_visible: 'Buy milk' }, typed('Search', 'Buy')] })).toMatchObject(
+      {
+        verdict: 'verified',
+        steps: expect.arrayContaining(['Type Buy milk into Summary', 'Click OK']),
+      },
+    );
+  });
+
+  test('a replay leaves out the writes from before the last launch', async () => {
+    const app = await organizer();
+    await app.do('Tasks', ...added('Buy milk'), RELAUNCH, ...added('Tea'));
+    await app.claim({ should: [{ count: { of: 'cell', at_most: 1 } }], replay: true });
+    expect(app.data.Tasks).toEqual(['Buy milk', 'Tea', 'Tea', 'Tea']);
+  });
+
+  test('a dialog that given steps filled in is closed before the next attempt', async () => {
+    const app = await organizer();
+    await app.do('Tasks');
+    await app.claim({ steps: [{ click: 'New in Tasks' }, typed('Summary', ' ')], ...lacks('OK') });
+    expect(app.pressed).toEqual(['esc', 'esc']);
+  });
 });
 
 describe('given steps', () => {

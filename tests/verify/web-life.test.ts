@@ -118,6 +118,18 @@ describe.concurrent('on the web', { timeout: 240_000 }, () => {
     expect(readFileSync(journal, 'utf8')).toBe('[{"title": "cut');
   });
 
+  test('a script that only looked is no obstacle to an export, and one that changed the page is', async (context) => {
+    const server = await ownServer(['--unsafe'], {}, context.onTestFinished);
+    const { argus, claim, text } = await server.open('<h1>Total NaN</h1><p id="p"></p>');
+    const exported = [];
+    for (const code of ['document.title', 'p.textContent = "Hi"']) {
+      await argus.must('eval_js', { code });
+      const { finding_id } = (await claim({ expect: 'present', target_text: 'NaN' })).data;
+      exported.push(await text('export_test', { finding_id }));
+    }
+    context.expect(exported).toEqual([/^Wrote/, /what eval_js did/].map(context.expect.stringMatching));
+  });
+
   test('a finding that rests on a setup tool is not exported', async (context) => {
     const { expect } = context;
     const { argus, claim, text } = await signedIn(context);

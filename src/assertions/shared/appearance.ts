@@ -48,10 +48,11 @@ export const appearanceAssertion = {
     descriptions: [assertion.of],
     elements: snapshot ? describedIn(assertion, snapshot) : [],
   }),
-  /** A snapshot does not say how an element looks, only that it is there. */
+  /** A snapshot does not say how an element looks, so wherever it shows it may fail. */
   read(assertion: Described, { snapshot }: Moment): Reading {
     const elements = describedIn(assertion, snapshot);
-    return { holds: elements.length > 0, count: elements.length, value: elements.map(({ name }) => name), elements };
+    const value = elements.map(({ name, frame }) => `${name} ${frame?.width} ${frame?.height}`);
+    return { holds: elements.length === 0, count: elements.length, value, elements };
   },
 } as const;
 

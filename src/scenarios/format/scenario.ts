@@ -6,13 +6,12 @@ import type { Capabilities } from '../../drivers/capabilities.js';
 import { capabilitiesOf, type Target } from '../../drivers/factory.js';
 import { STEPS } from '../../runner/written-steps.js';
 import { closest, isMapping, Malformed, parseFields, parseStep, unknownKey } from '../../steps/parse.js';
-import { type Fields, phrase, plainKey } from '../../steps/syntax.js';
+import { type Fields, phrase, plainKey, SCENARIO_VERSION } from '../../steps/syntax.js';
 import { asText, listOf, whole } from '../../system/lenient.js';
 import { safeRelativePath } from '../../system/paths.js';
 import { YamlFile } from './yaml-file.js';
 
 // Version 2 only adds keys and steps, so every file is read alike.
-const FORMAT_VERSION = 2;
 const MAX_SENTENCE_LENGTH = 2000;
 
 export type ScenarioStep = Action | Assertion | { kind: 'sentence'; text: string };
@@ -55,7 +54,7 @@ export const versionUpTo = (newest: number) =>
   whole(1, 1000)
     .refine((number) => number <= newest, 'is from a newer Argus. Update this one')
     .optional();
-const version = versionUpTo(FORMAT_VERSION);
+const version = versionUpTo(SCENARIO_VERSION);
 const shellLine = z
   .string()
   .trim()

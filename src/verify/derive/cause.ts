@@ -5,9 +5,10 @@ import type { Reading } from '../../assertions/shared/definition.js';
 import { timesIn } from '../../assertions/shared/search.js';
 import { isDestructiveLink } from '../../locator/destructive.js';
 import { elementOf, targetOf } from '../../runner/effect.js';
-import { hasModal } from '../../tree/element.js';
+import { hasModal, type Snapshot } from '../../tree/element.js';
 import { rowOf } from '../../tree/neighbours.js';
 import { occurrences } from '../../tree/visible-text.js';
+import { isSameView } from './tabs.js';
 import {
   type Entry,
   isChange,
@@ -79,16 +80,22 @@ export class Cause {
     const isInSight = failsOnSight && !!this.seen.at(-1)?.isFound;
     const anchor = 'anchor' in assertion && !isInSight ? assertion.anchor : undefined;
     this.isPinned = !!focus.url || !!anchor;
+    // The check runs at the browser's present size, and another size may show other things.
+    const sizeOf = (snapshot?: Snapshot): number | undefined => (snapshot?.url ? snapshot.windows[0]?.frame?.width : 0);
+    const size = sizeOf(timeline.moments.at(-1)?.snapshot);
     this.eligible = this.seen.filter(
       ({ snapshot }) =>
-        (!focus.url || isSamePage(snapshot.url, focus.url)) && (!anchor || timesIn(snapshot, anchor, true)),
+        sizeOf(snapshot) === size &&
+        (!focus.url || isSamePage(snapshot.url, focus.url)) &&
+        (!anchor || timesIn(snapshot, anchor, true)),
     );
-    const found = [this.related(), this.writesBetweenVisits(), this.writeThatOpenedPage()].find(
-      ({ length }) => length > 0,
-    );
+    const found = this.isLoggedOnLoad()
+      ? []
+      : [this.related(), this.writesBetweenVisits(), this.writeThatOpenedPage()].find(({ length }) => length > 0);
     const groups = found ? this.withoutRetried(found.map((entry) => timeline.groupOf(entry))) : this.onlyCandidate();
     this.entries = [...new Set(groups.flat())].sort((a, b) => a.index - b.index);
     this.moment = this.entries.length > 0 ? this.momentAfterCause() : this.momentWithoutCause();
+    this.noteIgnoredAction();
   }
 
   /** The agent typed or chose what the assertion looks for. */
@@ -99,6 +106,14 @@ export class Cause {
   /** The moments from the first of `entries` on. */
   get since(): Seen[] {
     return this.seen.filter(({ position }) => position > (this.entries[0]?.index ?? Infinity));
+  }
+
+  /** It held once the last change had been made, so only a restart can have undone it. */
+  get hasHeld(): boolean {
+    const last = this.entries.at(-1);
+    const group = last ? this.timeline.groupOf(last) : [];
+    if (!last || (this.breaks(last) && !group.some((entry) => this.enters(entry)))) return false;
+    return this.seen.some(({ position, holds }) => holds && position > (group[0] ?? last).index);
   }
 
   /** One of `entries` made it fail by bringing something up. */
@@ -141,6 +156,18 @@ export class Cause {
     return !!before && !before.holds && after.some(({ holds }) => holds);
   }
 
+  private breaks(entry: Entry): boolean {
+    const [before, ...after] = this.around(entry);
+    return !!before?.holds && !replacesView(entry) && after.every(({ holds, isFound }) => isFound && !holds);
+  }
+
+  /** As a filter that is set and cleared. */
+  private isUndone(group: Entry[]): boolean {
+    const [[before], [, after]] = [this.around(group[0] as Entry), this.around(group.at(-1) as Entry)];
+    const isNamed = group.some((entry) => this.enters(entry) || this.targets(entry) || entry.hasWritten);
+    return !isNamed && !!before?.isFound && !!after && isSame(before, after);
+  }
+
   /** The moment before an entry, then those after it. */
   private around({ index, before }: Entry): Seen[] {
     const first = this.seen.find(({ snapshot }) => snapshot === before);
@@ -164,14 +191,47 @@ export class Cause {
     return this.subjects.some((subject) => subject.length >= MIN_TEXT_LENGTH && occurrences([target], subject) > 0);
   }
 
+  /** An error that a mere load logs needs no action, however many others log it too. */
+  private isLoggedOnLoad(): boolean {
+    const { entries } = this.timeline;
+    const isLoad = ({ position, isFound }: Seen): boolean => isFound && entries[position - 1]?.kind === 'load';
+    return this.failsOnSight && this.subjects.length === 0 && this.seen.some(isLoad);
+  }
+
+  /** A number that earlier actions changed may be one that the newest action failed to change. */
+  private noteIgnoredAction(): void {
+    const { timeline, entries, moment, focus } = this;
+    const newest = timeline.entries.findLast(isChange);
+    if (this.failsOnSight || !newest || !moment || moment.holds || this.hasHeld || entries.includes(newest)) return;
+    const isNamed = entries.length === 0 || entries.some((entry) => this.enters(entry) || this.targets(entry));
+    const isHere = newest.call > focus.after && isSamePage(newest.to, moment.snapshot.url);
+    if (!isNamed && isHere && new Set(entries.map((entry) => timeline.groupOf(entry).at(-1))).size > 1)
+      this.undecided = [...entries, newest];
+  }
+
   private related(): Entry[] {
     const { timeline, subjects } = this;
-    const all = timeline.entries.filter((entry) => isChange(entry) && this.isRelated(entry));
+    const all = timeline.entries.filter(
+      (entry) => isChange(entry) && this.isRelated(entry) && !this.isUndone(timeline.groupOf(entry)),
+    );
+    // A message or an error that several actions brought up needs only the last of them.
+    const [before, after] = all.length > 0 ? this.around(all.at(-1) as Entry) : [];
+    const isNew = subjects.length === 0 || (before?.value.length === 0 && after?.isFound);
+    if (this.failsOnSight && isNew && !all.some((entry) => this.enters(entry))) return all.slice(-1);
     const typesAll = (entry: Entry): boolean =>
       timeline.groupOf(entry).some(({ texts }) => subjects.some((subject) => occurrences(texts, subject) > 0));
     // An agent searches for what it has entered, and that changes nothing.
     const others = all.filter((entry) => !isSearch(timeline.groupOf(entry)));
     const kept = others.length === 0 || (all.some(typesAll) && !others.some(typesAll)) ? all : others;
+    // A search that hides it now may be the bug, or the reason why the agent took it for lost.
+    const last = all.at(-1);
+    if (
+      last &&
+      !kept.includes(last) &&
+      this.breaks(last) &&
+      !this.seen.some(({ position, holds }) => holds && position > last.index)
+    )
+      this.undecided = [...new Set([...kept.flatMap((entry) => timeline.groupOf(entry)), last])];
     return kept.filter((entry) => timeline.lastsUntil(entry, (kept.at(-1) ?? entry).index));
   }
 
@@ -263,11 +323,19 @@ export class Cause {
     const isKept = this.isData || this.entries.some(({ hasWritten }) => hasWritten);
     const load = this.timeline.entries.find((entry) => entry.index > last.index && replacesView(entry));
     const unloaded = after.filter(({ position }) => !load || position <= load.index);
-    const here = !isKept && unloaded.some(({ isFound }) => isFound) ? unloaded : this.onCurrentPage(after);
+    const later =
+      !isKept && unloaded.some(({ isFound }) => isFound) ? unloaded : this.onCurrentPage(this.inOwnView(after));
+    // It may have been out of sight for a while, as behind a filter.
+    const here = later.slice(
+      Math.max(
+        0,
+        later.findLastIndex(({ holds }) => holds),
+      ),
+    );
     const held = this.eligible.findLast(({ position, holds }) => holds && position > first.index);
     return (
       here.find(({ isFound, holds }) => isFound && !holds) ??
-      here.find(({ holds }) => holds) ??
+      later.find(({ holds }) => holds) ??
       // The control is in a dialog that has closed. A form on a page that was left is another matter.
       (held && !this.entries.some(replacesView) ? held : undefined) ??
       (this.isEntered && replacesView(last) ? this.lastIfPinned() : next)
@@ -276,12 +344,21 @@ export class Cause {
 
   private momentWithoutCause(): Seen | undefined {
     if (this.failsOnSight) return this.lastIfPinned();
-    return this.onCurrentPage(this.eligible).findLast(({ isFound }) => isFound) ?? this.lastIfPinned();
+    return this.onCurrentPage(this.inOwnView(this.eligible)).findLast(({ isFound }) => isFound) ?? this.lastIfPinned();
   }
 
   private lastIfPinned(): Seen | undefined {
     if (!this.isPinned) return undefined;
     return this.eligible.findLast(({ isFound }) => isFound) ?? this.eligible.at(-1);
+  }
+
+  /** Only the views in which it held, if it ever did. A container such as "table" is on other tabs too. */
+  private inOwnView(moments: Seen[]): Seen[] {
+    const held = moments.filter(({ holds }) => holds);
+    const views = held.filter((one, at) => at === 0 || !isSameView(one.snapshot, (held[at - 1] as Seen).snapshot));
+    return held.length > 0
+      ? moments.filter((one) => views.some((view) => isSameView(view.snapshot, one.snapshot)))
+      : moments;
   }
 
   /** Only those on the current page, if the subject was found there. */

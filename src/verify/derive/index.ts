@@ -1,8 +1,10 @@
 // The steps of a claim that has none of its own, from what the session did.
 import type { Assertion } from '../../assertions/index.js';
 import type { Basis } from '../../ledger/receipts.js';
+import type { Snapshot } from '../../tree/element.js';
 import { Cause, type Focus } from './cause.js';
-import { type Goal, prerequisitesOf, shownIn, withDependencies } from './dependencies.js';
+import { prerequisitesOf, shownIn, withDependencies } from './dependencies.js';
+import type { Goal } from './path.js';
 import { type Entry, isSamePage, replacesView, type Timeline } from './timeline.js';
 
 export interface Claimed extends Focus {
@@ -22,6 +24,7 @@ export interface Derived {
   /** How many entries came before the view that is checked, and its page. */
   position: number;
   url?: string;
+  snapshot?: Snapshot;
   basis: Basis;
   /** With its writes left out, the verdict can prove nothing by this outcome. */
   cannotShow?: 'passed' | 'failed' | 'either';
@@ -51,9 +54,9 @@ function goalFor(timeline: Timeline, cause: Cause, { url }: Focus): Goal {
 export function derive(timeline: Timeline, claimed: Claimed): Derived {
   const cause = causeOf(timeline, claimed);
   const goal = goalFor(timeline, cause, claimed);
-  const url = claimed.url ?? goal.snapshot?.url ?? timeline.urlAt(goal.position);
+  const url = claimed.url ?? timeline.urlAt(goal.position);
   // The session never was on the page that the claim names.
-  const goals = isSamePage(url, goal.snapshot?.url ?? timeline.urlAt(goal.position)) ? [goal] : [];
+  const goals = isSamePage(url, timeline.urlAt(goal.position)) ? [goal] : [];
   // A released clause has always been checked after all that the session did.
   const own = cause.entries.length === 0 && claimed.isSymptom ? cause.undecided : cause.entries;
   const data = own.length === 0 ? goals.flatMap((one) => shownIn(timeline, one)) : [];
@@ -67,13 +70,14 @@ export function derive(timeline: Timeline, claimed: Claimed): Derived {
   const last = own.at(-1);
   const isReloaded = !!last && timeline.entries.slice(last.index + 1, goal.position).some(replacesView);
   const seen = cause.seen.find(({ snapshot }) => snapshot === goal.snapshot);
-  const hasHeld = cause.since.some(({ holds }) => holds);
+  const hasHeld = cause.hasHeld;
   const isKept = claimed.isSymptom
     ? !cause.isBroughtUp
     : (cause.isData && hasHeld) || (isReloaded && own.some(({ hasWritten }) => hasWritten) && !!seen?.isFound);
   const restarts = claimed.restarts || isKept;
   const cut = Math.max(all.findLast(({ writes }) => writes)?.index ?? -1, restarts && last ? last.index : -1);
-  const isRepeatable = (entry: Entry): boolean => !entry.writes && (entry.index > cut || !own.includes(entry));
+  const isRepeatable = (entry: Entry): boolean =>
+    !entry.writes && entry.kind !== 'load' && (entry.index > cut || !own.includes(entry));
   const later = all.filter(({ index }) => index > cut);
   const isLeftOut = !restarts && own.some(({ index }) => index <= cut);
   const canFail = cause.failsOnSight || cause.isData || (!!last?.hasWritten && !!seen?.isFound && !seen.holds);
@@ -87,7 +91,7 @@ export function derive(timeline: Timeline, claimed: Claimed): Derived {
     done: all.filter(({ index }) => index <= cut),
     again:
       cut < 0
-        ? all
+        ? all.filter(isRepeatable)
         : withDependencies(
             timeline,
             later,
@@ -95,6 +99,7 @@ export function derive(timeline: Timeline, claimed: Claimed): Derived {
             (entry) => isRepeatable(entry) && isOnWay(entry, later, goal, timeline),
           ),
     position: goal.position,
+    snapshot: goals[0]?.snapshot,
     url,
     basis: cause.entries.length === 0 ? 'static' : restarts && hasHeld && isLoss(cause) ? 'lost' : 'caused',
     cannotShow: doubtsPass ? (doubtsFailure ? 'either' : 'passed') : doubtsFailure ? 'failed' : undefined,

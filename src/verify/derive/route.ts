@@ -1,9 +1,8 @@
 // Turns a session's actions into steps that run from a fresh start.
 import { isDeepStrictEqual } from 'node:util';
-import type { Action } from '../../actions/index.js';
+import { type Action, definitionOf } from '../../actions/index.js';
 import type { Start } from '../../drivers/driver.js';
-import type { ActionStep, CheckStep } from '../../ledger/receipts.js';
-import { isSetting } from './dependencies.js';
+import { type ActionStep, type CheckStep, isActionStep } from '../../ledger/receipts.js';
 import { type Entry, isSamePage, replacesView, type Timeline } from './timeline.js';
 
 export interface Route {
@@ -22,28 +21,67 @@ function loadOf(start: Start | undefined, previous: Start | undefined): Action {
   return !start || isDeepStrictEqual(start, previous) ? { kind: 'relaunch' } : { kind: 'relaunch', command: start };
 }
 
-/** The entries, with a load wherever the session changed page or restarted in between, and before `end`. */
-export function routeOf(timeline: Timeline, entries: Entry[], end?: { position: number; url?: string }): Route {
-  const actions = entries.filter((entry) => !isSetting(entry));
+const isSetting = (step: CheckStep | Entry): boolean => 'action' in step && !!definitionOf(step.action).isSetting;
+
+/** Keeps track of the browser's size, device and preferences along a route. */
+class Settings {
+  private readonly applied = new Map<string, Action>();
+
+  constructor(private readonly timeline: Timeline) {
+    const { width = 0, height = 0 } = timeline.moments[0]?.snapshot.windows[0]?.frame ?? {};
+    this.applied.set('resize', { kind: 'resize', width, height });
+  }
+
+  /** The steps that make them what they were at a position. */
+  stepsTo(position: number): ActionStep[] {
+    const made = this.timeline.entries.slice(0, position).filter(isSetting);
+    const latest = made.filter(
+      ({ action }, at) => made.findLastIndex((other) => other.action.kind === action.kind) === at,
+    );
+    return latest.flatMap(({ action, stored }) => {
+      if (!stored || isDeepStrictEqual(action, this.applied.get(action.kind))) return [];
+      this.applied.set(action.kind, action);
+      // A device has a size of its own.
+      if (action.kind === 'device') this.applied.delete('resize');
+      return stored;
+    });
+  }
+}
+
+/**
+ * The entries, with a load wherever the session changed page or restarted in between, and before `end`.
+ * It ends with the browser's settings of the position `settingsAt`.
+ */
+export function routeOf(
+  timeline: Timeline,
+  entries: Entry[],
+  end?: { position: number; url?: string },
+  settingsAt = timeline.entries.length,
+): Route {
+  const [actions, settings] = [entries.filter((entry) => !isSetting(entry)), new Settings(timeline)];
   const stops = actions.map(({ index }) => ({ position: index, start: startAt(timeline, index) }));
   if (end) stops.push({ position: end.position, start: end.url ? { url: end.url } : startAt(timeline, end.position) });
-  const steps = entries.filter(isSetting).map(({ stored }) => stored as ActionStep);
+  const steps: CheckStep[] = [];
   for (const [at, { position, start }] of stops.entries()) {
     const previous = actions[at - 1];
     const isElsewhere = !!start && 'url' in start && !isSamePage(previous?.to, start.url);
     if (previous && (isElsewhere || timeline.entries.slice(previous.index + 1, position).some(replacesView)))
       steps.push({ action: loadOf(start, stops[at - 1]?.start) });
     const stored = actions[at]?.stored;
-    if (stored) steps.push(stored);
+    if (stored) steps.push(...settings.stepsTo(position), stored);
   }
-  return { start: stops[0]?.start, steps };
+  return { start: stops[0]?.start, steps: [...steps, ...settings.stepsTo(settingsAt)] };
 }
 
 /** One route after the other, with a fresh start between them. */
 export function joined(first: Route, second: Route, { isDone }: { isDone: boolean }): Route {
   if (first.steps.length === 0) return second;
   // The browser's settings have no page of their own, and do no harm when they are repeated.
-  if (!first.start) return { start: second.start, steps: [...first.steps, ...second.steps] };
-  const steps = isDone ? first.steps.map((step) => ({ ...step, isDone })) : first.steps;
+  const actionOf = (step: CheckStep): Action | false => isActionStep(step) && step.action;
+  const isRepeated = (step: CheckStep): boolean =>
+    isSetting(step) && second.steps.some((other) => isDeepStrictEqual(actionOf(other), actionOf(step)));
+  const own = first.steps.slice(0, first.steps.findLastIndex((step) => !isRepeated(step)) + 1);
+  if (!first.start) return { start: second.start, steps: [...own, ...second.steps] };
+  const steps = isDone ? own.map((step) => ({ ...step, isDone })) : own;
   return { start: first.start, steps: [...steps, { action: loadOf(second.start, first.start) }, ...second.steps] };
 }

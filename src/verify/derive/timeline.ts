@@ -2,11 +2,13 @@
 import { typedIn, typesText } from '../../actions/index.js';
 import type { Moment } from '../../assertions/shared/definition.js';
 import { placeKey } from '../../assertions/shared/view-history.js';
+import { describe } from '../../locator/describe.js';
 import { isDestructiveLabel, isDestructiveLink } from '../../locator/destructive.js';
 import { type Effect, effectOf, elementOf, hasMoved, targetOf } from '../../runner/effect.js';
 import type { HistoryEntry } from '../../session/history.js';
-import type { Snapshot } from '../../tree/element.js';
+import type { Snapshot, UiElement } from '../../tree/element.js';
 import { hasModal } from '../../tree/element.js';
+import { selectedTabs, tabLeft } from './tabs.js';
 
 const MAX_ACTIONS_BEFORE = 50;
 
@@ -14,6 +16,8 @@ export interface Entry extends HistoryEntry, Effect {
   index: number;
   /** The texts that it put into the app, without secrets. */
   texts: string[];
+  /** It was no action of the session: the app opened on this tab, and another start may open on another. */
+  opensTab?: string[];
 }
 
 export interface TimedMoment extends Moment {
@@ -32,6 +36,32 @@ function textsOf({ action, typedSecret }: HistoryEntry): string[] {
   return typedSecret || !typesText(action) ? [] : typedIn(action).flatMap((text) => text.trim() || []);
 }
 
+/** Desktop apps reopen on the tab that was last used, so the one that a launch opened on may have to be chosen. */
+function firstTabs(
+  history: HistoryEntry[],
+  at: number,
+  now: Snapshot | undefined,
+): (HistoryEntry & Pick<Entry, 'opensTab'>)[] {
+  const [entry, next] = [history[at] as HistoryEntry, history[at + 1]];
+  const view = next ? next.before : now;
+  if (entry.action.kind !== 'relaunch' || !view || view.url || hasModal(view)) return [];
+  const wasLeft = ({ name }: UiElement): boolean =>
+    history.some(({ after }) => !hasModal(after) && tabLeft(view, after)?.name === name);
+  return selectedTabs(view)
+    .filter(wasLeft)
+    .map((tab) => {
+      const action = { kind: 'click', target: describe(view, tab), button: 'left', count: 1 } as const;
+      return {
+        action,
+        stored: { action },
+        call: entry.call,
+        before: { ...view },
+        after: { ...view },
+        opensTab: [tab.name],
+      };
+    });
+}
+
 export class Timeline {
   readonly entries: Entry[];
   readonly moments: TimedMoment[] = [];
@@ -41,10 +71,11 @@ export class Timeline {
     history: HistoryEntry[],
     private readonly now: Snapshot | undefined,
   ) {
-    this.entries = history.map((entry, index) => ({ ...entry, ...effectOf(entry), index, texts: textsOf(entry) }));
+    const all = history.flatMap((entry, at) => [entry, ...firstTabs(history, at, now)]);
+    this.entries = all.map((entry, index) => ({ ...entry, ...effectOf(entry), index, texts: textsOf(entry) }));
     let errors: Moment['errors'] = [];
     const add = (snapshot: Snapshot | undefined, position: number): void => {
-      const actions = history.slice(Math.max(0, position - MAX_ACTIONS_BEFORE), position).map(({ action }) => action);
+      const actions = all.slice(Math.max(0, position - MAX_ACTIONS_BEFORE), position).map(({ action }) => action);
       if (snapshot) this.moments.push({ snapshot, actions, errors, position });
     };
     for (const entry of this.entries) {
@@ -52,13 +83,16 @@ export class Timeline {
       errors = [...(entry.kind === 'load' ? [] : errors), ...(entry.errors ?? [])];
       add(entry.after, entry.index + 1);
     }
-    add(now, history.length);
+    add(now, all.length);
   }
 
   /** The page at a position. Undefined for an app without pages. */
   urlAt(position: number): string | undefined {
     const next = position < this.entries.length ? this.entries[position]?.from : this.now?.url;
-    return next ?? this.entries[position - 1]?.to;
+    const url = next ?? this.entries[position - 1]?.to;
+    // A save may jump to the new record's id.
+    const isJump = this.entries.slice(0, position).findLast(({ from, to }) => to === url && from !== url)?.writes;
+    return isJump ? url?.replace(/#(?![!/]).*$/, '') : url;
   }
 
   /** The entries since the view at this position was loaded. */
