@@ -98,9 +98,13 @@ export class History {
     }
   }
 
-  addFreshStart(call: number, start: Start | undefined): void {
+  /** `errors` are those that the start itself logged. */
+  addFreshStart(
+    call: number,
+    start: Start | undefined,
+    errors = this.driver.logs?.().sinceRestart.entries.slice(-MAX_ERRORS),
+  ): void {
     this.close();
-    const errors = this.driver.logs?.().sinceRestart.entries.slice(-MAX_ERRORS);
     this.add({
       action: { kind: 'relaunch' },
       call,
@@ -112,7 +116,7 @@ export class History {
 
   /** A check has left the app as its last attempt ended. */
   addAttempt(call: number, start: Start | undefined, performed: HistoryEntry[]): void {
-    this.addFreshStart(call, start);
+    this.addFreshStart(call, start, []);
     for (const entry of performed) this.add({ ...entry, call });
   }
 

@@ -111,7 +111,7 @@ export class Planner {
     if (this.from) return own;
     if (!this.hasOwnSteps)
       return basis === 'static' && this.earlier.some((one) => cause.undecided.includes(one)) ? 'caused' : basis;
-    return this.beforeOwnSteps(ran).some((entry) => cause.entries.includes(entry)) ? basis : own;
+    return own === 'static' && this.beforeOwnSteps(ran).some((entry) => cause.entries.includes(entry)) ? basis : own;
   }
 
   private loaded(): Route {

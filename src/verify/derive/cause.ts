@@ -140,7 +140,10 @@ export class Cause {
     const earlier = replacesView(entry)
       ? this.seen.findLast(({ position, snapshot }) => position <= entry.index && isSamePage(snapshot.url, entry.to))
       : before;
-    return !!earlier && after.some((later) => !isSame(earlier, later));
+    // Loading it again also undoes what that visit changed without writing.
+    const visit = earlier && replacesView(entry) ? this.timeline.sinceLoad(earlier.position) : [];
+    const [loaded] = visit[0] && !visit.some(({ writes }) => writes) ? this.around(visit[0]) : [];
+    return !!earlier && after.some((later) => !isSame(loaded ?? earlier, later));
   }
 
   /** It made the subject show, or read differently. */
@@ -239,6 +242,7 @@ export class Cause {
     // A user's name shows all over an app.
     const signsIn = (): boolean => this.timeline.groupOf(entry).some(({ typedSecret }) => typedSecret);
     if ((this.enters(entry) && !signsIn()) || this.targets(entry)) return true;
+    if (replacesView(entry) && signsIn()) return false;
     const { url } = this.focus;
     // A dialog that closes takes its controls along, and one that opens hides the others.
     if (hasModal(entry.before) !== hasModal(entry.after)) return this.changesBehindDialog(entry);

@@ -4,6 +4,7 @@ import { parseMenuPath } from '../../locator/grammar.js';
 import { resolve } from '../../locator/resolve.js';
 import { elementOf, targetOf } from '../../runner/effect.js';
 import { hasModal, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
+import { categoryOf } from '../../tree/roles.js';
 import { visibleLines } from '../../tree/visible-text.js';
 import { selectedTabs } from './tabs.js';
 import { type Entry, replacesView, type Timeline } from './timeline.js';
@@ -63,7 +64,11 @@ function selections(entries: Entry[], { snapshot, entry: next }: Goal): (Entry |
     (next.kind !== 'view' ||
       (hasModal(next.after) &&
         !!next.after?.elements.some(
-          (one) => isReachable(one) && one.value === element.name && !one.states.has('read-only'),
+          (one) =>
+            isReachable(one) &&
+            categoryOf(one.role) === 'edit' &&
+            one.value === element.name &&
+            !one.states.has('read-only'),
         )));
   return selected
     .filter((element) => !isReplaced(element) && !next?.opensTab)

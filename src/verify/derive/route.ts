@@ -25,11 +25,11 @@ const isSetting = (step: CheckStep | Entry): boolean => 'action' in step && !!de
 
 /** Keeps track of the browser's size, device and preferences along a route. */
 class Settings {
-  private readonly applied = new Map<string, Action>();
+  private readonly applied = new Map<string, unknown>();
 
   constructor(private readonly timeline: Timeline) {
     const { width = 0, height = 0 } = timeline.moments[0]?.snapshot.windows[0]?.frame ?? {};
-    this.applied.set('resize', { kind: 'resize', width, height });
+    this.applied.set('resize', [width, height]);
   }
 
   /** The steps that make them what they were at a position. */
@@ -39,8 +39,9 @@ class Settings {
       ({ action }, at) => made.findLastIndex((other) => other.action.kind === action.kind) === at,
     );
     return latest.flatMap(({ action, stored }) => {
-      if (!stored || isDeepStrictEqual(action, this.applied.get(action.kind))) return [];
-      this.applied.set(action.kind, action);
+      const setting = action.kind === 'resize' ? [action.width, action.height] : action;
+      if (!stored || isDeepStrictEqual(setting, this.applied.get(action.kind))) return [];
+      this.applied.set(action.kind, setting);
       // A device has a size of its own.
       if (action.kind === 'device') this.applied.delete('resize');
       return stored;
