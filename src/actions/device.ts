@@ -3,7 +3,7 @@ import { defineAction } from './shared/definition.js';
 import { quoted } from './shared/fields.js';
 
 const DEVICE_HELPER = `/** A device needs a browser context of its own. Cookies, storage and preferences come along. */
-async function reopenAs(old: Page, name: string, watch: (page: Page) => void): Promise<Page> {
+async function reopenAs(old: Page, name: string, watch: (page: Page) => Promise<void>): Promise<Page> {
   const [, device] = Object.entries(devices).find(([key]) => key.toLowerCase() === name.toLowerCase()) ?? [];
   const [url, storageState] = [old.url(), await old.context().storageState({ indexedDB: true })];
   const { session, ...preferences } = await old.evaluate(() => ({
@@ -18,7 +18,7 @@ async function reopenAs(old: Page, name: string, watch: (page: Page) => void): P
     await page.goto(url);
     await page.evaluate((items) => items.forEach(([key, value]) => sessionStorage.setItem(key, value)), session);
   }
-  watch(page);
+  await watch(page);
   await open(page, url);
   return page;
 }
@@ -36,7 +36,7 @@ export const device = defineAction({
     const leaving = writer.beforeLeaving();
     return [
       ...leaving,
-      `page = await reopenAs(page, ${JSON.stringify(name)}, (opened) => {`,
+      `page = await reopenAs(page, ${JSON.stringify(name)}, async (opened) => {`,
       ...['page = opened;', ...writer.watchContext()].map((line) => `  ${line}`),
       '});',
     ];

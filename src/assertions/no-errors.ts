@@ -62,6 +62,7 @@ export const noErrors = defineAssertion({
   },
   playwright: ({ message, within }) => ({
     setup: ERROR_LISTENERS,
+    reset: ['errors.length = 0;'],
     helpers: [FOLD_HELPER],
     lines: [
       `await page.waitForTimeout(${within === undefined ? LATE_ERROR_MS : within * 1000});`,

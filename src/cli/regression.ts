@@ -42,8 +42,6 @@ export async function regression(settings: Settings, target: string, options: Op
   const guarded = <T>(ms: number, work: (deadline: Deadline) => Promise<T>): Promise<T> =>
     Deadline.within(ms, (deadline) => workspace.panic.guard(deadline, () => work(deadline)));
   const [start, results]: [number, Regression[]] = [performance.now(), []];
-  for (const [name, value] of Object.entries(process.env))
-    if (name.startsWith('ARGUS_INPUT_') && value) workspace.vault.add(value);
   try {
     const state = url && options.capsule ? loadCapsule(folder, options.capsule, url) : undefined;
     const app = targetAt(url ? { url } : (entries[0]?.check.start as Start), !options.headed);

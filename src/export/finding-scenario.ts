@@ -30,9 +30,16 @@ export function journeyFile(name: string, check: Check, supports: Capabilities, 
   const preferences: Action[] =
     colorScheme || reducedMotion ? [{ kind: 'media', colorScheme, reducedMotion }, { kind: 'relaunch' }] : [];
   const done = actions.map(({ action }) => action);
+  const lastDone = check.steps.findLastIndex((step) => isActionStep(step) && step.isDone);
+  const readsLog = check.should.some(({ assertion }) => definitionOf(assertion).needs === 'logs');
   const steps = [
     ...preferences,
-    ...check.steps.map((step) => (isActionStep(step) ? step.action : step.assertion)),
+    ...check.steps.flatMap((step, index): (Action | Assertion)[] => {
+      if (!isActionStep(step)) return [step.assertion];
+      // Only a restart empties the log of what the steps before the verdict's own start left there.
+      const isFreshStart = readsLog && index === lastDone + 1 && lastDone >= 0 && step.action.kind === 'navigate';
+      return isFreshStart ? [step.action, { kind: 'relaunch' }] : [step.action];
+    }),
     ...check.should.map((step) => anchored(step.isSymptom ? asScenario(step.assertion, done) : step.assertion, step)),
   ];
   return writeScenario({ name, start, viewport, steps, comment }, supports);

@@ -6,7 +6,7 @@ import { isDestructiveLink } from '../locator/destructive.js';
 import { resolve } from '../locator/resolve.js';
 import { diff } from '../outline/diff.js';
 import { ancestors, hasModal, type Snapshot, type UiElement } from '../tree/element.js';
-import { categoryOf, type Role } from '../tree/roles.js';
+import { categoryOf, isControl, type Role } from '../tree/roles.js';
 
 export interface Performed {
   action: Action;
@@ -90,10 +90,11 @@ function onlyChangesView({ action, before, after, hasWritten }: Performed, eleme
     (role === 'window' && OPENS_SETTINGS.test(`${action.target} ${name}`));
   const isMenuPart = (one: UiElement): boolean => one.role === 'menu item' || one.role === 'popup menu';
   const isBeside = (one: UiElement): boolean => ![one, ...ancestors(one)].some(isOpened) && !isMenuPart(one);
-  // A dialog that only reports success has a single button.
-  const isQuestion = appeared.filter(({ role }) => ['press', 'edit'].includes(categoryOf(role))).length > 1;
+  // A dialog with nothing but buttons may report what the click has done.
+  const isForm = appeared.some(({ role }) => isControl(role) && role !== 'button' && role !== 'link');
   return (
-    isQuestion &&
+    (isForm || OPENS_SETTINGS.test(action.target) || (hasWritten === false && appeared.length > 0)) &&
+    appeared.length > 0 &&
     !isToggled &&
     !hasModal(before) &&
     !appeared.some(isBeside) &&

@@ -3,6 +3,8 @@ import { ACTION_STEPS, type Action } from '../actions/index.js';
 import { isInputKey } from '../actions/press.js';
 import { ASSERTION_STEPS, type Assertion, isAssertion } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
+import { needsInput } from '../secrets/inputs.js';
+import { PLACEHOLDER } from '../secrets/redaction.js';
 import { isMapping, Malformed, parseStep } from '../steps/parse.js';
 import type { StepTypes } from '../steps/syntax.js';
 import { ArgusError } from '../system/errors.js';
@@ -45,6 +47,7 @@ function parseList<Step extends RunnableStep>(
 function parseToolStep(written: unknown, supports: Capabilities): RunnableStep {
   if (typeof written === 'string')
     throw new Malformed('a step is a name with a value, such as click: Save. Only a scenario file may have a sentence');
+  if (needsInput(written ?? null)) throw new Malformed(`${PLACEHOLDER} stands for a secret. Give the secret itself`);
   const { relaunch = null, screenshot } = isMapping(written) ? written : {};
   // A tool restarts the app under test, and starts no other program.
   const isEmpty = relaunch === null || (isMapping(relaunch) && Object.keys(relaunch).length === 0);

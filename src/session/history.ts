@@ -11,6 +11,8 @@ const MAX_ENTRIES = 1000;
 // Snapshots are large, so older ones are compressed, and the oldest are dropped.
 const MAX_PLAIN_ELEMENTS = 20_000;
 const MAX_ELEMENTS = 160_000;
+const MAX_CHECK_WRITES = 10;
+const MAX_CHECK_ELEMENTS = 2000;
 const MAX_ERRORS = 20;
 
 export interface HistoryEntry extends Performed {
@@ -43,6 +45,7 @@ type Snapshots = Pick<HistoryEntry, 'before' | 'after'>;
 export class History {
   /** The older ones lack their snapshots. */
   readonly entries: HistoryEntry[] = [];
+  readonly checkWrites: (Snapshots & { call: number })[] = [];
   private readonly compressed = new Map<HistoryEntry, { bytes: Buffer; size: number }>();
   /** The newest action, while what the app writes and logs still counts as its doing. */
   private open: { entry: HistoryEntry; writes: number; errors: number } | undefined;
@@ -112,6 +115,15 @@ export class History {
       errors,
       to: start && 'url' in start ? start.url : undefined,
     });
+  }
+
+  /** A check's attempts have written, so the app's data is no longer what the session's own actions made it. */
+  addCheckWrite(call: number, before: Snapshot | undefined, after: Snapshot | undefined): void {
+    const [first, last] = [before, after].map((one) =>
+      one && one.elements.length <= MAX_CHECK_ELEMENTS ? plain(one) : undefined,
+    );
+    this.checkWrites.push({ call, before: first, after: last });
+    if (this.checkWrites.length > MAX_CHECK_WRITES) this.checkWrites.shift();
   }
 
   /** A check has left the app as its last attempt ended. */

@@ -35,6 +35,9 @@ export class Workspace {
   private ledger: Ledger | undefined;
 
   constructor(readonly settings: WorkspaceSettings) {
+    // Stored steps read their secrets from these.
+    for (const [name, value] of Object.entries(process.env))
+      if (name.startsWith('ARGUS_INPUT_') && value) this.vault.add(value);
     this.panic = new PanicStop(settings.abortFile);
     this.drivers = new DriverFactory(settings, this.vault.redact);
   }

@@ -6,6 +6,7 @@ import { compileExpect, EXPECT_VERDICTS } from '../compat/expect.js';
 import { isActionStep } from '../ledger/receipts.js';
 import { wasRefused } from '../runner/runner.js';
 import { parseShould } from '../runner/written-steps.js';
+import { PLACEHOLDER } from '../secrets/redaction.js';
 import { writeStep } from '../steps/syntax.js';
 import { ArgusError } from '../system/errors.js';
 import { choice } from '../system/lenient.js';
@@ -87,8 +88,12 @@ const verifyPersistence = defineTool({
     expect_status: z.int().min(100).max(599).optional(),
     anchor_text: z.string().max(2000).optional(),
     relaunch: z.boolean().optional(),
-    steps: bounded(z.array(z.unknown())).optional(),
-    should: bounded(z.array(z.unknown())).optional(),
+    steps: bounded(z.array(z.unknown()))
+      .meta({ items: { type: 'object' } })
+      .optional(),
+    should: bounded(z.array(z.unknown()))
+      .meta({ items: { type: 'object' } })
+      .optional(),
   }),
   withSteps: ['steps', 'should'],
   implied: ({ expect_status, should }) =>
@@ -130,7 +135,9 @@ const verifyPersistence = defineTool({
     const restart = added
       .filter(isActionStep)
       .map(({ action }) => writeStep(definitionOf(action), action, driver.supports));
-    const steps = how.steps && [...how.steps, ...restart];
+    // What a prompt asks for may be a password.
+    const masked = (key: string, value: unknown): unknown => (key === 'prompt_text' ? PLACEHOLDER : value);
+    const steps = how.steps && JSON.parse(JSON.stringify([...how.steps, ...restart], masked));
     const symptom = should
       ? { should, anchor_text: how.anchor_text }
       : expect_status

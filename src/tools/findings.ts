@@ -176,7 +176,7 @@ async function check(
   const span = { after: run.all('finding')[number - 2]?.call ?? 0, until: finding.call };
   let notes: string[] = [];
   try {
-    const checked = await checkClause({ ...context, guard: stepGuard(context, { inClause: true }) }, given, {
+    const checked = await checkClause({ ...context, guard: stepGuard(context, { inClause: !given.should }) }, given, {
       ...span,
       url,
       foundAt: keepsVerdict ? (finding.check?.url ?? finding.url) : undefined,

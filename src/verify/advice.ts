@@ -1,10 +1,13 @@
 // What a reply says about how much a check proved, and how to prove more.
-import { describeAction } from '../actions/index.js';
+
+import { describeAction, typedIn, typesText } from '../actions/index.js';
 import type { Clause } from '../compat/clause.js';
 import type { Capabilities } from '../drivers/capabilities.js';
-import type { Receipt, Verdict } from '../ledger/receipts.js';
+import { isActionStep, type Receipt, type Verdict } from '../ledger/receipts.js';
 import { title } from '../locator/describe.js';
+import { effectOf } from '../runner/effect.js';
 import type { Snapshot } from '../tree/element.js';
+import type { Attempt } from './attempt.js';
 import { withDependencies } from './derive/dependencies.js';
 import { tabLeft } from './derive/tabs.js';
 import { type Entry, isChange } from './derive/timeline.js';
@@ -35,6 +38,8 @@ export function whyUndecided(
   if (planner.hasOwnSteps || clause.replay) return undefined;
   if (!clause.isSymptom && cause.undecided.length > 0)
     return `Argus cannot tell which of your actions this is about (${listed(cause.undecided, supports)}). Give steps, or [] if it needs none.`;
+  if (verdict !== 'not_reproduced' && verdict && planner.isDisturbed)
+    return 'An earlier check repeated a write that changes what this one reads. Give steps that reset the data.';
   const outcome = verdict && (verdict === 'not_reproduced' ? 'passed' : 'failed');
   if (verdict === 'inconclusive' || !cannotShow || (cannotShow !== 'either' && cannotShow !== outcome))
     return undefined;
@@ -45,6 +50,31 @@ export function whyUndecided(
 export function whyElsewhere({ derived, hasOwnSteps }: Planner, end: Snapshot | undefined): string | undefined {
   const tab = hasOwnSteps ? undefined : tabLeft(derived.snapshot, end);
   return tab && `The derived steps did not lead back to the ${title(tab)}. Give steps.`;
+}
+
+/** A correct app may refuse to do a second time what the session has done with the same texts. */
+export function whyDoneAlready(
+  { timeline, derived, hasOwnSteps }: Planner,
+  ran: Attempt,
+  { basis }: Receipt,
+): string | undefined {
+  const typed = ran.performed.flatMap(({ action, typedSecret }) =>
+    typesText(action) && !typedSecret ? typedIn(action) : [],
+  );
+  const hasPrecondition = !ran.steps.every(isActionStep);
+  const isRefusal = ran.status === 409 || ran.status === 422;
+  if (!hasOwnSteps || basis !== 'caused' || hasPrecondition || !ran.performed.some((entry) => effectOf(entry).writes))
+    return undefined;
+  const repeats = ({ texts }: Entry): boolean => texts.some((text) => typed.some((own) => own.trim() === text));
+  const hasWorked =
+    derived.cause.hasHeld && !derived.cause.failsOnSight && derived.cause.entries.some(({ writes }) => writes);
+  const earlier = timeline.entries.filter(
+    (entry) => repeats(entry) && timeline.groupOf(entry).some(({ writes }) => writes),
+  );
+  return earlier.length > 0 &&
+    (isRefusal || (hasWorked && earlier.some((entry) => derived.cause.entries.includes(entry))))
+    ? 'The session has entered the same texts already, so the app may be right to refuse them. Use others, or add a precondition.'
+    : undefined;
 }
 
 export function adviceOn(

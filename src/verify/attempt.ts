@@ -163,6 +163,10 @@ class AttemptRun {
     const observer = new Recording(action, record, options.onSecret);
     const entry = history.begin(action, 0);
     try {
+      // A verdict begins here, so what was logged before does not count.
+      const isFreshStart = action.kind === 'navigate' && !step.isDone && this.firstOwn === this.before.length + 1;
+      if (isFreshStart && plan.should.some(({ assertion }) => definitionOf(assertion).needs === 'logs'))
+        await driver.restart(deadline, { url: action.url });
       const result = await runner.act(action, deadline, { observer, timeoutMs: plan.quick ? 0 : TARGET_TIMEOUT_MS });
       observer.finish();
       history.add(entry, result);

@@ -2,13 +2,14 @@
 import { type Clause, parseClause } from '../compat/clause.js';
 import type { Driver, FreshStarts } from '../drivers/driver.js';
 import { type Check, isActionStep, type Receipt, type Verdict } from '../ledger/receipts.js';
+import { effectOf } from '../runner/effect.js';
 import type { ActionGuard } from '../runner/written-steps.js';
 import type { PanicStop } from '../session/panic.js';
 import type { Session } from '../session/session.js';
 import type { Deadline } from '../system/deadline.js';
 import { ArgusError, toArgusError } from '../system/errors.js';
 import { plural } from '../tree/text.js';
-import { adviceOn, whyElsewhere, whyUndecided } from './advice.js';
+import { adviceOn, whyDoneAlready, whyElsewhere, whyUndecided } from './advice.js';
 import type { Plan } from './attempt.js';
 import { cameraFor } from './camera.js';
 import { closeOwnDialog } from './dialogs.js';
@@ -97,7 +98,8 @@ async function runPlan(
   const plan: Plan = {
     ...planner.check(),
     start: route.start,
-    steps: withSecrets(route.steps, session.unredacted),
+    // Only an action that the session recorded can have lost a secret. An address that the clause gives stays as it is.
+    steps: withSecrets(route.steps, session.unredacted, ({ call }) => call !== undefined),
     needsCause: clause.replay && clause.isSymptom,
     restartsAfterWrite: options.restarts && planner.hasOwnSteps,
   };
@@ -110,6 +112,13 @@ async function runPlan(
     const result = await guarded(context, RESERVE_MS, (inner) =>
       reproduceAndMinimize(context, clause, plan, starts, inner),
     );
+    const written = result.first.performed.findIndex((entry) => effectOf(entry).writes && !entry.typedSecret);
+    if (written >= 0)
+      history.addCheckWrite(
+        session.run.count('step'),
+        result.first.before[written]?.snapshot,
+        result.last.end?.snapshot,
+      );
     enter('returning');
     const restored = await guarded(context, 500, async (inner) => {
       const { note, isFresh } = (await starts.restore?.(inner)) ?? {};
@@ -166,7 +175,8 @@ function judged(
 ): Pick<Checked, 'verdict' | 'receipt'> {
   const reason =
     whyUndecided(planner, clause, supports, verdict) ??
-    (verdict !== 'inconclusive' && planner.chosen && whyElsewhere(planner, deciding.end?.snapshot));
+    (verdict !== 'inconclusive' && planner.chosen ? whyElsewhere(planner, deciding.end?.snapshot) : undefined) ??
+    (receipt.basis && whyDoneAlready(planner, deciding, receipt));
   if (reason)
     return {
       verdict: 'inconclusive',

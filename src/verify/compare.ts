@@ -1,11 +1,12 @@
 // What the attempts' views say about a failure, beyond its outcome.
 import { isDeepStrictEqual } from 'node:util';
+import { typedIn, typesText } from '../actions/index.js';
 import { definitionOf, subjectsOf } from '../assertions/index.js';
 import { type Contained, narrowed } from '../assertions/shared/container.js';
 import type { Moment, Reading } from '../assertions/shared/definition.js';
 import { withoutNumbers } from '../assertions/shared/warnings.js';
 import { type AssertionStep, type Basis, isActionStep } from '../ledger/receipts.js';
-import { effectOf, targetOf } from '../runner/effect.js';
+import { effectOf, type Performed, targetOf } from '../runner/effect.js';
 import { fold } from '../tree/text.js';
 import { occurrences, visibleLines } from '../tree/visible-text.js';
 import type { Attempt } from './attempt.js';
@@ -13,6 +14,7 @@ import type { Attempt } from './attempt.js';
 export const readingOf = ({ assertion }: AssertionStep, moment: Moment | undefined): Reading | undefined =>
   moment && definitionOf(assertion).read?.(assertion, moment);
 
+const hasNumber = (text: string): boolean => /\d/.test(text);
 const isAlike = (a: Reading | undefined, b: Reading | undefined): boolean =>
   a?.holds === b?.holds && isDeepStrictEqual(a?.value, b?.value);
 
@@ -21,20 +23,16 @@ const isAlike = (a: Reading | undefined, b: Reading | undefined): boolean =>
  * They are compared before their last write, which lets earlier steps reset the data.
  */
 export function hasCarriedOver(first: Attempt, second: Attempt, step: AssertionStep): boolean {
-  // An app may also remember what writes no data, such as a sort order.
   const effects = first.performed.map(effectOf);
   const lastWrite = effects.findLastIndex(({ writes }) => writes);
-  const at =
-    lastWrite >= 0
-      ? lastWrite
-      : effects.findLastIndex(
-          ({ kind }, index) => kind === 'command' && first.performed[index]?.hasWritten === undefined,
-        );
+  // A GET may write too, and an app may remember a sort order.
+  const at = lastWrite >= 0 ? lastWrite : effects.length - 1;
   if (at < 0) return false;
-  if (first.fingerprint !== second.fingerprint) return true;
   const [start, restart] = [first.before[at], second.before[at]];
   if (!isAlike(readingOf(step, start), readingOf(step, restart))) return true;
-  const { read, failsOn } = definitionOf(step.assertion);
+  const { read, failsOn, failsOnSight } = definitionOf(step.assertion);
+  if (lastWrite < 0 && (failsOnSight || !read || first.outcome !== second.outcome)) return false;
+  if (first.fingerprint !== second.fingerprint) return true;
   const linesAt = (moment: Moment | undefined, form: (line: string) => string): string[] =>
     moment ? visibleLines(narrowed(moment.snapshot, step.assertion as Contained)).map(form) : [];
   const carried = (form: (line: string) => string): string[] => {
@@ -48,9 +46,22 @@ export function hasCarriedOver(first: Attempt, second: Attempt, step: AssertionS
   if (failsOn) return false;
   if (!read) return first.fingerprint === undefined && first.message !== second.message;
   if (!isAlike(readingOf(step, first.end), readingOf(step, second.end))) return true;
+  // "2 items" is no form of "1 item", so where nothing like the text shows, any number may be the one that is meant.
+  const isUnmatched = readingOf(step, first.end)?.value.length === 0 && subjectsOf(step.assertion).some(hasNumber);
+  const [numbers, again] = [first, second].map(({ end }) => linesAt(end, fold).filter(hasNumber));
+  if (isUnmatched && !isDeepStrictEqual(numbers, again)) return true;
   // A status that each attempt moves on by one never shows the wanted text again.
   const end = linesAt(second.end, withoutNumbers);
   return step.assertion.kind === 'text_visible' && carried(withoutNumbers).some((line) => !end.includes(line));
+}
+
+/** What the steps enter was there before they ran, and is there no more often now, so its presence shows nothing. */
+export function wasLeftOver({ performed, before, end }: Attempt, step: AssertionStep): boolean {
+  const subjects = definitionOf(step.assertion).failsOnSight ? [] : subjectsOf(step.assertion);
+  const enters = ({ action }: Performed): boolean =>
+    typesText(action) && subjects.some((text) => occurrences(typedIn(action), text) > 0);
+  const earlier = before.slice(0, performed.findIndex(enters) + 1).flatMap((moment) => readingOf(step, moment) ?? []);
+  return earlier.some(({ holds, count }) => holds && count >= (readingOf(step, end)?.count ?? 0));
 }
 
 export function basisOf({ performed, steps, before, end }: Attempt, step: AssertionStep): Basis {

@@ -11,7 +11,7 @@ import { ArgusError } from '../system/errors.js';
 import type { Snapshot } from '../tree/element.js';
 import type { Attempt } from './attempt.js';
 import { overlaps } from './derive/cause.js';
-import { dataFor, prerequisitesOf, withDependencies } from './derive/dependencies.js';
+import { dataFor, prerequisitesOf, shownIn, withDependencies } from './derive/dependencies.js';
 import { type Derived, derive } from './derive/index.js';
 import { joined, type Route, routeOf, startAt } from './derive/route.js';
 import { type Entry, isChange, labelOf, replacesView, Timeline } from './derive/timeline.js';
@@ -105,6 +105,17 @@ export class Planner {
     return wide.route.steps.length > this.route.steps.length ? wide : undefined;
   }
 
+  /** An earlier check has changed what the assertion reads, after the actions that it is about. */
+  get isDisturbed(): boolean {
+    const [first] = this.derived.cause.entries;
+    return this.session.history.checkWrites.some(({ call, before, after }) => {
+      const [earlier, later] = [before, after].map((snapshot) => snapshot && this.derived.cause.valueIn(snapshot));
+      return (
+        !!first && call >= first.call && call < this.session.run.count('step') && !isDeepStrictEqual(earlier, later)
+      );
+    });
+  }
+
   /** The basis of the whole scenario, given that of the steps which an attempt ran. */
   basisAfter(ran: Attempt, own: Basis): Basis {
     const { basis, cause } = this.derived;
@@ -155,7 +166,8 @@ export class Planner {
     const isOwn = (entry: Entry): boolean => actions.some((action) => isDeepStrictEqual(action, entry.action));
     const onlyLooks = !!ran?.performed.every((one) => !effectOf(one).writes && !typedIn(one.action)[0]);
     const caused = onlyLooks ? derived.cause.entries.filter((entry) => derived.done.includes(entry)) : [];
-    const data = dataFor(timeline, { position, url, texts }).filter((entry) => !isOwn(entry));
+    const view = { position, url, texts, snapshot: ran?.before.find(Boolean)?.snapshot };
+    const data = [...dataFor(timeline, view), ...shownIn(timeline, view)].filter((entry) => !isOwn(entry));
     const groups = [caused.some(isOwn) ? [] : caused, ...data.map((entry) => timeline.groupOf(entry))];
     const needed = this.route.steps.length > 0 ? groups.flat() : [];
     return withDependencies(timeline, [...prerequisitesOf(timeline, position), ...needed], []);

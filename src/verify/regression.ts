@@ -8,6 +8,7 @@ import type { Deadline } from '../system/deadline.js';
 import { hasCode, toArgusError } from '../system/errors.js';
 import type { Plan } from './attempt.js';
 import { freshStartsOf } from './checker.js';
+import { wasLeftOver } from './compare.js';
 import type { Entry } from './journal.js';
 import { reproduce } from './reproduce.js';
 import { withSecrets } from './script.js';
@@ -46,10 +47,12 @@ export async function recheck(
     const plan = planOf(check, unredacted);
     const options = { from: { options: check.options, state }, clearStorage: check.clearStorage && !!state };
     const starts = await freshStartsOf(driver)(options, deadline);
-    const { verdict, receipt } = await reproduce(plan, starts, deadline, { isKnown: true });
+    const { verdict, receipt, first } = await reproduce(plan, starts, deadline, { isKnown: true });
     if (verdict === 'inconclusive') return inconclusive(receipt.reason ?? '');
     const reason = `${plan.steps.length > 0 ? `after ${plan.steps.length} steps` : 'on a fresh start'}, it held ${receipt.runs} times`;
     if (verdict !== 'not_reproduced') return { ...entry, result: 'STILL-PRESENT', reason };
+    if (check.should.some((step) => wasLeftOver(first, step)))
+      return inconclusive("What its steps enter was there before they ran. Reset the app's data.");
     // The browser's own copy of the data would hide that the server lost it.
     if (check.clearStorage && (hasDoneSteps(check) || check.method === 'replay'))
       return inconclusive('It was found with storage cleared, which a replay of its steps does not repeat.');

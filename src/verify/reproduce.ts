@@ -16,6 +16,7 @@ export interface Reproduction {
   receipt: Receipt;
   /** The last in which the bug showed, or else the last. */
   deciding: Attempt;
+  first: Attempt;
   last: Attempt;
 }
 
@@ -89,7 +90,7 @@ export async function reproduce(
     ended_at: deciding.end?.snapshot.url,
     ...evidence,
   };
-  return { verdict, receipt, deciding, last };
+  return { verdict, receipt, deciding, first: attempts[0] as Attempt, last };
 }
 
 /** A released clause about a text fails without a message. */

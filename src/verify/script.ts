@@ -42,10 +42,14 @@ export const setupIn = (steps: Step[], until: number): string[] => [
 ];
 
 /** The steps with their secrets: from the session that typed them, or else from the environment, in order. */
-export function withSecrets(steps: CheckStep[], unredacted?: ReadonlyMap<StepKey, Action>): CheckStep[] {
+export function withSecrets(
+  steps: CheckStep[],
+  unredacted?: ReadonlyMap<StepKey, Action>,
+  isStored: (step: ActionStep) => boolean = () => true,
+): CheckStep[] {
   let count = 0;
   return steps.map((step) => {
-    if (!isActionStep(step)) return step;
+    if (!isActionStep(step) || !isStored(step)) return step;
     const { action, call = 0 } = step;
     const known = unredacted?.get(call);
     const fill = (): string => {

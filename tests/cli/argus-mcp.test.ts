@@ -27,7 +27,7 @@ test('a flag overrides the environment, which overrides the default', () => {
   const header = (args, env?) => argusMcp(['--list-tools', ...args], env).stdout.split('\n')[0];
   expect(header([])).toContain('profile: web');
   expect(header([], { ARGUS_TOOL_PROFILE: 'core' })).toContain('profile: web');
-  expect(header([], { ARGUS_TOOL_PROFILE: 'screen' })).toContain('profile: screen, count: 20');
+  expect(header([], { ARGUS_TOOL_PROFILE: 'screen' })).toContain('profile: screen, count: 22');
   expect(header(['--tool-profile=full'], { ARGUS_TOOL_PROFILE: 'nonsense' })).toContain('profile: full, count: 81');
 });
 
@@ -90,7 +90,7 @@ test('--doctor tests the handshake in the same profile, ignoring monitor and des
     ARGUS_DESKTOP: 'vm',
     ARGUS_VM_STAGE: 'app',
   });
-  expect(stdout).toMatch(/ok +handshake: argus \S+ answered, with 20 tools/);
+  expect(stdout).toMatch(/ok +handshake: argus \S+ answered, with 22 tools/);
   expect(stdout).toContain('FAIL  vm desktop');
 });
 

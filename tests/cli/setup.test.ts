@@ -40,7 +40,7 @@ describe('--client', () => {
     const entry = JSON.parse(read(CURSOR)).mcpServers.argus;
     expect(entry.args).toEqual([SERVER, '--tool-profile', 'screen', '--output-dir', output]);
     expect(statSync(join(home, CURSOR)).mode & 0o777).toBe(0o600);
-    expect(await handshake(entry, home)).toContain('20 tools');
+    expect(await handshake(entry, home)).toContain('22 tools');
   });
 
   test("JSON keeps comments, other servers and the user's own additions, and each change has its own backup", async () => {
@@ -180,5 +180,5 @@ test('--claude prints entries that work, and names variables without their value
   expect(inner.args.slice(1)).toEqual(['wrap', '--config', join(home, 'argus.config.json'), '--name', 'inner']);
   expect(stderr).toContain('inner needs API_TOKEN, DATA');
   expect(stdout + stderr).not.toContain('hunter2');
-  expect(await handshake(inner, home, env)).toContain('29 tools');
+  expect(await handshake(inner, home, env)).toContain('30 tools');
 });

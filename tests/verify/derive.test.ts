@@ -1,5 +1,5 @@
 // The steps of a claim that was recorded after exploring.
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { appSession, buttons, control } from '../support/fake-app.js';
 import { DESKTOP, useVirtualClock, WEB } from '../support/fake-driver.js';
 
@@ -553,6 +553,92 @@ describe('in an organizer that reopens on its last tab', () => {
     await app.claim({ steps: [{ click: 'New in Tasks' }, typed('Summary', ' ')], ...lacks('OK') });
     expect(app.pressed).toEqual(['esc', 'esc']);
   });
+});
+
+describe('a correct shop is never verified as broken', () => {
+  const shop = (method = 'POST') =>
+    appSession({
+      data: { items: 0, users: [] },
+      view: (page, data) => [
+        control('group', 'Cart', {}, [control('text', `${data.items} item${data.items === 1 ? '' : 's'}`)]),
+        ...[`Badge ${data.items}`, control('text field', 'Name', { value: page.Name }), ...buttons('Buy', 'Join')],
+        ...(page.status ? [page.status] : []),
+      ],
+      on: {
+        Buy: (_, data, { write }) => [write(method), data.items++],
+        Join(page, data, { write }) {
+          page.status = data.users.includes(page.Name) ? 'Taken' : 'Welcome';
+          data.users.push(page.Name);
+          write();
+        },
+      },
+    });
+  const BUY = [{ click: 'Buy' }];
+  const BADGE = shows('Badge 1', { anchor: 'Buy' });
+
+  test.each([
+    ['where the words change with the number', 'POST', shows('1 item', { in: 'Cart' })],
+    ['where a GET writes', 'GET', BADGE],
+  ])('%s', async (_, method, clause) => {
+    const app = await shop(method);
+    await app.do('Buy', 'Buy');
+    expect((await app.claim({ steps: BUY, ...clause })).reason).toContain('add a precondition');
+  });
+
+  test('after an earlier check has bought more', async () => {
+    const app = await shop();
+    await app.do('Buy');
+    await app.claim({ steps: BUY, ...BADGE });
+    expect((await app.claim(BADGE)).reason).toContain('An earlier check');
+  });
+
+  test('where the session has taken the name', async () => {
+    const app = await shop();
+    await app.do(typed('Name', 'bob'), 'Join');
+    const { reason } = await app.claim({ steps: [typed('Name', 'bob'), { click: 'Join' }], ...shows('Welcome') });
+    expect(reason).toContain('the same texts already');
+  });
+});
+
+test('given steps get the click whose row their page shows', async () => {
+  const app = await appSession({
+    data: { cart: [] },
+    view: (page, data) =>
+      page.path === '/cart'
+        ? [...data.cart, ...buttons('Apply'), ...(page.isApplied && data.cart[0] ? ['NaN'] : [])]
+        : [control('list item', '', {}, [control('text', 'Lamp'), ...buttons('Buy')])],
+    on: {
+      Buy: (_, data, { write }) => [write(), data.cart.push('Lamp')],
+      Apply: (page) => Object.assign(page, { isApplied: true }),
+    },
+  });
+  await app.do('Buy near Lamp', '/cart');
+  expect((await app.claim({ steps: [{ click: 'Apply' }], ...lacks('NaN') })).steps).toEqual([
+    ...['Open /', 'Click Buy near Lamp', 'Open /cart', 'Click Apply'],
+  ]);
+});
+
+test('on the desktop, a click that ends in a message with two buttons is not repeated', async () => {
+  const app = await appSession({
+    supports: DESKTOP,
+    view: (page) => [
+      control('button', 'Post', { states: page.isSent ? ['blocked'] : [] }),
+      ...(page.isSent
+        ? [control('dialog', 'Done', { states: ['modal'] }, [control('text', 'Sent NaN'), ...buttons('Details', 'OK')])]
+        : []),
+    ],
+    on: { Post: (page, _, { write }) => [write(), Object.assign(page, { isSent: true })] },
+  });
+  await app.do('Post');
+  expect([(await app.claim(lacks('NaN'))).verdict, app.written]).toEqual(['inconclusive', ['Post']]);
+});
+
+test('an address in a clause never gets a secret from the environment', async () => {
+  vi.stubEnv('ARGUS_INPUT_1', 'walnut');
+  const app = await notes();
+  const clause = { expect: 'present', target_text: 'NaN', replay: true, steps: [{ click: 'Sum' }] };
+  expect(JSON.stringify(await app.claim({ ...clause, at_url: '/?q=[secret]' }))).not.toContain('walnut');
+  await expect(app.claim({ ...clause, steps: [typed('Item', '[secret]')] })).rejects.toThrow('Give the secret itself');
 });
 
 describe('given steps', () => {

@@ -86,6 +86,21 @@ describe('recheck', () => {
     expect(driver.callsTo('freshStarts')).toEqual([{ from: { options, state }, clearStorage: clears }]);
   });
 
+  test.each([
+    ['left from an earlier run', () => ['Milk'], 'INCONCLUSIVE'],
+    ['left, and added again', ({ actions }) => ['Milk', ...(actions[0] ? ['Milk'] : [])], 'NO-LONGER-REPRODUCES'],
+    ['new', ({ actions }) => ['List', ...(actions[0] ? ['Milk'] : [])], 'NO-LONGER-REPRODUCES'],
+  ])('with what its steps enter %s', async (_, shows, result) => {
+    const more = { clause: { should: [{ text_visible: 'Milk' }] }, ...after(type('Item', 'Milk\n')) };
+    expect((await run(fakeDriver({ shows }), more)).result).toBe(result);
+  });
+
+  test('errors from before the fresh start of its verdict do not count', async () => {
+    const driver = fakeDriver({ errors: ({ url }) => (url === HOME ? [] : ['401 GET /me']) });
+    await run(driver, { clause: { should: [{ no_errors: true }] }, ...after(ADD) });
+    expect(driver.callsTo('restart').slice(0, 2)).toEqual([{ url: 'http://app.test/' }, { url: HOME }]);
+  });
+
   test('types the secrets that the session still knows', async () => {
     const [driver, typed] = [fakeDriver(), type('Password', 'hunter2')];
     await run(driver, after(type('Password', '[secret]')), { unredacted: new Map([[1, typed]]) });

@@ -127,7 +127,9 @@ describe.concurrent('on the web', { timeout: 240_000 }, () => {
       const { finding_id } = (await claim({ expect: 'present', target_text: 'NaN' })).data;
       exported.push(await text('export_test', { finding_id }));
     }
-    context.expect(exported).toEqual([/^Wrote/, /what eval_js did/].map(context.expect.stringMatching));
+    context
+      .expect(exported)
+      .toEqual([/^Wrote/, /what eval_js did/].map((reply) => context.expect.stringMatching(reply)));
   });
 
   test('a finding that rests on a setup tool is not exported', async (context) => {

@@ -86,6 +86,8 @@ export interface PlaywrightCheck {
   lines: string[];
   /** Lines that go before the steps. Those that declare nothing are repeated for each new browser context. */
   setup?: string[];
+  /** Lines that go before each fresh start after the first. */
+  reset?: string[];
   /** The source of functions that the lines call. */
   helpers?: string[];
   /** It runs even if a step has failed. */

@@ -147,8 +147,6 @@ export class DesktopDriver implements Api.Driver {
 
   /** Raises the app, but not while someone types: their next keys would land in it. */
   async prepare(deadline: Deadline): Promise<string[]> {
-    // What was logged until now is not the next action's doing.
-    await this.log.refresh(deadline);
     const state = await deadline.poll(MAX_WAIT_FOR_PAUSE_MS, 50, async () => {
       const answer = await this.client.call('front', {}, deadline);
       return answer.front || answer.keyboard_idle_ms >= TYPING_PAUSE_MS ? answer : undefined;
@@ -157,6 +155,8 @@ export class DesktopDriver implements Api.Driver {
       const cause = 'Someone is typing in another app, so the app was not raised and nothing was done.';
       throw new ArgusError('interrupted', cause, 'Try again when they pause.');
     }
+    // What was logged until now is not the next action's doing.
+    await this.log.refresh(deadline);
     if (state.front) return [];
     await this.client.call('activate', {}, deadline);
     await this.client.call('settle', { quiet_ms: 40, first_ms: 0, limit_ms: 500 }, deadline);

@@ -92,12 +92,15 @@ class TestFile {
 
   private action(step: ActionStep, index: number): string[] {
     const { steps, clearStorage } = this.check;
-    const clears =
-      clearStorage && index > 0 && index === steps.findLastIndex((one) => isActionStep(one) && one.isDone) + 1;
+    const followsDone = index > 0 && index === steps.findLastIndex((one) => isActionStep(one) && one.isDone) + 1;
+    const clears = clearStorage && followsDone;
+    const isFreshStart = followsDone || step.action.kind === 'relaunch';
+    const resets = new Set([...this.forms.values()].flatMap(({ reset = [] }) => (isFreshStart ? reset : [])));
     if (clears) this.helpers.add(CLEAR_STORAGE_HELPER);
     return [
       comment(capitalized(this.wordsFor(step))),
       ...(clears ? [...this.writer.beforeLeaving(), 'await clearStorage(page);'] : []),
+      ...(resets.size > 0 ? [...this.writer.beforeLeaving(), ...resets] : []),
       ...this.explained(step, () => this.writer.step(step)),
     ];
   }

@@ -37,7 +37,7 @@ const filesOf = (action: Action): string[] =>
   action.kind === 'upload' ? action.paths : action.kind === 'drop' ? [action.path] : [];
 
 /**
- * A clause has always taken the actions of every profile, so `inClause` refuses only those that reach a person's own
+ * A clause that names a symptom has always taken the actions of every profile, so `inClause` refuses only those that reach a person's own
  * desktop: coordinates.
  */
 export function stepGuard(

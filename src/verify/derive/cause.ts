@@ -154,6 +154,11 @@ export class Cause {
     return !!before && !uncovers && after.some((later) => later.isFound && !isSame(before, later));
   }
 
+  /** What it reads in a view that is not the session's. */
+  valueIn(snapshot: Snapshot): string[] | undefined {
+    return definitionOf(this.assertion).read?.(this.assertion, { snapshot, actions: [], errors: [] }).value;
+  }
+
   removes(entry: Entry): boolean {
     const [before, ...after] = this.around(entry);
     return !!before && !before.holds && after.some(({ holds }) => holds);

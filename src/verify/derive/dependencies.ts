@@ -1,8 +1,10 @@
 // The earlier actions without which a later one could not be repeated.
 import { isDeepStrictEqual } from 'node:util';
+import { definitionOf } from '../../actions/index.js';
 import { isDestructiveLink } from '../../locator/destructive.js';
 import { contextLabels } from '../../locator/grammar.js';
 import { hasMoved, targetOf } from '../../runner/effect.js';
+import { isCardCodeLabel } from '../../secrets/classifier.js';
 import type { Snapshot } from '../../tree/element.js';
 import { occurrences, visibleLines } from '../../tree/visible-text.js';
 import { isSearch, overlaps } from './cause.js';
@@ -48,8 +50,18 @@ function linkToOwnRecord(timeline: Timeline, { position, entry }: Goal): Entry[]
 export function prerequisitesOf(timeline: Timeline, position: number): Entry[] {
   const earlier = timeline.entries.slice(0, position);
   const first = earlier.find(({ writes }) => writes);
-  const signsIn = (entry: Entry): boolean => !!entry.typedSecret || (entry === first && opensApp(timeline, entry));
-  const signIns = earlier.filter(signsIn).map((entry) => timeline.groupOf(entry));
+  const signsIn = (entry: Entry): boolean =>
+    entry.typedSecret ? !targetsOf(entry).some(isCardCodeLabel) : entry === first && opensApp(timeline, entry);
+  const groups = earlier
+    .filter(signsIn)
+    .map((entry) => timeline.groupOf(entry))
+    .filter((group) => group.some((entry) => entry.writes || hasMoved(entry)));
+  // A secret that is entered later and elsewhere, such as a new password, is no sign-in. A second factor follows at once.
+  const signIns = groups.filter(
+    ([entry], at) =>
+      isSamePage(entry?.from, groups[0]?.[0]?.from) ||
+      !earlier.slice((groups[at - 1]?.at(-1)?.index ?? 0) + 1, entry?.index).some((other) => other.kind !== 'view'),
+  );
   const isRejected = (group: Entry[]): boolean =>
     !!group.at(-1)?.after?.elements.some(({ role }) => role === 'password field');
   const accepted = signIns.filter((group, index) => !isRejected(group) || index === signIns.length - 1);
@@ -58,6 +70,11 @@ export function prerequisitesOf(timeline: Timeline, position: number): Entry[] {
   const signOuts = last.flatMap((group) => earlier.findLast(signsOut(group)) ?? []);
   return [...last.flat(), ...signOuts].filter(({ index }) => index < position);
 }
+
+const targetsOf = ({ action }: Entry): string[] =>
+  definitionOf(action)
+    .entered?.(action)
+    .map(([target]) => target) ?? [];
 
 /** It replaced the first view for good, as signing in without a password does. */
 function opensApp(timeline: Timeline, entry: Entry): boolean {

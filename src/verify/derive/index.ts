@@ -59,7 +59,10 @@ export function derive(timeline: Timeline, claimed: Claimed): Derived {
   const goals = isSamePage(url, timeline.urlAt(goal.position)) ? [goal] : [];
   // A released clause has always been checked after all that the session did.
   const own = cause.entries.length === 0 && claimed.isSymptom ? cause.undecided : cause.entries;
-  const data = own.length === 0 && cause.subjects.length > 0 ? goals.flatMap((one) => shownIn(timeline, one)) : [];
+  const data =
+    !own.some(({ writes }) => writes) && (own.length > 0 || cause.subjects.length > 0)
+      ? goals.flatMap((one) => shownIn(timeline, one))
+      : [];
   const given = [
     ...own,
     ...data.flatMap((entry) => timeline.groupOf(entry)),
