@@ -16,6 +16,12 @@ export const sentenceOf = (assertion: Assertion): string =>
 
 export const subjectsOf = (assertion: Assertion): string[] => definitionOf(assertion).subjects?.(assertion) ?? [];
 
+/** The texts that have to be there for it to be judged: its subjects, its container and its anchor. */
+export function namedBy(assertion: Assertion): string[] {
+  const { anchor, in: container } = assertion as { anchor?: string; in?: string };
+  return [...subjectsOf(assertion), ...[anchor, container].filter((text) => text !== undefined)];
+}
+
 export const describeAssertion = (assertion: Assertion): string =>
   `${assertion.kind} ${definitionOf(assertion).words?.(assertion) ?? ''}`.trim();
 

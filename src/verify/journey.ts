@@ -1,5 +1,5 @@
 // Steps that ran in a session, as a scenario for a browser or process that has seen nothing.
-import { subjectsOf } from '../assertions/index.js';
+import { namedBy } from '../assertions/index.js';
 import { type Check, type CheckStep, isActionStep } from '../ledger/receipts.js';
 import type { Session } from '../session/session.js';
 import type { Snapshot } from '../tree/element.js';
@@ -20,7 +20,7 @@ export function journeyOf(session: Session, call: number, steps: CheckStep[], fi
     .sinceLoad(position)
     .filter((entry) => isChange(entry) && timeline.groupOf(entry).every((one) => !one.writes || own.includes(one)));
   const uncommitted = own[0] && isChange(own[0]) ? timeline.groupOf(own[0]) : [];
-  const texts = steps.flatMap((step) => (isActionStep(step) ? [] : subjectsOf(step.assertion)));
+  const texts = steps.flatMap((step) => (isActionStep(step) ? [] : namedBy(step.assertion)));
   const earlier = withDependencies(
     timeline,
     [...prerequisitesOf(timeline, position), ...unsaved, ...uncommitted, ...own],

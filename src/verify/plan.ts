@@ -1,7 +1,7 @@
 // From a clause and a session to the scenario that a finding stores.
 import { isDeepStrictEqual } from 'node:util';
 import { definitionOf, typedIn } from '../actions/index.js';
-import { type Assertion, isAssertion, subjectsOf } from '../assertions/index.js';
+import { type Assertion, isAssertion, namedBy, subjectsOf } from '../assertions/index.js';
 import type { Clause } from '../compat/clause.js';
 import { type AssertionStep, type Basis, type Check, type CheckStep, isActionStep } from '../ledger/receipts.js';
 import { isDestructiveLink } from '../locator/destructive.js';
@@ -158,7 +158,7 @@ export class Planner {
     // What a step names has to be there, unless a step before it types that.
     const [typed, texts]: [string[], string[]] = [[], []];
     for (const step of [...this.route.steps, ...this.claim.clause.should.map((assertion) => ({ assertion }))]) {
-      const named = isActionStep(step) ? [targetOf(step.action) ?? ''] : subjectsOf(step.assertion);
+      const named = isActionStep(step) ? [targetOf(step.action) ?? ''] : namedBy(step.assertion);
       texts.push(...named.filter((text) => !typed.some((own) => overlaps(own, text))));
       if (isActionStep(step) && !definitionOf(step.action).loads)
         typed.push(...typedIn(step.action).map((text) => text.trim()));

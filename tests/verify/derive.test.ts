@@ -322,7 +322,9 @@ describe('in a bookmark manager', () => {
     const app = await bookmarks();
     await app.do(...EXPLORED, 'Rye bread', typed('Title', 'Spelt loaf'), 'Save');
     expect((await app.claim(shows('Spelt loaf', { anchor: 'Plum jam' }))).steps).toEqual([
-      ...['Open /new', 'Type Rye bread into Title', 'Click Save', 'Open /', 'Click Rye bread'],
+      ...['Open /new', 'Type Rye bread into Title', 'Click Save'],
+      // The anchor has to be there too.
+      ...['Open /new', 'Type Plum jam into Title', 'Click Save', 'Click Rye bread'],
       ...['Type Spelt loaf into Title', 'Click Save', 'Open /'],
     ]);
   });

@@ -1,5 +1,5 @@
 // The steps of a claim that has none of its own, from what the session did.
-import type { Assertion } from '../../assertions/index.js';
+import { type Assertion, namedBy } from '../../assertions/index.js';
 import type { Basis } from '../../ledger/receipts.js';
 import type { Snapshot } from '../../tree/element.js';
 import { Cause, type Focus } from './cause.js';
@@ -41,8 +41,8 @@ function causeOf(timeline: Timeline, claimed: Claimed): Cause {
   return first;
 }
 
-function goalFor(timeline: Timeline, cause: Cause, { url }: Focus): Goal {
-  const { moment, subjects: texts } = cause;
+function goalFor(timeline: Timeline, cause: Cause, { url, should }: Claimed): Goal {
+  const [{ moment }, texts] = [cause, should.flatMap(namedBy)];
   const last = timeline.moments.findLast(({ snapshot }) => !url || isSamePage(snapshot.url, url));
   const isNow = last?.position === timeline.entries.length;
   const { position = timeline.entries.length, snapshot } = moment ?? (url || isNow ? last : undefined) ?? {};
