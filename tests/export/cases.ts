@@ -82,6 +82,22 @@ export const casesWith = (file) => ({
     }),
     should: [shows('Tasks'), { element_exists: once({ name: 'Delete near Milk', anchor: 'Eggs' }) }],
   },
+  'a checkbox that is covered, clicked by its label': {
+    pages: (ok) => ({
+      '/': `<h1>Settings</h1><span style="position:relative"><input type=checkbox id=c onchange="o.textContent = '${pick(ok, 'Hidden', 'Shown')}'">
+        <i style="position:absolute;inset:-4px;background:#fff"></i></span> <label for=c>Private</label><p id=o>`,
+    }),
+    steps: [{ click: 'Private' }],
+    should: [shows('Hidden', { anchor: 'Settings' })],
+  },
+  'a button whose centre is covered': {
+    pages: (ok) => ({
+      '/': `<h1>Post</h1><div style="position:relative"><button style="height:60px;border:6px solid" onclick="o.textContent = '${pick(ok, 'Sent', 'Lost')}'">Send</button>
+        <i style="position:absolute;inset:8px 0 0;background:#eee"></i></div><p id=o>`,
+    }),
+    steps: [{ click: 'Send' }],
+    should: [shows('Sent', { anchor: 'Post' })],
+  },
   'a pasted line of the outline': {
     pages: (ok) => ({
       '/': `<h1>Settings</h1><label><input type=checkbox ${pick(ok, '', 'checked')}> Spam me</label>`,

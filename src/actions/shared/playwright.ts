@@ -1,4 +1,5 @@
 // Code that the Playwright forms of actions share.
+import type { Point } from '../../tree/geometry.js';
 import { KINDS, type Role } from '../../tree/roles.js';
 import type { PlaywrightWriter } from './definition.js';
 
@@ -27,10 +28,19 @@ export const appendTo = (writer: PlaywrightWriter, field: string, text: string):
   `await page.keyboard.${/[\n\t]/.test(text) ? 'insertText' : 'type'}(${writer.text(text)});`,
 ];
 
-export function clickOn(locator: string, { button = 'left', count = 1 }: { button?: string; count?: number }): string {
-  if (count === 2 && button === 'left') return `await ${locator}.dblclick();`;
-  const options = { ...(button !== 'left' && { button }), ...(count !== 1 && { clickCount: count }) };
-  return `await ${locator}.click(${Object.keys(options).length > 0 ? JSON.stringify(options) : ''});`;
+export function clickOn(
+  locator: string,
+  { button = 'left', count = 1 }: { button?: string; count?: number },
+  position?: Point,
+): string {
+  const isDouble = count === 2 && button === 'left';
+  const options = {
+    ...(button !== 'left' && { button }),
+    ...(count !== 1 && !isDouble && { clickCount: count }),
+    ...(position && { position }),
+  };
+  const given = Object.keys(options).length > 0 ? JSON.stringify(options) : '';
+  return `await ${locator}.${isDouble ? 'dblclick' : 'click'}(${given});`;
 }
 
 export const ENTER_HELPER = `/** Gives a field of any kind its value. A final line break submits a field of one line. */

@@ -1,4 +1,5 @@
 import type { Call } from '../../locator/chain.js';
+import type { Point } from '../../tree/geometry.js';
 
 /** How a Playwright test finds an element again. */
 export interface Locator {
@@ -12,6 +13,8 @@ export interface Locator {
   name?: string;
   /** Its place among those that still fit, where several do. */
   nth?: number;
+  /** Where in it to point, if not at its centre. */
+  position?: Point;
 }
 
 /** One input to one element. An action may take several, as filling a form does. */

@@ -133,14 +133,15 @@ export class ActionWriter implements PlaywrightWriter {
     const hover = locator?.row
       ? [`await ${this.code({ frames: locator.frames, calls: rowCalls(locator) })}.hover();`]
       : [];
+    const position = locator?.position;
     const lines: Record<RecordedInput['verb'], () => string[]> = {
-      click: () => [...hover, clickOn(element, options)],
+      click: () => [...hover, clickOn(element, options, position)],
       fill: () => [`await ${element}.fill(${this.text(value)});`],
       keys: () => [`await ${element}.press('ControlOrMeta+a');`, `await page.keyboard.type(${this.text(value)});`],
       append: () => appendTo(this, element, value),
       paste: () => pasteInto(this, element, value),
       select: () => [`await ${element}.selectOption({ label: ${this.text(value)} });`],
-      hover: () => [...hover, `await ${element}.hover();`],
+      hover: () => [...hover, `await ${element}.hover(${position ? literal({ position }) : ''});`],
       press: () => [`await ${element}.press(${this.text(value)});`],
       aim: () => [],
       tabs: () => [],

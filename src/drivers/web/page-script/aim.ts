@@ -119,12 +119,13 @@ export function aim(id: string, alignment: Alignment, typing: boolean): HitTestR
   const ready = (target: Node, at: Point): HitTestResult => {
     inputTarget = { node, signature: signatureOf(node) };
     const { x, y, width, height } = rectOf(target);
+    const [middle] = samplePoints(target);
     return {
       status: 'ready',
       at: onScreen(at),
       frame: { ...onScreen({ x, y }), width, height },
       version: documentVersion(),
-      locator: locatorOf(id),
+      locator: locatorOf(id, target, at.x === middle?.x && at.y === middle.y ? undefined : at),
     };
   };
   let fallback: [Node, Point] | undefined;

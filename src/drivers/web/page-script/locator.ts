@@ -1,5 +1,6 @@
 // Chooses a Playwright locator: by user-visible attributes first, then scoped to a row, and by index as a last resort.
 import type { Locator } from '../../../actions/shared/recorded-input.js';
+import { contains, type Point } from '../../../tree/geometry.js';
 import { tidy } from '../../../tree/text.js';
 import { ancestorsOf, isPageRoot, isText, ROWS } from './dom.js';
 import { nodeOf } from './handles.js';
@@ -93,20 +94,27 @@ function rowAround(element: HTMLElement, ancestor: HTMLElement): Locator['row'] 
   return text ? { selector, text } : undefined;
 }
 
-export function locatorOf(id: string): Locator | undefined {
+/** Playwright measures from the padding box. */
+function positionIn(element: HTMLElement, at: Point): Point | undefined {
+  const box = element.getBoundingClientRect();
+  if (!contains(box, at)) return undefined;
+  return { x: at.x - box.x - element.clientLeft, y: at.y - box.y - element.clientTop };
+}
+
+/** `offCentre` is where the pointer went if the centre was covered, or belonged to another control. */
+export function locatorOf(id: string, clicked?: Node, offCentre?: Point): Locator | undefined {
   const node = nodeOf(id);
   const [given, ...ancestors] = node ? ancestorsOf(node) : [];
   if (!given || [given, ...ancestors].some((ancestor) => (ancestor.getRootNode() as ShadowRoot).mode === 'closed'))
     return undefined;
-  // A test clicks the label of a checkbox that is hidden behind it.
-  const { width } = given.getBoundingClientRect();
-  const element =
-    given.matches('input[type=checkbox], input[type=radio], input[type=file]') && width <= 1
-      ? (labelsOf(given)[0] ?? given)
-      : given;
+  // A test clicks the label of a checkbox that is hidden or covered.
+  const labels = given.matches('input[type=checkbox], input[type=radio], input[type=file]') ? labelsOf(given) : [];
+  const isHidden = given.getBoundingClientRect().width <= 1;
+  const element = labels.find((label) => label === clicked) ?? (isHidden ? labels[0] : undefined) ?? given;
   const root = element.getRootNode() as ParentNode;
   const candidates = candidatesFor(element);
-  const plain = ({ by, value, name }: Candidate): Locator => ({ by, value, name });
+  const position = offCentre && positionIn(element, offCentre);
+  const plain = ({ by, value, name }: Candidate): Locator => ({ by, value, name, position });
   const onlyIn = (scope: ParentNode): Candidate | undefined =>
     candidates.find((candidate) => matchesIn(scope, candidate).length === 1);
   const row = ancestors.find((ancestor) => ancestor.matches(ROWS));
