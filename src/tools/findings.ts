@@ -176,11 +176,15 @@ async function check(
   const span = { after: run.all('finding')[number - 2]?.call ?? 0, until: finding.call };
   let notes: string[] = [];
   try {
-    const checked = await checkClause({ ...context, guard: stepGuard(context, { inClause: !given.should }) }, given, {
-      ...span,
-      url,
-      foundAt: keepsVerdict ? (finding.check?.url ?? finding.url) : undefined,
-    });
+    const checked = await checkClause(
+      { ...context, guard: stepGuard(context, { inSymptomClause: !given.should }) },
+      given,
+      {
+        ...span,
+        url,
+        foundAt: keepsVerdict ? (finding.check?.url ?? finding.url) : undefined,
+      },
+    );
     Object.assign(finding, { verdict: checked.verdict, receipt: checked.receipt, check: checked.check });
     describeByCheck(finding, context.session);
     notes = [...checked.advice, ...checked.notes];

@@ -21,12 +21,16 @@ const seen = (check, recorded) => ({
 const spec = (check, finding = FINDING) => playwrightTest(finding, check, WEB);
 const yaml = (check) => parse(scenarioFile(FINDING, check, WEB).source);
 
-const SECRETS = stepsOf(
-  { form: { fields: { User: '${ME}', Password: '[secret]' } } },
-  { click: { target: 'Rename', prompt_text: '[secret]' } },
-  { navigate: '/?key=[secret]' },
-  { click: { target: 'Delete', accept_dialog: true } },
-  { back: { accept_dialog: true } },
+// A tool call cannot hold the placeholder, so it is put in afterwards, as the ledger does.
+const redacted = (steps) => JSON.parse(JSON.stringify(steps).replaceAll('hunter2', '[secret]'));
+const SECRETS = redacted(
+  stepsOf(
+    { form: { fields: { User: '${ME}', Password: 'hunter2' } } },
+    { click: { target: 'Rename', prompt_text: 'hunter2' } },
+    { navigate: '/?key=hunter2' },
+    { click: { target: 'Delete', accept_dialog: true } },
+    { back: { accept_dialog: true } },
+  ),
 );
 
 describe('a scenario', () => {

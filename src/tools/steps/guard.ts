@@ -37,12 +37,12 @@ const filesOf = (action: Action): string[] =>
   action.kind === 'upload' ? action.paths : action.kind === 'drop' ? [action.path] : [];
 
 /**
- * A clause that names a symptom has always taken the actions of every profile, so `inClause` refuses only those that reach a person's own
- * desktop: coordinates.
+ * A clause that names a symptom has always taken the actions of every profile, so `inSymptomClause` refuses only
+ * those that reach a person's own desktop: coordinates.
  */
 export function stepGuard(
   { session: { driver }, workspace, missingProfileFor }: Context<'session'>,
-  { inClause = false } = {},
+  { inSymptomClause = false } = {},
 ): ActionGuard {
   const { kind, display, noun } = driver.supports;
   const isOnHost = !!display && workspace.drivers.desktop.kind === 'host';
@@ -54,7 +54,7 @@ export function stepGuard(
     throw new ArgusError('permission_denied', cause, `A person can start the server with --tool-profile ${profile}.`);
   };
   return (action) => {
-    if (!inClause || isOnHost) {
+    if (!inSymptomClause || isOnHost) {
       requireTool(definitionOf(action).name ?? action.kind, TOOLS[action.kind][kind as 'web' | 'screen']);
       if (action.promptText !== undefined) requireTool('prompt_text', 'set_dialog_handler');
     }

@@ -137,6 +137,7 @@ describe('what a tool may not do', () => {
     ['Open the menu', 'Only a scenario file may have a sentence'],
     [{ relaunch: { app: 'sh', args: [] } }, 'relaunch: takes only true'],
     [{ screenshot: 'home' }, 'only a scenario file has'],
+    [{ type: { into: 'Password', text: '[secret]' } }, 'Give the secret itself'],
     [{ wait: 31 }, 'wait.seconds: may be at most 30'],
     [{ upload: { into: 'Photo', files: [process.execPath] } }, 'not under an approved folder'],
     [{ upload: { into: 'Photo', files: ['package.json'] } }, 'not an absolute path'],
@@ -161,23 +162,29 @@ describe('what a tool may not do', () => {
   });
 
   test.each([{ paste: { into: 'Note', text: 'x' } }, { click: { target: 'Rename', prompt_text: 'x' } }])(
-    '%j needs the profile of its tool, except in a clause',
+    '%j needs the profile of its tool, except in a clause that names a symptom',
     async (step) => {
       const { run, claim } = await open();
       const refused = await run([step]);
       expect([refused.code, refused.text]).toEqual(['permission_denied', expect.stringContaining('-profile advanced')]);
-      expect((await claim({ steps: [step], should: [{ text_visible: 'Ready' }] })).data.verdict).toBe('not_reproduced');
+      const { data, text } = await claim({ steps: [step], should: [{ text_visible: 'Ready' }] });
+      expect([data.verdict, text]).toEqual(['observed', expect.stringContaining('-profile advanced')]);
+      const symptom = await (await open()).claim({ steps: [step], expect: 'present', target_text: 'NaN' });
+      expect(symptom.data.verdict).toBe('not_reproduced');
       expect((await (await open({}, { profile: 'advanced' })).run([step])).data.outcome).toBe('passed');
     },
   );
 
   test.each([
-    ['screen', 'host', 0],
-    ['screen', 'private', 2],
-    ['full', 'host', 2],
-  ])("a clause's coordinates in the %s profile on the %s desktop", async (profile, desktop, clicks) => {
+    ['screen', 'host', { should: [{ text_visible: 'Ready' }] }, 0],
+    ['screen', 'private', { should: [{ text_visible: 'Ready' }] }, 0],
+    ['full', 'host', { should: [{ text_visible: 'Ready' }] }, 2],
+    ['screen', 'host', { expect: 'present', target_text: 'NaN' }, 0],
+    ['screen', 'private', { expect: 'present', target_text: 'NaN' }, 2],
+    ['full', 'host', { expect: 'present', target_text: 'NaN' }, 2],
+  ])("a clause's coordinates in the %s profile on the %s desktop: %j", async (profile, desktop, clause, clicks) => {
     const { claim, performed } = await open({ supports: DESKTOP }, { profile, desktop });
-    await claim({ steps: [{ click_at: { x: 1, y: 2 } }], should: [{ text_visible: 'Ready' }] });
+    await claim({ steps: [{ click_at: { x: 1, y: 2 } }], ...clause });
     expect(performed().length).toBe(clicks);
   });
 
