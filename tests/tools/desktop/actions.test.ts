@@ -91,7 +91,8 @@ test('typing is right with Caps Lock on and in other layouts, and leaves the key
   const keymap = () => host.run('xkbcomp', '-xkb', host.env.DISPLAY, '-');
   expect(keymap()).toContain('U041F');
   await argus.close();
-  expect(keymap()).not.toContain('U041F');
+  // The client kills a server that needs over 4 s to close. The helper then restores the keys after it.
+  await expect.poll(keymap, { timeout: 20_000 }).not.toContain('U041F');
 });
 
 test('a target that is scrolled away is brought into view, without the wheel changing any value', async () => {
