@@ -59,8 +59,9 @@ export const count = defineAssertion({
     `The number of ${quoted(assertion.of)}${inWords(assertion)} is ${boundsOf(assertion).replace(/^is /, '')}`,
   subjects: ({ of }) => targetLabels(of),
   read(assertion, { snapshot }) {
-    const [{ length }, [min, max]] = [counted(assertion, snapshot), rangeOf(assertion)];
-    const elements = assertion.in ? elementsIn(snapshot, assertion).slice(0, 1) : counted(assertion, snapshot);
+    const [found, [min, max]] = [counted(assertion, snapshot), rangeOf(assertion)];
+    const { length } = found;
+    const elements = assertion.in ? elementsIn(snapshot, assertion).slice(0, 1) : found;
     return { holds: length >= min && length <= max, count: elements.length, value: [String(length)], elements };
   },
   async evaluate(assertion, context) {

@@ -14,7 +14,7 @@ import {
   scopesOf,
 } from '../../locator/compile.js';
 import type { Query } from '../../locator/grammar.js';
-import { isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
+import { hasModal, type Snapshot, type UiElement } from '../../tree/element.js';
 import { isControl, KINDS } from '../../tree/roles.js';
 import { fold, quote } from '../../tree/text.js';
 import { elementsIn } from './container.js';
@@ -88,8 +88,7 @@ export class LocatorSearch {
 
   private async *candidates({ descriptions, elements, roles }: Target, outer: Call[]): AsyncGenerator<Call[]> {
     const parses = descriptions.flatMap(parsesOf);
-    const hasModal = this.snapshot.elements.some((one) => one.states.has('modal') && isReachable(one));
-    const outers: Call[][] = hasModal && outer.length === 0 ? [[], [['getByRole', 'dialog']]] : [outer];
+    const outers: Call[][] = hasModal(this.snapshot) && outer.length === 0 ? [[], [['getByRole', 'dialog']]] : [outer];
     for (const scope of outers) {
       const all: Call[][] = [];
       for (const query of parses) {

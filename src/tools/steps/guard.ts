@@ -1,37 +1,10 @@
 // Steps from a tool call can do no more than the profile's tools can.
 import { type Action, definitionOf } from '../../actions/index.js';
+import { ACTION_TOOLS } from '../../ledger/action-tools.js';
 import type { ActionGuard } from '../../runner/written-steps.js';
 import { ArgusError } from '../../system/errors.js';
 import { approvedFile } from '../../system/file-roots.js';
 import type { Context } from '../tool.js';
-
-/** The tools that do what each action does, on the web and on the desktop. */
-const TOOLS: Record<Action['kind'], { web?: string; screen?: string }> = {
-  back: { web: 'go_back' },
-  click: { web: 'click_what', screen: 'screen_click_what' },
-  click_at: { web: 'click_at', screen: 'screen_click_at' },
-  close_tab: { web: 'tabs_close' },
-  device: { web: 'emulate_device' },
-  drag: { web: 'drag_at', screen: 'screen_drag' },
-  drag_onto: { web: 'drag_what' },
-  drop: { web: 'drop_file' },
-  form: { web: 'test_form' },
-  hover: { web: 'hover_what' },
-  hover_at: { web: 'hover_at', screen: 'screen_hover_at' },
-  keys: { web: 'press_key', screen: 'screen_press_key' },
-  media: { web: 'emulate_media' },
-  navigate: { web: 'navigate' },
-  paste: { web: 'paste_into' },
-  relaunch: { web: 'navigate', screen: 'verify_persistence' },
-  resize: { web: 'resize' },
-  scroll: { web: 'scroll_down', screen: 'screen_scroll' },
-  select: { web: 'select_into' },
-  switch_tab: { web: 'tabs_switch' },
-  type: { web: 'type_into', screen: 'screen_type_into' },
-  type_at: { web: 'type_at', screen: 'screen_type_at' },
-  upload: { web: 'upload_file' },
-  wait: { web: 'run_steps', screen: 'run_steps' },
-};
 
 const filesOf = (action: Action): string[] =>
   action.kind === 'upload' ? action.paths : action.kind === 'drop' ? [action.path] : [];
@@ -55,7 +28,7 @@ export function stepGuard(
   };
   return (action) => {
     if (!inSymptomClause || isOnHost) {
-      requireTool(definitionOf(action).name ?? action.kind, TOOLS[action.kind][kind as 'web' | 'screen']);
+      requireTool(definitionOf(action).name ?? action.kind, ACTION_TOOLS[action.kind][kind as 'web' | 'screen']);
       if (action.promptText !== undefined) requireTool('prompt_text', 'set_dialog_handler');
     }
     for (const path of filesOf(action)) approvedFile(path, workspace.settings);
