@@ -1,11 +1,12 @@
 import { PROTOCOL_VERSIONS } from '../drivers/desktop/protocol/methods.js';
 import { ArgusError } from '../system/errors.js';
-import { activate, front, quit } from './apps/control.js';
+import { activate, front, quit, resize } from './apps/control.js';
 import { launch, launched, output } from './apps/launch.js';
-import { listApps } from './apps/list.js';
+import { listApps, listOwners } from './apps/list.js';
 import { processState } from './apps/process.js';
 import { isStale, packageVersion } from './apps/version.js';
 import { elementAt, reveal } from './atspi/locate.js';
+import { readRows } from './atspi/table.js';
 import { readTree } from './atspi/tree.js';
 import { runChecks } from './checks.js';
 import { recognize } from './recognize.js';
@@ -29,6 +30,7 @@ export const handlers: Handlers = {
   },
   check: async ({ thorough }, signal) => ({ checks: await runChecks(thorough, signal) }),
   apps: async (_, signal) => ({ apps: await listApps(signal) }),
+  owners: () => ({ owners: listOwners() }),
   version: async ({ app }, signal) => ({
     version: await packageVersion(app, signal),
     stale: isStale(app) || undefined,
@@ -40,7 +42,9 @@ export const handlers: Handlers = {
   quit,
   front,
   activate,
+  resize,
   tree: readTree,
+  rows: readRows,
   element_at: elementAt,
   perform: (params, signal) => {
     if (params.action === 'reveal') return reveal(params, signal);

@@ -65,7 +65,24 @@ export function conformance(setUp) {
       await agreed({ protocol: 1 }),
       await agreed({ protocol: 1, newest: 2 }),
       await agreed({ protocol: 1, newest: 99 }),
-    ]).toEqual([1, 2, 2]);
+    ]).toEqual([1, 2, 3]);
+  });
+
+  test('lists who owns a window, and resizes one', async () => {
+    const { call, app, tree } = await withApp();
+    expect((await call('owners')).owners).toContainEqual({ ...app, ancestors: expect.any(Array) });
+    const main = async () => (await tree()).windows.find(({ kind }) => kind === 'normal');
+    const { id, frame } = await main();
+    const size = { width: frame.width + 40, height: frame.height + 20 };
+    await call('resize', { app, window: id, ...size });
+    await expect.poll(async () => (await main()).frame).toMatchObject(size);
+  });
+
+  test('releases the modifiers of a click', async () => {
+    const { node, click, clicks, held } = await withApp();
+    await click(centre((await node('Cancel')).frame), { modifiers: ['shift', 'ctrl'] });
+    await expect.poll(clicks).toHaveLength(1);
+    expect(await held()).toEqual([]);
   });
 
   test('launches with variables and in a folder, and refuses a folder that is missing', async () => {

@@ -4,13 +4,16 @@ import { SLOWDOWN } from '../../system/slowdown.js';
 import { atom, displayError, numbersOf, rootWindow, x11 } from '../x11/display.js';
 import { keyboardIdleMs, nextEvents } from '../x11/events.js';
 import { focusOf } from '../x11/guard.js';
-import { clientsOf, hasType, isDialog, isRolledUp, outerOf, stack } from '../x11/windows.js';
+import { clientsOf, hasType, isDialog, isRolledUp, outerOf, screenRect, stack, windowsOf } from '../x11/windows.js';
 import { processState, requireRunning } from './process.js';
-import { activateQuitAction, rememberQuitAction } from './quit-action.js';
+import { activateQuitAction, chooseQuitItem, rememberQuitAction } from './quit-action.js';
 
 const MAX_ACTIVATION_MS = 2000 * SLOWDOWN;
 // Window managers obey a pager at once, but may stop an app from stealing the focus.
 const FROM_PAGER = 2;
+const REMOVE_STATE = 0;
+// The first word of _NET_MOVERESIZE_WINDOW: the place is that of the frame's top left corner, and all four are given.
+const MOVE_AND_RESIZE = 1 | (0b1111 << 8) | (FROM_PAGER << 12);
 
 export function front({ app }: Params<'front'>): Result<'front'> {
   requireRunning(app);
@@ -37,6 +40,22 @@ export async function activate({ app, window }: Params<'activate'>, signal: Abor
   return {};
 }
 
+/** The size is that of the window's content. The window moves as far as it must to stay on the screen. */
+export function resize({ app, window: id, width, height }: Params<'resize'>): Result<'resize'> {
+  requireRunning(app);
+  const window = windowsOf(app.pid).find((candidate) => candidate.id === id && !candidate.unmanaged);
+  if (!window) throw new ArgusError('not_actionable', 'That window is not on the screen.', 'Observe, then try again.');
+  const { client, clientRect, outerRect, frame } = window;
+  const [wider, taller, screen] = [width - frame.width, height - frame.height, screenRect()];
+  const x = Math.max(0, Math.min(outerRect.x, screen.width - outerRect.width - wider)) - (frame.x - clientRect.x);
+  const y = Math.max(0, Math.min(outerRect.y, screen.height - outerRect.height - taller)) - (frame.y - clientRect.y);
+  const maximized = ['VERT', 'HORZ'].map((axis) => atom(`_NET_WM_STATE_MAXIMIZED_${axis}`));
+  x11().sendMessage(rootWindow(), client, atom('_NET_WM_STATE'), [REMOVE_STATE, ...maximized, FROM_PAGER]);
+  const place = [x, y, clientRect.width + wider, clientRect.height + taller];
+  x11().sendMessage(rootWindow(), client, atom('_NET_MOVERESIZE_WINDOW'), [MOVE_AND_RESIZE, ...place]);
+  return { method: 'window manager' };
+}
+
 /** The app has the focus, its window is visible, and no other app's normal window is above it. */
 function isInFront(pid: number): boolean {
   if (focusOf(pid) === undefined) return false;
@@ -47,9 +66,9 @@ function isInFront(pid: number): boolean {
 }
 
 /** Without `force`, this acts like each window's close button, so the app may ask to save. */
-export async function quit({ app, force }: Params<'quit'>): Promise<Result<'quit'>> {
+export async function quit({ app, force, terminate }: Params<'quit'>, signal: AbortSignal): Promise<Result<'quit'>> {
   if (force) {
-    if (processState(app) !== 'exited') process.kill(app.pid, 'SIGKILL');
+    if (processState(app) !== 'exited') process.kill(app.pid, terminate ? 'SIGTERM' : 'SIGKILL');
     return {};
   }
   requireRunning(app);
@@ -58,9 +77,11 @@ export async function quit({ app, force }: Params<'quit'>): Promise<Result<'quit
     (client) => !isDialog(client) && numbersOf(client, 'WM_PROTOCOLS').includes(atom('WM_DELETE_WINDOW')),
   );
   rememberQuitAction(app, closable);
-  if (clientsOf(app.pid).length === 0 && (await activateQuitAction(app))) return {};
+  if (clientsOf(app.pid).length === 0 && ((await chooseQuitItem(app, signal)) || (await activateQuitAction(app))))
+    return {};
   if (closable.length === 0) {
-    throw new ArgusError('not_actionable', 'It has no window that can be asked to close.', 'Quit it by force.');
+    const next = 'screen_quit with force: true kills it.';
+    throw new ArgusError('not_actionable', 'It has no window that can be asked to close.', next);
   }
   for (const client of closable) x11().sendMessage(client, client, atom('WM_PROTOCOLS'), [atom('WM_DELETE_WINDOW'), 0]);
   return {};

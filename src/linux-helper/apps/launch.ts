@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { constants as osConstants, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -29,6 +29,7 @@ const ACCESSIBLE_ON_X11 = {
   GDK_BACKEND: 'x11',
   QT_QPA_PLATFORM: 'xcb',
 };
+const JAVA_BRIDGE = '/usr/share/java/java-atk-wrapper.jar';
 const CHROMIUM_FAMILY = /^(?:chromium|google-chrome|chrome|microsoft-edge|brave|electron)(?:-|$)/;
 
 const folders = new Set<string>();
@@ -44,7 +45,11 @@ export async function launch({ target, args, env, cwd }: Params<'launch'>): Prom
   folders.add(folder);
   const supervisor = spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', program, ...ownArgs, ...args], {
     // Python would hold back what it prints to a file.
-    env: { PYTHONUNBUFFERED: '1', ...process.env, ...ACCESSIBLE_ON_X11, ...env, ARGUS_LAUNCH: folder },
+    env: {
+      ...{ PYTHONUNBUFFERED: '1', ...process.env, ...ACCESSIBLE_ON_X11, ...env },
+      JAVA_TOOL_OPTIONS: javaOptions(env?.JAVA_TOOL_OPTIONS),
+      ARGUS_LAUNCH: folder,
+    },
     cwd,
     stdio: 'ignore',
     detached: true,
@@ -53,6 +58,14 @@ export async function launch({ target, args, env, cwd }: Params<'launch'>): Prom
   await once(supervisor, 'spawn');
   await writeFile(join(folder, 'session'), String(supervisor.pid));
   return { launch: folder, id: realpathSync(program) };
+}
+
+/** Swing has no tree without the bridge. Given options add to the desktop's own, which name its home folder. */
+function javaOptions(given: string | undefined): string | undefined {
+  const bridge =
+    existsSync(JAVA_BRIDGE) &&
+    `-Xbootclasspath/a:${JAVA_BRIDGE} -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper`;
+  return [bridge, process.env.JAVA_TOOL_OPTIONS, given].filter(Boolean).join(' ') || undefined;
 }
 
 /** The id of the launch's session. Throws for a token that `launch` did not return. */

@@ -38,10 +38,10 @@ export function requireResponsive(app: ProcessRef, lastReplyAt: number): void {
   );
 }
 
-export function ownAncestors(): Set<number> {
-  const pids = new Set<number>();
-  for (let pid = process.ppid; pid > 0; pid = statOf(pid)?.parent ?? 0) pids.add(pid);
-  return pids;
+/** Nearest first. */
+export function ancestorsOf(pid: number): number[] {
+  const parent = statOf(pid)?.parent ?? 0;
+  return parent > 0 ? [parent, ...ancestorsOf(parent)] : [];
 }
 
 export function executableOf(pid: number): string | undefined {

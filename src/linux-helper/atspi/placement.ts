@@ -25,11 +25,9 @@ export function fromScreen({ x, y }: Point, { scale, offset }: Placement): Point
 }
 
 /** Finds the X window of a toolkit's window. Undefined if none or several match. */
-export function place(
-  { frame, name = '', active }: Branch,
-  windows: AppWindow[],
-  quirks: Quirks,
-): Placement | undefined {
+export function place(root: Branch, windows: AppWindow[], quirks: Quirks): Placement | undefined {
+  const { name = '', active } = root;
+  const frame = quirks.frameOfWindow?.(root) ?? root.frame;
   if (!frame) return undefined;
   const { placeWindow = byPosition } = quirks;
   let matches = windows.flatMap(

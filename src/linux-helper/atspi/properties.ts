@@ -4,9 +4,10 @@ import { has, ROLE_NAMES, type StateSet } from './enums.js';
 import type { Identity, Peer } from './peer.js';
 
 export type Reference = [busName: string, path: string];
+type Numbers = Pick<RawNode, 'minimum' | 'maximum' | 'number'>;
 export type Props = Pick<
   RawNode,
-  'name' | 'description' | 'placeholder' | 'value' | 'value_cut' | 'maximum' | 'length' | 'label' | 'subrole'
+  'name' | 'description' | 'placeholder' | 'value' | 'value_cut' | 'length' | 'label' | 'subrole' | keyof Numbers
 >;
 
 const LABELLED_BY = 2;
@@ -18,6 +19,7 @@ const roles = (names: string): Set<string> => new Set(names.split(', '));
 const FIELDS = roles('text, entry, password text, spin button, editbar');
 const LABELLED = roles('text, entry, password text, spin button, combo box, slider, list box, table, switch');
 const WITH_TEXT = roles('text, entry, spin button, editbar, terminal, paragraph, table cell, status bar, icon');
+const WITH_RANGE = roles('slider, spin button, progress bar, dial');
 const WITH_NUMBER = roles('slider, spin button, progress bar, level bar, dial, scroll bar');
 
 export async function identify(peer: Peer, path: string): Promise<Identity | undefined> {
@@ -53,8 +55,9 @@ export async function childrenOf(peer: Peer, path: string): Promise<string[]> {
 /** Reads an element's properties, requesting only those that its role can have. */
 export async function readProperties(peer: Peer, path: string, identity: Identity, states: StateSet): Promise<Props> {
   const { role } = identity;
-  const [name, value, label, attributes] = await Promise.all([
+  const [name, numbers, value, label, attributes] = await Promise.all([
     nameOf(peer, path),
+    readNumbers(peer, path, identity),
     readValue(peer, path, identity, states),
     LABELLED.has(role) ? readLabel(peer, path) : undefined,
     FIELDS.has(role) || role === 'landmark'
@@ -69,8 +72,23 @@ export async function readProperties(peer: Peer, path: string, identity: Identit
     placeholder: attributes?.['placeholder-text'] || attributes?.placeholder || undefined,
     subrole: attributes?.['xml-roles'],
     label,
+    ...numbers,
     ...value,
   };
+}
+
+async function readNumbers(peer: Peer, path: string, { role, interfaces }: Identity): Promise<Numbers> {
+  if (!interfaces.includes('Value') || !WITH_RANGE.has(role)) return {};
+  const read = async (property: string): Promise<number | undefined> => {
+    const number = await peer.property<number>(path, `Value.${property}`);
+    return Number.isFinite(number) ? number : undefined;
+  };
+  const [minimum, maximum, number] = await Promise.all([
+    read('MinimumValue'),
+    read('MaximumValue'),
+    role === 'spin button' ? read('CurrentValue') : undefined,
+  ]);
+  return { minimum, maximum, number };
 }
 
 async function readValue(peer: Peer, path: string, { role, interfaces }: Identity, states: StateSet): Promise<Props> {
@@ -91,7 +109,6 @@ async function readValue(peer: Peer, path: string, { role, interfaces }: Identit
   const number = await peer.property<number>(path, 'Value.CurrentValue');
   return {
     value: number === undefined ? undefined : String(Number(number.toPrecision(role === 'progress bar' ? 3 : 12))),
-    maximum: role === 'progress bar' ? await peer.property<number>(path, 'Value.MaximumValue') : undefined,
   };
 }
 

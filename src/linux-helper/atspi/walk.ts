@@ -4,14 +4,15 @@ import { has, protocolStates, type StateSet } from './enums.js';
 import type { Identity, Peer } from './peer.js';
 import { childrenOf, extentsOf, identify, nameOf, readProperties, statesOf } from './properties.js';
 import type { Quirks } from './quirks/index.js';
-import { readViewport } from './table.js';
+import { readViewport, type Scrolled } from './table.js';
 
 const MAX_DEPTH = 120;
 const MAX_NODES = 20_000;
 const MAX_CHILDREN = 25_000;
 const SCROLLERS = new Set(['scroll pane', 'viewport', 'document web']);
 // These have no children that a user reads or uses.
-const LEAVES = new Set(['separator', 'scroll bar', 'password text']);
+const LEAVES = new Set(['separator', 'scroll bar']);
+const BUTTONS = new Set(['push button', 'toggle button', 'check box']);
 
 /** A node in the toolkit's own coordinates. */
 export interface Branch extends Omit<RawNode, 'parent'> {
@@ -79,6 +80,8 @@ export class Walk {
     if (!identity || quirks.isHidden?.(identity.role, extents, scope)) return undefined;
     // LibreOffice has a second menu bar, which it does not draw.
     if (identity.role === 'menu bar' && !frame) return undefined;
+    const isPopover = scope.scroller && (await quirks.isPopover?.(peer, path, identity.role));
+    const inner = (branch: Branch): Scope => (isPopover ? { depth: scope.depth + 1 } : below(branch, scope, quirks));
     const isOutside =
       !quirks.reportsOffscreen && frame && scope.scroller && scope.view && !intersection(frame, scope.view);
     if (isOutside && !this.wantsScrolledAway(scope)) return undefined;
@@ -95,9 +98,11 @@ export class Walk {
       readProperties(peer, path, identity, states),
       LEAVES.has(role) || isOverflowTab
         ? []
-        : this.children(branch, identity, states, below(branch, scope, quirks), prefetched?.children),
+        : this.children(branch, identity, states, inner(branch), prefetched?.children),
     ]);
-    return Object.assign(branch, properties, { children });
+    Object.assign(branch, properties, { children });
+    quirks.fixBranch?.(branch);
+    return branch;
   }
 
   private wantsScrolledAway({ scroller }: Scope): boolean {
@@ -129,6 +134,17 @@ export class Walk {
       return [];
     }
     const paths = known ?? (await childrenOf(peer, branch.handle));
+    const { isRepeated } = peer.quirks;
+    // Any other part of a password field may hold its text.
+    const isRead = (role = ''): boolean =>
+      branch.role === 'password text' ? BUTTONS.has(role) : !isRepeated?.(role, branch.role);
+    if (branch.role === 'password text' || (isRepeated && ['menu', 'combo box'].includes(branch.role))) {
+      const identities = await Promise.all(paths.map((path) => identify(peer, path)));
+      return this.branches(
+        paths.filter((_, at) => isRead(identities[at]?.role)),
+        scope,
+      );
+    }
     const isInOpenMenu = branch.role === 'menu' && (await peer.quirks.isMenuOpen?.(peer, paths, this.popups));
     const isInTabBar =
       !!peer.quirks.isOverflowTab && branch.role === 'page tab list' && !branch.states.includes('offscreen');
@@ -151,13 +167,19 @@ export class Walk {
     const { headers, rows, rowCount, lacksColumns } = viewport;
     this.truncated ||= allColumns && lacksColumns;
     const inside = { depth: scope.depth, ...(allColumns && { scroller: table, view }) };
-    const [headerBranches, cellRows] = await Promise.all([
-      this.branches(headers, inside),
+    const [allHeaders, cellRows] = await Promise.all([
+      this.branches(headers, viewport.scrolled ? { depth: scope.depth } : inside),
       Promise.all(
         rows.map((cells) => (isSheet ? this.sheetCells(table, cells, inside) : this.branches(cells, inside))),
       ),
     ]);
+    const headerBranches = viewport.scrolled
+      ? unscroll(allHeaders, cellRows.flat(), viewport.scrolled, view, allColumns)
+      : allHeaders;
     const headerFrames = headerBranches.flatMap(({ frame }) => frame ?? []);
+    const left = Math.min(table.frame?.x ?? view.x, ...headerFrames.map(({ x }) => x));
+    if (!isSheet)
+      await Promise.all(cellRows.map((cells) => this.peer.quirks.fixCells?.(this.peer, cells, table, left)));
     const { isCellCovered } = this.peer.quirks;
     const isShown = ({ frame, states }: Branch): boolean =>
       !!frame && !states.includes('offscreen') && !!intersection(frame, view) && !isCellCovered?.(frame, headerFrames);
@@ -168,6 +190,9 @@ export class Walk {
       children[0] ? [{ handle: `${children[0].handle}#row`, role: 'table row', states: [], children }] : [],
     );
     table.unread = Math.max(0, rowCount - (isSheet ? rows : rowBranches).length) || undefined;
+    // A person may have moved the columns.
+    if (headerFrames.length === headerBranches.length)
+      headerBranches.sort((a, b) => (a.frame?.x ?? 0) - (b.frame?.x ?? 0));
     return [...headerBranches, ...rowBranches];
   }
 
@@ -192,6 +217,19 @@ export class Walk {
     };
     return (await Promise.all(cells.map(read))).filter((cell) => cell !== undefined);
   }
+}
+
+/** Moves the headers to where they are drawn, and cuts off what has scrolled under the row numbers. Returns the headers to keep. */
+function unscroll(headers: Branch[], cells: Branch[], { by, left }: Scrolled, view: Rect, keepsAll: boolean): Branch[] {
+  const shown = { ...view, x: left, width: view.x + view.width - left };
+  for (const header of headers) header.frame &&= { ...header.frame, x: header.frame.x - by };
+  for (const branch of [...headers, ...cells]) {
+    const part =
+      branch.frame && intersection(branch.frame, { ...shown, y: branch.frame.y, height: branch.frame.height });
+    if (part) branch.frame = part;
+    else if (!branch.states.includes('offscreen')) branch.states.push('offscreen');
+  }
+  return headers.filter(({ states }) => keepsAll || !states.includes('offscreen'));
 }
 
 /** A node that was visible last time probably still is, so its calls are sent together to save three round trips. */

@@ -1,4 +1,4 @@
-import type { Params, Result } from '../../drivers/desktop/protocol/methods.js';
+import type { Params, ProcessRef, Result } from '../../drivers/desktop/protocol/methods.js';
 import { ArgusError } from '../../system/errors.js';
 import { intersection, type Rect, subtract, union } from '../../tree/geometry.js';
 import { processState, requireRunning } from '../apps/process.js';
@@ -26,11 +26,12 @@ export function capture(params: Params<'capture'>): Result<'capture'> {
 }
 
 /** Captures a region, or an app's windows with everything else painted grey. `only` filters the windows by id. */
-export function grabPixels({ app, region }: Params<'capture'>, only?: string[]): Pixels {
+export function grabPixels({ app, others = [], region }: Params<'capture'>, only?: string[]): Pixels {
   // A stopped app can still be captured, and that screenshot is evidence.
   if (app && processState(app) === 'exited') requireRunning(app);
   return exclusively(() => {
-    const { frame, pieces, covered } = region || !app ? regionLayout(region) : appLayout(app.pid, only);
+    const own = app && appLayout([app, ...others], only);
+    const { frame, pieces, covered } = own && !region ? own : regionLayout(region, own?.pieces);
     const stride = 1 + frame.width * 3;
     if (scratch.length < stride * frame.height) scratch = Buffer.alloc(stride * frame.height);
     const scanlines = scratch.subarray(0, stride * frame.height).fill(MASK_GREY);
@@ -55,10 +56,12 @@ function inBands(rect: Rect): Rect[] {
 
 type Layout = Omit<Pixels, 'scanlines'> & { pieces: Rect[] };
 
-function regionLayout(region: Rect | undefined): Layout {
+/** With `within`, what lies outside those rectangles is left out. */
+function regionLayout(region: Rect | undefined, within?: Rect[]): Layout {
   const screen = screenRect();
   const frame = region && intersection(region, screen);
-  if (frame) return { frame, pieces: [frame], covered: false };
+  if (frame)
+    return { frame, pieces: (within ?? [frame]).flatMap((piece) => intersection(piece, frame) ?? []), covered: false };
   throw new ArgusError(
     'invalid_argument',
     `The region is not on the screen, which is ${screen.width}×${screen.height} from (0, 0).`,
@@ -66,7 +69,7 @@ function regionLayout(region: Rect | undefined): Layout {
   );
 }
 
-function appLayout(pid: number, only?: string[]): Layout {
+function appLayout(processes: ProcessRef[], only?: string[]): Layout {
   const screen = screenRect();
   const foreign: Rect[] = [];
   const own: Rect[] = [];
@@ -74,7 +77,7 @@ function appLayout(pid: number, only?: string[]): Layout {
   let covered = false;
   for (const window of stack()) {
     const rect = intersection(window.outerRect, screen);
-    if (rect && window.pid === pid && (only?.includes(String(window.client)) ?? true)) {
+    if (rect && processes.some(({ pid }) => pid === window.pid) && (only?.includes(String(window.client)) ?? true)) {
       own.push(rect);
       covered ||= foreign.some((hole) => intersection(hole, rect));
       pieces.push(...foreign.reduce((parts, hole) => parts.flatMap((part) => subtract(part, hole)), [rect]));

@@ -94,6 +94,12 @@ export async function pressChords({ app, chords }: Params<'keys'>, signal: Abort
   return { method: usesCommand ? 'keystrokes (cmd as Control)' : 'keystrokes' };
 }
 
+/** The keycodes to hold for a click. */
+export function modifierCodes(modifiers: Params<'click'>['modifiers'] = []): number[] {
+  const keymap = modifiers.length > 0 ? new Keymap() : undefined;
+  return modifiers.flatMap((modifier) => keymap?.stroke(MODIFIER_KEYSYMS[modifier] ?? noSuchKey(modifier)).code ?? []);
+}
+
 /** Ends after a key that may move the focus, and before the spare keys would have to be used twice. */
 function nextBatch(keymap: Keymap, keysyms: number[]): number[] {
   const borrowed = new Set<number>();

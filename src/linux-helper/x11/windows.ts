@@ -77,6 +77,8 @@ export function windowsOf(pid: number): AppWindow[] {
           : numbersOf(client, '_NET_WM_STATE').includes(atom('_NET_WM_STATE_MODAL')),
         dialog: isDialog(client),
         focused: outer === focus,
+        frameless: (!unmanaged && outerRect.height <= clientRect.height) || undefined,
+        splash: hasType(client, 'SPLASH') || undefined,
       };
     });
 }

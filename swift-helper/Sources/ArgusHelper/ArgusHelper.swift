@@ -18,6 +18,7 @@ enum ArgusHelper {
       ["checks": runChecks(given, request)]
     }
     all["apps"] = Handler.reading { (_: Nothing, _) throws -> [String: [AppFacts]] in try ["apps": Apps.list()] }
+    all["owners"] = Handler.reading { (_: Nothing, _) -> [String: [Owner]] in ["owners": Apps.owners()] }
     all["version"] = Handler.reading { (given: Params.App, _) -> Version in
       Version(version: given.app.bundle?.version, stale: given.app.isStale ? true : nil)
     }
@@ -30,7 +31,9 @@ enum ArgusHelper {
     all["quit"] = Handler.acting { (given: Params.Quit, _) throws -> Nothing in try Apps.quit(given) }
     all["front"] = Handler.reading { (given: Params.App, _) throws -> Front in try Focus.front(given.app) }
     all["activate"] = Handler.acting(Focus.activate)
+    all["resize"] = Handler.acting(resize)
     all["tree"] = Handler.reading(readTree)
+    all["rows"] = Handler.reading(readRows)
     all["dump"] = Handler.reading(dumpTree)
     all["element_at"] = Handler.reading { (given: Params.At, _) -> [String: [String]] in
       ["handles": Element.lineage(at: given.at).compactMap(Handles.known)]
@@ -46,8 +49,8 @@ enum ArgusHelper {
     all["release"] = Handler.acting { (_: Nothing, _) -> Nothing in Events.releaseEverything() }
     all["settle"] = Handler.reading(settle)
     all["capture"] = Handler.reading(Capture.screenshot)
-    all["recognize"] = Handler.reading { (given: Params.App, request) throws -> [String: [TextLine]] in
-      try ["lines": recognizeText(in: given.app, request)]
+    all["recognize"] = Handler.reading { (given: Params.Recognize, request) throws -> [String: [TextLine]] in
+      try ["lines": recognizeText(given, request)]
     }
     return all
   }

@@ -87,6 +87,8 @@ export class Accessibility {
     if (view instanceof Field && attribute === 'AXValue') view.echo = value;
     else if (view instanceof Window && attribute === 'AXMinimized') view.isMinimized = Boolean(value);
     else if (view instanceof Window && attribute === 'AXMain') this.mac.raise(view);
+    else if (view instanceof Window && attribute === 'AXPosition') view.box.splice(0, 2, ...value);
+    else if (view instanceof Window && attribute === 'AXSize') view.box.splice(2, 2, ...value);
     else if (view !== app.root) return UNSUPPORTED;
     else if (attribute !== 'AXFrontmost') return { error: app.onWrite(attribute, Boolean(value)) || undefined };
     else if (!this.mac.ignoredActivations.includes('AXFrontmost')) this.mac.activate(app);
@@ -99,6 +101,7 @@ export class Accessibility {
     if (action === 'AXRaise') this.mac.raise(view as Window);
     if (action === 'AXScrollToVisible') view.lineage.find((other) => other instanceof ScrollArea)?.reveal(view);
     if (action === 'AXCancel') this.mac.closeMenus();
+    if (action === 'AXIncrement' || action === 'AXDecrement') view.traits.step?.(action === 'AXIncrement' ? 1 : -1);
     if (action !== 'AXPress') return {};
     this.mac.trigger(view, 'AXPress');
     return app.state === 'running' ? { error: view.traits.pressError } : CANNOT_COMPLETE;

@@ -19,6 +19,8 @@ export interface Traits {
   press?: () => void;
   /** What only a click does. */
   click?: () => void;
+  /** What AXIncrement and AXDecrement do. */
+  step?: (sign: number) => void;
   contextMenu?: () => View;
   key?: (key: Key) => void;
   /** Text that is in the screenshot, but not in the tree. */

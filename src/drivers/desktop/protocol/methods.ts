@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { ERROR_CODES } from '../../../system/errors.js';
 import { MAX_TYPED_TEXT_LENGTH } from '../../../tree/text.js';
 
-/** Version 2 only adds to version 1, so either side can still speak that. */
-export const PROTOCOL_VERSIONS = { oldest: 1, newest: 2 };
+/** Each version only adds to the one before, so either side can still speak that. */
+export const PROTOCOL_VERSIONS = { oldest: 1, newest: 3 };
 
 const coordinate = z.number().min(-1_000_000).max(1_000_000);
 const duration = z.number().min(0).max(600_000);
@@ -41,6 +41,10 @@ const window = z.object({
   focused: z.boolean(),
   /** For a sheet, the id of the only window that it blocks. */
   owner: z.string().optional(),
+  /** The system draws no title bar or border around it. */
+  frameless: z.boolean().optional(),
+  /** The app has declared it to be a splash screen. */
+  splash: z.boolean().optional(),
 });
 
 const NODE_STATES = [
@@ -78,8 +82,11 @@ const node = z.object({
   value_text: z.string().optional(),
   /** What the app's own code calls it. */
   identifier: z.string().optional(),
-  /** The `value` of a progress bar that is full. */
+  /** The range of a slider, spin button or progress bar. */
+  minimum: z.number().optional(),
   maximum: z.number().optional(),
+  /** The number that a spin button has taken, while its `value` is the text that it shows. */
+  number: z.number().optional(),
   /** The number of characters in a secure field, which has no `value`. */
   length: z.int().optional(),
   /** The text of the element that labels this one. */
@@ -102,10 +109,8 @@ const check = z.object({
   code: z.enum(ERROR_CODES).optional(),
 });
 
-const chord = z.object({
-  modifiers: z.array(z.enum(['cmd', 'ctrl', 'alt', 'shift', 'fn', 'super'])),
-  key: z.string().min(1),
-});
+const modifiers = z.array(z.enum(['cmd', 'ctrl', 'alt', 'shift', 'fn', 'super']));
+const chord = z.object({ modifiers, key: z.string().min(1) });
 
 const word = z.object({ text: z.string(), frame: rect });
 const phrase = word.extend({ confidence: z.number(), words: z.array(word).optional() });
@@ -113,6 +118,8 @@ const phrase = word.extend({ confidence: z.number(), words: z.array(word).option
 const aboutApp = z.object({ app: process });
 const atPoint = aboutApp.extend({ at: point });
 const offset = z.int().nonnegative();
+/** Further processes whose windows count as the app's. */
+const others = z.array(process).optional();
 /** `data` is base64, and ends at the offset `end`. */
 const stream = z.object({ data: z.string(), end: offset });
 export const STREAMS = ['stdout', 'stderr'] as const;
@@ -139,6 +146,11 @@ export const METHODS = {
     result: z.object({ checks: z.array(check) }),
   },
   apps: { params: nothing, result: z.object({ apps: z.array(app) }) },
+  owners: {
+    params: nothing,
+    /** The processes that show a window, front to back, each with its ancestors' pids. */
+    result: z.object({ owners: z.array(process.extend({ ancestors: z.array(z.int()) })) }),
+  },
   version: { params: aboutApp, result: z.object({ version: z.string().optional(), stale: z.boolean().optional() }) },
   process: { params: aboutApp, result: z.object({ state: z.enum(['running', 'stopped', 'exited']) }) },
   launch: {
@@ -172,9 +184,14 @@ export const METHODS = {
       crash: crashReport.optional(),
     }),
   },
-  quit: { params: aboutApp.extend({ force: z.boolean() }), result: nothing },
+  /** With `force`, `terminate` sends SIGTERM, which an app may handle, in place of SIGKILL. */
+  quit: { params: aboutApp.extend({ force: z.boolean(), terminate: z.boolean().optional() }), result: nothing },
   front: { params: aboutApp, result: z.object({ front: z.boolean(), keyboard_idle_ms: z.number() }) },
   activate: { params: aboutApp.extend({ window: z.string().optional() }), result: nothing },
+  resize: {
+    params: aboutApp.extend({ window: z.string(), width: z.int().positive(), height: z.int().positive() }),
+    result: sent,
+  },
   tree: {
     params: aboutApp.extend({ budget_ms: duration, thorough: z.boolean() }),
     result: z.object({
@@ -188,6 +205,11 @@ export const METHODS = {
       elsewhere: z.boolean().optional(),
     }),
   },
+  rows: {
+    params: aboutApp.extend({ handle: z.string(), limit: offset, budget_ms: duration }),
+    /** The texts of a table's first rows, in view or not, and the index of the first that is in view. */
+    result: z.object({ rows: z.array(z.array(z.string())), total: offset, first_visible: offset }),
+  },
   dump: {
     params: aboutApp,
     result: z.object({
@@ -200,7 +222,10 @@ export const METHODS = {
     result: z.object({ handles: z.array(z.string()) }),
   },
   perform: {
-    params: aboutApp.extend({ handle: z.string(), action: z.enum(['press', 'reveal', 'cancel']) }),
+    params: aboutApp.extend({
+      handle: z.string(),
+      action: z.enum(['press', 'reveal', 'cancel', 'increment', 'decrement']),
+    }),
     result: sent,
   },
   click: {
@@ -209,11 +234,12 @@ export const METHODS = {
       button: z.enum(['left', 'right', 'middle']),
       count: z.int().min(1).max(3),
       hold_ms: duration,
+      modifiers: modifiers.optional(),
     }),
     result: sent,
   },
   move: { params: atPoint, result: sent },
-  drag: { params: atPoint.extend({ to: point, duration_ms: duration }), result: sent },
+  drag: { params: atPoint.extend({ to: point, duration_ms: duration, hold_ms: duration.optional() }), result: sent },
   scroll: {
     params: atPoint.extend({ direction: z.enum(['up', 'down', 'left', 'right']), amount: z.int().min(1).max(100) }),
     result: sent,
@@ -238,12 +264,13 @@ export const METHODS = {
     result: z.object({ settled: z.boolean(), changed: z.boolean() }),
   },
   capture: {
-    params: z.object({ app: process.optional(), region: rect.optional() }),
+    params: z.object({ app: process.optional(), others, region: rect.optional() }),
     result: z.object({ png: z.string(), frame: rect, width: z.int(), height: z.int(), covered: z.boolean() }),
   },
   recognize: {
     /** Hints: the only `region` of interest, that it is a line or two, and a Unicode `script` to read beside Latin. */
     params: aboutApp.extend({
+      others,
       region: rect.optional(),
       is_label: z.boolean().optional(),
       script: z.string().optional(),
@@ -269,6 +296,7 @@ export type HealthCheck = z.infer<typeof check>;
 export const EFFECTS: ReadonlySet<Method> = new Set([
   'launch',
   'quit',
+  'resize',
   'perform',
   'click',
   'move',

@@ -1,6 +1,7 @@
 import { bottom, centre, intersection, type Rect } from '../../../tree/geometry.js';
 import type { Peer } from '../peer.js';
 import { TOLERANCE } from '../placement.js';
+import { nameOf } from '../properties.js';
 import type { Branch } from '../walk.js';
 import type { Quirks } from './index.js';
 
@@ -9,6 +10,7 @@ const MAX_BORDER_WIDTH = 130;
 // A dropdown's popover has this much room above it, inside its window.
 const POPOVER_MARGIN = 6;
 const MAX_PAGES = 60;
+const POPOVER = /^Gtk(?:Tree)?Popover/;
 
 export const gtk4: Quirks = {
   toolkit: 'gtk4',
@@ -20,6 +22,7 @@ export const gtk4: Quirks = {
   // Everything is "visible", but what is not laid out has no size.
   isHidden: (role, extents) => !!extents && (extents.width <= 0 || extents.height <= 0) && role !== 'unknown',
   drawnChildren: withoutHiddenPages,
+  isPopover: async (peer, path, role) => role === 'filler' && POPOVER.test((await nameOf(peer, path)) ?? ''),
   // Coordinates start at the corner of the content, inside the border, so a window is matched by size.
   placeWindow(frame, window, scale) {
     const [extraX, extraY] = [window.frame.width - frame.width * scale, window.frame.height - frame.height * scale];
@@ -38,7 +41,7 @@ export const gtk4: Quirks = {
         clientRect.height >= frame.height * scale &&
         clientRect.height <= (frame.height + POPOVER_MARGIN) * scale,
     );
-    if (!window || others.length > 0) return role === 'menu' || /^Gtk(?:Tree)?Popover/.test(name) ? undefined : outer;
+    if (!window || others.length > 0) return role === 'menu' || POPOVER.test(name) ? undefined : outer;
     const offset = { x: window.clientRect.x - frame.x * scale, y: bottom(window.clientRect) - bottom(frame) * scale };
     return { window, scale, offset };
   },

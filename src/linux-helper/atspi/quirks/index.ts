@@ -6,6 +6,7 @@ import type { Branch, Scope } from '../walk.js';
 import { gtk2 } from './gtk2.js';
 import { gtk3 } from './gtk3.js';
 import { gtk4 } from './gtk4.js';
+import { java } from './java.js';
 import { qt } from './qt.js';
 
 /** How one toolkit's AT-SPI differs from the others. Each toolkit's file gives the reasons. */
@@ -32,10 +33,21 @@ export interface Quirks {
   isMenuOpen?(peer: Peer, items: string[], popups: Rect[]): Promise<boolean>;
   /** For a tab that is not showing: whether that is only because its bar has no room. */
   isOverflowTab?(peer: Peer, tab: string): Promise<boolean>;
+  /** A table's headers are reported where they would be if it were not scrolled sideways. */
+  headersIgnoreScrolling?: boolean;
+  /** It has a window of its own, wherever its parent scrolls. */
+  isPopover?(peer: Peer, path: string, role: string): Promise<boolean>;
   isCellCovered?(cell: Rect, headers: Rect[]): boolean;
+  /** Corrects the roles and frames of one row's cells. `left` is where the row begins. */
+  fixCells?(peer: Peer, cells: Branch[], table: Branch, left: number): Promise<void>;
   selectedOption?(peer: Peer, comboBox: string): Promise<string | undefined>;
   /** Whether it succeeded. Undefined falls back to AT-SPI's ScrollTo. */
   reveal?(peer: Peer, path: string): Promise<boolean | undefined>;
+  /** A child that is also elsewhere in the tree, and is read there. */
+  isRepeated?(role: string, parentRole: string): boolean;
+  /** Corrects a node once its children have been read. */
+  fixBranch?(branch: Branch): void;
+  frameOfWindow?(root: Branch): Rect | undefined;
   placeWindow?(frame: Rect, window: AppWindow, scale: number): Placement | undefined;
   /** By default a child has its parent's placement. Undefined means that its position is unknown. */
   placeChild?(child: Branch, outer: Placement, windows: AppWindow[], parentFrame?: Rect): Placement | undefined;
@@ -43,6 +55,7 @@ export interface Quirks {
 
 export function quirksOf(name = '', version = ''): Quirks {
   if (name === 'Qt') return qt;
+  if (name === 'J2SE-access-bridge') return java;
   if (name.toLowerCase() === 'gail') return gtk2;
   return name.toLowerCase() === 'gtk' && Number.parseInt(version, 10) >= 4 ? gtk4 : gtk3;
 }

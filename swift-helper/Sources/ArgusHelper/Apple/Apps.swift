@@ -29,13 +29,24 @@ enum Apps {
     return apps.sorted { rank($0) < rank($1) }
   }
 
+  /// The processes that show a window, front to back.
+  static func owners() -> [Owner] {
+    var seen = Set<pid_t>()
+    return ScreenWindow.all.filter { $0.isContent && seen.insert($0.pid).inserted }.compactMap { window -> Owner? in
+      guard let ref = ProcessFacts(window.pid)?.ref else { return nil }
+      return Owner(pid: ref.pid, started: ref.started, ancestors: ProcessFacts.ancestors(of: ref.pid))
+    }
+  }
+
   /// Without `force` this acts like Command-Q, so the app may ask to save. It does not wait for the exit.
   static func quit(_ given: Params.Quit) throws -> Nothing {
     let app = given.app
     if given.force, app.state == .exited { return Nothing() }
     if !given.force { try app.requireRunning() }
     let isSent: Bool
-    if given.force {
+    if given.force, given.terminate == true {
+      isSent = kill(app.pid, SIGTERM) == 0
+    } else if given.force {
       // LaunchServices does not know every program.
       isSent = app.application?.forceTerminate() == true || kill(app.pid, SIGKILL) == 0
     } else {

@@ -35,8 +35,9 @@ enum Capture {
     try LoginSession.requireUsable()
     // Without the permission, a capture can succeed and show only the wallpaper.
     try Permission.screenRecording.require()
-    let windows =
-      given.region == nil ? given.app.map(ScreenWindow.of)?.filter { $0.isContent || $0.isMenu } : nil
+    let further: [ScreenWindow] = (given.others ?? []).flatMap(ScreenWindow.of)
+    let shown: [ScreenWindow]? = given.region == nil ? given.app.map { ScreenWindow.of($0) + further } : nil
+    let windows = shown?.filter { $0.isContent || $0.isMenu }
     guard let anchor = given.region ?? windows?.first?.frame else {
       throw HelperError(.notActionable, "The app has no window on the screen.", "Open or restore one of its windows.")
     }

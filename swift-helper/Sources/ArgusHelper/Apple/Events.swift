@@ -32,12 +32,13 @@ final class Events: InputDevice {
 
   func move(to point: Point) throws { try post([mouse(.mouseMoved, .left, point, clicks: 0)]) }
 
-  func click(_ button: Button, at point: Point, count: Int) throws {
+  func click(_ button: Button, at point: Point, count: Int, holding modifiers: [Modifier]) throws {
     let kinds = Self.kinds(button)
-    try post(
-      (0..<max(1, min(3, count))).flatMap { click in
-        [kinds.down, kinds.up].map { mouse($0, kinds.button, point, clicks: click + 1) }
-      })
+    let clicks: [CGEvent?] = (0..<max(1, min(3, count))).flatMap { click in
+      [kinds.down, kinds.up].map { mouse($0, kinds.button, point, clicks: click + 1) }
+    }
+    for event in clicks { event?.flags = Self.flags(of: modifiers) }
+    try post(holding(modifiers, around: clicks))
   }
 
   func press(_ button: Button, at point: Point) throws {
@@ -88,7 +89,6 @@ final class Events: InputDevice {
       })
   }
 
-  /// Modifiers are sent as separate key events, because flags alone can leave one stuck.
   func hit(_ chord: Chord) throws {
     guard let stroke = layout.stroke(for: chord) else {
       if chord.modifiers.isEmpty { return try type(chord.key) }
@@ -96,11 +96,20 @@ final class Events: InputDevice {
         .invalidArgument, "The keyboard layout has no key for that shortcut.", "Choose it from the menu instead.")
     }
     let held = chord.modifiers + (stroke.shift && !chord.modifiers.contains(.shift) ? [.shift] : [])
-    let flagsOfFirst = { (count: Int) in CGEventFlags(held.prefix(count).compactMap { Self.flags[$0] }) }
+    try post(holding(held, around: [true, false].map { key(stroke.code, down: $0, flags: Self.flags(of: held)) }))
+  }
+
+  /// Modifiers are sent as separate key events, because flags alone can leave one stuck.
+  private func holding(_ held: [Modifier], around events: [CGEvent?]) -> [CGEvent?] {
+    let flagsOfFirst = { (count: Int) in Self.flags(of: Array(held.prefix(count))) }
     let codes = held.compactMap { Keys.modifiers[$0] }
     let downs = codes.indices.map { key(codes[$0], down: true, flags: flagsOfFirst($0 + 1)) }
     let ups = codes.indices.reversed().map { key(codes[$0], down: false, flags: flagsOfFirst($0)) }
-    try post(downs + [true, false].map { key(stroke.code, down: $0, flags: flagsOfFirst(held.count)) } + ups)
+    return downs + events + ups
+  }
+
+  private static func flags(of modifiers: [Modifier]) -> CGEventFlags {
+    CGEventFlags(modifiers.compactMap { flags[$0] })
   }
 
   private static func kinds(_ button: Button) -> (button: CGMouseButton, down: CGEventType, up: CGEventType) {

@@ -19,9 +19,18 @@ enum Input {
   }
 
   static func click(_ given: Params.Click, _ request: Request) throws -> Sent {
+    let modifiers = given.modifiers ?? []
+    if !modifiers.isEmpty {
+      try Keys.requireKnown(Chord(modifiers: modifiers, key: "space"))
+      if given.holdMs > 0 {
+        throw HelperError(.unsupported, "A click that is held takes no modifiers on a Mac.", "Leave one of them out.")
+      }
+    }
     let device = try approach(given.at, on: given.app, window: given.window, request)
     try counting { sent in
-      if given.holdMs == 0 { return try device.click(given.button, at: given.at, count: given.count) }
+      if given.holdMs == 0 {
+        return try device.click(given.button, at: given.at, count: given.count, holding: modifiers)
+      }
       while sent < given.count {
         try Focus.requirePoint(given.at, on: given.app, window: given.window, request)
         try device.press(given.button, at: given.at)
@@ -45,7 +54,7 @@ enum Input {
       sent = 1
       defer { device.release(.left, at: at) }
       // A move immediately after the press is not recognized as a drag.
-      try request.sleep(0.05)
+      try request.sleep(max(0.05, (given.holdMs ?? 0) / 1000))
       let (start, across, down) = (now, given.to.x - given.at.x, given.to.y - given.at.y)
       while done < 1 {
         try request.sleep(0.012)

@@ -18,6 +18,7 @@ extension Node {
   ]
   /// These take keys part by part, whether or not their value can be set.
   private static let dateFields: Set<String> = ["AXDateField", "AXTimeField", "AXDateTimeArea"]
+  private static let ranged: Set<String> = ["AXSlider", "AXIncrementor"]
   private static let mixedMarks: Set<String> = ["-", "–", "−"]
 
   init(_ element: Element, role: String, _ facts: Attributes, isFocused: Bool, isInRow: Bool) {
@@ -38,6 +39,10 @@ extension Node {
       length = facts.text("AXValue")?.count
     } else {
       setValue(from: facts, isCheckable: isCheckable)
+    }
+    if Self.ranged.contains(role), let range = try? element.read(["AXMinValue", "AXMaxValue"]) {
+      let finite = { (name: String) -> Double? in range.number(name).flatMap { $0.isFinite ? $0 : nil } }
+      (minimum, maximum) = (finite("AXMinValue"), finite("AXMaxValue"))
     }
     // A list shows its labels in bare fields that take text only once they have the focus.
     let isLabelled = (name ?? description ?? placeholder) != nil || facts.element("AXTitleUIElement") != nil

@@ -1,8 +1,18 @@
 import ApplicationServices
 
+private func name(of action: Params.Perform.Action) -> String {
+  switch action {
+  case .press: return "AXPress"
+  case .reveal: return "AXScrollToVisible"
+  case .cancel: return "AXCancel"
+  case .increment: return "AXIncrement"
+  case .decrement: return "AXDecrement"
+  }
+}
+
 /// `unsupported` means that nothing was sent. After any other failure, a click could act twice.
 func perform(_ given: Params.Perform, _ request: Request) throws -> Sent {
-  let action = given.action == .press ? "AXPress" : given.action == .cancel ? "AXCancel" : "AXScrollToVisible"
+  let action = name(of: given.action)
   let unsupported = HelperError(.unsupported, "The element does not offer \(action).", "Use the pointer.")
   let statusBar = try given.app.ask(["AXExtrasMenuBar"], request).element("AXExtrasMenuBar")
   let offered: [String]?

@@ -1,8 +1,8 @@
 import Foundation
 import Vision
 
-func recognizeText(in app: ProcessRef, _ request: Request) throws -> [TextLine] {
-  let (png, frame) = try Capture.shot(Params.Capture(app: app, region: nil), request)
+func recognizeText(_ given: Params.Recognize, _ request: Request) throws -> [TextLine] {
+  let (png, frame) = try Capture.shot(Params.Capture(app: given.app, region: nil, others: given.others), request)
   let found: [VNRecognizedTextObservation]
   do {
     // Some systems cannot load the accurate model.

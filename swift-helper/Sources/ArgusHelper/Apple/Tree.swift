@@ -82,6 +82,8 @@ private func placeWindows(of walk: Walk, among shown: [ScreenWindow], _ app: Att
       window.dialog = window.modal
       window.focused = node.handle == focused || (node.role == "AXSheet" && rank == 0)
       window.owner = walk.owners[index].map { nodes[$0].handle }
+      // A window without a title bar has no subrole of its own.
+      window.frameless = node.role == "AXWindow" && (node.subrole ?? "AXUnknown") == "AXUnknown" ? true : nil
       ranked.append((rank ?? (window.modal ? -1 : shown.count + index), window))
     }
   }

@@ -30,10 +30,13 @@ struct Cliclick: InputDevice {
 
   func move(to point: Point) throws { try run(["m:\(Self.place(point))"], request) }
 
-  func click(_ button: Button, at point: Point, count: Int) throws {
+  func click(_ button: Button, at point: Point, count: Int, holding modifiers: [Modifier]) throws {
     guard button == .left || (button == .right && count == 1) else { throw lacks("such a click") }
     let verb = button == .right ? "rc" : count == 1 ? "c" : count == 2 ? "dc" : "tc"
-    try send(["\(verb):\(Self.place(point))"], undo: button == .left ? ["du:\(Self.place(point))"] : [])
+    let held = modifiers.map(\.rawValue).joined(separator: ",")
+    let (down, up): ([String], [String]) = held.isEmpty ? ([], []) : (["kd:\(held)"], ["ku:\(held)"])
+    let release: [String] = button == .left ? ["du:\(Self.place(point))"] : []
+    try send(down + ["\(verb):\(Self.place(point))"] + up, undo: release + up)
   }
 
   func press(_ button: Button, at point: Point) throws {

@@ -3,7 +3,7 @@ protocol InputDevice {
   var name: String { get }
   func move(to point: Point) throws
   /// `count` clicks in quick succession.
-  func click(_ button: Button, at point: Point, count: Int) throws
+  func click(_ button: Button, at point: Point, count: Int, holding modifiers: [Modifier]) throws
   func press(_ button: Button, at point: Point) throws
   func drag(to point: Point) throws
   /// Works after the request was stopped too.

@@ -1,6 +1,6 @@
 // The shapes of docs/pipe.md. On the wire their keys are in snake case.
 
-let protocolVersions = 1...2
+let protocolVersions = 1...3
 
 struct Nothing: Codable {}
 
@@ -46,6 +46,19 @@ enum Params {
   struct Quit: Decodable {
     let app: ProcessRef
     let force: Bool
+    let terminate: Bool?
+  }
+  struct Resize: Decodable {
+    let app: ProcessRef
+    let window: String
+    let width: Double
+    let height: Double
+  }
+  struct Rows: Decodable {
+    let app: ProcessRef
+    let handle: String
+    let limit: Int
+    let budgetMs: Double
   }
   struct Activate: Decodable {
     let app: ProcessRef
@@ -61,7 +74,7 @@ enum Params {
     let at: Point
   }
   struct Perform: Decodable {
-    enum Action: String, Decodable { case press, reveal, cancel }
+    enum Action: String, Decodable { case press, reveal, cancel, increment, decrement }
     let app: ProcessRef
     let handle: String
     let action: Action
@@ -73,12 +86,14 @@ enum Params {
     let button: Button
     let count: Int
     let holdMs: Double
+    let modifiers: [Modifier]?
   }
   struct Drag: Decodable {
     let app: ProcessRef
     let at: Point
     let to: Point
     let durationMs: Double
+    let holdMs: Double?
   }
   struct Scroll: Decodable {
     let app: ProcessRef
@@ -103,6 +118,11 @@ enum Params {
   struct Capture: Decodable {
     let app: ProcessRef?
     let region: Rect?
+    var others: [ProcessRef]?
+  }
+  struct Recognize: Decodable {
+    let app: ProcessRef
+    let others: [ProcessRef]?
   }
 }
 
@@ -156,6 +176,18 @@ struct AppFacts: Encodable {
   let hasWindow: Bool
   let accessory: Bool?
   let path: String?
+}
+
+struct Owner: Encodable {
+  let pid: Int32
+  let started: String
+  let ancestors: [Int32]
+}
+
+struct Rows: Encodable {
+  let rows: [[String]]
+  let total: Int
+  let firstVisible: Int
 }
 
 struct LaunchStatus: Encodable {
@@ -217,6 +249,7 @@ struct Window: Encodable {
   var modal = false
   var focused = false
   var owner: String?
+  var frameless: Bool?
 }
 
 struct Node: Encodable {
@@ -231,6 +264,8 @@ struct Node: Encodable {
   var value: String?
   var valueCut: Bool?
   var valueText: String?
+  var minimum: Double?
+  var maximum: Double?
   var identifier: String?
   var actions: [String]?
   var length: Int?

@@ -75,7 +75,11 @@ public func AXUIElementIsAttributeSettable(_ element: AXUIElement, _ attribute: 
 }
 
 public func AXUIElementSetAttributeValue(_ element: AXUIElement, _ attribute: CFString, _ value: CFTypeRef) -> AXError {
-  ask("write", element, [attribute as String, value])
+  ask("write", element, [attribute as String, (value as? AXValue)?.numbers as Any? ?? value])
+}
+
+public func AXValueCreate(_ theType: AXValueType, _ valuePtr: UnsafeRawPointer) -> AXValue? {
+  AXValue(theType, (0..<2).map { Double(valuePtr.assumingMemoryBound(to: CGFloat.self)[$0]) })
 }
 
 public func AXUIElementCopyActionNames(_ element: AXUIElement, _ names: UnsafeMutablePointer<CFArray?>) -> AXError {
