@@ -1,9 +1,9 @@
 import { phrase } from '../steps/syntax.js';
 import { defineAction } from './shared/definition.js';
-import { named } from './shared/fields.js';
+import { DRAG_HOLD_MS, dragHold, named } from './shared/fields.js';
 
 const DRAG_HELPER = `/** In small moves, as libraries begin a drag only once the pointer has travelled. */
-async function drag(source: Locator, target: Locator, offset = { x: 0, y: 0 }): Promise<void> {
+async function drag(source: Locator, target: Locator, offset = { x: 0, y: 0 }, holdMs = ${DRAG_HOLD_MS}): Promise<void> {
   const { mouse } = source.page();
   // The drag may change which element a locator matches.
   const [start, end] = [await source.elementHandle(), await target.elementHandle()];
@@ -16,6 +16,7 @@ async function drag(source: Locator, target: Locator, offset = { x: 0, y: 0 }): 
   const [x, y] = await centre(start);
   await mouse.move(x, y);
   await mouse.down();
+  await source.page().waitForTimeout(holdMs);
   await mouse.move(x + 6, y + 6, { steps: 2 });
   const [endX, endY] = await centre(end);
   const to = [endX + offset.x, endY + offset.y] as const;
@@ -28,19 +29,25 @@ async function drag(source: Locator, target: Locator, offset = { x: 0, y: 0 }): 
 export const drag = defineAction({
   name: 'drag',
   about: 'Drags one element onto another.',
-  fields: { from: phrase, to: phrase },
-  fromFields: ({ from, to }) => ({ target: from, onto: to }),
-  toFields: ({ target, onto }) => ({ from: target, to: onto }),
+  fields: { from: phrase, to: phrase, hold_ms: dragHold },
+  fromFields: ({ from, to, hold_ms }): { target: string; onto: string; holdMs?: number } => ({
+    target: from,
+    onto: to,
+    holdMs: hold_ms,
+  }),
+  toFields: ({ target, onto, holdMs }) => ({ from: target, to: onto, hold_ms: holdMs }),
   opensDialogs: true,
   words: ({ target, onto }) => `drag ${named(target)} onto ${named(onto)}`,
   descriptions: ({ target, onto }, change) => ({ target: change(target), onto: change(onto) }),
-  playwright({ target, onto }, writer) {
+  playwright({ target, onto, holdMs }, writer) {
     writer.use(DRAG_HELPER);
     const offset = writer.offset(1);
     const ends = [
       writer.locator(target),
       writer.locator(onto, { nth: 1 }),
-      ...(offset ? [JSON.stringify(offset)] : []),
+      ...(holdMs === undefined ? (offset ? [offset] : []) : [offset ?? { x: 0, y: 0 }, holdMs]).map((value) =>
+        JSON.stringify(value),
+      ),
     ];
     return [`await drag(${ends.join(', ')});`];
   },

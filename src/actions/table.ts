@@ -18,6 +18,7 @@ export { relaunch } from './relaunch.js';
 export { resize } from './resize.js';
 export { scroll } from './scroll.js';
 export { select } from './select.js';
+export { switchApp as switch_app } from './switch-app.js';
 export { switchTab as switch_tab } from './switch-tab.js';
 export { type } from './type.js';
 export { typeAt as type_at } from './type-at.js';

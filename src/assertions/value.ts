@@ -9,7 +9,7 @@ import { phrase } from '../steps/syntax.js';
 import { asText } from '../system/lenient.js';
 import type { Snapshot, UiElement } from '../tree/element.js';
 import { categoryOf, ROLES } from '../tree/roles.js';
-import { clip, quote } from '../tree/text.js';
+import { clip, normalize, quote } from '../tree/text.js';
 import { type Contained, container, containerProblem, inWords, isIn } from './shared/container.js';
 import { defineAssertion, failed, inconclusive, PASSED, waitUntil, within } from './shared/definition.js';
 import { look, withSources } from './shared/pixels/index.js';
@@ -29,7 +29,11 @@ const verbOf = ({ is, contains }: Value): string => `${contains ? 'contains' : '
 
 const comparable = (text: string): string => text.normalize('NFC').replace(/\r\n?/g, '\n').replace(/\n$/, '');
 
-function heldBy({ value, role, attachments }: UiElement): string | undefined {
+function heldBy({ value, role, attachments, name, column }: UiElement, { of }: Value): string | undefined {
+  // Named by its column, a cell holds its text. Named by that text, it holds nothing that could differ.
+  const isByColumn =
+    role === 'cell' && !!column && targetLabels(of).some((label) => normalize(label) === normalize(column));
+  if (isByColumn) return value ?? name;
   // A field with nothing but a picture is not empty.
   if (attachments && !value?.trim()) return '\ufffc';
   return value ?? (categoryOf(role) === 'edit' ? '' : undefined);
@@ -38,7 +42,7 @@ function heldBy({ value, role, attachments }: UiElement): string | undefined {
 function matches(assertion: Value, snapshot: Snapshot): boolean {
   const { is = '', contains } = assertion;
   const [element, other] = fieldsIn(assertion, snapshot);
-  const held = element && !other && element.role !== 'password field' ? heldBy(element) : undefined;
+  const held = element && !other && element.role !== 'password field' ? heldBy(element, assertion) : undefined;
   if (held === undefined) return false;
   return contains
     ? comparable(held).includes(comparable(contains))
@@ -69,7 +73,7 @@ export const value = defineAssertion({
   subjects: ({ of, is, contains }) => [...targetLabels(of), contains ?? is ?? ''].filter(Boolean),
   read(assertion, { snapshot }) {
     const elements = fieldsIn(assertion, snapshot);
-    const value = elements.map((element) => heldBy(element) ?? '');
+    const value = elements.map((element) => heldBy(element, assertion) ?? '');
     return { holds: matches(assertion, snapshot), count: elements.length, value, elements };
   },
   evaluate: withSources(async (assertion, context) => {
@@ -92,7 +96,7 @@ export const value = defineAssertion({
     const element = findTarget(snapshot, of, optionsFor(assertion, snapshot));
     if (element.role === 'password field') return inconclusive('A password field is never read.');
     if (element.valueCut) return inconclusive(`The ${title(element)} holds too much to read whole.`);
-    const held = heldBy(element);
+    const held = heldBy(element, assertion);
     if (held !== undefined) return failed(`The ${title(element)} holds ${quote(clip(held, 300))}.`);
     // In a finding, that is a mistake of the claim and no fault of the app.
     return (context.claim ? inconclusive : failed)(
@@ -105,7 +109,7 @@ export const value = defineAssertion({
     roles: VALUE_ROLES,
   }),
   async readsAlike(assertion, { snapshot }, located) {
-    const own = fieldsIn(assertion, snapshot).map((element) => comparable(heldBy(element) ?? ''));
+    const own = fieldsIn(assertion, snapshot).map((element) => comparable(heldBy(element, assertion) ?? ''));
     return (await probeElements(located)).every(({ value }, index) => value === own[index]);
   },
   playwright(assertion, writer) {

@@ -19,17 +19,16 @@ export interface Clause {
   url?: string;
   clearStorage: boolean;
   minimize: boolean;
-  relaunch: boolean;
+  /** Undefined leaves it to whether Argus launched the app. */
+  relaunch?: boolean;
   /** Undefined if they are to be derived from the session. */
   steps?: RunnableStep[];
 }
 
 const MAX_ASSERTIONS = 10;
 
-const flag = z.preprocess(
-  (value) => (typeof value === 'string' ? /^(?:true|yes|1)$/i.test(value) : value),
-  z.boolean().default(false),
-);
+const truthOf = (value: unknown): unknown => (typeof value === 'string' ? /^(?:true|yes|1)$/i.test(value) : value);
+const flag = z.preprocess(truthOf, z.boolean().default(false));
 const words = asText(z.string().max(2000)).optional();
 
 /** Agents also give a single step without its list. */
@@ -56,7 +55,7 @@ const schema = z.strictObject({
   replay: flag,
   minimize: flag,
   clear_storage: flag,
-  relaunch: flag,
+  relaunch: z.optional(z.preprocess(truthOf, z.boolean())),
   steps: list(100),
   should: list(MAX_ASSERTIONS),
 });

@@ -12,7 +12,7 @@ const PREFIX = /^\s*(?:[-+~] +)?/;
 function isOutlineLine(line: string): boolean {
   const { suffix, value, notes } = outlineSuffixOf(line);
   const description = line.slice(0, line.length - suffix.length);
-  const hasState = notes.every((note) => (STATES as readonly string[]).includes(note));
+  const hasState = notes.every((note) => note === 'column' || (STATES as readonly string[]).includes(note));
   return NAMED.test(description) || hasState || (value !== undefined && (ROLES as string[]).includes(description));
 }
 

@@ -65,6 +65,8 @@ export interface ActionObserver {
   comparesPixels?: boolean;
   /** Input has reached this element, which an exported test has to find again. */
   recorded?(input: RecordedInput): void;
+  /** The session has moved to this app, which a later run has to launch. */
+  switched?(app: string, command: LaunchCommand): void;
   /** A dialog got the answer that had been prepared. It may be a password unless `isPublic`. */
   dialogAccepted?(text: string | undefined, isPublic?: boolean): void;
 }
@@ -158,12 +160,14 @@ export interface ClipboardContent {
 
 /** Something that Argus or the system did to the app's input, and that is no fault of the app. */
 export interface Interference {
-  /** `asset`: a blocked image or font, which changes only the look. */
-  kind: 'request' | 'asset' | 'permission' | 'mock' | 'dialog' | 'substitution';
+  /** `asset`: a blocked image or font, which changes only the look. `discard`: a restart dropped unsaved input. */
+  kind: 'request' | 'asset' | 'permission' | 'mock' | 'dialog' | 'substitution' | 'discard';
   /** A sentence without its full stop. */
   what: string;
   /** By `performance.now()`, when it last happened. */
   at: number;
+  /** For a discard: when the process that had the input was launched. */
+  since?: number;
   /** It may have kept the app from saving something. */
   isWrite?: boolean;
   /** For a substitution: what the field should have held, and what it did. */
@@ -188,6 +192,14 @@ export interface FreshStartOptions {
   clearStorage?: boolean;
   /** The work performs actions. */
   acts?: boolean;
+  /** The work needs nothing that the app holds unsaved, so a disposable desktop may drop that. */
+  mayDiscard?: boolean;
+}
+
+export interface RestartNeeds {
+  relaunch?: boolean;
+  minimize?: boolean;
+  clearStorage?: boolean;
 }
 
 /** A series of fresh starts, such as the attempts of one verdict. */
@@ -216,6 +228,8 @@ export interface Driver {
   screenshot(deadline: Deadline, options?: { lossless?: boolean }): Promise<Screenshot>;
   /** The second source for what shows, while the app stands as in this snapshot of its own. */
   pixels?(snapshot: Snapshot, deadline: Deadline): Pixels;
+  /** Adds the text that is painted, if the tree shows signs of any. The result is for reading, not for judging. */
+  withPaintedText?(snapshot: Snapshot, deadline: Deadline): Promise<Snapshot>;
   /** Scrolls an element into a screenshot's view, and says where it is then. */
   frameOf?(description: string, deadline: Deadline): Promise<Rect>;
   /** These take an element of the driver's newest snapshot. */
@@ -265,7 +279,7 @@ export interface Driver {
   takeEvents?(): string[];
   checkpoint?(deadline: Deadline): Promise<Checkpoint>;
   /** Throws if a check with these options could harm a person's work. */
-  requireRestartable?(options: { relaunch?: boolean; minimize?: boolean; clearStorage?: boolean }): void;
+  requireRestartable?(options: RestartNeeds): void;
   freshStarts?(options: FreshStartOptions, deadline: Deadline): Promise<FreshStarts>;
   /** The `use` options with which an exported Playwright test runs here. */
   playwrightOptions?(): Promise<object>;

@@ -36,7 +36,7 @@ export class Labels {
       const { role, name, value } = element;
       const shown =
         value && (role === 'dropdown' || role === 'cell' || (role === 'text field' && !name)) ? [value] : [];
-      addLabels(this.byAlias, element, [...element.aliases, ...shown]);
+      addLabels(this.byAlias, element, [...element.aliases, ...shown, ...(element.column ? [element.column] : [])]);
       for (const spelling of identifierSpellings(element)) addTo(this.byIdentifier, spelling, element);
     }
   }

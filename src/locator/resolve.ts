@@ -261,10 +261,12 @@ const isOcrMenuItem = ({ states, parent }: UiElement): boolean =>
 function ofKind(elements: UiElement[], kind: string | undefined): UiElement[] {
   const roles = kind === undefined ? undefined : KINDS.get(kind);
   if (!roles) return elements;
-  // A field that opens a list looks like a dropdown.
-  const opens = ({ role, states }: UiElement): boolean =>
-    role === 'text field' && (states.has('collapsed') || states.has('expanded'));
-  return elements.filter((element) => roles.includes(element.role) || (roles.includes('dropdown') && opens(element)));
+  const opens = ({ states }: UiElement): boolean => states.has('collapsed') || states.has('expanded');
+  const looksLikeOne = (element: UiElement): boolean =>
+    (element.role === 'text field' && roles.includes('dropdown') && opens(element)) ||
+    (element.role === 'toggle button' && roles.includes('expander') && opens(element)) ||
+    (element.role === 'checkbox' && kind === 'cell' && element.column !== undefined);
+  return elements.filter((element) => roles.includes(element.role) || looksLikeOne(element));
 }
 
 /** Prefers a button "Save" to a heading "Save", and that to a dialog "Save". */

@@ -116,10 +116,12 @@ function differences(before: UiElement, after: UiElement): string[] {
   if (before.states.size + after.states.size === 0) return found;
   const gained = STATES.filter((state) => after.states.has(state) && !before.states.has(state));
   const lost = STATES.filter((state) => before.states.has(state) && !after.states.has(state));
-  return [...found, ...gained.map((state) => `now ${state}`), ...lost.flatMap(lostState)];
+  return [...found, ...gained.map((state) => `now ${state}`), ...lost.flatMap((state) => lostState(state, after))];
 }
 
-function lostState(state: State): string[] {
+function lostState(state: State, { states }: UiElement): string[] {
+  // A cell or a tab has no state for not being ticked.
+  if (state === 'checked' && !states.has('unchecked') && !states.has('mixed')) return ['no longer checked'];
   if (state === 'disabled') return ['now enabled'];
   // The state that replaced it, here or on another element, is already reported.
   const isImplied = ['checked', 'unchecked', 'mixed', 'expanded', 'collapsed', 'focused'].includes(state);

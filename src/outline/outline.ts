@@ -23,8 +23,13 @@ export interface Outline {
   hasClippedValue: boolean;
 }
 
+/** A row says nothing by itself, but its line shows which cells belong together. */
+const hasLine = (element: UiElement): boolean =>
+  isListed(element) ||
+  (element.role === 'row' && element.children.filter((part) => part.column !== undefined && isListed(part)).length > 1);
+
 export function outline(snapshot: Snapshot, { query, offset = 0, budget }: OutlineOptions): Outline {
-  const listed = snapshot.elements.filter(isListed);
+  const listed = snapshot.elements.filter(hasLine);
   const wanted = normalize(query ?? '');
   // Lines are built lazily, because describing an element means resolving it.
   const builders = wanted
@@ -56,6 +61,7 @@ export function withinBudget(builders: (() => string)[], budget: number): string
 export function line(snapshot: Snapshot, element: UiElement): string {
   const { value, unread, emptyCells } = element;
   const notes: string[] = STATES.filter((state) => element.states.has(state));
+  if (element.column) notes.push(`column ${quote(element.column)}`);
   if (element.remark) notes.push(element.remark);
   if (element.attachments) notes.push(plural(element.attachments, 'attachment'));
   if (value && isValueClipped(element))
@@ -73,7 +79,7 @@ const valueLimit = ({ role }: UiElement): number => (role === 'text area' ? MAX_
 const isValueClipped = (element: UiElement): boolean => (element.value?.length ?? 0) > valueLimit(element);
 
 function indented(snapshot: Snapshot, element: UiElement): string {
-  return '  '.repeat(Math.min(ancestors(element).filter(isListed).length, MAX_INDENT_DEPTH)) + line(snapshot, element);
+  return '  '.repeat(Math.min(ancestors(element).filter(hasLine).length, MAX_INDENT_DEPTH)) + line(snapshot, element);
 }
 
 /** The full value or text of a clipped line, in pieces that can be paged. */

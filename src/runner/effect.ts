@@ -27,7 +27,7 @@ export interface Effect {
   writes: boolean;
 }
 
-const VIEW_ROLES: Role[] = ['tab', 'row', 'list item', 'cell', 'menu', 'menu button', 'dropdown'];
+const VIEW_ROLES: Role[] = ['tab', 'row', 'list item', 'cell', 'menu', 'menu button', 'dropdown', 'expander'];
 const EDIT_ROLES: Role[] = ['checkbox', 'radio', 'switch', 'option', 'slider', 'toggle button'];
 const VIEW_KEYS = /^(?:esc|tab|arrow-\w+|page-\w+|home|end)$/;
 // On a Mac these open an ordinary window, which nothing else distinguishes from a new document.
@@ -67,6 +67,7 @@ export const followsLink = ({ from, to = '' }: Performed, element: UiElement | u
 
 function isEdit({ action }: Performed, element: UiElement | undefined): boolean {
   if ('text' in action && action.text.endsWith('\n')) return element?.role === 'text area';
+  if (action.kind === 'type' && !action.target) return true;
   if (action.kind === 'keys') return action.chords.every((chord) => typedCharacter(chord) !== undefined);
   return definitionOf(action).effect === 'edit' || (!!element && EDIT_ROLES.includes(element.role));
 }

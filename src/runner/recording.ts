@@ -1,6 +1,7 @@
 // What is kept of an action as it runs. Typed text stays out until it is known to be no secret.
 import { asRecorded, descriptionsOf, mapDescriptions } from '../actions/descriptions.js';
 import { type Action, mapSecrets, masked } from '../actions/index.js';
+import type { LaunchCommand } from '../actions/shared/launch-command.js';
 import type { RecordedInput } from '../actions/shared/recorded-input.js';
 import type { ActionObserver, Located } from '../drivers/driver.js';
 import { PLACEHOLDER } from '../secrets/redaction.js';
@@ -63,6 +64,10 @@ export class Recording implements ActionObserver {
       updated,
     ) as [Action, Action, Action];
     if (isGuess && full) record.partialLabels = [...(record.partialLabels ?? []), { given: description, full }];
+  }
+
+  switched(app: string, command: LaunchCommand): void {
+    this.action = this.unredacted = this.record.action = { kind: 'switch_app', app, command };
   }
 
   dialogAccepted(promptText: string | undefined, isPublic = false): void {

@@ -55,6 +55,11 @@ function parseToolStep(written: unknown, supports: Capabilities): RunnableStep {
   if (screenshot !== undefined)
     throw new Malformed('compares with a baseline, which only a scenario file has', ['screenshot']);
   const step = parseStep<RunnableStep>(STEPS, written, supports);
+  if (step.kind === 'switch_app') {
+    const { args = [], env, cwd } = step.command ?? {};
+    if (args.length > 0 || env || cwd) throw new Malformed("takes only an app's name in a tool call", [step.kind]);
+    return { kind: step.kind, app: step.app };
+  }
   if (step.kind === 'keys' && step.chords.some(({ key }) => isInputKey(key)))
     throw new Malformed('takes a variable only in a file', ['press']);
   for (const [key, value] of Object.entries(step))

@@ -35,6 +35,8 @@ export const bounded = <Schema extends z.ZodType>(schema: Schema): Schema =>
 
 export const path = text(4096).regex(/^[^\0]*$/, 'must not hold a NUL');
 export const { button } = clicking;
+export const modifiers = z.array(z.string().max(20)).max(4).optional().describe('Keys to hold, such as ["ctrl"].');
+export const hold_ms = z.int().min(0).max(10_000).optional().describe('The pause before it moves. Default: 300.');
 export const count = z.int().min(1).max(3).default(1).describe('2 is a double click.');
 export const key = z.string().min(1).max(100);
 

@@ -9,7 +9,7 @@ import { safeName } from '../ledger/capsules.js';
 import { type Check, isActionStep } from '../ledger/receipts.js';
 import type { Finding } from '../ledger/records.js';
 import { inputName } from '../secrets/inputs.js';
-import { ArgusError } from '../system/errors.js';
+import { ArgusError, hasCode } from '../system/errors.js';
 import { makePrivateFolder, withStorageErrors, writeOrRemove } from '../system/files.js';
 import { choice } from '../system/lenient.js';
 import { secretsOf } from '../verify/script.js';
@@ -74,7 +74,14 @@ async function runBesideSession(
   const run = (reserveMs: number): Promise<TestRun> =>
     deadline.part(reserveMs, (inner) => runScenario(path, check, env, inner));
   if (settings.desktop !== 'host' || !session.driver.supports.display) return run(RESERVE_MS);
-  session.driver.requireRestartable?.({});
+  try {
+    session.driver.requireRestartable?.({});
+  } catch (error) {
+    // This tool has no relaunch argument.
+    throw hasCode(error, 'permission_denied')
+      ? new ArgusError(error.code, error.message, 'Export it with run: false.')
+      : error;
+  }
   await session.driver.quit?.(deadline);
   const result = await run(RESTART_RESERVE_MS);
   return { ...result, detail: `${result.detail} ${await restartSession(session, deadline)}` };

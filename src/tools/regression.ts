@@ -42,7 +42,7 @@ const regressionCheck = defineTool({
       const message = `No verified finding is on record for ${quote(contract.app.name)}.${elsewhere}`;
       return { message, data: { results: [] } };
     }
-    driver.requireRestartable?.({ relaunch });
+    driver.requireRestartable?.({ relaunch: relaunch || undefined });
 
     const [{ restarts }, now] = [driver, await driver.checkpoint?.(deadline)];
     const lastChecked = (entry: Entry): number =>

@@ -55,7 +55,8 @@ export async function startSession(
     const session = await workspace.createSession(driver, brief, await version);
     if (snapshot) session.runner.state.views.add(snapshot);
     const { notes, data } = await install(workspace, session, deadline);
-    return { notes: [...(prepared ?? []), ...notes], data, view: snapshot && observationView(snapshot) };
+    const shown = snapshot && ((await driver.withPaintedText?.(snapshot, deadline).catch(() => undefined)) ?? snapshot);
+    return { notes: [...(prepared ?? []), ...notes], data, view: shown && observationView(shown) };
   } catch (error) {
     if (workspace.session?.driver !== driver) await driver?.close?.();
     await workspace.drivers.release(workspace.session?.driver);

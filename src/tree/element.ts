@@ -62,6 +62,8 @@ export interface UiElement {
   isNativeSelect?: boolean;
   /** Extra text for the outline's brackets, such as a link's address. For display only. */
   remark?: string;
+  /** For a part of a table's row: the name of its column, which is empty if that has none. */
+  column?: string;
   /** A link's URL, relative if it stays on the site. */
   href?: string;
   frame?: Rect;

@@ -19,11 +19,21 @@ export function nameByCaptions({ elements }: Snapshot): void {
     element.aliases.push(...others.map((other) => other.name));
     // Long text above an editor is a banner, not a caption.
     const isCaption = text && (role !== 'text area' || text.name.length <= 40);
+    if (isCaption && isPoorCaption(text, element)) {
+      element.name = element.aliases.shift() ?? '';
+      element.aliases.push(text.name);
+      continue;
+    }
     // In a row, the text names the row: double-clicking it starts an edit, and must not toggle the box twice.
     if (isCaption && side === 'after' && rowOf(element)) element.aliases.push(text.name);
     else element.name = isCaption ? text.name : (element.aliases.shift() ?? '');
   }
 }
+
+/** The ":" between two numbers, or the last row of a list above a field that has a placeholder. */
+const isPoorCaption = (text: UiElement, control: UiElement): boolean =>
+  /^[:∶.,/\-–—×…|]+$/.test(text.name) ||
+  (text.role === 'cell' && rowOf(text) !== rowOf(control) && control.aliases.length > 0);
 
 /** A settings row has its text before its box. This applies only if all its children come in such pairs. */
 function boxCaptions(box: UiElement): UiElement[] {

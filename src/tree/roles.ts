@@ -17,6 +17,8 @@ const CATEGORIES = {
   option: 'press',
   slider: 'press',
   'column header': 'press',
+  /** The arrow that opens a row of a tree. */
+  expander: 'press',
   /** On the web: it has a listener, but no role. */
   clickable: 'press',
   'text field': 'edit',
@@ -83,6 +85,7 @@ const OTHER_KIND_WORDS: [words: string, roles: Role[]][] = [
   ['check box', ['checkbox']],
   ['radio button', ['radio']],
   ['toggle', ['switch', 'toggle button', 'checkbox']],
+  ['disclosure triangle, disclosure', ['expander']],
   ['anchor', ['link']],
   ['drop-down, select, combobox, combo box, pop-up button', ['dropdown']],
   ['menu', ['menu', 'menu button', 'popup menu']],

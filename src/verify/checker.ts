@@ -14,7 +14,7 @@ import { adviceOn, whyDoneAlready, whyElsewhere, whyEmptyForm, whyUndecided } fr
 import type { Plan } from './attempt.js';
 import { cameraFor } from './camera.js';
 import { closeOwnDialog } from './dialogs.js';
-import { whyCausedInSession } from './interference.js';
+import { whyCausedInSession, whyDiscarded } from './interference.js';
 import { minimize } from './minimize.js';
 import { type Claim, Planner } from './plan.js';
 import { type Reproduction, reproduce } from './reproduce.js';
@@ -132,7 +132,10 @@ async function runPlan(
   const acts = clause.replay || plan.steps.some(isActionStep);
   const { restarts } = driver;
   const starts = await guarded(context, RESERVE_MS, (inner) =>
-    freshStartsOf(driver)({ from, clearStorage: clause.clearStorage, acts }, inner),
+    freshStartsOf(driver)(
+      { from, clearStorage: clause.clearStorage, acts, mayDiscard: planner.isSelfContained },
+      inner,
+    ),
   );
   try {
     const result = await guarded(context, RESERVE_MS, (inner) =>
@@ -205,6 +208,7 @@ function judged(
   const failure = { step: deciding.should[deciding.index] as AssertionStep, end: deciding.end };
   const reason =
     (basis && whyCausedInSession(driver, check, planner, failure)) ??
+    (basis && whyDiscarded(driver, planner.neededBy(deciding, check))) ??
     (basis === 'lost' && deciding.hasOpenRequest ? MAY_BE_STALE : undefined) ??
     (basis && whyEmptyForm(planner)) ??
     whyUndecided(planner, clause, driver.supports, verdict) ??

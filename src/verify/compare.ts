@@ -7,6 +7,7 @@ import type { Moment, Reading } from '../assertions/shared/definition.js';
 import { withoutNumbers } from '../assertions/shared/warnings.js';
 import { type AssertionStep, type Basis, isActionStep } from '../ledger/receipts.js';
 import { effectOf, elementOf, type Performed, targetOf } from '../runner/effect.js';
+import { hasModal } from '../tree/element.js';
 import { fold } from '../tree/text.js';
 import { occurrences, visibleLines } from '../tree/visible-text.js';
 import type { Attempt } from './attempt.js';
@@ -44,7 +45,19 @@ export function hasCarriedOver(first: Attempt, second: Attempt, step: AssertionS
   };
   if (first.outcome !== second.outcome) {
     const kept = [...linesAt(first.end, fold), ...linesAt(restart, fold)];
-    return carried(fold).length > 0 || (!!first.end && linesAt(start, fold).some((line) => !kept.includes(line)));
+    // A second row with the same text is carried over too.
+    const times = (line: string, moment: typeof start): number =>
+      linesAt(moment, fold).filter((other) => other === line).length;
+    // What a dialog hides is compared as it was before that opened.
+    const clear = first.before.findLastIndex((moment, index) => index <= at && moment && !hasModal(moment.snapshot));
+    const [from, again] = clear < 0 ? [start, restart] : [first.before[clear], second.before[clear]];
+    const isCarried = (line: string): boolean =>
+      Math.min(times(line, first.end), times(line, again)) > times(line, from);
+    return (
+      carried(fold).length > 0 ||
+      linesAt(first.end, fold).some(isCarried) ||
+      (!!first.end && linesAt(start, fold).some((line) => !kept.includes(line)))
+    );
   }
   if (failsOn) return false;
   if (!read) return first.fingerprint === undefined && first.message !== second.message;

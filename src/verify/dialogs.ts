@@ -5,13 +5,10 @@ import { effectOf, type Performed } from '../runner/effect.js';
 import { Runner } from '../runner/runner.js';
 import type { Deadline } from '../system/deadline.js';
 import { hasCode } from '../system/errors.js';
-import { descendants, isReachable, type Snapshot, type UiElement } from '../tree/element.js';
-import { isControl } from '../tree/roles.js';
+import { controlsOf, frontDialog, isMessage } from '../tree/dialogs.js';
+import type { Snapshot, UiElement } from '../tree/element.js';
 
-const dialogIn = (snapshot: Snapshot | undefined): UiElement | undefined =>
-  snapshot?.elements.find(
-    (element) => isReachable(element) && (element.role === 'dialog' || element.states.has('modal')),
-  );
+const dialogIn = (snapshot: Snapshot | undefined): UiElement | undefined => snapshot && frontDialog(snapshot);
 
 /** Never a dialog with the session's input in it, and never a question that may be about unsaved work. */
 function wasOpenedToLook(performed: Performed[], dialog: UiElement, hasOwnInput: boolean): boolean {
@@ -19,9 +16,10 @@ function wasOpenedToLook(performed: Performed[], dialog: UiElement, hasOwnInput:
   const at = own.findLastIndex(({ before, after }) => !dialogIn(before) && dialogIn(after)?.id === dialog.id);
   const effects = own.map(effectOf);
   const inside = effects.slice(at + 1);
+  if (hasOwnInput && at >= 0 && isMessage(dialog)) return true;
   if (effects[at]?.kind !== 'view' || inside.some(({ kind }) => kind !== 'view' && !(hasOwnInput && kind === 'edit')))
     return false;
-  const isQuestion = descendants(dialog).every(({ role }) => !isControl(role) || role === 'button');
+  const isQuestion = controlsOf(dialog).every(({ role }) => role === 'button');
   return !isQuestion || !effects.some(({ writes }) => writes);
 }
 

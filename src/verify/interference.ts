@@ -18,6 +18,7 @@ const ADVICE: Record<Interference['kind'], string> = {
   permission: 'Check it in a browser that allows that.',
   mock: 'Remove the mock, and give steps.',
   dialog: 'Give the step accept_dialog.',
+  discard: 'Make the change again, and save it before the check.',
   substitution: 'Check for the text that was read back, or type one that the system leaves alone.',
 };
 
@@ -32,6 +33,7 @@ const entryAt = <Own extends HistoryEntry>(entries: Own[], time: number): Own | 
 function mayCause({ kind, at, change }: Interference, entries: HistoryEntry[], { step, end }: Failure): boolean {
   const { assertion } = step;
   if (FROM_SERVER.includes(assertion.kind)) return false;
+  if (kind === 'discard') return false;
   if (change)
     return subjectsOf(assertion).some((text) => occurrences([change.typed], text) !== occurrences([change.held], text));
   if (kind !== 'dialog') return kind !== 'asset' || ABOUT_THE_LOOK.includes(assertion.kind);
@@ -79,4 +81,11 @@ export function whyCausedInSession(
     return !!isWrite && (done.includes(entry) || entry.call > (done.at(-1)?.call ?? Infinity));
   };
   return explained(driver.interferences?.().find((one) => isRelevant(one) && mayCause(one, entries, failure)));
+}
+
+/** A restart has dropped unsaved input, and some of what the claim needs was entered in that process. */
+export function whyDiscarded(driver: Driver, needed: Entry[]): string | undefined {
+  const hasDropped = ({ kind, since = 0, at: until }: Interference): boolean =>
+    kind === 'discard' && needed.some(({ at, writes }) => writes && at !== undefined && at >= since && at <= until);
+  return explained(driver.interferences?.().find(hasDropped));
 }

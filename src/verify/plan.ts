@@ -1,15 +1,18 @@
 // From a clause and a session to the scenario that a finding stores.
+
 import { isDeepStrictEqual } from 'node:util';
-import { definitionOf, typedIn } from '../actions/index.js';
+import { definitionOf, typedIn, typesText } from '../actions/index.js';
 import { type Assertion, definitionOf as assertionOf, isAssertion, namedBy, subjectsOf } from '../assertions/index.js';
 import { timesIn } from '../assertions/shared/search.js';
 import type { Clause } from '../compat/clause.js';
 import { type AssertionStep, type Basis, type Check, type CheckStep, isActionStep } from '../ledger/receipts.js';
 import { isDestructiveLink } from '../locator/destructive.js';
-import { effectOf, targetOf } from '../runner/effect.js';
+import { resolve } from '../locator/resolve.js';
+import { effectOf, elementOf, targetOf } from '../runner/effect.js';
 import type { Session, SessionCheckpoint } from '../session/session.js';
 import { ArgusError } from '../system/errors.js';
-import type { Snapshot } from '../tree/element.js';
+import type { Snapshot, UiElement } from '../tree/element.js';
+import { categoryOf } from '../tree/roles.js';
 import type { Attempt } from './attempt.js';
 import { overlaps } from './derive/cause.js';
 import { dataFor, prerequisitesOf, saveAfter, shownIn, withDependencies } from './derive/dependencies.js';
@@ -48,6 +51,8 @@ function showsOnlyNow({ moments }: Timeline, anchor: string, url: string): boole
   const shows = (moment: TimedMoment | undefined): boolean => !!moment && timesIn(moment.snapshot, anchor, true) > 0;
   return shows(moments.at(-1)) && !shows(moments.findLast(({ snapshot }) => isSamePage(snapshot.url, url)));
 }
+
+const isField = ({ role }: UiElement): boolean => categoryOf(role) === 'edit';
 
 export class Planner {
   readonly timeline: Timeline;
@@ -135,6 +140,38 @@ export class Planner {
     return wide.route.steps.length > this.route.steps.length ? wide : undefined;
   }
 
+  /** It needs nothing that the session has entered since the app was last started. */
+  get isSelfContained(): boolean {
+    const { timeline, derived, claim } = this;
+    if (claim.clause.replay) return true;
+    if (this.hasOwnSteps && this.entersItsData) return true;
+    const latest = timeline.sinceLoad(timeline.entries.length);
+    return !derived.cause.entries.some((entry) => entry.writes && latest.includes(entry));
+  }
+
+  /** Steps that type nothing, or type into another field such as a search box, only lead to what the session entered. */
+  private get entersItsData(): boolean {
+    const { cause } = this.derived;
+    if (!cause.isEntered) return true;
+    const own = this.route.steps
+      .filter(isActionStep)
+      .flatMap(({ action }) => (typesText(action) ? [targetOf(action)] : []));
+    const isRepeated = (entry: Entry): boolean =>
+      own.some((target) => {
+        const [field] = entry.before && target ? resolve(entry.before, target, { accept: isField }) : [];
+        return target === targetOf(entry.action) || (!!field && field === elementOf(entry));
+      });
+    return cause.entries.some((entry) => typesText(entry.action) && isRepeated(entry));
+  }
+
+  /** The session's actions that a failure in this attempt may rest on. */
+  neededBy(ran: Attempt, { steps }: Check): Entry[] {
+    const calls = steps.flatMap((step) => (isActionStep(step) && step.isDone ? step.call : []));
+    const done = this.timeline.entries.filter(({ call }) => calls.includes(call));
+    const hasWritten = ran.performed.some((one) => effectOf(one).writes && !one.typedSecret);
+    return hasWritten && this.entersItsData ? done : [...done, ...this.derived.cause.entries];
+  }
+
   /** An earlier check has changed what the assertion reads, after the actions that it is about. */
   get isDisturbed(): boolean {
     const [first] = this.derived.cause.entries;
@@ -170,7 +207,10 @@ export class Planner {
 
   private own(): Route {
     const { timeline, url } = this;
-    return { start: url ? { url } : startAt(timeline, timeline.entries.length), steps: this.ownSteps() };
+    // They are for the app that the session is on.
+    const switched = timeline.entries.findLast(({ action }) => action.kind === 'switch_app')?.stored;
+    const start = url ? { url } : startAt(timeline, timeline.entries.length);
+    return { start, steps: [...(switched ? [switched] : []), ...this.ownSteps()] };
   }
 
   private ownSteps(): CheckStep[] {

@@ -61,7 +61,11 @@ export async function recheck(
     return inconclusive('Its text or address holds a secret, which was not stored.');
   try {
     const plan = planOf(check, unredacted);
-    const options = { from: { options: check.options, state }, clearStorage: check.clearStorage && !!state };
+    const options = {
+      from: { options: check.options, state },
+      clearStorage: check.clearStorage && !!state,
+      mayDiscard: true,
+    };
     const starts = await freshStartsOf(driver)(options, deadline);
     const startedAt = performance.now();
     const { verdict, receipt, first, last } = await reproduce(plan, starts, deadline, { isKnown: true });

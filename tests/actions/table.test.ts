@@ -21,8 +21,8 @@ const SAMPLES = {
   click: [
     ['Save', { target: 'Save', button: 'left', count: 1 }],
     [
-      { target: 'Row', button: 'right', count: 2 },
-      { target: 'Row', button: 'right', count: 2 },
+      { target: 'Row', button: 'right', count: 2, modifiers: ['shift'] },
+      { target: 'Row', button: 'right', count: 2, modifiers: ['shift'] },
     ],
   ],
   click_at: [
@@ -90,6 +90,12 @@ const SAMPLES = {
   relaunch: [
     [true, {}],
     [{ app: 'notes', args: ['a.txt'] }, { command: { target: 'notes', args: ['a.txt'] } }, [], ['desktop']],
+  ],
+  switch_app: [
+    [
+      { app: 'notes', args: ['a.txt'] },
+      { app: 'notes', command: { target: 'notes', args: ['a.txt'] } },
+    ],
   ],
   resize: [
     [
@@ -177,5 +183,5 @@ test("a prompt's answer accepts the dialog, is masked, and is for the web only",
   expect(() => action(written, DESKTOP)).toThrow("answers a page's dialog");
 });
 
-test('every action has a Playwright form', () =>
-  expect(Object.entries(ACTIONS).flatMap(([kind, { playwright }]) => (playwright ? [] : kind))).toEqual([]));
+test('every action of the web has a Playwright form', () =>
+  expect(DRIVERS.web.actions.filter((kind) => !definitionOf({ kind }).playwright)).toEqual([]));

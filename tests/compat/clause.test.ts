@@ -27,7 +27,7 @@ test.each([
 });
 
 test.each([
-  [{}, { replay: false, url: undefined, clearStorage: false, minimize: false, relaunch: false, steps: undefined }],
+  [{}, { replay: false, url: undefined, clearStorage: false, minimize: false, relaunch: undefined, steps: undefined }],
   [{ steps: [] }, { steps: [] }],
   [{ steps: { click: 'Trip' } }, { steps: [click('Trip')] }],
   [

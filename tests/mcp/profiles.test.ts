@@ -19,7 +19,7 @@ const WEB_TOOLS = {
   start_session:
     'url! headless viewport_width viewport_height include_observation review_mode goals constraints time_budget_minutes build max_actions resume | D',
   observe: 'query offset | R',
-  click_what: 'description! button count accept_dialog | D',
+  click_what: 'description! button count modifiers accept_dialog | D',
   type_into: 'description! text! accept_dialog | D',
   select_into: 'description! value! accept_dialog | D',
   hover_what: 'description! | ',
@@ -44,11 +44,11 @@ const ADVANCED_TOOLS = {
   paste_into: 'description! text! accept_dialog | D',
   right_click: 'description! accept_dialog | ',
   emulate_media: 'color_scheme reduced_motion | ',
-  click_at: 'x! y! accept_dialog | D',
+  click_at: 'x! y! modifiers accept_dialog | D',
   type_at: 'x! y! text! accept_dialog | D',
-  drag_at: 'from_x! from_y! to_x! to_y! accept_dialog | D',
+  drag_at: 'from_x! from_y! to_x! to_y! hold_ms accept_dialog | D',
   hover_at: 'x! y! | ',
-  drag_what: 'from_description! to_description! accept_dialog | D',
+  drag_what: 'from_description! to_description! hold_ms accept_dialog | D',
   drop_file: 'description! path! accept_dialog | D',
   set_dialog_handler: 'action text | D',
   eval_js: 'code! | D',
@@ -76,7 +76,7 @@ const ADVANCED_TOOLS = {
   crawl_site: 'max_pages | D',
 };
 const SCREEN_TOOLS = {
-  start_screen_session: 'target_app goals constraints time_budget_minutes build max_actions resume | D',
+  start_screen_session: 'target_app other_apps goals constraints time_budget_minutes build max_actions resume | D',
   screen_session_status: ' | RL',
   screen_launch: 'target! args env cwd wait_s | ',
   screen_quit: 'target! force wait_s | D',
@@ -84,15 +84,15 @@ const SCREEN_TOOLS = {
   screen_observe: 'screenshot query offset | ',
   screen_screenshot_region: 'x! y! width! height! name | ',
   screen_wait_for_stable: 'timeout_s threshold_pct stable_window_ms poll_ms | R',
-  screen_click_what: 'description! button count | D',
-  screen_type_into: 'description! text! mode | D',
+  screen_click_what: 'description! button count modifiers | D',
+  screen_type_into: 'description text! mode | D',
   screen_press_key: 'key! | D',
   screen_scroll: 'direction amount description | ',
 };
 const COORDINATE_TOOLS = {
-  screen_click_at: 'x! y! button count hold_ms | D',
+  screen_click_at: 'x! y! button count modifiers hold_ms | D',
   screen_hover_at: 'x! y! | ',
-  screen_drag: 'from_x! from_y! to_x! to_y! duration_ms | D',
+  screen_drag: 'from_x! from_y! to_x! to_y! duration_ms hold_ms | D',
   screen_keys: 'keys! | D',
   screen_type_at: 'x! y! text! | D',
 };

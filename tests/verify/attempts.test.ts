@@ -162,6 +162,16 @@ describe('reproduce', () => {
     expect(numbers).toEqual([1, 2].slice(0, observed_present.length));
   });
 
+  test('a row that the first attempt added behind a dialog, beside its twin, makes no failure intermittent', async () => {
+    const shows = ({ starts, clicked }) => {
+      if (clicked.length === 1) return [element('dialog', 'New event', { states: new Set(['modal']) })];
+      const rows = Array(starts + clicked.length / 2).fill('Party');
+      return rows.length === 3 ? [...rows, 'NaN'] : rows;
+    };
+    const plan = planFor({ should: [{ text_absent: 'NaN' }] }, STEPS);
+    expect((await run({ shows, supports: DESKTOP }, plan)).verdict).toBe('inconclusive');
+  });
+
   test('keeps the first screenshot if the second cannot be taken', async () => {
     const cameraFor = (driver) => ({ finish: async () => (driver.restarts === 1 ? { screenshot: '1.png' } : {}) });
     expect((await run({ shows: ['NaN'] }, planFor(NAN), { cameraFor })).receipt.screenshot).toBe('1.png');

@@ -69,7 +69,7 @@ describe('a load', () => {
       notes: [],
     });
     expect(driver.calls).toEqual([
-      ['freshStarts', { from: undefined, clearStorage: false, acts: false }],
+      ['freshStarts', { from: undefined, clearStorage: false, acts: false, mayDiscard: true }],
       ['restart', { url: HOME }],
       ['restart', { url: HOME }],
       ['release'],
@@ -95,7 +95,7 @@ describe('a load', () => {
       check: { steps: [{ action: SUM }], clearStorage: true },
       notes: [],
     });
-    expect(driver.callsTo('freshStarts')).toEqual([{ clearStorage: true, acts: true }]);
+    expect(driver.callsTo('freshStarts')).toEqual([{ clearStorage: true, acts: true, mayDiscard: true }]);
   });
 
   test('asks a desktop driver for leave, and restarts the same app', async () => {

@@ -83,7 +83,9 @@ describe('recheck', () => {
   ])('with clearStorage %s and the sign-in %j, it clears storage: %s', async (clearStorage, state, clears) => {
     const [driver, options] = [fakeDriver(), { width: 400 }];
     await run(driver, { clearStorage, options }, { state });
-    expect(driver.callsTo('freshStarts')).toEqual([{ from: { options, state }, clearStorage: clears }]);
+    expect(driver.callsTo('freshStarts')).toEqual([
+      { from: { options, state }, clearStorage: clears, mayDiscard: true },
+    ]);
   });
 
   test.each([

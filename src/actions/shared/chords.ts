@@ -138,6 +138,20 @@ export function parseChords(entries: readonly string[], spelling?: KeySpelling):
   return chords;
 }
 
+/** The keys that a click holds. Undefined if there are none. */
+export function parseModifiers(names: readonly string[] = [], spelling?: KeySpelling): Modifier[] | undefined {
+  const given = names.map((name) => {
+    const plain = name.trim().toLowerCase();
+    const modifier = spelling?.modifiers.get(plain) ?? MODIFIER_NAMES.get(plain);
+    if (modifier && (modifier !== 'fn' || !spelling)) return modifier;
+    throw new ArgusError('invalid_argument', `${quote(name)} is not a modifier key.`, 'Give ctrl, shift, alt or cmd.');
+  });
+  return given.length > 0 ? MODIFIERS.filter((modifier) => given.includes(modifier)) : undefined;
+}
+
+export const playwrightModifiers = (modifiers: Modifier[] = []): string[] =>
+  modifiers.flatMap((modifier) => PLAYWRIGHT_MODIFIERS.get(modifier) ?? []);
+
 export const formatChord = ({ modifiers, key }: Chord): string => [...modifiers, key].join('-');
 
 /** The character that a chord would put into a field, if it would put any. */

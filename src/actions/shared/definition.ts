@@ -32,7 +32,7 @@ export interface ActionDefinition<Shape extends z.ZodRawShape = z.ZodRawShape, D
   loads?: boolean;
   /** What it does to an app's data, where that does not depend on its target. */
   effect?: 'view' | 'edit';
-  /** It changes the browser, and that outlasts a load. */
+  /** It changes the browser or the window that later steps are for, so a route repeats the latest one before each. */
   isSetting?: boolean;
   /** As in `type "Ada" into "Name"`. By default its name. */
   words?(action: NoInfer<Data>, supports: Capabilities): string;

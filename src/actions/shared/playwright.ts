@@ -1,6 +1,7 @@
 // Code that the Playwright forms of actions share.
 import type { Point } from '../../tree/geometry.js';
 import { KINDS, type Role } from '../../tree/roles.js';
+import { type Modifier, playwrightModifiers } from './chords.js';
 import type { PlaywrightWriter } from './definition.js';
 
 export const FIELD_ROLES: readonly Role[] = [...(KINDS.get('field') ?? []), 'slider', 'dropdown'];
@@ -30,13 +31,14 @@ export const appendTo = (writer: PlaywrightWriter, field: string, text: string):
 
 export function clickOn(
   locator: string,
-  { button = 'left', count = 1 }: { button?: string; count?: number },
+  { button = 'left', count = 1, modifiers }: { button?: string; count?: number; modifiers?: Modifier[] },
   position?: Point,
 ): string {
   const isDouble = count === 2 && button === 'left';
   const options = {
     ...(button !== 'left' && { button }),
     ...(count !== 1 && !isDouble && { clickCount: count }),
+    ...(modifiers && { modifiers: playwrightModifiers(modifiers) }),
     ...(position && { position }),
   };
   const given = Object.keys(options).length > 0 ? JSON.stringify(options) : '';

@@ -1,5 +1,6 @@
 import type { Call } from '../../locator/chain.js';
 import type { Point } from '../../tree/geometry.js';
+import type { Modifier } from './chords.js';
 
 export const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
 
@@ -48,6 +49,7 @@ export interface RecordedInput {
   value?: string;
   button?: string;
   count?: number;
+  modifiers?: Modifier[];
   /** Where a drag ended, from the element's centre. */
   offset?: Point;
 }

@@ -1,6 +1,6 @@
 // What a session has seen, and where. A text counts as missing only from a view in which it is known to belong.
 import { resolve } from '../../locator/resolve.js';
-import { descendants, hasModal, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
+import { descendants, focusedIn, hasModal, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
 import { categoryOf } from '../../tree/roles.js';
 import { clip, fold, words } from '../../tree/text.js';
 import { occurrences, phrasePattern } from '../../tree/visible-text.js';
@@ -144,7 +144,8 @@ export class ViewHistory {
   addInput(before: Snapshot, entered: [target: string, text: string][]): void {
     this.add(before);
     for (const [target, text] of entered) {
-      const [field] = resolve(before, target, { accept: ({ role }) => categoryOf(role) === 'edit' });
+      const accept = ({ role }: UiElement): boolean => categoryOf(role) === 'edit';
+      const [field] = target ? resolve(before, target, { accept }) : [focusedIn(before)];
       if (field && field.role !== 'password field') this.add(before, { text, beside: field.name });
     }
   }

@@ -1,49 +1,48 @@
-import type { Action } from '../../actions/index.js';
+import type { Action, ActionOf } from '../../actions/index.js';
 import type { LaunchCommand } from '../../actions/shared/launch-command.js';
 import type { Pixels } from '../../assertions/shared/pixels/screen.js';
 import type { FileAccess } from '../../system/app-files.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError, hasCode } from '../../system/errors.js';
-import { createSnapshot, descendants, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
+import { createSnapshot, type Snapshot, type UiElement } from '../../tree/element.js';
 import type { Rect } from '../../tree/geometry.js';
-import { isControl } from '../../tree/roles.js';
 import { capitalized } from '../../tree/text.js';
 import { dispatch } from '../action-context.js';
 import { BoundedLog } from '../bounded-log.js';
 import type { Capabilities } from '../capabilities.js';
 import type * as Api from '../driver.js';
-import { NO_OBSERVER, SAVE_GRACE_MS } from '../driver.js';
+import { NO_OBSERVER } from '../driver.js';
 import { KeyedSecret } from '../keyed-secret.js';
-import { AppClient } from './app-client.js';
+import type { AppClient } from './app-client.js';
 import { contrastOf } from './appearance/contrast.js';
 import { visibilityOf } from './appearance/visibility.js';
 import type { Apps } from './apps/apps.js';
 import type { KnownApp } from './apps/exit-status.js';
 import { launchFresh } from './apps/launch.js';
-import { exactMatches, nameWithPid } from './apps/match.js';
-import { quitApp } from './apps/quit.js';
-import { ClipboardWatch } from './clipboard.js';
+import { exactMatches, isSameProcess, nameWithPid } from './apps/match.js';
 import type { Desktop } from './display/desktop.js';
 import { DesktopActionContext } from './input/context.js';
 import { HANDLERS } from './input/handlers.js';
 import { OwnTexts } from './input/overwriting.js';
-import { AppLog } from './logs/app-log.js';
-import { CellImages } from './pixels/cell-images.js';
+import type { AppLog } from './logs/app-log.js';
 import { capture, pixelsOf } from './pixels/screen.js';
 import type { Result } from './protocol/methods.js';
 import { scrollThrough } from './scroll-through.js';
+import { SessionApp } from './session-app.js';
+import { SessionApps } from './session-apps.js';
 import type { DesktopSnapshot } from './tree/snapshot.js';
 
 const TYPING_PAUSE_MS = 1000;
 const MAX_WAIT_FOR_PAUSE_MS = 3000;
 const MAX_BASELINE_AGE_MS = 2000;
-const QUIT_TIMEOUT_MS = 8000;
 const MAX_SUBSTITUTIONS = 200;
+
+const USE_OTHER_DESKTOP = 'have a person start the server with --desktop private, which needs Linux.';
 
 export const DESKTOP: Capabilities = {
   kind: 'screen',
   noun: 'a desktop app',
-  actions: [...Object.keys(HANDLERS), 'relaunch', 'wait'],
+  actions: [...Object.keys(HANDLERS), 'relaunch', 'switch_app', 'wait'],
   ...{ snapshots: true, elements: true, process: true, display: true, keySequences: true, menuPaths: true },
   ...{ logs: true, files: true, clipboard: true },
   actionScreenshots: 'around',
@@ -52,22 +51,12 @@ export const DESKTOP: Capabilities = {
   pointUnit: 'screen',
 };
 
-/** A desktop app, pinned to one process. */
+/** The desktop apps of a session. Input goes to one of them at a time, and to the processes that it has started. */
 export class DesktopDriver implements Api.Driver {
   readonly supports = DESKTOP;
-  /** A quit was asked for, so an exit after the app's question is no crash. */
-  wasAskedToQuit = false;
-  restarts = 0;
-  private client: AppClient;
-  private readonly log: AppLog;
-  private clipboard: ClipboardWatch;
-  private cells = new CellImages();
-  /** When input last reached this process. */
-  private lastInputAt: number | undefined;
+  private readonly members: SessionApps;
   /** The pipeline takes one before each action, which also shows what the action changed. */
   private lastScreenshot: { screenshot: Api.Screenshot; at: number } | undefined;
-  /** For the next restart only. */
-  private shouldClearHome = false;
   private readonly history = { ownTexts: new OwnTexts(), keyed: new KeyedSecret() };
   private firstVersion: Promise<Result<'version'>> | undefined;
   private readonly substitutions = new BoundedLog<Api.Interference>(MAX_SUBSTITUTIONS);
@@ -76,10 +65,9 @@ export class DesktopDriver implements Api.Driver {
     private readonly desktop: Desktop,
     private readonly apps: Apps,
     app: KnownApp,
+    others: KnownApp[] = [],
   ) {
-    this.client = new AppClient(apps.helper, app, apps.onSecret);
-    this.log = new AppLog(apps.helper, desktop.settings, app.launch);
-    this.clipboard = new ClipboardWatch(apps.helper);
+    this.members = new SessionApps(desktop, apps, app, others);
   }
 
   static async launch(
@@ -95,7 +83,7 @@ export class DesktopDriver implements Api.Driver {
       const cause = `${nameWithPid(running)} is running, and would have to quit for a fresh start.`;
       throw new ArgusError('permission_denied', cause, 'Quit it, or add --relaunch.');
     }
-    if (running) await new DesktopDriver(desktop, apps, apps.permitted(running)).quit(deadline);
+    if (running) await new SessionApp(desktop, apps, apps.permitted(running)).quit(deadline, true);
     return new DesktopDriver(desktop, apps, await launchFresh(apps, command, deadline));
   }
 
@@ -111,8 +99,16 @@ export class DesktopDriver implements Api.Driver {
     return { url: this.url, id: this.app.id, name: this.app.name, desktop: this.desktop.name };
   }
 
-  private get command(): LaunchCommand {
-    return this.app.command ?? { target: this.app.path ?? this.app.id, args: [] };
+  get restarts(): number {
+    return this.members.restarts;
+  }
+
+  private get client(): AppClient {
+    return this.members.current.client;
+  }
+
+  private get log(): AppLog {
+    return this.members.log;
   }
 
   slowdown(): number {
@@ -121,11 +117,12 @@ export class DesktopDriver implements Api.Driver {
 
   /** Moves on to the process that replaces one that has ended. */
   rebind(app: KnownApp): void {
-    this.client = new AppClient(this.apps.helper, app, this.apps.onSecret);
-    this.log.follow(app.launch);
-    this.clipboard = new ClipboardWatch(this.apps.helper);
-    this.cells = new CellImages();
-    this.lastInputAt = undefined;
+    this.members.replace(this.members.current, app);
+  }
+
+  /** The session's own record of a process, if it has been in that app. */
+  memberFor(app: KnownApp): SessionApp | undefined {
+    return this.members.all.find((member) => isSameProcess(member.app, app));
   }
 
   async version(deadline: Deadline): Promise<string | undefined> {
@@ -146,6 +143,10 @@ export class DesktopDriver implements Api.Driver {
     return this.client.read(deadline, options).finally(() => this.log.refresh(deadline));
   }
 
+  withPaintedText(snapshot: Snapshot, deadline: Deadline): Promise<Snapshot> {
+    return this.client.addPaintedText(snapshot as DesktopSnapshot, deadline);
+  }
+
   async screenshot(
     deadline: Deadline,
     { region }: { region?: Rect; lossless?: boolean } = {},
@@ -160,7 +161,8 @@ export class DesktopDriver implements Api.Driver {
 
   pixels(snapshot: DesktopSnapshot, deadline: Deadline): Pixels {
     const raise = (): Promise<unknown> => this.prepare(deadline);
-    return pixelsOf(this.client, snapshot, deadline, { raise, redrawn: (shot) => this.cells.redrawn(snapshot, shot) });
+    const { client, cells } = this.members.current;
+    return pixelsOf(client, snapshot, deadline, { raise, redrawn: (shot) => cells.redrawn(snapshot, shot) });
   }
 
   async visibilityOf(element: UiElement, snapshot: DesktopSnapshot, deadline: Deadline): Promise<Api.Visibility> {
@@ -174,7 +176,8 @@ export class DesktopDriver implements Api.Driver {
   }
 
   /** Raises the app, but not while someone types: their next keys would land in it. */
-  async prepare(deadline: Deadline): Promise<string[]> {
+  async prepare(deadline: Deadline, action?: Action): Promise<string[]> {
+    if (action?.kind === 'switch_app') return [];
     const state = await deadline.poll(MAX_WAIT_FOR_PAUSE_MS, 50, async () => {
       const answer = await this.client.call('front', {}, deadline);
       return answer.front || answer.keyboard_idle_ms >= TYPING_PAUSE_MS ? answer : undefined;
@@ -192,17 +195,19 @@ export class DesktopDriver implements Api.Driver {
   }
 
   async perform(action: Action, deadline: Deadline, observer: Api.ActionObserver): Promise<Api.ActionResult> {
+    if (action.kind === 'switch_app') return this.switchApp(action, deadline, observer);
+    const { current } = this.members;
     const { screenshot, at = -Infinity } = this.lastScreenshot ?? {};
     const baseline = performance.now() - at < MAX_BASELINE_AGE_MS * this.slowdown() ? screenshot : undefined;
     this.lastScreenshot = undefined;
-    await this.clipboard.begin(deadline);
+    await current.clipboard.begin(deadline);
     const context = new DesktopActionContext(this.client, deadline, observer, await this.client.read(deadline));
     context.baseline = baseline;
-    await this.cells.remember(context.before, async () => baseline ?? capture(this.client, deadline));
-    const answersQuit = this.wasAskedToQuit && context.before.elements.some(({ states }) => states.has('modal'));
+    await current.cells.remember(context.before, async () => baseline ?? capture(this.client, deadline));
+    const answersQuit = current.wasAskedToQuit && context.before.elements.some(({ states }) => states.has('modal'));
     try {
       const summary = await dispatch(HANDLERS, context, action, this.history);
-      this.wasAskedToQuit = answersQuit || context.asksToQuit;
+      current.wasAskedToQuit = answersQuit || context.asksToQuit;
       if (context.substitution) this.substitutions.add(context.substitution);
       return { ...context.result(summary), substituted: context.substitution?.change?.held };
     } catch (error) {
@@ -211,9 +216,23 @@ export class DesktopDriver implements Api.Driver {
       const summary = capitalized(context.done.join(', then '));
       return { ...context.result(summary), notes: [(error as ArgusError).message], after: createSnapshot([]) };
     } finally {
-      if (context.done.length > 0) this.lastInputAt = performance.now();
+      if (context.done.length > 0) current.noteInput('text' in action ? action.text : undefined);
       await this.log.refresh(deadline);
     }
+  }
+
+  private async switchApp(
+    action: ActionOf<'switch_app'>,
+    deadline: Deadline,
+    observer: Api.ActionObserver,
+  ): Promise<Api.ActionResult> {
+    this.lastScreenshot = undefined;
+    await this.members.switchTo(action, deadline);
+    const { app, command } = this.members.current;
+    observer.switched?.(app.name, command);
+    await this.prepare(deadline);
+    const [before, after] = [createSnapshot([]), await this.snapshot(deadline)];
+    return { summary: `Switched to ${nameWithPid(app)}`, method: 'activate', notes: [], before, after };
   }
 
   async waitForIdle(deadline: Deadline, timeoutMs: number): Promise<string | undefined> {
@@ -229,7 +248,7 @@ export class DesktopDriver implements Api.Driver {
   }
 
   interferences(): Api.Interference[] {
-    return this.substitutions.entries;
+    return [...this.substitutions.entries, ...this.members.discards.entries];
   }
 
   logs(): Api.Logs {
@@ -253,87 +272,46 @@ export class DesktopDriver implements Api.Driver {
   }
 
   readClipboard(deadline: Deadline): Promise<Api.ClipboardContent> {
-    return this.clipboard.read(deadline);
+    return this.members.current.clipboard.read(deadline);
   }
 
   takeEvents(): string[] {
-    return this.log.errors.takeEvents();
+    return [...this.members.all.flatMap(({ client }) => client.takeEvents()), ...this.log.errors.takeEvents()];
   }
 
-  /** It never answers the app's questions, and kills it only under `mayKill`: either could lose a person's work. */
   async quit(deadline: Deadline): Promise<void> {
-    const { apps, app } = this;
-    if (!(await apps.isAlive(app, deadline))) return;
-    const force = apps.mayKill && !!app.launch;
-    if (!force) await deadline.sleep(Math.max(0, (this.lastInputAt ?? 0) + SAVE_GRACE_MS - performance.now()));
-    if (!force) await this.closeGreeting(deadline);
-    this.wasAskedToQuit = true;
-    await quitApp(apps, app, force, QUIT_TIMEOUT_MS * this.slowdown(), deadline);
+    for (const member of this.members.all) await member.quit(deadline, true);
   }
 
-  /** A dialog that the app opens with keeps it from quitting. Before any input, nobody's work is in it. */
-  private async closeGreeting(deadline: Deadline): Promise<void> {
-    if (this.desktop.kind === 'host' || !this.app.launch || this.lastInputAt !== undefined || this.wasAskedToQuit)
-      return;
-    try {
-      const dialog = (await this.client.read(deadline)).windows.find(
-        (one) => one.states.has('modal') && isReachable(one),
-      );
-      // One that has only buttons may ask whether to recover a document.
-      if (!dialog || descendants(dialog).every(({ role }) => !isControl(role) || role === 'button')) return;
-      await this.prepare(deadline);
-      await this.perform({ kind: 'keys', chords: [{ modifiers: [], key: 'esc' }] }, deadline, NO_OBSERVER);
-    } catch (error) {
-      // The quit that follows reports whatever still stands in its way.
-      if (hasCode(error, 'cancelled')) throw error;
-    }
-  }
-
-  async restart(deadline: Deadline, start?: Api.Start): Promise<void> {
-    await this.quit(deadline);
-    await this.log.refresh(deadline);
-    this.restarts++;
-    if (this.shouldClearHome) await this.desktop.clearHome();
-    this.shouldClearHome = false;
-    this.rebind(await launchFresh(this.apps, start && 'target' in start ? start : this.command, deadline));
-    await this.log.refresh(deadline);
+  restart(deadline: Deadline, start?: Api.Start): Promise<void> {
+    return this.members.restart(deadline, start && 'target' in start ? start : undefined);
   }
 
   async checkpoint(): Promise<Api.Checkpoint> {
-    return { start: this.command };
+    return { start: this.members.current.command };
   }
 
-  requireRestartable({ relaunch = false, minimize = false, clearStorage = false }): void {
-    if (!this.app.command && !relaunch) {
-      const cause = 'A check restarts the app, and Argus did not launch this one.';
+  requireRestartable({ relaunch, minimize, clearStorage }: Api.RestartNeeds): void {
+    if (relaunch === false) {
+      const cause = 'A check restarts the app, and relaunch is false.';
+      throw new ArgusError('permission_denied', cause, 'If a restart does no harm, send it with relaunch: true.');
+    }
+    const { foreign } = this.members;
+    if (foreign && !relaunch) {
+      const which = foreign === this.app && this.members.all.length === 1 ? 'this one' : nameWithPid(foreign);
+      const cause = `A check restarts the app, and Argus did not launch ${which}.`;
       throw new ArgusError('permission_denied', cause, 'If the person would not mind a restart, add relaunch: true.');
     }
     if (this.desktop.kind === 'host' && (minimize || clearStorage)) {
       const cause = `${minimize ? 'minimize' : 'clear_storage'} is refused on the host desktop, where the data is real.`;
-      throw new ArgusError('permission_denied', cause, 'Leave it out, or use --desktop private.');
+      throw new ArgusError('permission_denied', cause, `Leave it out, or ${USE_OTHER_DESKTOP}`);
     }
   }
 
-  /** There is room for one copy of the app, so each fresh start replaces the session's own process. */
-  async freshStarts({ from, clearStorage = false, acts }: Api.FreshStartOptions): Promise<Api.FreshStarts> {
-    const { restarts } = this;
-    return {
-      method: `${from ? 'replay after a ' : ''}relaunch`,
-      run: (_, work) => {
-        this.shouldClearHome = clearStorage;
-        return work(this).finally(() => {
-          this.shouldClearHome = false;
-        });
-      },
-      restore: async (deadline) => {
-        if (this.restarts === restarts) return undefined;
-        const isAlive = await this.apps.isAlive(this.app, deadline);
-        if (!isAlive) await this.restart(deadline);
-        const isFresh = !isAlive || !acts;
-        const shows = isFresh ? 'what it opens with' : 'what the last attempt left';
-        return { note: `The app was restarted (now pid ${this.app.pid}), and shows ${shows}.`, isFresh };
-      },
-    };
+  async freshStarts(options: Api.FreshStartOptions): Promise<Api.FreshStarts> {
+    const { around, restore } = this.members.freshStarts(options);
+    const method = `${options.from ? 'replay after a ' : ''}relaunch`;
+    return { method, run: (_, work) => around(() => work(this)), restore };
   }
 }
 

@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { actionFrom } from '../../actions/index.js';
 import { DIRECTIONS } from '../../actions/scroll.js';
 import { parseChord } from '../../actions/shared/chords.js';
 import { type } from '../../actions/type.js';
 import { typedText } from '../../steps/syntax.js';
+import { ArgusError } from '../../system/errors.js';
 import { choice } from '../../system/lenient.js';
-import { button, count, description, key } from '../arguments.js';
+import { button, count, description, key, modifiers } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { performing } from '../views.js';
 
@@ -15,10 +17,10 @@ const clickWhat = defineTool({
   name: 'screen_click_what',
   title: 'Click by description',
   description:
-    'Clicks the one element that a description means, and returns what changed. Forms: "Save", "Save button", "Delete near Buy milk", "Cancel in the Confirm dialog", "second Delete", "File > Save As", or a line of an observation. An ambiguous, disabled or covered target is refused.',
+    'Clicks the one element that a description means, and returns what changed. Forms: "Save", "Save button", "Delete near Buy milk", "Cancel in the Confirm dialog", "second Delete", "File > Save As", "expander near Music", or a line of an observation. An ambiguous, disabled or covered target is refused.',
   profiles: ['screen'],
-  input: z.object({ description, button, count }),
-  handler: performing(({ description: target, ...how }) => ({ kind: 'click', target, ...how })),
+  input: z.object({ description, button, count, modifiers }),
+  handler: performing(({ description: target, ...how }, supports) => actionFrom('click', { target, ...how }, supports)),
 });
 
 const typeInto = defineTool({
@@ -26,15 +28,18 @@ const typeInto = defineTool({
   name: 'screen_type_into',
   title: 'Type into a field',
   description:
-    'Focuses a field or cell, replaces its text with real keystrokes, and reads it back. A final line break presses return. A text area that holds text you did not write needs a mode. What goes into a password field is never recorded.',
+    'Focuses a field or cell, replaces its text with real keystrokes, and reads it back. It also sets a slider, dropdown or date. A final line break presses return. A text area that holds text you did not write needs a mode. What goes into a password field is never recorded.',
   profiles: ['screen'],
   input: z.object({
-    description,
+    description: description.optional().describe('Without it, the text is added at the focus.'),
     text: typedText.describe('Any Unicode, up to 20,000 characters.'),
     mode: type.fields.mode,
   }),
   secrets: ['text'],
-  handler: performing(({ description: target, ...what }) => ({ kind: 'type', target, ...what })),
+  handler: performing(({ description: target = '', ...what }) => {
+    if (target || (what.text && !what.mode)) return { kind: 'type', target, ...what };
+    throw new ArgusError('invalid_argument', 'A mode or an empty text needs a field.', 'Add description.');
+  }),
 });
 
 const pressKey = defineTool({

@@ -13,6 +13,7 @@ import { observationView } from '../views.js';
 
 const appTool = { profiles: ['screen'], world: 'open', needs: 'nothing' } as const;
 const target = text(4096).regex(...NO_NUL);
+const TIMEOUT_S = 55;
 const waitSeconds = z.number().min(0).max(50).default(8);
 
 const facts = ({ name, id, pid }: KnownApp): object => ({ name, id, pid });
@@ -33,6 +34,7 @@ const launch = defineTool({
     wait_s: waitSeconds,
   }),
   secrets: ['env'],
+  timeoutS: TIMEOUT_S,
   async handler({ target, wait_s, ...rest }, { workspace, deadline, step }) {
     const [{ apps, desktop }, session] = [workspace.drivers, workspace.sessionOn('screen')];
     await desktop.requireUsable(deadline);
@@ -44,7 +46,7 @@ const launch = defineTool({
       exactMatches([bound], target).length > 0 &&
       !(await apps.running(deadline)).some(({ id }) => id === bound.id);
     const waitMs = cappedWaitMs(wait_s * desktop.slowdown, deadline);
-    const { app, how } = await launchApp(apps, command, waitMs, deadline, { fresh });
+    const { app, how, showsSplash } = await launchApp(apps, command, waitMs, deadline, { fresh });
     const outcome = {
       started: `Launched ${nameWithPid(app)}${{ host: '', private: ' on a private desktop', vm: ' in a virtual machine' }[desktop.kind]}.`,
       'already running': `${nameWithPid(app)} is already running, so nothing was started.`,
@@ -53,14 +55,17 @@ const launch = defineTool({
     const warnings =
       how === 'started' ? [] : staleWarning(await apps.helper.call('version', { app: refOf(app) }, deadline));
     if (how !== 'started' && (command.env || command.cwd)) warnings.push('env and cwd apply only to a new process.');
+    if (showsSplash) warnings.push('Its window has no title bar and no controls, and may be a splash screen.');
     const headline = [outcome, ...warnings].join('\n');
-    const data = { ...facts(app), launched: how === 'started' };
+    const data = { ...facts(app), launched: how === 'started', home: desktop.privateHome };
     if (!bound) return { message: `${headline}\nCall start_screen_session to test it.`, data };
     if (isSameProcess(bound, app)) return { message: headline, data };
     const isAlive = await apps.isAlive(bound, deadline);
     if (bound.id !== app.id || isAlive) {
+      const step = JSON.stringify({ switch_app: app.name === bound.name ? String(app.pid) : app.name });
+      const both = app.command ? `, or run_steps with [${step}] to test both in this session` : '';
       return {
-        message: `${headline}\nThe session stays on ${nameWithPid(bound)}${isAlive ? '' : ', which has exited'}. Call start_screen_session to switch.`,
+        message: `${headline}\nThe session stays on ${nameWithPid(bound)}${isAlive ? '' : ', which has exited'}. Call start_screen_session to switch${both}.`,
         data,
       };
     }
@@ -81,6 +86,7 @@ const quit = defineTool({
     'Asks the session\'s app, or one that Argus launched, to quit, and waits for its process to end. A question such as "Save changes?" is reported, not answered.',
   effect: 'destructive',
   reach: 'lifecycle',
+  timeoutS: TIMEOUT_S,
   input: z.object({
     target: target.describe('Name, id or pid.'),
     force: z.boolean().default(false).describe('Kill it, losing what it has not saved.'),
@@ -88,16 +94,16 @@ const quit = defineTool({
   }),
   async handler({ target, force, wait_s }, { workspace, deadline }) {
     const [{ apps }, session] = [workspace.drivers, workspace.sessionOn('screen')];
-    const bound = session?.driver.app;
     const app = apps.permitted(onlyMatch(await apps.running(deadline), target));
-    if (!app.launch && !(bound && isSameProcess(bound, app))) {
+    const member = session?.driver.memberFor(app);
+    if (!app.launch && !member) {
       throw new ArgusError(
         'permission_denied',
         `${nameWithPid(app)} is not the session's app, and Argus did not launch it.`,
         'If it is the app under test, call start_screen_session on it first.',
       );
     }
-    if (session && isSameProcess(session.driver.app, app)) session.driver.wasAskedToQuit = true;
+    if (member) member.wasAskedToQuit = true;
     const status = await quitApp(apps, app, force, cappedWaitMs(wait_s * apps.helper.slowdown(), deadline), deadline);
     const ending =
       (status.exit?.signal || status.exit?.code) && !force ? ` On its way out it ${endingOf(status)}.` : '';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { actionFrom } from '../../actions/index.js';
 import { parseChords } from '../../actions/shared/chords.js';
 import { typedText } from '../../steps/syntax.js';
-import { button, count, dragEnds, key, point } from '../arguments.js';
+import { button, count, dragEnds, hold_ms, key, modifiers, point } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { performing } from '../views.js';
 import { inputTool } from './actions.js';
@@ -16,7 +16,7 @@ const clickAt = defineTool({
   name: 'screen_click_at',
   title: 'Click a point',
   description: `Clicks where no description reaches. ${ON_THE_APP}`,
-  input: z.object({ ...point, button, count, hold_ms: z.int().min(0).max(10_000).default(0) }),
+  input: z.object({ ...point, button, count, modifiers, hold_ms: z.int().min(0).max(10_000).default(0) }),
   handler: performing((args, supports) => actionFrom('click_at', args, supports)),
 });
 
@@ -35,7 +35,7 @@ const drag = defineTool({
   name: 'screen_drag',
   title: 'Drag',
   description: `Drags with the left button, through the points between. ${ON_THE_APP}`,
-  input: z.object({ ...dragEnds, duration_ms: z.int().min(0).max(10_000).default(300) }),
+  input: z.object({ ...dragEnds, duration_ms: z.int().min(0).max(10_000).default(300), hold_ms }),
   handler: performing((args, supports) => actionFrom('drag', args, supports)),
 });
 

@@ -24,7 +24,8 @@ const observe = defineTool({
     ...paging,
   }),
   async handler({ screenshot, ...page }, { session, deadline }) {
-    const view = observationView(await session.runner.observe(deadline), page);
+    const snapshot = await session.runner.observe(deadline);
+    const view = observationView(await session.driver.withPaintedText(snapshot, deadline), page);
     const heading = `App ${nameWithPid(session.driver.app)}.`;
     if (!screenshot) return { ...view, message: heading };
     try {

@@ -24,7 +24,7 @@ const start = defineTool({
   name: 'start_screen_session',
   title: 'Start testing a desktop app',
   description:
-    'Binds a session to one running app, brings it to the front and returns its outline. All input then goes to that process only. Start the app with screen_launch first if it is not running. An open session is ended, and its report written.',
+    'Binds a session to one running app, brings it to the front and returns its outline. All input then goes to that app and to the processes that it starts. Start the app with screen_launch first if it is not running. An open session is ended, and its report written.',
   profiles: ['screen'],
   input: z.object({
     target_app: z
@@ -32,13 +32,19 @@ const start = defineTool({
       .max(4096)
       .default('')
       .describe('Name, id or pid. Empty takes the topmost app other than the one that runs you.'),
+    other_apps: z
+      .array(z.string().min(1).max(4096))
+      .max(10)
+      .optional()
+      .describe('Running apps that a switch_app step may go to, besides those that screen_launch started.'),
     ...brief,
   }),
-  async handler({ target_app, ...about }, { workspace, deadline }) {
+  async handler({ target_app, other_apps = [], ...about }, { workspace, deadline }) {
     const { desktop, apps } = workspace.drivers;
     await desktop.requireUsable(deadline);
     const app = await apps.find(target_app, deadline);
-    const driver = new DesktopDriver(desktop, apps, app);
+    const others = await Promise.all(other_apps.map((name) => apps.find(name, deadline)));
+    const driver = new DesktopDriver(desktop, apps, app, others);
     const { notes, data, view } = await startSession(workspace, driver, about, deadline);
     const message = [
       `Session started on ${nameWithPid(app)}, on ${PLACES[desktop.name]}.`,
@@ -64,7 +70,13 @@ const status = defineTool({
   input: z.object({}),
   async handler(_, { workspace }) {
     const [{ panic }, { desktop }, session] = [workspace, workspace.drivers, workspace.sessionOn('screen')];
-    const common = { active: !!session, desktop: desktop.name, aborted: panic.isOn, abort_file: panic.path };
+    const common = {
+      active: !!session,
+      desktop: desktop.name,
+      home: desktop.privateHome,
+      aborted: panic.isOn,
+      abort_file: panic.path,
+    };
     const stop = `Panic stop: ${common.aborted ? 'ON, until a person removes' : 'off. A person turns it on by creating'} ${panic.path}`;
     if (!session) return { message: `No screen session is open. Desktop: ${desktop.name}.\n${stop}`, data: common };
     const { app } = session.driver;

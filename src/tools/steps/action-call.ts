@@ -6,4 +6,4 @@ import type { Tool } from '../tool.js';
 export const TARGET_TIMEOUT_MS = 5000;
 
 export const reachOf = ({ kind }: Action): Tool['reach'] =>
-  kind === 'wait' ? 'look' : kind === 'relaunch' ? 'lifecycle' : 'input';
+  kind === 'wait' ? 'look' : kind === 'relaunch' || kind === 'switch_app' ? 'lifecycle' : 'input';

@@ -84,7 +84,7 @@ export class Batch {
   private async act(action: Action): Promise<StepReport> {
     const { run } = this.context.session;
     let [record, notes]: [Step | undefined, string[]] = [undefined, []];
-    const timeoutS = action.kind === 'wait' || action.kind === 'relaunch' ? this.limitMs / 1000 : undefined;
+    const timeoutS = ['wait', 'relaunch', 'switch_app'].includes(action.kind) ? this.limitMs / 1000 : undefined;
     const tool = internalTool(
       action.kind,
       { reach: reachOf(action), timeoutS },

@@ -121,7 +121,8 @@ function headline(passed: number, total: number, failure: StepReport | undefined
 }
 
 function lineFor({ outcome, notes, error }: StepReport, words: string, maxLength: number): string {
-  if (outcome === 'passed') return clip([`ok: ${words}`, ...notes].join('. '), maxLength);
+  if (outcome === 'passed')
+    return clip([`ok: ${words}`, ...(notes.length > 0 ? [notes.join(' ')] : [])].join('. '), maxLength);
   const cause = clip(error?.message ?? notes.join(' '), MAX_FAILURE_LENGTH);
   return `${outcome.toUpperCase()}: ${clip(words, MAX_LINE_LENGTH)}. ${cause}`;
 }

@@ -3,7 +3,7 @@ import { actionFrom } from '../../actions/index.js';
 import { typedText } from '../../steps/syntax.js';
 import { ArgusError } from '../../system/errors.js';
 import { asText } from '../../system/lenient.js';
-import { button, count, description, key, path, text } from '../arguments.js';
+import { button, count, description, hold_ms, key, modifiers, path, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { performing } from '../views.js';
 import { advanced, dialog, inputTool, url } from './shapes.js';
@@ -18,8 +18,8 @@ const clickWhat = defineTool({
   title: 'Click',
   description:
     'Clicks the one element that a description means, and returns what changed. Forms: "Save", "Save button", "Delete near Buy milk", "Cancel in the Confirm dialog", "second Delete", or a line of an observation. It scrolls, hovers and waits as needed. An ambiguous, disabled or covered target is refused.',
-  input: z.object({ description, button, count, ...dialog }),
-  handler: performing(({ description: target, button, count }) => ({ kind: 'click', target, button, count })),
+  input: z.object({ description, button, count, modifiers, ...dialog }),
+  handler: performing(({ description: target, ...how }, supports) => actionFrom('click', { target, ...how }, supports)),
 });
 
 const rightClick = defineTool({
@@ -93,8 +93,10 @@ const dragWhat = defineTool({
   name: 'drag_what',
   title: 'Drag by description',
   description: 'Drags one element onto another with the pointer.',
-  input: z.object({ from_description: description, to_description: description, ...dialog }),
-  handler: performing(({ from_description: target, to_description: onto }) => ({ kind: 'drag_onto', target, onto })),
+  input: z.object({ from_description: description, to_description: description, hold_ms, ...dialog }),
+  handler: performing(({ from_description: from, to_description: to, hold_ms }, supports) =>
+    actionFrom('drag_onto', { from, to, hold_ms }, supports),
+  ),
 });
 
 const uploadFile = defineTool({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { actionFrom } from '../../actions/index.js';
 import { typedText } from '../../steps/syntax.js';
-import { dragEnds, point } from '../arguments.js';
+import { dragEnds, hold_ms, modifiers, point } from '../arguments.js';
 import { defineTool } from '../tool.js';
 import { performing } from '../views.js';
 import { advanced, dialog, inputTool } from './shapes.js';
@@ -15,8 +15,10 @@ const clickAt = defineTool({
   name: 'click_at',
   title: 'Click a point',
   description: `Clicks where no description reaches, as on a canvas. ${IN_VIEWPORT}`,
-  input: z.object({ ...point, ...dialog }),
-  handler: performing(({ x, y }) => ({ kind: 'click_at', at: { x, y }, button: 'left', count: 1, holdMs: 0 })),
+  input: z.object({ ...point, modifiers, ...dialog }),
+  handler: performing((args, supports) =>
+    actionFrom('click_at', { ...args, button: 'left', count: 1, hold_ms: 0 }, supports),
+  ),
 });
 
 const typeAt = defineTool({
@@ -34,7 +36,7 @@ const dragAt = defineTool({
   name: 'drag_at',
   title: 'Drag between points',
   description: `Drags with the left button. ${IN_VIEWPORT}`,
-  input: z.object({ ...dragEnds, ...dialog }),
+  input: z.object({ ...dragEnds, hold_ms, ...dialog }),
   handler: performing((args, supports) => actionFrom('drag', { ...args, duration_ms: 0 }, supports)),
 });
 

@@ -23,13 +23,18 @@ function loadOf(start: Start | undefined, previous: Start | undefined): Action {
 
 const isSetting = (step: CheckStep | Entry): boolean => 'action' in step && !!definitionOf(step.action).isSetting;
 
-/** Keeps track of the browser's size, device and preferences along a route. */
+/** Keeps track of the size, the device, the preferences and the current app along a route. */
 class Settings {
   private readonly applied = new Map<string, unknown>();
 
   constructor(private readonly timeline: Timeline) {
     const { width = 0, height = 0 } = timeline.moments[0]?.snapshot.windows[0]?.frame ?? {};
     this.applied.set('resize', [width, height]);
+  }
+
+  /** A window may open at another size than it had. */
+  forgetSize(): void {
+    this.applied.delete('resize');
   }
 
   /** The steps that make them what they were at a position. */
@@ -66,8 +71,10 @@ export function routeOf(
   for (const [at, { position, start }] of stops.entries()) {
     const previous = actions[at - 1];
     const isElsewhere = !!start && 'url' in start && !isSamePage(previous?.to, start.url);
-    if (previous && (isElsewhere || timeline.entries.slice(previous.index + 1, position).some(replacesView)))
+    if (previous && (isElsewhere || timeline.entries.slice(previous.index + 1, position).some(replacesView))) {
       steps.push({ action: loadOf(start, stops[at - 1]?.start) });
+      if (start && 'target' in start) settings.forgetSize();
+    }
     const stored = actions[at]?.stored;
     if (stored) steps.push(...settings.stepsTo(position), stored);
   }

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { LaunchCommand } from '../../../actions/shared/launch-command.js';
 import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError } from '../../../system/errors.js';
 import type { Helper } from '../helper/helper.js';
@@ -13,6 +15,11 @@ export class Apps {
   /** What Argus launched holds nobody's work, so a restart may kill it. No tool ever sets this. */
   mayKill = false;
   readonly environments: Environments;
+  /** The programs whose frameless first window was waited for in vain, and so is their main window. */
+  readonly withoutSplash = new Set<string>();
+  /** The launches that have had input, in any session. Each has a command object of its own. */
+  readonly withInput = new WeakSet<LaunchCommand>();
+  private readonly given = new Map<string, LaunchCommand[]>();
   private launched: KnownApp[] = [];
 
   constructor(
@@ -34,6 +41,7 @@ export class Apps {
         ...app,
         launch: known?.launch,
         command: known?.command,
+        hasLauncher: known?.hasLauncher,
         aliases: [...new Set([...app.aliases, ...(known?.aliases ?? [])])],
       };
     });
@@ -68,6 +76,16 @@ export class Apps {
       `${nameWithPid(app)} is the app that runs Argus, so input would go to your own terminal or editor.`,
       'Name another app. To test this one, a person must start the server with --allow-host-app.',
     );
+  }
+
+  /** What a program was ever asked to open, since it may open that again by itself. */
+  argumentsOf({ id }: App): LaunchCommand[] {
+    return this.given.get(id) ?? [];
+  }
+
+  noteArguments(app: App, { target, args, cwd }: LaunchCommand): void {
+    const [known, command] = [this.argumentsOf(app), { target, args, cwd }];
+    if (!known.some((other) => isDeepStrictEqual(other, command))) this.given.set(app.id, [...known, command]);
   }
 
   remember(app: KnownApp): void {

@@ -17,31 +17,34 @@ export interface KnownApp extends App {
   launch?: string;
   /** What it was launched with. */
   command?: LaunchCommand;
+  /** The command started it and ended, so the launch's exit status is not this process's. */
+  hasLauncher?: boolean;
 }
 
-export type ExitStatus = Pick<Result<'launched'>, 'exit' | 'stderr'>;
+export type ExitStatus = Pick<Result<'launched'>, 'exit' | 'stderr'> & Pick<KnownApp, 'hasLauncher'>;
 
 /** How an app ended and what it last printed. Both are known only for an app that Argus launched. */
-export async function exitStatusOf(helper: Helper, { launch }: KnownApp, hasExited: boolean): Promise<ExitStatus> {
+export async function exitStatusOf(helper: Helper, app: KnownApp, hasExited: boolean): Promise<ExitStatus> {
+  const { launch, hasLauncher } = app;
   let status: ExitStatus = { stderr: '' };
   if (!launch) return status;
   await Deadline.within(STATUS_TIMEOUT_MS, async (deadline) =>
     // The status is written a moment after the process ends.
     deadline.poll(hasExited ? STATUS_WAIT_MS[await helper.platform(deadline)] : 0, 10, async () => {
       const { exit, stderr } = await helper.call('launched', { launch }, deadline);
-      status = { exit, stderr };
+      status = hasLauncher ? { stderr, hasLauncher } : { exit, stderr };
       return exit;
     }),
   ).catch(() => {});
   return status;
 }
 
-export function endingOf({ exit }: ExitStatus): string {
+export function endingOf({ exit, hasLauncher }: ExitStatus): string {
   if (exit?.signal) return `${wasKilled(exit.signal) ? 'was killed by' : 'crashed with'} ${exit.signal}`;
   if (exit && exit.code === undefined) return 'has exited (macOS did not say how)';
   return exit
     ? `exited with code ${exit.code}`
-    : 'has exited (Argus did not launch it, so a crash and a quit look the same)';
+    : `has exited (${hasLauncher ? 'a launcher started it' : 'Argus did not launch it'}, so a crash and a quit look the same)`;
 }
 
 export const stderrNote = ({ stderr, exit }: ExitStatus): string =>

@@ -7,6 +7,7 @@ import type { Result } from '../protocol/methods.js';
 import { type Apps, refOf } from './apps.js';
 import { endingOf, explainFailure, type KnownApp, stderrNote } from './exit-status.js';
 import { exactMatches, isSameProcess, nameWithPid, onlyMatch } from './match.js';
+import { showsOnlySplash } from './splash.js';
 
 const POLL_MS = 25;
 const LAUNCH_TIMEOUT_MS = 15_000;
@@ -14,20 +15,27 @@ const LAUNCH_TIMEOUT_MS = 15_000;
 const TREE_WAIT_MS = 1500;
 // How often an app that shows no window is asked what it has instead.
 const WINDOWLESS_POLL_MS = 500;
+const SPLASH_TIMEOUT_MS = 30_000;
+const SPLASH_POLL_MS = 200;
+const SPLASH_BUDGET_MS = 300;
 
 export interface Launch {
   app: KnownApp;
   /** `handed over`: the new process passed its arguments to one that was running, and left. */
   how: 'started' | 'already running' | 'handed over';
+  /** The wait for its main window ran out. */
+  showsSplash?: boolean;
 }
 
 export async function launchApp(
   apps: Apps,
-  command: LaunchCommand,
+  given: LaunchCommand,
   waitMs: number,
   deadline: Deadline,
   { fresh = false } = {},
 ): Promise<Launch> {
+  // A copy, which stands for this launch.
+  const command = { ...given };
   const { target, args, cwd } = command;
   const env = apps.environments.resolve(command);
   // An older helper would ignore them.
@@ -43,9 +51,8 @@ export async function launchApp(
   for (const app of same) apps.permitted(app);
 
   const { launch, id, advice = '' } = await apps.helper.call('launch', { target, args, env, cwd, fresh }, deadline);
-  const end = performance.now() + waitMs;
   let askedAt = performance.now();
-  const found = await deadline.poll(waitMs, POLL_MS, async (): Promise<Launch | undefined> => {
+  const look = async (): Promise<Launch | undefined> => {
     const running = await apps.running(deadline);
     const status = await apps.helper.call('launched', { launch }, deadline);
     const started = running.filter(({ pid }) => status.pids.includes(pid));
@@ -54,7 +61,9 @@ export async function launchApp(
       own = await withStatusItem(apps, started, deadline);
       askedAt = performance.now();
     }
-    if (own) return { app: { ...own, launch, command, aliases: [...own.aliases, target] }, how: 'started' };
+    const hasLauncher = status.exit?.code === 0 || undefined;
+    if (own)
+      return { app: { ...own, launch, command, hasLauncher, aliases: [...own.aliases, target] }, how: 'started' };
     if (!status.exit) return undefined;
     if (status.exit.code !== 0) {
       const data = { exit_code: status.exit.code, exit_signal: status.exit.signal, stderr_tail: status.stderr };
@@ -73,8 +82,9 @@ export async function launchApp(
     return before.some((app) => isSameProcess(app, successor))
       ? { app: successor, how: 'handed over' }
       : { app: { ...successor, command }, how: 'started' };
-  });
-  if (!found) {
+  };
+  const first = await deadline.poll(waitMs, POLL_MS, look);
+  if (!first) {
     const status = await apps.helper.call('launched', { launch }, deadline);
     const isGone = status.exit && status.pids.length === 0;
     throw new ArgusError(
@@ -83,21 +93,63 @@ export async function launchApp(
       `Do not launch it again yet: ask screen_is_running first. ${advice}`.trim(),
     );
   }
-  if (found.how === 'started') apps.remember(found.app);
-  await untilReadable(
-    apps,
-    found.app,
-    Math.min(TREE_WAIT_MS * apps.helper.slowdown(), end - performance.now()),
-    deadline,
-  );
-  return found;
+  const found = await pastSplash(apps, first, look, deadline);
+  apps.noteArguments(found.app, command);
+  if (found.how !== 'started') return found;
+  // Until its tree is up, an app goes by the name of its window class.
+  const { name, aliases } = (await apps.running(deadline)).find((app) => isSameProcess(app, found.app)) ?? found.app;
+  const app = { ...found.app, name, aliases: [...new Set([...aliases, found.app.name, ...found.app.aliases])] };
+  apps.remember(app);
+  return { ...found, app };
 }
 
-/** Launches the app in a new process, or fails. */
-export async function launchFresh(apps: Apps, command: LaunchCommand, deadline: Deadline): Promise<KnownApp> {
+/** Waits until the app can be read, and shows more than a splash screen. That may be another process's window. */
+async function pastSplash(
+  apps: Apps,
+  first: Launch,
+  look: () => Promise<Launch | undefined>,
+  deadline: Deadline,
+): Promise<Launch> {
+  const { helper, withoutSplash } = apps;
+  const key = JSON.stringify(first.app.command);
+  let last = first;
+  const isSplash = async ({ app }: Launch): Promise<boolean> => {
+    await untilReadable(apps, app, Math.min(TREE_WAIT_MS * helper.slowdown(), deadline.remainingMs / 4), deadline);
+    const params = { app: refOf(app), budget_ms: SPLASH_BUDGET_MS, thorough: false };
+    const tree = await helper.call('tree', params, deadline);
+    return tree.windows.length === 0 ? app.has_window : !withoutSplash.has(key) && showsOnlySplash(tree);
+  };
+  let hasSeenSplash = false;
+  const timeoutMs = Math.min(SPLASH_TIMEOUT_MS * helper.slowdown(), deadline.remainingMs * 0.7);
+  const ready = await deadline.poll(timeoutMs, SPLASH_POLL_MS, async () => {
+    const now = hasSeenSplash ? await look() : first;
+    if (!now) return undefined;
+    last = now;
+    try {
+      if (!(await isSplash(now))) return now;
+    } catch (error) {
+      if (!hasCode(error, 'app_exited', 'app_not_responding')) throw error;
+      // An app that is loading does not answer, and a launcher's splash screen ends with its process.
+      if (!hasSeenSplash) throw await explainFailure(helper, now.app, error);
+    }
+    hasSeenSplash = true;
+    return undefined;
+  });
+  if (!ready) withoutSplash.add(key);
+  return ready ?? { ...last, showsSplash: true };
+}
+
+/** Launches the app in a new process, or fails. `end` gets one chance to end a copy that took the launch over. */
+export async function launchFresh(
+  apps: Apps,
+  command: LaunchCommand,
+  deadline: Deadline,
+  end?: (copy: KnownApp) => Promise<void>,
+): Promise<KnownApp> {
   const waitMs = LAUNCH_TIMEOUT_MS * apps.helper.slowdown();
   const { app, how } = await launchApp(apps, command, waitMs, deadline, { fresh: true });
   if (how === 'started') return app;
+  if (end) return end(apps.permitted(app)).then(() => launchFresh(apps, command, deadline));
   const cause = `The launch went to ${nameWithPid(app)}, which was already running, so it was no fresh start.`;
   throw new ArgusError('not_actionable', cause, 'Quit that one first.');
 }
@@ -134,13 +186,9 @@ async function withStatusItem(
 
 async function untilReadable({ helper }: Apps, known: KnownApp, waitMs: number, deadline: Deadline): Promise<void> {
   const app = refOf(known);
-  try {
-    await deadline.poll(waitMs, POLL_MS, async () => {
-      await helper.call('settle', { app, quiet_ms: 100, first_ms: 0, limit_ms: Math.max(0, waitMs) }, deadline);
-      const { nodes } = await helper.call('tree', { app, budget_ms: 0, thorough: false }, deadline);
-      return nodes.find(({ window }) => window !== undefined);
-    });
-  } catch (error) {
-    throw hasCode(error, 'app_exited', 'app_not_responding') ? await explainFailure(helper, known, error) : error;
-  }
+  await deadline.poll(waitMs, POLL_MS, async () => {
+    await helper.call('settle', { app, quiet_ms: 100, first_ms: 0, limit_ms: waitMs }, deadline);
+    const { nodes, windows } = await helper.call('tree', { app, budget_ms: 0, thorough: false }, deadline);
+    return nodes.find(({ window }) => window !== undefined) ?? windows.find(({ splash }) => splash);
+  });
 }

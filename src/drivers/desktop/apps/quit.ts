@@ -2,7 +2,8 @@ import { title } from '../../../locator/describe.js';
 import { outline } from '../../../outline/outline.js';
 import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError, hasCode } from '../../../system/errors.js';
-import { isReachable, type Snapshot } from '../../../tree/element.js';
+import { frontDialog } from '../../../tree/dialogs.js';
+import type { Snapshot } from '../../../tree/element.js';
 import { AppClient } from '../app-client.js';
 import { type Apps, refOf } from './apps.js';
 import { type ExitStatus, exitStatusOf, type KnownApp } from './exit-status.js';
@@ -13,6 +14,8 @@ const LOOK_EVERY_MS = 400;
 // By then an app that is ending by itself has mostly done so.
 const WINDOWLESS_LOOKS = 3;
 const QUESTION_BUDGET = 1500;
+const TERMINATE_TIMEOUT_MS = 3000;
+const FORCE = 'screen_quit with force: true kills the app, and loses what it has not saved.';
 
 /** Asks an app to quit, or kills it, and sees its process end. A question that it asks is left for the caller. */
 export async function quitApp(
@@ -22,8 +25,35 @@ export async function quitApp(
   waitMs: number,
   deadline: Deadline,
 ): Promise<ExitStatus> {
-  const client = new AppClient(apps.helper, app);
-  await client.call('quit', { force }, deadline);
+  await new AppClient(apps.helper, app).call('quit', { force }, deadline);
+  return waitForExit(apps, app, force, waitMs, deadline);
+}
+
+/** Sends the signal that an app may handle, and then the one that it cannot. */
+export async function terminate(apps: Apps, app: KnownApp, deadline: Deadline): Promise<void> {
+  const waitMs = TERMINATE_TIMEOUT_MS * apps.helper.slowdown();
+  try {
+    await apps.helper.call('quit', { app: refOf(app), force: true, terminate: true }, deadline);
+    const hasEnded = await deadline.poll(
+      waitMs,
+      POLL_MS,
+      async () => !(await apps.isAlive(app, deadline)) || undefined,
+    );
+    if (!hasEnded) await quitApp(apps, app, true, waitMs, deadline);
+  } catch (error) {
+    if (!hasCode(error, 'app_exited')) throw error;
+  }
+}
+
+/** Throws `not_actionable` if the app asks a question, and `timeout` if it goes on running. */
+export async function waitForExit(
+  apps: Apps,
+  app: KnownApp,
+  force: boolean,
+  waitMs: number,
+  deadline: Deadline,
+): Promise<ExitStatus> {
+  const client = new AppClient(apps.helper, app, apps.onSecret);
   let [looks, windowless] = [0, 0];
   let lastLook = performance.now();
   const hasEnded = await deadline.poll(waitMs, POLL_MS, async () => {
@@ -48,19 +78,17 @@ export async function quitApp(
   throw new ArgusError(
     'timeout',
     `${nameWithPid(app)} was asked to quit but still runs after ${(waitMs / 1000).toFixed(1)} s.`,
-    'Observe it. force: true kills it, and loses what it has not saved.',
+    `Observe it. ${FORCE}`,
   );
 }
 
 function question(app: KnownApp, snapshot: Snapshot): ArgusError | undefined {
-  const dialog = snapshot.elements.find(
-    (element) => isReachable(element) && (element.role === 'dialog' || element.states.has('modal')),
-  );
+  const dialog = frontDialog(snapshot);
   if (!dialog) return undefined;
   const { lines } = outline(snapshot, { budget: QUESTION_BUDGET });
   return new ArgusError(
     'not_actionable',
     [`${nameWithPid(app)} has not quit: its ${title(dialog)} waits for an answer.`, ...lines].join('\n'),
-    'Answer it with screen_click_what. force: true kills the app, and loses what it has not saved.',
+    `Answer it with screen_click_what. ${FORCE}`,
   );
 }

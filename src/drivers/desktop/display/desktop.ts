@@ -43,11 +43,15 @@ export class Desktop {
     return this.kind === 'vm' && (this.machine?.isEmulated ?? true) ? EMULATION_SLOWDOWN : 1;
   }
 
+  get privateHome(): string | undefined {
+    return this.name === 'private' ? this.private?.home : undefined;
+  }
+
   /** Undefined where the same path would name another machine's file. */
   get fileAccess(): FileAccess | undefined {
     const { fileRoots } = this.settings;
     if (this.name === 'host') return { roots: fileRoots, home: homedir() };
-    const home = this.name === 'private' ? this.private?.home : undefined;
+    const home = this.privateHome;
     return home === undefined ? undefined : { roots: [...fileRoots, home], home };
   }
 

@@ -2,6 +2,7 @@ import { title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import { ancestors, descendants, isInDocument, isInside, type UiElement, windowOf } from '../../../tree/element.js';
 import { area, contains, intersection, type Point, type Rect } from '../../../tree/geometry.js';
+import { rowOf } from '../../../tree/neighbours.js';
 import { categoryOf, isControl } from '../../../tree/roles.js';
 import type { RawWindow } from '../protocol/methods.js';
 import { isPopup, popupUnder } from '../tree/popups.js';
@@ -31,7 +32,8 @@ export function screenWindowOf(snapshot: DesktopSnapshot, element: UiElement): R
 export function visiblePart(snapshot: DesktopSnapshot, element: UiElement): Rect | undefined {
   const window = screenWindowOf(snapshot, element);
   if (element.states.has('out of view') || !window?.frame) return undefined;
-  const scrolls = ({ role }: UiElement): boolean => role === 'scroll area' || role === 'document';
+  const scrolls = ({ role }: UiElement): boolean =>
+    role === 'scroll area' || role === 'document' || (role === 'table' && element.column !== undefined);
   const scrollers = window.kind === 'popup' ? [] : ancestors(element).filter(scrolls);
   const clips = [window.frame, ...scrollers.flatMap(({ frame }) => frame ?? [])];
   return clips.reduce<Rect | undefined>((part, clip) => part && intersection(part, clip), element.frame);
@@ -41,7 +43,11 @@ export const notOnScreen = (element: UiElement, next: string): ArgusError =>
   new ArgusError('not_actionable', `The ${title(element)} is not on the screen.`, next);
 
 /** A point at which a click reaches this element and nothing else. Throws if there is none. */
-export async function aim({ now, client, deadline, observer }: DesktopActionContext, element: UiElement): Promise<Aim> {
+export async function aim(
+  { now, client, deadline, observer }: DesktopActionContext,
+  element: UiElement,
+  only?: Point[],
+): Promise<Aim> {
   const window = screenWindowOf(now, element);
   const part = visiblePart(now, element);
   if (!window || !part) throw notOnScreen(element, 'Scroll to it or reach it with keys.');
@@ -52,14 +58,14 @@ export async function aim({ now, client, deadline, observer }: DesktopActionCont
   const inner = descendants(element).filter(({ role }) => isControl(role));
   const overlaps = overlapping(now, element, part);
   const obstacles = [...above, ...inner, ...overlaps].flatMap(({ frame }) => frame ?? []);
-  const points = pointsIn(now, element, part).filter(
+  const points = (only?.filter((point) => contains(part, point)) ?? pointsIn(now, element, part)).filter(
     (point) => !obstacles.some((obstacle) => contains(obstacle, point)),
   );
 
   let cover = above.length > 0 ? 'another window of the app' : 'the controls inside it';
   if (overlaps[0]) cover = `the ${title(overlaps[0])}`;
   for (const at of points) {
-    const isInTree = now.nodes.has(element.id) && window.kind === 'normal';
+    const isInTree = now.nodes.has(element.id) && window.kind === 'normal' && !now.openItems.has(element);
     const { handles } = isInTree
       ? await client.call('element_at', { at, within: windowOf(element).id }, deadline)
       : { handles: [] };
@@ -105,7 +111,7 @@ export function overlapping(snapshot: DesktopSnapshot, element: UiElement, part:
     const shown = visiblePart(snapshot, other);
     if (!shown || !intersection(shown, part)) return false;
     // Rows scroll behind their header.
-    const isHeader = other.role === 'column header' && element.role === 'cell';
+    const isHeader = other.role === 'column header' && (element.role === 'cell' || !!rowOf(element));
     return isHeader || order.indexOf(other.id) > order.indexOf(element.id) || area(shown) < area(part);
   });
 }

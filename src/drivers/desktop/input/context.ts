@@ -8,7 +8,7 @@ import type { Params } from '../protocol/methods.js';
 import type { DesktopSnapshot } from '../tree/snapshot.js';
 import { compareLook } from './look.js';
 
-type InputMethod = 'perform' | 'click' | 'move' | 'drag' | 'scroll' | 'keys' | 'type';
+type InputMethod = 'perform' | 'resize' | 'click' | 'move' | 'drag' | 'scroll' | 'keys' | 'type';
 
 const QUIET_MS = 40;
 const SETTLE_TIMEOUT_MS = 1500;
@@ -38,10 +38,16 @@ export class DesktopActionContext extends ActionContext<DesktopSnapshot> {
   }
 
   async send<M extends InputMethod>(method: M, params: Omit<Params<M>, 'app'>, words: string): Promise<void> {
+    // An older helper would ignore the keys, and click all the same.
+    const isNew = method === 'resize' || ('modifiers' in params && !!params.modifiers);
+    if (isNew && (await this.client.helper.protocol(this.deadline)) < 3) {
+      const cause = `This desktop's helper is too old for ${method === 'resize' ? 'resize' : 'modifiers'}.`;
+      throw new ArgusError('unsupported', cause, 'Update it, or build the guest image again.');
+    }
     try {
       this.methods.add((await this.client.call(method, params, this.deadline)).method);
       this.asksToQuit = false;
-      if (this.done.at(-1) !== words || method !== 'scroll') this.done.push(words);
+      if (this.done.at(-1) !== words || method === 'click' || method === 'type') this.done.push(words);
     } catch (error) {
       const sent = error instanceof ArgusError ? error.data.sent : undefined;
       if (sent)

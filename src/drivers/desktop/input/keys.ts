@@ -80,7 +80,24 @@ export async function typeAt(context: DesktopActionContext, { at, text }: Action
     (element) => isSecure(element) && element.frame && contains(element.frame, at),
   );
   await context.send('click', { at, button: 'left', count: 1, hold_ms: 0 }, `clicked at (${at.x}, ${at.y})`);
-  const focused = focusedIn(await context.settle(() => true));
+  await context.settle(() => true);
+  return typeHere(context, text, `at (${at.x}, ${at.y})`, isAimedAtSecure);
+}
+
+export function typeAtFocus(context: DesktopActionContext, text: string, keyed: KeyedSecret): Promise<string> {
+  const focused = focusedIn(context.now);
+  const isInSecure = !!focused && isSecure(focused);
+  if (isInSecure) context.observer.secret(keyed.add(focused.id, text.split(/[\t\r\n]/)[0] ?? ''));
+  return typeHere(context, text, 'at the focus', isInSecure);
+}
+
+async function typeHere(
+  context: DesktopActionContext,
+  text: string,
+  where: string,
+  isAimedAtSecure: boolean,
+): Promise<string> {
+  const focused = focusedIn(context.now);
   const [first = '', ...later] = text.split(/[\t\r\n]/);
   const mayMove = later.join('') !== '' && focused?.role !== 'text area';
   const isUnknown = mayBeMasked(context, focused);
@@ -92,5 +109,5 @@ export async function typeAt(context: DesktopActionContext, { at, text }: Action
   const isMasked = isUnknown && context.now.elements.some((other) => other.id === focused?.id && isSecure(other));
   if (focused && (isMasked || (isUnknown && !mayMove))) reportMasking(context, focused, first);
   const amount = isAimedAtSecure || isMasked ? 'the secret text' : plural([...text].length, 'character');
-  return `Typed ${amount} at (${at.x}, ${at.y})${focused ? `, into the ${title(focused)}` : ''}`;
+  return `Typed ${amount} ${where}${focused ? `, into the ${title(focused)}` : ''}`;
 }

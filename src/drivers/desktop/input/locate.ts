@@ -5,9 +5,11 @@ import { findTarget } from '../../../locator/target.js';
 import { ArgusError, hasCode } from '../../../system/errors.js';
 import { ancestors, isInDocument, isReachable, type UiElement, windowOf } from '../../../tree/element.js';
 import { centre } from '../../../tree/geometry.js';
+import { paintedAreas } from '../tree/painted-text.js';
 import type { DesktopSnapshot } from '../tree/snapshot.js';
 import { screenWindowOf, visiblePart } from './aim.js';
 import type { DesktopActionContext } from './context.js';
+import { scrollToRow } from './far-rows.js';
 import { turnWheel } from './scroll.js';
 
 const MAX_SCROLL_STEPS = 40;
@@ -32,6 +34,7 @@ export async function locate(
     if (hasMore && !matches(true)) await context.read({ thorough: true });
   };
   await search();
+  if (!matches(true) && (await scrollToRow(context, description))) context.notes.push(SCROLLED_FIRST);
   const isReady = (): boolean =>
     resolve(context.now, description, options).some(({ states }) => !states.has('disabled'));
   if (!isReady()) {
@@ -39,6 +42,8 @@ export async function locate(
     await context.settle(isReady, matches(false) ? ENABLED_TIMEOUT_MS : undefined);
     await search();
   }
+  if (!matches(false) && paintedAreas(context.now).length > 0)
+    context.now = await client.addPaintedText(await context.read(), deadline);
   const found = context.noteTarget(description, findOrExplain(context.now, description, options), options);
   const element = await inView(context, found);
 

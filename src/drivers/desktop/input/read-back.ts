@@ -69,7 +69,7 @@ function hideMisplaced(
   if (!misplaced[0]) return;
   for (const { other, gained } of misplaced) {
     context.observer.secret(gained);
-    context.client.secretFields.add(other.id);
+    context.client.hideField(other.id);
   }
   throw new ArgusError(
     'interrupted',

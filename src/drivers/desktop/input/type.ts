@@ -1,22 +1,23 @@
 import type { ActionOf } from '../../../actions/index.js';
 import { parseChord } from '../../../actions/shared/chords.js';
 import { describe, title } from '../../../locator/describe.js';
+import { resolve } from '../../../locator/resolve.js';
 import { ArgusError } from '../../../system/errors.js';
-import type { UiElement } from '../../../tree/element.js';
+import { descendants, isInDocument, type UiElement } from '../../../tree/element.js';
 import { isMultiline } from '../../../tree/naming.js';
 import { categoryOf } from '../../../tree/roles.js';
-import { plural } from '../../../tree/text.js';
+import { plural, quote } from '../../../tree/text.js';
 import type { KeyedSecret } from '../../keyed-secret.js';
 import type { DesktopSnapshot } from '../tree/snapshot.js';
-import { press } from './click.js';
 import type { DesktopActionContext } from './context.js';
-import { isSameElement, locate } from './locate.js';
+import { focus } from './focus.js';
+import { locate } from './locate.js';
 import { mayBeMasked, reportMasking } from './masking.js';
 import { type OwnTexts, requireNothingLost, wholeContentOf } from './overwriting.js';
 import { confirmTyping, fieldIn } from './read-back.js';
-
-// A field in a Mac's list begins its edit about a second after the click.
-const FOCUS_TIMEOUT_MS = 2000;
+import { segmentsOf, setSections, setSegments } from './segments.js';
+import { choose } from './select.js';
+import { setSlider } from './slider.js';
 
 const EDITING_KEYS = {
   linux: { selectAll: 'ctrl-a', toEnd: 'ctrl-end' },
@@ -31,6 +32,12 @@ export async function typeInto(
   keyed: KeyedSecret,
 ): Promise<string> {
   const field = await locateField(context, action.target);
+  const set = setterFor(context.now, field);
+  if (set) {
+    const summary = await set(context, field, action.text.replace(/\r?\n$/, ''));
+    context.observer.notSecret();
+    return summary;
+  }
   let isSecret = field.role === 'password field';
   const whole = action.text.replace(/\r\n?/g, '\n');
   // A final line break submits a one-line field, so it waits until the text has been read back.
@@ -42,7 +49,7 @@ export async function typeInto(
   const content = wholeContentOf(context.now, field);
   if (isMultiline(field) && !action.mode) requireNothingLost(field, content, text, ownTexts);
 
-  const description = describe(context.now, field);
+  const description = describe(context.now, context.now.elements.find(({ id }) => id === field.id) ?? field);
   const isAppending = action.mode === 'append';
   const expected = isAppending ? `${field.value ?? ''}${text}` : text;
   const hit = (key: string, words: string): Promise<void> => context.send('keys', { chords: [parseChord(key)] }, words);
@@ -70,9 +77,20 @@ export async function typeInto(
   if (whole !== text && field.role !== 'cell') {
     await hit('return', 'pressed return');
     await context.settle();
+  } else if (field.role === 'spin button' && text) {
+    await commit(context, field, held);
   }
   const what = isSecret ? 'the secret text' : `${plural([...text].length, 'character')}`;
   return `${isAppending ? 'Appended' : 'Typed'} ${what} ${isAppending ? 'to' : 'into'} ${description}${whole === text ? '' : ' and pressed return'}`;
+}
+
+/** For a control that takes a value in another way than as one text. */
+function setterFor({ nodes, quirks }: DesktopSnapshot, field: UiElement): typeof choose | undefined {
+  const node = nodes.get(field.id);
+  if (field.role === 'slider') return setSlider;
+  if (field.role === 'dropdown') return choose;
+  if (segmentsOf(field).length > 0) return setSegments;
+  return node && quirks.hasSections?.(node) && /\w\W+\w/.test(field.value ?? '') ? setSections : undefined;
 }
 
 /** A list's label may be a field that takes text once it is clicked. Only the focus shows that. */
@@ -82,10 +100,37 @@ async function locateField(context: DesktopActionContext, description: string): 
     if (role === 'text') return !!node && !!context.now.quirks.mayTakeText?.(node);
     return categoryOf(role) === 'edit' || (role === 'cell' && !!node?.states.includes('editable'));
   };
-  const found = await locate(context, description, { accept: isTypable });
+  const isSettable = (element: UiElement): boolean =>
+    isTypable(element) || element.role === 'slider' || element.role === 'dropdown';
+  // A slider often has a field of the same name beside it.
+  const hasField = resolve(context.now, description, { accept: isTypable, exactOnly: true }).length > 0;
+  const found = await locate(context, description, { accept: hasField ? isTypable : isSettable });
+  if (found.role === 'dropdown') {
+    const isField = context.now.nodes.get(found.id)?.states.includes('editable');
+    return descendants(found).find(isEditable) ?? (isField ? { ...found, role: 'text field' } : found);
+  }
   if (found.role !== 'text') return found;
   await focus(context, found);
   return fieldIn(context.now, found) ?? found;
+}
+
+const isEditable = ({ role, states }: UiElement): boolean => categoryOf(role) === 'edit' && !states.has('read-only');
+
+/** A spin button shows what is typed at once, but the app gets the number only when the focus leaves. */
+async function commit(context: DesktopActionContext, field: UiElement, typed: string | undefined): Promise<void> {
+  if (isInDocument(field) || context.now.nodes.get(field.id)?.number === Number(typed)) return;
+  await context.send(
+    'keys',
+    { chords: ['tab', 'shift-tab'].map((key) => parseChord(key)) },
+    'left the field and came back',
+  );
+  const hasTaken = ({ nodes }: DesktopSnapshot): boolean =>
+    nodes.get(field.id)?.number !== context.before.nodes.get(field.id)?.number;
+  const held = fieldIn(await context.settle(hasTaken), field)?.value;
+  const isKept = held === undefined || held === typed;
+  context.notes.push(
+    `Argus pressed tab and shift-tab to commit it${isKept ? '' : `, and it now holds ${quote(held)}`}.`,
+  );
 }
 
 function requireTypable(field: UiElement, text: string): void {
@@ -98,23 +143,6 @@ function requireTypable(field: UiElement, text: string): void {
       'Type into each field with a call of its own.',
     );
   }
-}
-
-/** Nothing is typed until the app itself says that this field has the keyboard. */
-async function focus(context: DesktopActionContext, field: UiElement): Promise<void> {
-  const hasFocus = ({ elements }: DesktopSnapshot): boolean =>
-    elements.some((other) => other.states.has('focused') && isSameElement(other, field));
-  if (hasFocus(context.now) && field.role !== 'cell') {
-    if (field.frame) context.observer.aimed(field.frame);
-    return;
-  }
-  await press(context, field);
-  if (hasFocus(await context.settle(hasFocus, FOCUS_TIMEOUT_MS))) return;
-  throw new ArgusError(
-    'not_actionable',
-    `The ${title(field)} did not take the focus, so nothing was typed.`,
-    'Observe to see what has it.',
-  );
 }
 
 /** In a page Tab leaves a text area, and in a chat Return sends it. The first of each is tried before the rest follows. */

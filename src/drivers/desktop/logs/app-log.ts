@@ -61,6 +61,8 @@ export class AppLog {
   private process: ProcessLog;
   /** Earlier processes, whose crash reports are still to come. */
   private crashed: ProcessLog[] = [];
+  /** The session's other apps. */
+  private others: ProcessLog[] = [];
   private reading: Promise<void> = Promise.resolve();
 
   constructor(
@@ -77,6 +79,13 @@ export class AppLog {
     if (launch === this.process.launch) return;
     this.crashed.push(this.process);
     this.process = new ProcessLog(launch);
+  }
+
+  /** Goes to another app. The errors of the one before still count. */
+  switchTo(launch: string | undefined): void {
+    const all = [this.process, ...this.others];
+    this.process = all.find((process) => process.launch === launch) ?? new ProcessLog(launch);
+    this.others = all.filter((process) => process !== this.process);
   }
 
   get logs(): Logs {
@@ -97,7 +106,7 @@ export class AppLog {
   /** Never throws: what cannot be read is a `gap`. Reads take turns, as each goes on from the one before. */
   refresh(deadline: Deadline): Promise<void> {
     this.crashed = this.crashed.filter(({ awaitsCrashReport }) => awaitsCrashReport);
-    for (const process of [...this.crashed, this.process])
+    for (const process of [...this.crashed, ...this.others, this.process])
       this.reading = this.reading.then(() => this.read(process, deadline));
     return this.reading;
   }

@@ -21,6 +21,6 @@ export const gtk3: Quirks = {
     const isTab = (label: string): boolean =>
       resolve(snapshot, label, { exactOnly: true, accept: ({ role }) => role === 'tab' }).length > 0;
     if (!contextLabels(description).some(isTab)) return undefined;
-    return 'GTK does not expose the buttons on a tab. Click the tab and use the menu or keys, or use screen_click_at.';
+    return 'GTK does not expose the buttons on a tab. Click the tab and use the menu or keys.';
   },
 };

@@ -89,6 +89,7 @@ export const macos: Quirks = {
   hasWholeValues: true,
   substitutesText: true,
   cancelsMenus: true,
+  stepsWithoutKeys: true,
   isSpinner: ({ role }) => role === 'AXBusyIndicator',
 };
 
@@ -132,7 +133,8 @@ function fixNodes(nodes: RawNode[]): RawNode[] {
 
     const role = axRole(node);
     if (role === 'tab') node.states = node.states.map((state) => (state === 'checked' ? 'selected' : state));
-    if (node.role === 'AXDisclosureTriangle' && !node.states.includes('checked')) node.states.push('collapsed');
+    if (node.role === 'AXDisclosureTriangle')
+      node.states.push(node.states.includes('checked') ? 'expanded' : 'collapsed');
     // A row has no name, so an outline shows its first text in its place.
     if (role === 'text' && row?.states.includes('selected') && !shownAsSelected.has(row)) {
       shownAsSelected.add(row);

@@ -1,6 +1,6 @@
 import { resolve } from '../../../locator/resolve.js';
 import { descendants, isBlankCell, type UiElement } from '../../../tree/element.js';
-import { centre } from '../../../tree/geometry.js';
+import { centre, contains, type Point, type Rect } from '../../../tree/geometry.js';
 import { rowText } from '../../../tree/neighbours.js';
 import { categoryOf } from '../../../tree/roles.js';
 import { quote } from '../../../tree/text.js';
@@ -8,24 +8,41 @@ import type { RawNode } from '../protocol/methods.js';
 import type { Quirks } from './index.js';
 
 const CHECKBOX_INSET = 8;
+const GROUP_BOX_INSET = { x: 10, y: 8 };
 const MAX_EXAMPLE_LENGTH = 60;
 
+// A checkbox in a cell is at the cell's left edge.
+const checkboxIn = (cell: Rect): Point => ({
+  ...centre(cell),
+  x: Math.floor(cell.x + Math.min(cell.width / 2, CHECKBOX_INSET)),
+});
+
 export const qt: Quirks = {
-  fixNodes: (nodes) => nodes.map((node) => withSelectedTab(withoutGroupBoxName(node, nodes[node.parent]))),
+  fixNodes: (nodes) =>
+    nodes.map((node, at) => {
+      const isGroupBox = node.role === 'check box' && nodes[at + 1]?.parent === at;
+      return isGroupBox ? node : withSelectedTab(withoutGroupBoxName(node, nodes[node.parent]));
+    }),
+  checkboxIn,
+  // A date or time has no range.
+  hasSections: ({ role, minimum, maximum }) => role === 'spin button' && minimum === maximum,
   // The role comes from the class, even for a dialog that is embedded in a window as a panel.
   fixRole: (role, node) => (role === 'dialog' && !node.window && !node.states.includes('modal') ? 'group' : undefined),
   fixSnapshot({ elements }) {
     for (const box of elements) if (box.role === 'group' && box.name) nameOnlyField(box);
     for (const table of elements) if (table.role === 'table' || table.role === 'list') nameBlankCells(table);
   },
-  // A checkbox in a cell is at the cell's left edge.
   clickPoints(element, part, defaults) {
-    const x = Math.floor(part.x + Math.min(part.width / 2, CHECKBOX_INSET));
-    return isBlankCell(element) ? [{ ...centre(part), x }, ...defaults] : undefined;
+    // A group box that can be ticked takes clicks only on its title.
+    if (element.role === 'checkbox' && element.children.length > 0 && element.frame)
+      return [{ x: element.frame.x + GROUP_BOX_INSET.x, y: element.frame.y + GROUP_BOX_INSET.y }].filter((at) =>
+        contains(part, at),
+      );
+    return isBlankCell(element) ? [checkboxIn(part), ...defaults] : undefined;
   },
   noMatchHint(snapshot, description) {
-    if (resolve(snapshot, description, { accept: isBlankCell }).length === 0) return undefined;
-    return 'Qt does not expose the field in a cell. Click the cell, and type with screen_keys or screen_type_at.';
+    if (resolve(snapshot, description, { accept: ({ role }) => role === 'cell' }).length === 0) return undefined;
+    return 'Qt does not expose the field in a cell. Double-click the cell, press ctrl-a, then call screen_type_into without description.';
   },
 };
 
@@ -42,7 +59,10 @@ function withSelectedTab(node: RawNode): RawNode {
 /** A group box's title has no element. Above a single unlabelled field, it is that field's caption. */
 function nameOnlyField(box: UiElement): void {
   const [field, ...others] = descendants(box).filter(({ role }) => categoryOf(role) === 'edit');
-  if (field && field === box.children[0] && others.length === 0) field.name ||= box.name;
+  if (field && field === box.children[0] && others.length === 0) {
+    if (field.name) field.aliases.push(box.name);
+    else field.name = box.name;
+  }
 }
 
 /** A cell that contains a checkbox or a dropdown is reported as blank, so its column header becomes its alias. */

@@ -4,7 +4,9 @@ import { tidy } from '../../../tree/text.js';
 import type { RawNode } from '../protocol/methods.js';
 import type { Quirks } from '../quirks/index.js';
 import { atspiRole, isExpander } from './atspi-roles.js';
-import { namesOf } from './names.js';
+import { firstText, namesOf } from './names.js';
+import { isPopup } from './popups.js';
+import { asTable } from './tables.js';
 
 const isState = (name: string): name is State => STATES.includes(name as State);
 
@@ -79,12 +81,17 @@ function simplified(element: UiElement, node: RawNode): UiElement[] {
     return children;
   if (categoryOf(role) === 'edit') return [element];
   if (role === 'text') return asText(element);
+  // A browser keeps its hidden bars and notices, with no size.
+  const isEmptyBar = (role === 'toolbar' || role === 'alert') && children.length === 0;
+  if (isEmptyBar && !element.frame && !element.states.has('out of view')) return [];
   if (role === 'scroll area') gatherUnread(element);
   if (role === 'cell') asCell(element);
+  if (role === 'table' || role === 'list') asTable(element);
   // An icon view's item has its caption as its text.
   if (node.role === 'icon' && element.value)
     return [{ ...element, role: 'list item', name: tidy(element.value), value: undefined }];
   if (role === 'dropdown') asDropdown(element);
+  if (role === 'slider') element.children = children.filter(({ name }) => name !== element.value);
   // A menu item's remaining text is its shortcut.
   if (role === 'menu item') element.children = children.filter((child) => !isDecoration(child));
   if (role === 'menu button') {
@@ -100,7 +107,11 @@ function simplified(element: UiElement, node: RawNode): UiElement[] {
       return [{ ...element, children: [] }, ...element.children.filter((child) => !repeats(child, element))];
     element.children = element.children.filter((child) => !repeats(child, element));
   }
-  if (element.value === element.name || (role === 'status bar' && !element.value)) element.value = undefined;
+  if (
+    (role === 'cell' ? element.value && tidy(element.value) : element.value) === element.name ||
+    (role === 'status bar' && !element.value)
+  )
+    element.value = undefined;
   return [element];
 }
 
@@ -120,6 +131,20 @@ function asDropdown(dropdown: UiElement): void {
   dropdown.children = dropdown.children
     .flatMap((child) => (child.role === 'group' ? child.children : [child]))
     .filter((child) => child !== button);
+  dropdown.value = dropdown.children.find(({ role }) => categoryOf(role) === 'edit')?.value ?? dropdown.value;
+  if (dropdown.states.has('collapsed')) {
+    const isClosedList = (child: UiElement): boolean =>
+      isPopup(child) && descendants(child).every(({ frame }) => !frame);
+    dropdown.children = dropdown.children.filter((child) => !isClosedList(child));
+  }
+  // A settings row shows it in a list of one item.
+  const inPopup = descendants(dropdown).filter(isPopup).flatMap(descendants);
+  const [item, ...more] = descendants(dropdown).filter((one) => one.role === 'list item' && !inPopup.includes(one));
+  const holder = descendants(dropdown).find((one) => one.role === 'list' && one.children[0] === item);
+  if (item && holder && more.length === 0 && !dropdown.value) {
+    dropdown.value = item.name || firstText(item.children);
+    holder.children = [];
+  }
   for (const item of descendants(dropdown)) {
     if (item.role !== 'list item' && item.role !== 'menu item') continue;
     item.role = 'option';
@@ -141,6 +166,7 @@ function gatherUnread(area: UiElement): void {
 function asField(field: UiElement, node: RawNode, nodes: RawNode[], { hasWholeValues }: Quirks): void {
   const { length = 0, value = '' } = node;
   const inner = descendants(field);
+  if (!hasWholeValues && asSegmented(field)) return;
   const images = inner.filter(({ role }) => role === 'image' || role === 'canvas');
   const isRichText = (): boolean =>
     (inner.some(({ role }) => role === 'text') || isInPage(node, nodes)) && hasTextIn(field);
@@ -162,6 +188,16 @@ function asField(field: UiElement, node: RawNode, nodes: RawNode[], { hasWholeVa
     .map((one) => ({ ...one, children: [] }));
 }
 
+/** A page's date or time: a field for each number, with only punctuation between them. */
+function asSegmented(field: UiElement): boolean {
+  const { value = '', children } = field;
+  if (children.filter(({ role }) => role === 'spin button').length < 2 || /[\p{L}\p{N}]/u.test(value)) return false;
+  const texts = children.map((part) => (categoryOf(part.role) === 'edit' ? (part.value ?? '') : ''));
+  field.role = 'text field';
+  field.value = value.replace(/\ufffc/g, () => texts.shift() ?? '');
+  return true;
+}
+
 function isInPage(node: RawNode, nodes: RawNode[]): boolean {
   let outer: RawNode | undefined = node;
   while (outer && !outer.role.startsWith('document')) outer = nodes[outer.parent];
@@ -176,6 +212,9 @@ function hasTextIn({ value = '', children }: UiElement): boolean {
 
 function asText(text: UiElement): UiElement[] {
   const content = text.name || tidy((text.value ?? '').replaceAll('\ufffc', ''));
+  // The name of a label around a control goes on with what the control holds.
+  const labelled = text.children.find(({ role, name }) => isControl(role) && name && content.startsWith(name));
+  if (labelled) return [{ ...text, name: labelled.name, value: undefined }];
   // A paragraph's children already contain all of its text.
   if (text.children.length > 0 && !text.name) return [{ ...text, role: 'group', value: undefined }];
   return content || text.children.length > 0 ? [{ ...text, name: content, value: undefined }] : [];

@@ -10,6 +10,8 @@ const HTML_TAG = /<\/?(?:p|b|i|u|br|font|span|div|qt|html|head|body|center|nobr)
 
 const plain = (text = ''): string => tidy(text.replaceAll('\ufffc', ''));
 const tooltip = (text = ''): string => plain(text.replace(HTML_TAG, ' ')).replace(SHORTCUT, '');
+// The lines after a plain tooltip's first one are help.
+const firstLine = (text = ''): string => (text.includes('<') ? text : (text.trim().split('\n')[0] ?? ''));
 
 type Names = Pick<UiElement, 'name' | 'aliases'>;
 
@@ -18,9 +20,14 @@ export function namesOf(node: RawNode, role: Role, children: UiElement[], quirks
   const reported = plain(node.name);
   const own = quirks.fixName?.(reported, node, role, children) ?? reported;
   // A dropdown's own name is often just the selected option.
-  const preferred =
-    role === 'dropdown' ? [plain(node.label), own === plain(node.value) ? '' : own] : [own, plain(node.label), shown];
-  const fallbacks = isControl(role) || role === 'image' ? [plain(node.placeholder), tooltip(node.description)] : [];
+  const isValue = own !== '' && [node.value, node.value_text].some((value) => own === plain(value));
+  // The text of a label around a control goes on with what the control holds.
+  const label = own && plain(node.label) === `${own} ${plain(node.value)}` ? own : plain(node.label);
+  const preferred = role === 'dropdown' ? [label, isValue ? '' : own] : [own, label, shown];
+  const fallbacks =
+    isControl(role) || role === 'image'
+      ? [plain(node.placeholder), tooltip(firstLine(node.description)), tooltip(node.description)]
+      : [];
   const labels = [...new Set([...preferred, ...fallbacks].filter(Boolean))];
   // The text beside it is a better name than a hint, so the choice is left to `nameByCaptions`.
   if (takesCaption(role) && !preferred.some(Boolean)) return { name: '', aliases: labels };
@@ -28,8 +35,17 @@ export function namesOf(node: RawNode, role: Role, children: UiElement[], quirks
 }
 
 /** The text on a control. Dropdowns and menus contain their items, and a GTK 3 tab contains its whole page. */
-export const contentName = (role: Role, children: UiElement[]): string =>
-  categoryOf(role) === 'press' && !['dropdown', 'menu', 'tab'].includes(role) ? firstText(children) : '';
+export function contentName(role: Role, children: UiElement[]): string {
+  // A slider draws its value, and a group box that can be ticked has its whole group inside.
+  const isGroupBox =
+    role === 'checkbox' &&
+    children.some(
+      (child) =>
+        isControl(child.role) || (child.role === 'group' && descendants(child).some((part) => isControl(part.role))),
+    );
+  const hasOwnText = categoryOf(role) === 'press' && !['dropdown', 'menu', 'tab', 'slider'].includes(role);
+  return hasOwnText && !isGroupBox ? firstText(children) : '';
+}
 
 /** Ignores any menu that is attached to the control. */
 export function firstText(children: UiElement[]): string {

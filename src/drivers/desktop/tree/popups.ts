@@ -18,6 +18,12 @@ export function popupUnder(windows: RawWindow[], item: Rect | undefined): RawWin
 export const isPopup = ({ role }: UiElement): boolean => role === 'popup menu' || role === 'popover';
 const isItem = ({ role }: UiElement): boolean => role === 'menu item' || role === 'option';
 
+/** The menus that show, as if each had a window. */
+export const menusInWindow = ({ elements }: Snapshot): RawWindow[] =>
+  elements
+    .filter(({ role, frame }) => role === 'popup menu' && frame)
+    .map(({ id, frame }) => ({ id, frame, title: '', kind: 'popup', dialog: false, modal: true, focused: false }));
+
 /** A menu is open when its items are on a popup window. A web page's `role=menu` never is. */
 export function itemsOfOpenMenus({ elements }: Snapshot, windows: RawWindow[]): Set<UiElement> {
   if (!windows.some(({ kind }) => kind === 'popup')) return new Set();

@@ -5,7 +5,7 @@ import { tidy } from '../../../tree/text.js';
 import type { RawNode, RawWindow, Result } from '../protocol/methods.js';
 import { type Quirks, quirksOf } from '../quirks/index.js';
 import { toElements } from './elements.js';
-import { itemsOfOpenMenus, markBlocked, popupUnder } from './popups.js';
+import { itemsOfOpenMenus, markBlocked, menusInWindow, popupUnder } from './popups.js';
 
 /** A snapshot, with the data that is needed to click its elements. */
 export interface DesktopSnapshot extends Snapshot {
@@ -40,7 +40,9 @@ export function buildSnapshot(tree: Result<'tree'>, secretFields: SecretFields):
   if (tree.elsewhere)
     gaps.push('No window of the app shows here. It may have one on another Space, and any action goes there.');
   const described = createSnapshot([...shown, ...unplaced], gaps);
-  const items = [...itemsOfOpenMenus(described, tree.windows)];
+  quirks.fixRoles?.(described);
+  const inWindow = quirks.drawsMenusInWindow ? menusInWindow(described) : [];
+  const items = [...itemsOfOpenMenus(described, [...inWindow, ...tree.windows])];
   const ocrMenus = menusWithoutText(tree.windows, described, nodes, items);
   const snapshot = ocrMenus.length > 0 ? createSnapshot([...ocrMenus, ...described.windows], gaps) : described;
   nameByCaptions(snapshot);
@@ -56,6 +58,27 @@ export function buildSnapshot(tree: Result<'tree'>, secretFields: SecretFields):
     return handles;
   };
   return { ...snapshot, nodes, lineage, screenWindows: tree.windows, disturbed: tree.disturbed, openItems, quirks };
+}
+
+/** The windows of several processes, given front to back. The toolkit is that of the one with the keyboard. */
+export function mergeSnapshots(parts: DesktopSnapshot[], gaps: string[]): DesktopSnapshot {
+  const active = parts.find(({ screenWindows }) => screenWindows.some(({ focused }) => focused)) ?? parts[0];
+  if (active && parts.length === 1 && gaps.length === 0) return active;
+  // Each process has a focus of its own, but only one has the keyboard.
+  for (const { elements } of parts.filter((part) => part !== active))
+    for (const { states } of elements) states.delete('focused');
+  return {
+    ...createSnapshot(
+      parts.flatMap(({ windows }) => windows),
+      [...new Set(parts.flatMap((part) => part.gaps)), ...gaps],
+    ),
+    nodes: new Map(parts.flatMap(({ nodes }) => [...nodes])),
+    lineage: (handle) => parts.flatMap(({ lineage }) => lineage(handle)),
+    screenWindows: parts.flatMap(({ screenWindows }) => screenWindows),
+    disturbed: parts.some(({ disturbed }) => disturbed),
+    openItems: new Set(parts.flatMap(({ openItems }) => [...openItems])),
+    quirks: active?.quirks ?? {},
+  };
 }
 
 /** Qt's context menus and GTK 4's older dropdowns capture the next click but expose no text, so OCR reads them. */

@@ -1,4 +1,5 @@
 import type { ActionOf } from '../../../actions/index.js';
+import { DRAG_HOLD_MS } from '../../../actions/shared/fields.js';
 import { describe, title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import { isInside, type Snapshot, type UiElement } from '../../../tree/element.js';
@@ -22,7 +23,10 @@ const dropPointIn = ({ x, y, width, height }: Rect): Point => ({
   y: Math.round(y + Math.min(height / 2, DROP_DEPTH)),
 });
 
-export async function dragOnto(context: WebActionContext, { target, onto }: ActionOf<'drag_onto'>): Promise<string> {
+export async function dragOnto(
+  context: WebActionContext,
+  { target, onto, holdMs }: ActionOf<'drag_onto'>,
+): Promise<string> {
   const goal = await locate(context, onto, LOOSE);
   const [goalHost, to] = [context.hostOf(goal), describe(context.now, goal)];
   const goalLocator = await locatorFor(context.now, goal, context.deadline, context.recordedAs(onto));
@@ -32,7 +36,7 @@ export async function dragOnto(context: WebActionContext, { target, onto }: Acti
   context.observer.recorded?.({ verb: 'aim', locator: source.locator });
   context.observer.recorded?.({ verb: 'aim', locator: goalLocator, offset });
   const [start, from] = [context.now, describe(context.now, source.element)];
-  await drag(context, source.at, `dragged the ${title(source.element)}`, async () => {
+  await drag(context, source.at, `dragged the ${title(source.element)}`, holdMs, async () => {
     const aim = await aimAt(context, goal.id, goalHost, false);
     if (aim.status === 'ready' && !offset) return aim.at;
     // What is being dragged often lies under the pointer.
@@ -115,6 +119,7 @@ export async function drag(
   context: WebActionContext,
   from: Point,
   words: string,
+  holdMs: number | undefined,
   destination: () => Promise<Point>,
 ): Promise<void> {
   const { mouse } = context.tab.page;
@@ -122,6 +127,7 @@ export async function drag(
   await send(() => mouse.move(from.x, from.y));
   try {
     await send(() => mouse.down());
+    await context.deadline.sleep(holdMs ?? DRAG_HOLD_MS);
     await send(() => mouse.move(from.x + DRAG_THRESHOLD, from.y + DRAG_THRESHOLD, { steps: 2 }));
     const to = await destination();
     await send(() => mouse.move(to.x, to.y, { steps: DRAG_STEPS }));

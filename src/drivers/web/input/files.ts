@@ -25,7 +25,7 @@ export async function upload(context: WebActionContext, { target, paths }: Actio
     throw new ArgusError(
       'not_actionable',
       `${description} did not ask for a file.`,
-      'Name the control that does, or use drop_file on a drop zone.',
+      'Name the control that does. For a drop zone, the advanced profile has drop_file.',
     );
   await context
     .send('file chooser', 'chose the files', () => chooser.setFiles(files))

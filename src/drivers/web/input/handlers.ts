@@ -12,7 +12,7 @@ import { emulateDevice, emulateMedia, resize } from './emulation.js';
 import { drop, upload } from './files.js';
 import { fillForm } from './form.js';
 import { back, closeTab, switchTab } from './navigation.js';
-import { click, hover, inViewport, scroll } from './pointer.js';
+import { click, holding, hover, inViewport, scroll } from './pointer.js';
 import { select } from './select.js';
 import { keys, pressKey, typeInto } from './typing.js';
 
@@ -37,7 +37,7 @@ export const HANDLERS: Handlers<WebActionContext, KeyedSecret> = {
   type_at: typeAt,
   async click_at(context, action) {
     await clickAt(context, action.at, action);
-    return `${clickVerb(action.button, action.count)} at ${formatPoint(action.at)}`;
+    return `${clickVerb(action)} at ${formatPoint(action.at)}`;
   },
   async hover_at(context, { at }) {
     const { x, y } = inViewport(context, at);
@@ -45,9 +45,9 @@ export const HANDLERS: Handlers<WebActionContext, KeyedSecret> = {
     await context.settle({ maxTimerMs: 1000 });
     return `Moved the pointer to ${formatPoint(at)}`;
   },
-  async drag(context, { from, to }) {
+  async drag(context, { from, to, holdMs }) {
     inViewport(context, to);
-    await drag(context, inViewport(context, from), 'dragged', async () => to);
+    await drag(context, inViewport(context, from), 'dragged', holdMs, async () => to);
     return `Dragged from ${formatPoint(from)} to ${formatPoint(to)}`;
   },
 };
@@ -55,13 +55,13 @@ export const HANDLERS: Handlers<WebActionContext, KeyedSecret> = {
 async function clickAt(
   context: WebActionContext,
   at: Point,
-  { button = 'left', count = 1, holdMs = 0 }: Partial<ActionOf<'click_at'>> = {},
+  { button = 'left', count = 1, holdMs = 0, modifiers }: Partial<ActionOf<'click_at'>> = {},
 ): Promise<void> {
   const { x, y } = inViewport(context, at);
   context.pointAt(at);
   context.observer.aimed({ x: x - 8, y: y - 8, width: 16, height: 16 });
-  await context.send('pointer click', `clicked at ${formatPoint(at)}`, ({ mouse }) =>
-    mouse.click(x, y, { button, clickCount: count, delay: holdMs }),
+  await context.send('pointer click', `clicked at ${formatPoint(at)}`, (page) =>
+    holding(page, modifiers, () => page.mouse.click(x, y, { button, clickCount: count, delay: holdMs })),
   );
   await context.settle();
 }

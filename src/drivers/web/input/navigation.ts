@@ -114,7 +114,7 @@ function tabAt({ tabs }: Browsing, index: number): Tab {
   throw new ArgusError(
     'invalid_argument',
     `There is no tab ${index}. They are numbered 0 to ${tabs.length - 1}.`,
-    'See tabs_list.',
+    'Give one of these numbers.',
   );
 }
 

@@ -1,6 +1,8 @@
+import type { Page } from 'playwright-core';
 import type { ActionOf } from '../../../actions/index.js';
 import { scrollDelta } from '../../../actions/scroll.js';
-import { type Button, clickVerb } from '../../../actions/shared/fields.js';
+import { type Modifier, playwrightModifiers } from '../../../actions/shared/chords.js';
+import { type Clicking, clickVerb } from '../../../actions/shared/fields.js';
 import { describe, title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import { contains, type Point } from '../../../tree/geometry.js';
@@ -11,7 +13,23 @@ import { type Aimed, type LocateOptions, locate, reach } from './locate.js';
 
 const MAX_ATTEMPTS = 4;
 
-export async function click(context: WebActionContext, { target, button, count }: ActionOf<'click'>): Promise<string> {
+export async function holding(
+  { keyboard }: Page,
+  modifiers: Modifier[] | undefined,
+  input: () => Promise<void>,
+): Promise<void> {
+  const keys = playwrightModifiers(modifiers);
+  try {
+    for (const key of keys) await keyboard.down(key);
+    await input();
+  } finally {
+    // The click may have closed the tab.
+    for (const key of keys) await keyboard.up(key).catch(() => {});
+  }
+}
+
+export async function click(context: WebActionContext, action: ActionOf<'click'>): Promise<string> {
+  const { target, button, count, modifiers } = action;
   const element = await locate(context, target);
   if (!element.parent || element.role === 'dialog')
     throw new ArgusError('not_actionable', `That is the whole ${title(element)}.`, 'Describe something inside it.');
@@ -23,7 +41,7 @@ export async function click(context: WebActionContext, { target, button, count }
     );
   }
   context.tab.chooser = undefined;
-  const description = await press(context, target, { button, count });
+  const description = await press(context, target, { button, count, modifiers });
   await context.finish();
   const after = context.now.elements.find(({ id }) => id === element.id);
   const stuck = (['checked', 'unchecked'] as const).find(
@@ -33,25 +51,25 @@ export async function click(context: WebActionContext, { target, button, count }
     context.notes.push(`It is still ${stuck}.`);
   if (element.looksDisabled) context.notes.push('It looked disabled, so the page may have ignored the click.');
   if (context.tab.chooser) context.notes.push('It asks for a file. Give one with upload_file.');
-  return `${clickVerb(button, count)} ${description}`;
+  return `${clickVerb(action)} ${description}`;
 }
 
 /** Clicks what a description means, and returns that element's own description. */
 export async function press(
   context: WebActionContext,
   target: string,
-  { button = 'left', count = 1, ...options }: LocateOptions & { button?: Button; count?: number } = {},
+  { button = 'left', count = 1, modifiers, ...options }: LocateOptions & Partial<Clicking> = {},
 ): Promise<string> {
   for (let attempt = 1; ; attempt++) {
     const { element, host, at, locator } = await reach(context, target, options);
     const description = describe(context.now, element);
     const guardResult = await guarded(context, host, 'pointer', () =>
-      context.send('pointer click', `clicked the ${title(element)}`, ({ mouse }) =>
-        mouse.click(at.x, at.y, { button, clickCount: count }),
+      context.send('pointer click', `clicked the ${title(element)}`, (page) =>
+        holding(page, modifiers, () => page.mouse.click(at.x, at.y, { button, clickCount: count })),
       ),
     );
     if (!guardResult || (guardResult.arrived === count && (!guardResult.releasedOn || button !== 'left'))) {
-      context.observer.recorded?.({ verb: 'click', locator, button, count });
+      context.observer.recorded?.({ verb: 'click', locator, button, count, modifiers });
       return description;
     }
     if (guardResult.arrived > 0 || !guardResult.stoppedAt) {

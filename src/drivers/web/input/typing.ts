@@ -49,7 +49,7 @@ export async function typeInto(
     throw new ArgusError(
       'invalid_argument',
       `The ${title(field)} holds one line, and the text has several.`,
-      'Type one line, or use paste_into to see how the field takes several.',
+      'Type one line. To see how the field takes several, the advanced profile has paste_into.',
     );
   }
   const description = describe(context.now, field);
