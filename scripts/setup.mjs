@@ -11,7 +11,8 @@ const TO_DEMO =
 const TO_RUN_GUESTS = 'qemu-system-x86 qemu-utils mmdebstrap genext2fs e2fsprogs debian-archive-keyring uidmap';
 const TO_TEST = `featherpad gnome-text-editor galculator gnome-calculator chromium chromium-headless-shell
   python3-gi-cairo python3-tk python3-pyatspi gir1.2-gtk-4.0 xdotool x11-xkb-utils xinput procps less shellcheck openssh-server openssh-client`;
-const LARGE_APPS = 'libreoffice-calc libreoffice-gtk3 endeavour homebank gnome-clocks';
+const LARGE_APPS = `libreoffice-calc libreoffice-gtk3 endeavour homebank gnome-clocks keepassxc firefox-esr gimp poedit
+  jedit libatk-wrapper-java libatk-wrapper-java-jni python3-pyqt5 iproute2`;
 
 function installSystemPackages(wanted) {
   const known = spawnSync('dpkg-query', ['--show', `--showformat=\${Package} \${db:Status-Status}\n`], {
