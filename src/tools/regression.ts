@@ -57,6 +57,8 @@ const regressionCheck = defineTool({
       const options = { state, unredacted, cleanRuns: last?.result === 'INCONCLUSIVE' ? last.clean_runs : undefined };
       const found = await deadline.part(RESERVE_MS, (inner) => recheck(entry, driver, inner, options));
       const { fingerprint, title, result, reason, clean_runs } = found;
+      // It had only the rest of this call, and gets the whole of the next.
+      if (results.length > 0 && result === 'INCONCLUSIVE' && !clean_runs && deadline.remainingMs <= RESERVE_MS) break;
       run.put('verification', {
         call: run.count('step'),
         summary: regressionLine(found),

@@ -16,11 +16,11 @@ test('TiddlyWiki: create, edit in its framed editor, tick, search, delete past i
     await click('new tiddler button');
     await type('New Tiddler field', title);
     await type('text area', `Buy ${title}`);
-    await click('Confirm changes');
+    await click('Confirm changes to this tiddler');
   }
   await click('Edit this tiddler near Groceries heading');
   await type('text area', '<$checkbox tag="done"> Buy oat milk</$checkbox>');
-  await click('Confirm changes');
+  await click('Confirm changes to this tiddler');
   await click('Buy oat milk checkbox');
   await click('Edit this tiddler near Errands heading');
   await expect.poll(() => stored('Errands')).toContain('Buy Errands');
@@ -42,7 +42,7 @@ const JOURNEY = [
   ['type_into', { description: 'field name', text: 'shop' }],
   ['type_into', { description: 'field value', text: 'corner' }],
   ['type_into', { description: 'text area', text: 'Buy oat milk' }],
-  ['click_what', { description: 'Confirm changes' }],
+  ['click_what', { description: 'Confirm changes to this tiddler' }],
   ['click_what', { description: 'Recent tab' }],
   ['click_what', { description: 'Open tab' }],
 ];

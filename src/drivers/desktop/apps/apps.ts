@@ -3,7 +3,7 @@ import type { LaunchCommand } from '../../../actions/shared/launch-command.js';
 import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError } from '../../../system/errors.js';
 import type { Helper } from '../helper/helper.js';
-import type { App, ProcessRef } from '../protocol/methods.js';
+import type { App, ProcessRef, Result } from '../protocol/methods.js';
 import { Environments } from './environment.js';
 import type { KnownApp } from './exit-status.js';
 import { isSameProcess, nameWithPid, onlyMatch } from './match.js';
@@ -19,6 +19,8 @@ export class Apps {
   readonly withoutSplash = new Set<string>();
   /** The launches that have had input, in any session. Each has a command object of its own. */
   readonly withInput = new WeakSet<LaunchCommand>();
+  /** The launches that a call stopped waiting for, by command. Another would make a second copy. */
+  readonly unfinished = new Map<string, Result<'launch'>>();
   private readonly given = new Map<string, LaunchCommand[]>();
   private launched: KnownApp[] = [];
 

@@ -50,15 +50,21 @@ export async function launchApp(
   // Its arguments could be handed to the app that runs Argus.
   for (const app of same) apps.permitted(app);
 
-  const { launch, id, advice = '' } = await apps.helper.call('launch', { target, args, env, cwd, fresh }, deadline);
+  const key = JSON.stringify(command);
+  const earlier = fresh ? apps.unfinished.get(key) : undefined;
+  const isStarting =
+    earlier && (await apps.helper.call('launched', { launch: earlier.launch }, deadline)).pids.length > 0;
+  const started = isStarting ? earlier : await apps.helper.call('launch', { target, args, env, cwd, fresh }, deadline);
+  const { launch, id, advice = '' } = started;
+  if (fresh) apps.unfinished.set(key, started);
   let askedAt = performance.now();
   const look = async (): Promise<Launch | undefined> => {
     const running = await apps.running(deadline);
     const status = await apps.helper.call('launched', { launch }, deadline);
-    const started = running.filter(({ pid }) => status.pids.includes(pid));
-    let own = started.find(({ has_window }) => has_window);
-    if (!own && started.length > 0 && performance.now() - askedAt > WINDOWLESS_POLL_MS) {
-      own = await withStatusItem(apps, started, deadline);
+    const processes = running.filter(({ pid }) => status.pids.includes(pid));
+    let own = processes.find(({ has_window }) => has_window);
+    if (!own && processes.length > 0 && performance.now() - askedAt > WINDOWLESS_POLL_MS) {
+      own = await withStatusItem(apps, processes, deadline);
       askedAt = performance.now();
     }
     const hasLauncher = status.exit?.code === 0 || undefined;
@@ -94,6 +100,7 @@ export async function launchApp(
     );
   }
   const found = await pastSplash(apps, first, look, deadline);
+  apps.unfinished.delete(key);
   apps.noteArguments(found.app, command);
   if (found.how !== 'started') return found;
   // Until its tree is up, an app goes by the name of its window class.

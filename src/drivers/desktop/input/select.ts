@@ -30,7 +30,10 @@ export async function choose(context: DesktopActionContext, dropdown: UiElement,
       if (read.length === 0) throw error;
       return read;
     });
-    option = await inView(context, onlyOption(items, label, dropdown));
+    // Swing lists only the options that are in view, unless it is read in full.
+    const isPartial = context.now.elements.some(({ unread }) => unread) && !items.some(({ name }) => name === label);
+    const all = isPartial ? [...(await context.read({ thorough: true })).openItems] : [];
+    option = await inView(context, onlyOption(all.length > items.length ? all : items, label, dropdown));
     await press(context, option);
   } catch (error) {
     throw await afterClosingMenus(context, error);
@@ -54,6 +57,6 @@ function onlyOption(items: UiElement[], label: string, dropdown: UiElement): UiE
     throw new ArgusError('not_actionable', `The option ${quote(label)} is disabled.`, 'Choose another.');
   if (option) return option;
   const names = items.flatMap(({ name }) => (name ? quote(name) : [])).slice(0, MAX_LISTED);
-  const cause = `The ${title(dropdown)} has no such option. It has: ${names.join(', ')}.`;
+  const cause = `The ${title(dropdown)} has no such option. It has: ${names.join(', ')}${items.length > MAX_LISTED ? ', and more' : ''}.`;
   throw new ArgusError('no_match', cause, 'Give one of these labels.');
 }
