@@ -1,7 +1,7 @@
 // Installs what a fresh clone needs, says what it installs, and builds. It runs before node_modules
 // exists, so it imports only from Node. With `demo`, `apps`, `bench` or `vm` it installs only what that needs.
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { cpSync, existsSync, statSync } from 'node:fs';
 import { isInstalled, ROOT, run, succeedsMeanwhile, TOOLS } from './lib/run.mjs';
 
 const TO_BUILD = 'g++ make python3 libx11-dev libxext-dev libxtst-dev libxi-dev libxdamage-dev libxres-dev';
@@ -10,7 +10,7 @@ const TO_DEMO =
   'python3-gi gir1.2-gtk-3.0 mousepad adwaita-icon-theme librsvg2-common fonts-dejavu-core fonts-noto-cjk fonts-noto-color-emoji';
 const TO_RUN_GUESTS = 'qemu-system-x86 qemu-utils mmdebstrap genext2fs e2fsprogs debian-archive-keyring uidmap';
 const TO_TEST = `featherpad gnome-text-editor galculator gnome-calculator chromium chromium-headless-shell
-  python3-gi-cairo python3-tk python3-pyatspi gir1.2-gtk-4.0 xdotool x11-xkb-utils xinput procps less shellcheck openssh-server openssh-client`;
+  python3-gi-cairo python3-tk python3-pyatspi gir1.2-gtk-4.0 xdotool x11-xkb-utils xinput openssl procps less shellcheck openssh-server openssh-client`;
 const LARGE_APPS = `libreoffice-calc libreoffice-gtk3 endeavour homebank gnome-clocks keepassxc firefox-esr gimp poedit
   jedit libatk-wrapper-java libatk-wrapper-java-jni python3-pyqt5 iproute2`;
 
@@ -34,6 +34,31 @@ function installSystemPackages(wanted) {
   const apt = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq'];
   run([...apt, 'update']);
   run([...apt, 'install', '--yes', '--no-install-recommends', '-o', 'Dpkg::Use-Pty=0', ...missing]);
+}
+
+/** Gitea, and the component libraries of tests/fixtures/components. */
+function installWebApps() {
+  if (!existsSync(`${TOOLS}/gitea/bin/gitea`)) {
+    console.log('Installing Gitea from conda-forge into .tools. This needs micromamba.');
+    run([
+      'micromamba',
+      'create',
+      '--yes',
+      '--quiet',
+      '--prefix',
+      `${TOOLS}/gitea`,
+      '--channel',
+      'conda-forge',
+      'gitea=1.25',
+    ]);
+  }
+  if (
+    modified('.tools/components/node_modules/.package-lock.json') > modified('tests/fixtures/components/package.json')
+  )
+    return;
+  console.log('Installing the component libraries into .tools.');
+  cpSync(`${ROOT}tests/fixtures/components/package.json`, `${TOOLS}/components/package.json`);
+  run(['npm', 'install', '--prefix', `${TOOLS}/components`, '--ignore-scripts', '--loglevel=error']);
 }
 
 function installActionlint() {
@@ -72,6 +97,7 @@ if (process.platform === 'linux') {
   installSystemPackages(groups.flatMap((group) => group.split(/\s+/)));
 }
 if (purpose === 'test') installActionlint();
+if (purpose === 'apps') installWebApps();
 if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
   console.log('Installing the npm packages in package-lock.json.');
   run(['npm', 'ci', '--include=dev', '--ignore-scripts', '--loglevel=error']);

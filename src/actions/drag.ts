@@ -11,17 +11,27 @@ async function drag(source: Locator, target: Locator, offset = { x: 0, y: 0 }, h
     await element?.scrollIntoViewIfNeeded();
     const box = await element?.boundingBox();
     if (!box) throw new Error('An end of the drag does not show.');
-    return [box.x + box.width / 2, box.y + box.height / 2];
+    // Of the part in the window: it may be wider.
+    const { width, height } = source.page().viewportSize() ?? { width: Infinity, height: Infinity };
+    return [
+      (Math.max(box.x, 0) + Math.min(box.x + box.width, width)) / 2,
+      (Math.max(box.y, 0) + Math.min(box.y + box.height, height)) / 2,
+    ];
   };
+  // It waits until nothing covers it.
+  await start?.hover();
   const [x, y] = await centre(start);
   await mouse.move(x, y);
   await mouse.down();
-  await source.page().waitForTimeout(holdMs);
+  // By the page's clock: a busy page handles input before the timer that it set on the press.
+  await source.page().evaluate((ms) => new Promise((done) => setTimeout(done, ms)), holdMs);
   await mouse.move(x + 6, y + 6, { steps: 2 });
   const [endX, endY] = await centre(end);
   const to = [endX + offset.x, endY + offset.y] as const;
   await mouse.move(...to, { steps: 8 });
   await mouse.move(...to);
+  // A page learns what is under the pointer only as it draws.
+  await source.page().evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 100))));
   await mouse.up();
 }
 `;

@@ -20,6 +20,7 @@ export { scroll } from './scroll.js';
 export { select } from './select.js';
 export { switchApp as switch_app } from './switch-app.js';
 export { switchTab as switch_tab } from './switch-tab.js';
+export { switchUser as switch_user } from './switch-user.js';
 export { type } from './type.js';
 export { typeAt as type_at } from './type-at.js';
 export { upload } from './upload.js';

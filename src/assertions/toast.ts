@@ -15,7 +15,8 @@ export const toast = defineAssertion({
   isInternal: true,
   fields: { text: z.string() },
   evaluate({ text }, context) {
-    const { before, after } = changeIn(context);
+    const { before, after, passedMessages = [] } = changeIn(context);
+    if (occurrences(passedMessages, text) > 0) return passed(`${quote(text)} came as a message, and has gone again.`);
     if (occurrences(messagesIn(after), text) > occurrences(messagesIn(before), text))
       return passed(`${quote(text)} came as a message.`);
     return timesIn(after, text) > timesIn(before, text)

@@ -210,6 +210,25 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
     topic: 'browser',
     ...origins,
   },
+  ignoreCertificateErrors: {
+    flag: '--ignore-certificate-errors',
+    variable: 'ARGUS_IGNORE_CERTIFICATE_ERRORS',
+    help: 'accept any HTTPS certificate, and not only on loopback',
+    topic: 'browser',
+    ...toggle(false),
+  },
+  httpCredentials: {
+    variable: 'ARGUS_HTTP_CREDENTIALS',
+    help: 'user:password for HTTP authentication at the origin that a session or scenario starts at (default: none)',
+    topic: 'browser',
+    ...optional('user:password', (text) => text || undefined),
+  },
+  allowClipboard: {
+    variable: 'ARGUS_ALLOW_CLIPBOARD',
+    help: "let a session grant the clipboard in a headed or attached browser, where it is the person's",
+    topic: 'browser',
+    ...toggle(false),
+  },
   allowSensitiveReads: {
     variable: 'ARGUS_ALLOW_SENSITIVE_READS',
     help: 'show cookie and storage values, and credentials in headers and bodies',

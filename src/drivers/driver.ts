@@ -81,6 +81,10 @@ export interface ActionResult {
   before: Snapshot;
   after: Snapshot;
   pixels?: PixelChange;
+  /** For a load, which has an empty `before`: the page as it was last read. */
+  left?: Snapshot;
+  /** The messages that came up and have gone again. */
+  passedMessages?: string[];
   /** What the field holds, where the system has changed the text that was typed. */
   substituted?: string;
 }
@@ -281,6 +285,10 @@ export interface Driver {
   /** Throws if a check with these options could harm a person's work. */
   requireRestartable?(options: RestartNeeds): void;
   freshStarts?(options: FreshStartOptions, deadline: Deadline): Promise<FreshStarts>;
+  /** The requests that the last action caused, as lines of a reply. */
+  requestNotes?(): string[];
+  /** The variables that an exported test needs to reach the app as this session does. */
+  testEnvironment?(): Record<string, string>;
   /** The `use` options with which an exported Playwright test runs here. */
   playwrightOptions?(): Promise<object>;
   /** For the driver's latest snapshot. */

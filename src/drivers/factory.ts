@@ -13,7 +13,7 @@ import type { Driver, Start } from './driver.js';
 import { TERMINAL, TerminalDriver } from './terminal/driver.js';
 import type { Command } from './terminal/program.js';
 import { Browsers } from './web/browser/browsers.js';
-import { WEB, WebDriver } from './web/driver.js';
+import { WEB, WebDriver, type WebTarget } from './web/driver.js';
 import type { WebSettings } from './web/settings.js';
 
 export { externalDriver } from './external.js';
@@ -28,7 +28,7 @@ export interface Drivers {
 
 export type Target =
   | { platform: 'screen'; app: string; args?: string[]; env?: Record<string, string>; cwd?: string }
-  | { platform: 'web'; url: string; width?: number; height?: number; headless?: boolean }
+  | ({ platform: 'web' } & WebTarget)
   | ({ platform: 'terminal' } & Command);
 
 export const targetAt = (start: Start, headless = true): Target =>

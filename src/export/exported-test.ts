@@ -1,4 +1,6 @@
 // What the formats of an exported test share.
+import type { BrowserContextOptions } from 'playwright-core';
+import type { Action } from '../actions/index.js';
 import { typedIn } from '../actions/index.js';
 import { type Check, type CheckStep, isActionStep } from '../ledger/receipts.js';
 import { inputName } from '../secrets/inputs.js';
@@ -41,3 +43,9 @@ export class Inputs {
 export function requireNoSetup({ setup }: Check): void {
   if (setup.length > 0) throw new Inexpressible(`no step can repeat what ${setup.join(' and ')} did to the app`);
 }
+
+/** The options of a check on the web. `user` is the one that it begins as, if not the first. */
+export type StoredOptions = BrowserContextOptions & { user?: string };
+
+export const beginningAs = (user: string | undefined): { action: Action }[] =>
+  user ? [{ action: { kind: 'switch_user', name: user } }] : [];

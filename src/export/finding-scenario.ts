@@ -1,13 +1,16 @@
 // A verified finding as a scenario that fails while the symptom is there.
+
 import type { Action } from '../actions/index.js';
+import { permissionsIn } from '../actions/shared/permissions.js';
 import { type Assertion, definitionOf, passesOnNothing } from '../assertions/index.js';
 import { LATE_SYMPTOM_S } from '../assertions/shared/playwright.js';
 import { isFreshlyTyped } from '../assertions/shared/text.js';
 import type { Capabilities } from '../drivers/capabilities.js';
 import { type AssertionStep, type Check, isActionStep } from '../ledger/receipts.js';
 import type { Finding } from '../ledger/records.js';
+import { CREDENTIALS_VARIABLE } from '../secrets/http-auth.js';
 import { needsInput } from '../secrets/inputs.js';
-import { type ExportedTest, Inexpressible, requireNoSetup } from './exported-test.js';
+import { beginningAs, type ExportedTest, Inexpressible, requireNoSetup, type StoredOptions } from './exported-test.js';
 import { type ScenarioContent, writeScenario } from './scenario-file.js';
 
 type BrowserOptions = Pick<ScenarioContent, 'viewport'> &
@@ -33,7 +36,9 @@ export function journeyFile(name: string, check: Check, supports: Capabilities, 
   const done = actions.map(({ action }) => action);
   const lastDone = check.steps.findLastIndex((step) => isActionStep(step) && step.isDone);
   const readsLog = check.should.some(({ assertion }) => definitionOf(assertion).needs === 'logs');
+  const options: StoredOptions = check.options ?? {};
   const steps = [
+    ...beginningAs(options.user).map(({ action }) => action),
     ...preferences,
     ...check.steps.flatMap((step, index): (Action | Assertion)[] => {
       if (!isActionStep(step)) return [step.assertion];
@@ -48,7 +53,8 @@ export function journeyFile(name: string, check: Check, supports: Capabilities, 
       anchored(withLongerWait(step.isSymptom ? asScenario(step.assertion, done) : step.assertion), step),
     ),
   ];
-  return writeScenario({ name, start, viewport, steps, comment }, supports);
+  const file = writeScenario({ name, start, viewport, granted: permissionsIn(options), steps, comment }, supports);
+  return { ...file, inputs: [...file.inputs, ...(options.httpCredentials ? [CREDENTIALS_VARIABLE] : [])] };
 }
 
 /** The texts that show that this is the view where the bug was found. A file needs all of them, so they are the safest few. */

@@ -3,6 +3,7 @@ import { Document, isMap, isSeq } from 'yaml';
 import { asRecorded } from '../actions/descriptions.js';
 import { type Action, definitionOf as actionOf, mapSecrets } from '../actions/index.js';
 import { fieldsOf, type LaunchCommand } from '../actions/shared/launch-command.js';
+import type { Permissions } from '../actions/shared/permissions.js';
 import { type Assertion, definitionOf as assertionOf, isAssertion } from '../assertions/index.js';
 import type { Capabilities } from '../drivers/capabilities.js';
 import type { Start } from '../drivers/driver.js';
@@ -18,6 +19,7 @@ export interface ScenarioContent {
   name: string;
   start: Start;
   viewport?: { width: number; height: number };
+  granted?: Permissions;
   /** With a placeholder for each secret. */
   steps: (Action | Assertion)[];
   comment?: string;
@@ -64,7 +66,9 @@ export function writeScenario(content: ScenarioContent, supports: Capabilities):
   });
   const isDefault = viewport?.width === DEFAULT_VIEWPORT.width && viewport.height === DEFAULT_VIEWPORT.height;
   const target =
-    'url' in start ? escaped({ ...start, ...(!isDefault && viewport) }) : fieldsOf(withVariables(escaped(start)));
+    'url' in start
+      ? escaped({ ...start, ...(!isDefault && viewport), ...content.granted })
+      : fieldsOf(withVariables(escaped(start)));
   const document = new Document(
     { version: SCENARIO_VERSION, name, target: mapTexts(target, other), steps: written },
     { aliasDuplicateObjects: false },

@@ -23,6 +23,7 @@ export const ACTION_TOOLS: Record<Action['kind'], { web?: string; screen?: strin
   select: { web: 'select_into', screen: 'run_steps' },
   switch_app: { screen: 'run_steps' },
   switch_tab: { web: 'tabs_switch' },
+  switch_user: { web: 'run_steps' },
   type: { web: 'type_into', screen: 'screen_type_into' },
   type_at: { web: 'type_at', screen: 'screen_type_at' },
   upload: { web: 'upload_file' },

@@ -8,7 +8,8 @@ import { makePrivateFolder, readText, replaceFile, withStorageErrors } from '../
 import { parseJson } from '../system/lines.js';
 import { quote } from '../tree/text.js';
 
-const FORMAT_VERSION = 1;
+// Version 2 adds `indexedDB`. A capsule without any is still written as version 1.
+const FORMAT_VERSION = 2;
 const MAX_MB = 50;
 
 const entries = z
@@ -24,6 +25,7 @@ const schema = z.object({
     .transform((cookies) => cookies ?? []),
   local: entries,
   session: entries,
+  indexedDB: z.array(z.unknown()).optional(),
   liveness_marker: z.string().nullish(),
 });
 
@@ -39,7 +41,11 @@ export function saveCapsule(output: string, name: string, capsule: Capsule): str
     const root = makePrivateFolder(join(output, '.argus', 'capsules'));
     const folder = makePrivateFolder(join(root, siteName(capsule.url)));
     const path = join(folder, `${safeName(name)}.json`);
-    replaceFile(path, JSON.stringify({ ...capsule, format_version: FORMAT_VERSION }, undefined, 2), 0o600);
+    replaceFile(
+      path,
+      JSON.stringify({ ...capsule, format_version: capsule.indexedDB ? FORMAT_VERSION : 1 }, undefined, 2),
+      0o600,
+    );
     return path;
   });
 }

@@ -29,6 +29,8 @@ export function describe(snapshot: Snapshot, element: UiElement): string {
     const found = description.length <= MAX_DESCRIPTION_LENGTH ? resolveCached(snapshot, description) : [];
     return found.length === 1 && found[0] === element;
   };
+  if (element.region)
+    return [element.region.kind, ...(element.region.title ? [quote(element.region.title)] : [])].join(' ');
   if (resolvesBack(title(element))) return title(element);
 
   const quoted = `${element.role} ${quote(printedName(element))}`;

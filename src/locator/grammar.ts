@@ -13,6 +13,8 @@ export interface Query {
   /** From 1; -1 is the last. */
   ordinal?: number;
   near?: Query;
+  /** On which side of `near` it is, if the description says. */
+  side?: 'above' | 'below';
   within?: Query;
   /** How many words were taken as grammar instead of as part of a label. */
   cost: number;
@@ -31,7 +33,7 @@ const OUTLINE_SUFFIX = /(?: = "((?:[^"\\]|\\.)*)")?(?: \[((?:[^"[\]]|"(?:[^"\\]|
 const ORDINAL_WORDS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth', 'ninth', 'tenth'];
 const ARTICLES = new Set(['the', 'a', 'an', 'this', 'that']);
 const NAMING_WORDS = new Set(['named', 'labeled', 'labelled', 'called', 'titled', 'containing', 'with', 'for']);
-const NEAR_WORDS = new Set(['near', 'next to', 'beside', 'for']);
+const NEAR_WORDS = new Set(['near', 'next to', 'beside', 'for', 'above', 'below']);
 const WITHIN_WORDS = new Set(['in', 'inside', 'within', 'under', 'on', 'of']);
 const MAX_RELATIONS = 2;
 // Only the first few relation words are tried as grammar, which limits the number of parses.
@@ -123,7 +125,8 @@ function phrases(tokens: Token[], relationsLeft: number): Query[] {
       splits++;
       for (const context of phrases(tokens.slice(at + length), relationsLeft - 1)) {
         for (const head of heads(tokens.slice(0, at))) {
-          parses.push({ ...head, [relation]: context, cost: head.cost + length + context.cost });
+          const side = word === 'above' || word === 'below' ? ({ side: word } as const) : undefined;
+          parses.push({ ...head, ...side, [relation]: context, cost: head.cost + length + context.cost });
         }
       }
     }

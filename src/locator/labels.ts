@@ -8,6 +8,14 @@ const MAX_PRINTED_NAME_LENGTH = 200;
 // "Save" is part of "Don't Save", and means its opposite.
 const NEGATIONS = new Set(["don't", 'dont', 'not', 'no', 'never', 'without', 'nicht', 'pas', 'non', '不']);
 
+const FILLERS = new Set(['the', 'a', 'an', 'in', 'of', 'on', 'near', 'for', 'to', 'with', 'button', 'field', 'link']);
+
+/** They begin alike, and one may be the other misspelt or with another ending. */
+function isAlike(a: string, b: string): boolean {
+  if (Math.min(a.length, b.length) < 3) return a === b;
+  return a.startsWith(b) || b.startsWith(a) || (a.slice(0, 3) === b.slice(0, 3) && Math.abs(a.length - b.length) <= 2);
+}
+
 /** Whether part of a name may stand for the whole. A bare number may not. */
 export const isSafeGuess = (label: string, element: UiElement): boolean =>
   /\p{L}/u.test(normalize(label)) &&
@@ -21,6 +29,7 @@ export class Labels {
   private readonly byName = new Map<string, UiElement[]>();
   private readonly byAlias = new Map<string, UiElement[]>();
   private readonly byIdentifier = new Map<string, UiElement[]>();
+  private readonly byRegionTitle = new Map<string, UiElement[]>();
   private wordsByElement?: [UiElement, string[]][];
 
   static of(snapshot: Snapshot): Labels {
@@ -32,6 +41,7 @@ export class Labels {
   private constructor(private readonly elements: UiElement[]) {
     for (const element of elements) {
       addLabels(this.byName, element, [element.name, printedName(element)]);
+      if (element.region?.title) addLabels(this.byRegionTitle, element, [element.region.title]);
       // These display their value, so users call them by it.
       const { role, name, value } = element;
       const shown =
@@ -47,6 +57,10 @@ export class Labels {
 
   aliased(label: string): UiElement[] {
     return this.byAlias.get(normalize(label)) ?? this.byIdentifier.get(label) ?? [];
+  }
+
+  regionsCalled(label: string): UiElement[] {
+    return this.byRegionTitle.get(normalize(label)) ?? [];
   }
 
   /** Names and tooltips that are the label with a shortcut or a count in brackets. */
@@ -74,18 +88,25 @@ export class Labels {
     });
   }
 
-  /** Names that look like a description, best first. For suggestions only: nothing is chosen this way. */
-  resembling(description: string): UiElement[] {
-    const wanted = words(description);
-    const alike = (a: string, b: string): boolean => a === b || (a.length > 2 && b.startsWith(a.slice(0, 3)));
-    return this.allWords()
-      .map(([element, name]) => ({
-        element,
-        score: name.filter((word) => wanted.some((other) => alike(word, other))).length / Math.sqrt(name.length),
-      }))
-      .filter(({ score }) => score > 0)
-      .sort((a, b) => b.score - a.score)
-      .map(({ element }) => element);
+  /** Names that look like one of these labels, best first. For suggestions only: nothing is chosen this way. */
+  resembling(labels: string[]): UiElement[] {
+    const wanted = labels
+      .map((label) => words(label).filter((word) => !FILLERS.has(word)))
+      .filter(({ length }) => length);
+    const scoreOf = (name: string[]): number =>
+      Math.max(
+        0,
+        ...wanted.map((label) => {
+          const shared = label.filter((word) => name.some((other) => isAlike(word, other))).length;
+          return shared * 2 >= label.length ? shared / Math.sqrt(name.length * label.length) : 0;
+        }),
+      );
+    const scored = this.elements.map((element) => ({
+      element,
+      score: Math.max(0, ...[element.name, ...element.aliases].map((name) => scoreOf(words(name)))),
+    }));
+    const likely = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+    return likely.filter(({ score }) => score * 2 >= (likely[0]?.score ?? 0)).map(({ element }) => element);
   }
 
   private allWords(): [UiElement, string[]][] {

@@ -1,4 +1,6 @@
+import { partsOf } from '../tree/date-parts.js';
 import {
+  ancestors,
   descendants,
   inReadingOrder,
   intoLines,
@@ -8,10 +10,10 @@ import {
   type Snapshot,
   type UiElement,
 } from '../tree/element.js';
-import { mayBelongTo, nearest, rowOf } from '../tree/neighbours.js';
+import { mayBelongTo, nearest, nextAlong, rowOf } from '../tree/neighbours.js';
 import { headingOf, inRegionOf } from '../tree/regions.js';
 import { categoryOf, ITEM_NOUNS, isControl, KINDS } from '../tree/roles.js';
-import { words } from '../tree/text.js';
+import { normalize, words } from '../tree/text.js';
 import { parseDescription, type Query, wholeLabelsOnly } from './grammar.js';
 import { isSafeGuess, Labels, printedName } from './labels.js';
 import { isCommand, isGuess } from './partial.js';
@@ -60,6 +62,7 @@ const PASSES: Pass[] = [
 ];
 // A sentence that merely mentions the label is not what "click Save" means.
 const MIN_CONTENT_COVERAGE = 0.5;
+const MIN_STEM_LENGTH = 5;
 
 // What people call a part of the interface that has no role of its own.
 const REGION_KINDS = new Set(['row', 'item', 'card', 'tile', 'section', 'column', 'panel', 'drawer', 'form']);
@@ -145,6 +148,12 @@ class Search {
       const partialMatches = isLoneWord ? usable(partial(kind)).filter(({ role }) => isControl(role)) : [];
       return pick([...new Set([...found, ...partialMatches])], query);
     }
+    const regions =
+      this.pass.target === 'exact' && kind
+        ? usable(this.labels.regionsCalled(label).filter(({ region }) => region?.kind === kind))
+        : [];
+    // A card is clicked on its title, as its middle may be a button.
+    if (regions.length > 0 && kind === 'column') return pick(regions, query);
     const exact = [this.labels.named(label), this.labels.aliased(label)];
     const { target } = this.pass;
     // If other rows have a "Delete", it must not match "Delete all" in a row that has none.
@@ -163,7 +172,11 @@ class Search {
       // A match that may not be guessed still makes the others ambiguous, or the guard itself would choose among them.
       if (target === 'exact' ? found.length > 0 : picked.some(isAllowed)) return picked;
     }
-    if (!kind || target !== 'otherKind') return undefined;
+    if (target !== 'otherKind') return undefined;
+    const isMeant = (field: UiElement): boolean => (!!kind && holdsText(field, label)) || isReworded(field, label);
+    const fields = this.options.wholeLabel ? [] : usable(ofKind(this.snapshot.elements, kind).filter(isMeant));
+    if (fields.length > 0) return pick(fields, query);
+    if (!kind) return undefined;
     // People say "button" for a link. This needs the whole label, and never wins over the kind named.
     const categories = KINDS.get(kind)?.filter(isControl).map(categoryOf);
     const otherKinds = usable([
@@ -188,7 +201,7 @@ class Search {
     return this.options.includeBlocked ? elements : elements.filter(isReachable);
   }
 
-  private inContext({ near, within }: Query, elements: UiElement[]): UiElement[] {
+  private inContext({ near, within, side }: Query, elements: UiElement[]): UiElement[] {
     if (elements.length === 0) return elements;
     const around = (anchors: UiElement[], ...strategies: (typeof nearest)[]): UiElement[] => {
       for (const strategy of strategies) {
@@ -199,6 +212,7 @@ class Search {
       }
       return [];
     };
+    if (near && side) return around(this.context(near), (anchor, all) => nextAlong(anchor, all, side));
     if (near) return around(this.context(near), nearest, inRegionOf);
     if (!within) return elements;
     const containers = this.context(within);
@@ -216,6 +230,7 @@ class Search {
     if (label === undefined || (kind && !REGION_KINDS.has(kind))) return [];
     const isTitle = (element: UiElement): boolean =>
       categoryOf(element.role) === 'content' ||
+      !!headingOf(element) ||
       (['link', 'clickable'].includes(element.role) && !!(kind ?? rowOf(element) ?? headingOf(element)));
     const named = this.matching({ label, cost: 0 }).filter(isTitle);
     return pick(this.inContext(query, this.reachable(named)), query);
@@ -238,6 +253,8 @@ class Search {
     if (label === undefined) return ofKind(this.snapshot.elements, kind);
     const labelled = this.byContextLabel(label);
     const found = ofKind(labelled, kind);
+    const regions = this.labels.regionsCalled(label).filter(({ region }) => kind && region?.kind === kind);
+    if (regions.length > 0) return regions;
     if (found.length > 0 || !kind) return found;
     // A row is identified by its text, and an untitled dialog by its message.
     const texts = new Set(
@@ -251,12 +268,35 @@ class Search {
   }
 }
 
+/** People also name a field by what is in it. */
+const holdsText = ({ role, value }: UiElement, label: string): boolean =>
+  categoryOf(role) === 'edit' && !!value && normalize(value) === normalize(label);
+
+/** "Confirm password" for the field "Password confirmation": the same words in another order, or with longer endings. */
+function isReworded({ role, name }: UiElement, label: string): boolean {
+  if (categoryOf(role) !== 'edit') return false;
+  const [own = [], given = []] = [name, label].map((text) =>
+    words(text)
+      .filter((word) => /[\p{L}\p{N}]/u.test(word))
+      .sort(),
+  );
+  const isSame = (word: string, other = ''): boolean =>
+    word === other ||
+    (Math.min(word.length, other.length) >= MIN_STEM_LENGTH && (word.startsWith(other) || other.startsWith(word)));
+  return own.length > 1 && own.length === given.length && own.every((word, at) => isSame(word, given[at]));
+}
+
 const mentionsSearch = ({ name, aliases, isSearch }: UiElement): boolean =>
   !!isSearch || [name, ...aliases].flatMap(words).some((word) => ['search', 'find', 'filter'].includes(word));
 
 /** OCR may have missed the item "Copy", so that word must not match "Copy with Headers". */
 const isOcrMenuItem = ({ states, parent }: UiElement): boolean =>
   states.has('read from pixels') && parent?.role === 'popup menu';
+
+const isAtTop = (element: UiElement): boolean =>
+  !!element.frame &&
+  element.frame.width > element.frame.height * 4 &&
+  [element, ...ancestors(element)].every((part) => !part.parent || part.parent.children.slice(0, 2).includes(part));
 
 function ofKind(elements: UiElement[], kind: string | undefined): UiElement[] {
   const roles = kind === undefined ? undefined : KINDS.get(kind);
@@ -265,8 +305,16 @@ function ofKind(elements: UiElement[], kind: string | undefined): UiElement[] {
   const looksLikeOne = (element: UiElement): boolean =>
     (element.role === 'text field' && roles.includes('dropdown') && opens(element)) ||
     (element.role === 'toggle button' && roles.includes('expander') && opens(element)) ||
+    (roles.includes('spin button') && roles.includes('text field') && partsOf(element).length > 0) ||
+    (kind === 'list' && !!element.isNativeSelect) ||
     (element.role === 'checkbox' && kind === 'cell' && element.column !== undefined);
-  return elements.filter((element) => roles.includes(element.role) || looksLikeOne(element));
+  const landmark = roles.includes('sidebar') ? 'sidebar' : roles.includes('header') ? 'top bar' : undefined;
+  const isIt = (element: UiElement): boolean =>
+    roles.includes(element.role) || looksLikeOne(element) || (!!landmark && element.region?.kind === landmark);
+  // A page may have several bars, and its footer one too.
+  return elements.filter(
+    (element) => isIt(element) && (!roles.includes('toolbar') || !roles.includes('header') || isAtTop(element)),
+  );
 }
 
 /** Prefers a button "Save" to a heading "Save", and that to a dialog "Save". */

@@ -4,11 +4,14 @@ import { isListed } from '../tree/listed.js';
 import { isControl } from '../tree/roles.js';
 import { plural, quote } from '../tree/text.js';
 import { describe, title } from './describe.js';
+import { targetLabels } from './grammar.js';
 import { Labels } from './labels.js';
 import { parseRecorded } from './recorded-syntax.js';
 import { match, type ResolveOptions, resolve } from './resolve.js';
 
 const MAX_CANDIDATES = 8;
+const MAX_SUGGESTIONS = 4;
+const MAX_AVAILABLE = 20;
 
 /** The one element that a description matches. Otherwise throws an error that suggests other descriptions. */
 export function findTarget(snapshot: Snapshot, description: string, options: ResolveOptions = {}): UiElement {
@@ -61,9 +64,10 @@ function noMatchError(snapshot: Snapshot, description: string, options: ResolveO
   const { elements, isGuess } = match(snapshot, description, { ...options, guesses: 'any' });
   if (isGuess && elements[0]) return partialLabelError(description, describe(snapshot, elements[0]));
   const usable = (element: UiElement): boolean => isListed(element) && (options.accept?.(element) ?? true);
-  const similar = Labels.of(snapshot).resembling(description).filter(usable);
+  const similar = Labels.of(snapshot).resembling(targetLabels(description)).filter(usable).slice(0, MAX_SUGGESTIONS);
   const controls = snapshot.elements.filter((element) => usable(element) && isControl(element.role));
-  const candidates = similar.length > 0 ? similar : controls;
+  // On a full page, the first few controls are its header's, and no likelier than any others.
+  const candidates = similar.length > 0 ? similar : controls.length > MAX_AVAILABLE ? [] : controls;
   const heading = similar.length > 0 ? ' Similar:' : ' Available:';
   const gaps = snapshot.gaps.map((gap) => ` ${gap}`).join('');
   const [unusable] = options.accept ? resolve(snapshot, description, { exactOnly: true }) : [];

@@ -1,6 +1,7 @@
 import { describe } from '../locator/describe.js';
-import { ancestors, type Snapshot, STATES, type UiElement } from '../tree/element.js';
+import { ancestors, descendants, type Snapshot, STATES, type UiElement } from '../tree/element.js';
 import { isListed } from '../tree/listed.js';
+import type { Role } from '../tree/roles.js';
 import { clip, normalize, plural, quote } from '../tree/text.js';
 
 const MAX_VALUE_LENGTH = 200;
@@ -10,6 +11,8 @@ const MAX_INDENT_DEPTH = 8;
 export interface OutlineOptions {
   /** Keep only elements whose role, name or value contains this text, and show their whole values. */
   query?: string;
+  /** The page before a navigation. The bars that it had too are not listed again. */
+  previous?: Snapshot;
   /** Lines to skip. */
   offset?: number;
   /** The maximum number of characters to print. */
@@ -23,13 +26,46 @@ export interface Outline {
   hasClippedValue: boolean;
 }
 
-/** A row says nothing by itself, but its line shows which cells belong together. */
-const hasLine = (element: UiElement): boolean =>
-  isListed(element) ||
-  (element.role === 'row' && element.children.filter((part) => part.column !== undefined && isListed(part)).length > 1);
+/** A row or a card says nothing by itself, but its line shows what belongs together. */
+function hasLine(element: UiElement): boolean {
+  if (isListed(element)) return true;
+  if (element.region) return descendants(element).some(isListed);
+  const isFilled = (part: UiElement): boolean =>
+    part.column !== undefined && [part, ...descendants(part)].some(isListed);
+  return element.role === 'row' && descendants(element).filter(isFilled).length > 1;
+}
 
-export function outline(snapshot: Snapshot, { query, offset = 0, budget }: OutlineOptions): Outline {
-  const listed = snapshot.elements.filter(hasLine);
+const FRAME_ROLES: Role[] = ['header', 'footer', 'navigation', 'sidebar'];
+const MIN_FOLDED_LINES = 3;
+
+/** The bars around a page that are mostly as on the page before, each with its parts that are the same. */
+function repeatedBars(snapshot: Snapshot, previous: Snapshot): Map<UiElement, UiElement[]> {
+  const isBar = ({ role, region }: UiElement): boolean => FRAME_ROLES.includes(role) || (!!region && !region.title);
+  const barsOf = ({ elements }: Snapshot): UiElement[] =>
+    elements.filter((one) => isBar(one) && !ancestors(one).some(isBar));
+  const partsOf = (bar: UiElement): UiElement[] => descendants(bar).filter(hasLine);
+  const keyOf = ({ role, name, value, states, remark }: UiElement): string =>
+    JSON.stringify([role, name, value, remark, [...states].filter((state) => state !== 'focused')]);
+  const earlier = barsOf(previous).map((bar) => ({ key: keyOf(bar), parts: partsOf(bar).map(keyOf) }));
+  const repeated = new Map<UiElement, UiElement[]>();
+  for (const bar of barsOf(snapshot)) {
+    const parts = partsOf(bar);
+    // With a part more or fewer, leaving the others out would hide which has gone.
+    const twins = earlier.filter((old) => old.key === keyOf(bar) && old.parts.length === parts.length);
+    const [same = []] = twins
+      .map((old) => parts.filter((part, at) => keyOf(part) === old.parts[at]))
+      .sort((a, b) => b.length - a.length);
+    if (same.length >= Math.max(MIN_FOLDED_LINES, parts.length / 2)) repeated.set(bar, same);
+  }
+  return repeated;
+}
+
+export function outline(snapshot: Snapshot, { query, offset = 0, budget, previous }: OutlineOptions): Outline {
+  const repeated = previous ? repeatedBars(snapshot, previous) : new Map<UiElement, UiElement[]>();
+  const folded = new Set([...repeated.values()].flat());
+  const listed = snapshot.elements.filter((element) => hasLine(element) && !folded.has(element));
+  const remarkOn = (element: UiElement): string =>
+    repeated.has(element) ? ` [${plural(repeated.get(element)?.length ?? 0, 'line')} as on the page before]` : '';
   const wanted = normalize(query ?? '');
   // Lines are built lazily, because describing an element means resolving it.
   const builders = wanted
@@ -38,7 +74,7 @@ export function outline(snapshot: Snapshot, { query, offset = 0, budget }: Outli
           normalize(`${role} ${name} ${value} ${identifier}`).includes(wanted),
         )
         .flatMap((element) => [() => line(snapshot, element), ...restOfValue(element)])
-    : listed.map((element) => () => indented(snapshot, element));
+    : listed.map((element) => () => indented(snapshot, element) + remarkOn(element));
   const lines = withinBudget(builders.slice(offset), budget);
   const hasClippedValue = !wanted && listed.slice(offset, offset + lines.length).some(isValueClipped);
   return { lines, total: builders.length, hasClippedValue };

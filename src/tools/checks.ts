@@ -67,6 +67,7 @@ const testAction = defineTool({
       detail: message,
     }));
     change.notes.unshift(...checks.map(({ key, verdict, detail }) => `${verdict} ${key}: ${detail}`));
+    change.notes.push(...(session.driver.requestNotes?.() ?? []));
     const view = actionView(change, step);
     return { ...view, data: { ...view.data, checks } };
   },

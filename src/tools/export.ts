@@ -148,7 +148,10 @@ const exportTest = defineTool({
       enter('running the test');
       const secrets = secretsOf(check.steps, session.unredacted);
       const known: Record<string, string | undefined> = Object.assign(
-        Object.fromEntries(secrets.map((secret, index) => [inputName(index + 1), secret])),
+        {
+          ...session.driver.testEnvironment?.(),
+          ...Object.fromEntries(secrets.map((secret, index) => [inputName(index + 1), secret])),
+        },
         ...launchesIn(check).map((command) => workspace.drivers.apps.environments.lastFor(command)),
       );
       const env = Object.fromEntries(

@@ -6,7 +6,7 @@ import { imageJob } from '../images/images.js';
 import type { Step } from '../ledger/records.js';
 import { title } from '../locator/describe.js';
 import { diff, diffLines } from '../outline/diff.js';
-import { outline, withinBudget } from '../outline/outline.js';
+import { type OutlineOptions, outline, withinBudget } from '../outline/outline.js';
 import type { Session } from '../session/session.js';
 import { isReachable, type Snapshot } from '../tree/element.js';
 import { clip, plural, quote } from '../tree/text.js';
@@ -22,9 +22,9 @@ const MAX_TRAIL_CHANGES = 30;
 /** An observation: the outline, and what it leaves out with the way to reach it. */
 export function observationView(
   snapshot: Snapshot,
-  { query, offset = 0, budget = LISTING_BUDGET }: { query?: string; offset?: number; budget?: number } = {},
+  { query, offset = 0, budget = LISTING_BUDGET, previous }: Partial<OutlineOptions> = {},
 ): Answer {
-  const { lines, total, hasClippedValue } = outline(snapshot, { query, offset, budget });
+  const { lines, total, hasClippedValue } = outline(snapshot, { query, offset, budget, previous });
   const omitted = Math.max(0, total - offset - lines.length);
   const blocked = snapshot.windows.filter((window) => !isReachable(window));
   const follow_up = [
@@ -33,7 +33,7 @@ export function observationView(
     query && `${plural(total, 'line')} for the query ${quote(query)}.`,
     offset > 0 && offset >= total && `There are only ${plural(total, 'line')}.`,
     omitted > 0 &&
-      `${plural(omitted, 'more line')}: observe with offset ${offset + lines.length}, or with a query. They can be targeted as they are.`,
+      `${plural(omitted, 'more line')}: observe${previous ? '' : ` with offset ${offset + lines.length}`}, or with a query. They can be targeted as they are.`,
 
     snapshot.elements.some(({ underOverlay }) => underOverlay) && 'The controls under an overlay are not listed.',
     snapshot.elements.some((element) => !isReachable(element) && !element.underOverlay) &&
@@ -62,12 +62,13 @@ export function performing<Args extends object>(
   };
 }
 
-export function actionView({ summary, method, notes: given, before, after, pixels }: ActionResult, step: Step): Answer {
+export function actionView(result: ActionResult, step: Step): Answer {
+  const { summary, method, notes: given, before, after, pixels } = result;
   step.url = after.url;
   // Where another document has come, everything has changed.
   if (after.url && before.windows[0]?.id !== after.windows[0]?.id) {
     noteInTrail(step, [`${summary}.`, ...given].join('\n'), method, [], 0);
-    const view = observationView(after);
+    const view = observationView(after, { previous: result.left ?? before });
     return {
       ...view,
       message: [`${summary} (${method}).`, ...given].join('\n'),

@@ -62,6 +62,12 @@ export interface UiElement {
   isNativeSelect?: boolean;
   /** Extra text for the outline's brackets, such as a link's address. For display only. */
   remark?: string;
+  /** For a slider or spin button that a page builds itself. */
+  range?: { now?: number; minimum?: number; maximum?: number };
+  /** The button that opens a page's `details`. */
+  isSummary?: boolean;
+  /** What a group looks like, where the page does not say. A card or column is called by its title. */
+  region?: { kind: 'sidebar' | 'top bar' | 'card' | 'column'; title?: string };
   /** For a part of a table's row: the name of its column, which is empty if that has none. */
   column?: string;
   /** A link's URL, relative if it stays on the site. */

@@ -49,13 +49,21 @@ function fieldCaptions(field: UiElement): UiElement[] {
   const over = categoryOf(field.role) === 'edit' ? overlaidText(field) : undefined;
   const direct = unlessOtherCaption(caption(field, 'before'), field);
   if (!over && direct && /[\p{L}\p{N}]/u.test(direct.name)) return [direct];
-  const wrapper = wrapperOf(field);
+  const wrapper = wrapperOf(field) ?? splitCodeOf(field);
   const found = [...new Set([over, wrapper && unlessOtherCaption(caption(wrapper, 'before'), field), direct])].filter(
     (text) => !!text,
   );
   // Text under a field that has a placeholder is a hint or an error.
   const below = found.length === 0 && field.aliases.length === 0 ? textBelow(field) : undefined;
   return below ? [below] : found;
+}
+
+/** For the first box of a code that has one for each character: the group of them all. */
+function splitCodeOf(field: UiElement): UiElement | undefined {
+  const boxes = field.parent?.children ?? [];
+  const isBox = ({ role, frame }: UiElement): boolean =>
+    role === field.role && !!frame && frame.width <= frame.height * 1.6;
+  return boxes.length >= 3 && boxes[0] === field && boxes.every(isBox) ? field.parent : undefined;
 }
 
 /** Undefined if the text is another field's caption: it is under the previous field, or beside the next one. */

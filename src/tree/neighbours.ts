@@ -44,6 +44,24 @@ export function nearest(anchor: UiElement, candidates: UiElement[]): UiElement[]
   return [];
 }
 
+/** The closest candidates straight above or below the anchor, within a few lines. */
+export function nextAlong(anchor: UiElement, candidates: UiElement[], side: 'above' | 'below'): UiElement[] {
+  const { frame } = anchor;
+  const isThere = ({ frame: other }: UiElement): boolean =>
+    !!frame &&
+    !!other &&
+    other.x < right(frame) &&
+    frame.x < right(other) &&
+    gap(frame, other) <= MAX_STACKED_GAP &&
+    (side === 'above' ? bottom(other) <= frame.y + 2 : other.y >= bottom(frame) - 2);
+  const row = rowOf(anchor);
+  // The next row's control belongs to that row.
+  return clearlyClosest(
+    anchor,
+    candidates.filter((other) => isThere(other) && rowOf(other) === row),
+  );
+}
+
 /** A control above or below a background tab belongs to the selected tab, as a toolbar's "Close" does. */
 export function mayBelongTo(anchor: UiElement, candidate: UiElement): boolean {
   if (anchor.role !== 'tab' || anchor.states.has('selected')) return true;

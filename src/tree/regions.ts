@@ -3,7 +3,8 @@ import { ancestors, descendants, isInside, type UiElement } from './element.js';
 import { branchOf, hasOwnText, isLabelText, MAX_CHILDREN, rowOf } from './neighbours.js';
 import { isControl } from './roles.js';
 
-const isHeading = ({ role }: UiElement): boolean => role === 'heading';
+// The summary of an open `details` heads what follows it.
+const isHeading = ({ role, isSummary }: UiElement): boolean => role === 'heading' || !!isSummary;
 const subtree = (element: UiElement): UiElement[] => [element, ...descendants(element)];
 const containsAny = (part: UiElement, pool: Set<UiElement>): boolean => subtree(part).some((other) => pool.has(other));
 const hasOtherText = (part: UiElement, pool: Set<UiElement>): boolean =>
@@ -24,7 +25,23 @@ export function inRegionOf(anchor: UiElement, candidates: UiElement[]): UiElemen
   const contained = (parts: UiElement[]): UiElement[] =>
     parts.flatMap(subtree).filter((other) => pool.has(other) && (heading || rowOf(other) === row));
   if (row) return contained([row]).filter((other) => rowOf(other) === row);
-  return heading ? contained(sectionOf(heading, pool)) : contained(cardOf(anchor, pool));
+  if (heading) return contained(sectionOf(heading, pool));
+  const inCard = contained(cardOf(anchor, pool));
+  return inCard.length > 0 ? inCard : menuAbove(anchor, pool);
+}
+
+/** A comment or a post has its menu in a header line of its own, above its text. */
+function menuAbove(text: UiElement, pool: Set<UiElement>): UiElement[] {
+  const card = boundedAncestors(text).find((ancestor) => containsAny(ancestor, pool));
+  const [header, body, ...more] = card?.children ?? [];
+  const menus = card ? subtree(card).filter((other) => pool.has(other)) : [];
+  const isHeader =
+    header &&
+    body &&
+    more.length === 0 &&
+    subtree(body).includes(text) &&
+    menus.every((menu) => isInside(menu, header));
+  return isHeader && menus.length === 1 && menus[0]?.role === 'menu button' ? menus : [];
 }
 
 function sectionOf(heading: UiElement, pool: Set<UiElement>): UiElement[] {

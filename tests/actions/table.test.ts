@@ -91,6 +91,7 @@ const SAMPLES = {
     [true, {}],
     [{ app: 'notes', args: ['a.txt'] }, { command: { target: 'notes', args: ['a.txt'] } }, [], ['desktop']],
   ],
+  switch_user: [['viewer', { name: 'viewer' }]],
   switch_app: [
     [
       { app: 'notes', args: ['a.txt'] },

@@ -17,7 +17,7 @@ const SHARED_TOOLS = {
 };
 const WEB_TOOLS = {
   start_session:
-    'url! headless viewport_width viewport_height include_observation review_mode goals constraints time_budget_minutes build max_actions resume | D',
+    'url! headless viewport_width viewport_height include_observation review_mode permissions geolocation goals constraints time_budget_minutes build max_actions resume | D',
   observe: 'query offset | R',
   click_what: 'description! button count modifiers accept_dialog | D',
   type_into: 'description! text! accept_dialog | D',

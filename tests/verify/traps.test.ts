@@ -185,13 +185,13 @@ describe.concurrent('a receipt', () => {
     context.expect(await outline()).toContain('Fake');
   });
 
-  test('never leaves a page that asks to stay', async (context) => {
+  test('never leaves a page that asks to stay, and checks in a second tab', async (context) => {
     const { type, claim, outline } = await open(
       context,
       `${FRAME}<input aria-label="Draft" oninput="onbeforeunload = (event) => event.preventDefault()">`,
     );
     await type('Draft', 'precious');
-    context.expect((await claim({ expect: 'present', target_text: 'Inbox' })).data.verdict).toBe('inconclusive');
+    context.expect((await claim({ expect: 'present', target_text: 'Inbox' })).data.verdict).toBe('verified');
     context.expect(await outline()).toContain('"precious"');
   });
 

@@ -31,7 +31,12 @@ export const appendTo = (writer: PlaywrightWriter, field: string, text: string):
 
 export function clickOn(
   locator: string,
-  { button = 'left', count = 1, modifiers }: { button?: string; count?: number; modifiers?: Modifier[] },
+  {
+    button = 'left',
+    count = 1,
+    modifiers,
+    force,
+  }: { button?: string; count?: number; modifiers?: Modifier[]; force?: boolean },
   position?: Point,
 ): string {
   const isDouble = count === 2 && button === 'left';
@@ -40,6 +45,7 @@ export function clickOn(
     ...(count !== 1 && !isDouble && { clickCount: count }),
     ...(modifiers && { modifiers: playwrightModifiers(modifiers) }),
     ...(position && { position }),
+    ...(force && { force }),
   };
   const given = Object.keys(options).length > 0 ? JSON.stringify(options) : '';
   return `await ${locator}.${isDouble ? 'dblclick' : 'click'}(${given});`;

@@ -36,20 +36,36 @@ export interface Locator {
   of?: number;
   /** The source of a pattern for its name or text, where that holds a count or a time. */
   pattern?: string;
+  /** Its value is drawn over it, and takes its clicks. */
+  isUnderValue?: boolean;
   /** Where in it to point, if not at its centre. */
   position?: Point;
 }
 
 /** One input to one element. An action may take several, as filling a form does. */
 export interface RecordedInput {
-  /** `aim` only names an element, as for a drag. With `tabs`, `count` is how many more tabs there are than before. */
-  verb: 'click' | 'fill' | 'keys' | 'append' | 'paste' | 'select' | 'hover' | 'press' | 'aim' | 'tabs';
+  /** `part` types into one part of a date. `aim` only names an element, as for a drag. With `tabs`, `count` is how many more tabs there are than before. */
+  verb:
+    | 'click'
+    | 'fill'
+    | 'keys'
+    | 'append'
+    | 'paste'
+    | 'select'
+    | 'hover'
+    | 'press'
+    | 'slide'
+    | 'part'
+    | 'aim'
+    | 'tabs';
   /** Absent where no selector can reach it, as in a closed shadow root. */
   locator?: Locator;
   value?: string;
   button?: string;
   count?: number;
   modifiers?: Modifier[];
+  /** The element was not in the document until its list was scrolled. */
+  wasUndrawn?: boolean;
   /** Where a drag ended, from the element's centre. */
   offset?: Point;
 }

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Action } from '../../actions/index.js';
 import type { Features } from '../../drivers/capabilities.js';
-import type { Driver, LogEntry, Probe, Screenshot } from '../../drivers/driver.js';
+import type { ActionResult, Driver, LogEntry, Probe, Screenshot } from '../../drivers/driver.js';
 import type { Chain } from '../../locator/chain.js';
 import type { Fields, StepSyntax } from '../../steps/syntax.js';
 import type { Deadline } from '../../system/deadline.js';
@@ -86,7 +86,7 @@ export interface AssertionContext {
   /** Filled in when the tree and the pixels disagree. */
   sources?: { note?: string; corrected?: Snapshot };
   /** For an assertion about what one action changed. */
-  change?: { before: Snapshot; after: Snapshot };
+  change?: Pick<ActionResult, 'before' | 'after' | 'passedMessages'>;
   baselines?: { folder: string; update: boolean; keep(name: string, screenshot: Screenshot): string };
 }
 
@@ -183,7 +183,7 @@ export const passed = (message: string): Result => ({ outcome: 'passed', message
 export const failed = (message: string): Result => ({ outcome: 'failed', message });
 export const inconclusive = (message: string): Result => ({ outcome: 'inconclusive', message });
 
-export function changeIn({ change }: AssertionContext): { before: Snapshot; after: Snapshot } {
+export function changeIn({ change }: AssertionContext): NonNullable<AssertionContext['change']> {
   if (!change) throw new Error('this assertion has to follow an action');
   return change;
 }

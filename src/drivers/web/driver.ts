@@ -2,8 +2,11 @@ import { homedir } from 'node:os';
 import type { BrowserContextOptions } from 'playwright-core';
 import type { Action } from '../../actions/index.js';
 import { PLAYWRIGHT_SPELLING } from '../../actions/shared/chords.js';
+import { optionsFor, type Permissions } from '../../actions/shared/permissions.js';
+import { FIRST_USER } from '../../actions/switch-user.js';
 import { placeKey } from '../../assertions/shared/view-history.js';
 import { title } from '../../locator/describe.js';
+import { CREDENTIALS_VARIABLE, HOW_TO_LOG_IN, loginFrom, maskedLogin, splitLogin } from '../../secrets/http-auth.js';
 import type { FileAccess } from '../../system/app-files.js';
 import type { Deadline } from '../../system/deadline.js';
 import { ArgusError, hasCode } from '../../system/errors.js';
@@ -22,6 +25,7 @@ import type { Browsers } from './browser/browsers.js';
 import { Browsing } from './browser/browsing.js';
 import { findBrowser } from './browser/executable.js';
 import { playwright } from './browser/playwright.js';
+import type { Tab } from './browser/tab.js';
 import { clearClipboard, readClipboard } from './clipboard.js';
 import { failuresIn } from './failed-requests.js';
 import { freshStarts } from './fresh-starts.js';
@@ -29,15 +33,16 @@ import { hiddenPartsOf } from './hidden-parts.js';
 import { readPage, WebActionContext } from './input/context.js';
 import { HANDLERS } from './input/handlers.js';
 import { aimAt, locate } from './input/locate.js';
-import { noteLoaded } from './input/look.js';
+import { goneFrom, noteLoaded } from './input/look.js';
 import { open } from './input/navigation.js';
+import { withPaintedText } from './painted-text.js';
 import { WebPixels } from './pixels.js';
 import { probeOf } from './probe.js';
 import { reportAnswer } from './prompt-answer.js';
 import { beforeInput, type LastInput, waitForSaves } from './saves.js';
 import { beginCapture, type Capture, jpegScreenshotOf, screenshotOf } from './screenshots.js';
 import type { WebSnapshot } from './snapshot.js';
-import { captureState } from './state.js';
+import { captureState, captureUsers, seedStorage } from './state.js';
 import { activityOf, pendingWork, scrollThrough } from './waiting.js';
 
 export const WEB: Capabilities = {
@@ -55,6 +60,15 @@ export const WEB: Capabilities = {
   pointUnit: 'CSS',
 };
 
+export interface WebTarget extends Permissions {
+  url: string;
+  width?: number;
+  height?: number;
+  headless?: boolean;
+}
+
+const MAX_LISTED_REQUESTS = 10;
+
 /** A web app, in a browser context of its own. */
 export class WebDriver implements Api.Driver {
   readonly supports = WEB;
@@ -62,6 +76,9 @@ export class WebDriver implements Api.Driver {
   restarts = 0;
   /** By `scrollThrough`, since the last restart. */
   hasScrolled = false;
+  /** During a check, the session's own tab. If it asks to stay, it is kept, and the check goes on in another. */
+  ownTab: { tab: Tab; isKept: boolean } | undefined;
+  private lastRead: WebSnapshot | undefined;
   /** The last input since a page was opened. */
   private lastInput: LastInput | undefined;
   /** The address that was last asked for, unless input has come since. */
@@ -86,20 +103,22 @@ export class WebDriver implements Api.Driver {
 
   static async open(
     browsers: Browsers,
-    {
-      url,
-      width = 1280,
-      height = 720,
-      headless = true,
-    }: { url: string; width?: number; height?: number; headless?: boolean },
+    { url, width = 1280, height = 720, headless = true, ...permissions }: WebTarget,
     deadline: Deadline,
   ): Promise<WebDriver> {
     const address = addressOf(url, undefined, browsers.settings);
-    const browsing = new Browsing(browsers, headless, { viewport: { width, height } });
+    const { ignoreCertificateErrors, httpCredentials } = browsers.settings;
+    const browsing = new Browsing(browsers, headless, {
+      viewport: { width, height },
+      ...optionsFor(permissions),
+      ...(ignoreCertificateErrors && { ignoreHTTPSErrors: true }),
+    });
+    const login = loginFrom(httpCredentials, address);
+    if (login) await browsing.useLogin(login);
     await open(browsing, address, deadline).catch((error: unknown) =>
       browsing.close().then(() => Promise.reject(error)),
     );
-    return new WebDriver(browsing, address);
+    return new WebDriver(browsing, splitLogin(address).url);
   }
 
   get url(): string {
@@ -129,6 +148,10 @@ export class WebDriver implements Api.Driver {
     return new WebPixels(snapshot, deadline, () => this.snapshot(deadline));
   }
 
+  withPaintedText(snapshot: Snapshot, deadline: Deadline): Promise<Snapshot> {
+    return withPaintedText(snapshot as WebSnapshot, deadline);
+  }
+
   /** Where an element is in the viewport, once it has been scrolled there. */
   async frameOf(description: string, deadline: Deadline): Promise<Rect> {
     const context = new WebActionContext(this.browsing, deadline, NO_OBSERVER, await this.snapshot(deadline));
@@ -152,7 +175,7 @@ export class WebDriver implements Api.Driver {
 
   /** A replay is faster than the agent was, so it must not leave the page before a delayed save. */
   async prepare(deadline: Deadline, next?: Action): Promise<string[]> {
-    if (next?.kind === 'navigate' || next?.kind === 'device') await this.waitForSaves(deadline);
+    if (next && ['navigate', 'device', 'switch_user'].includes(next.kind)) await this.waitForSaves(deadline);
     return [];
   }
 
@@ -160,7 +183,7 @@ export class WebDriver implements Api.Driver {
     const { dialogs, network } = this.browsing;
     const [prepared, tabs] = [dialogs.next, this.browsing.tabs.length];
     this.capture = undefined;
-    this.requested = action.kind === 'navigate' ? this.resolveUrl(action.url) : undefined;
+    this.requested = action.kind === 'navigate' ? splitLogin(this.resolveUrl(action.url)).url : undefined;
     dialogs.answered = undefined;
     this.browsing.settings.requestGuard?.beforeAction(action);
     dialogs.acceptAll = !!action.acceptDialog;
@@ -175,7 +198,7 @@ export class WebDriver implements Api.Driver {
       if (prepared?.accept && !dialogs.next) observer.dialogAccepted?.(prepared.text);
       shown = [result.before, result.after];
       const opened = this.browsing.tabs.length - tabs;
-      if (opened !== 0) observer.recorded?.({ verb: 'tabs', count: opened });
+      if (opened !== 0 && action.kind !== 'switch_user') observer.recorded?.({ verb: 'tabs', count: opened });
       return result;
     } finally {
       reportAnswer(dialogs.answered, shown, observer);
@@ -193,13 +216,30 @@ export class WebDriver implements Api.Driver {
     // Between two fragments of one address, the browser would only jump.
     const isJump = url !== browsing.url && url.includes('#') && url.split('#')[0] === browsing.url?.split('#')[0];
     for (let loads = isJump ? 2 : 1; loads > 0; loads--)
-      await this.perform({ kind: 'navigate', url }, deadline, NO_OBSERVER).catch((error: unknown) => {
+      await this.reload(url, deadline).catch((error: unknown) => {
         // A load that fails has still replaced the page, unless the page asked to stay.
         if (!hasCode(error, 'not_actionable')) this.restarts++;
         throw error;
       });
     this.restarts++;
     this.hasScrolled = false;
+  }
+
+  private async reload(url: string, deadline: Deadline): Promise<unknown> {
+    const { browsing, ownTab } = this;
+    const load = (): Promise<unknown> => this.perform({ kind: 'navigate', url }, deadline, NO_OBSERVER);
+    try {
+      return await load();
+    } catch (error) {
+      if (!ownTab || !browsing.dialogs.wasUnloadDismissed || !browsing.isActive(ownTab.tab)) throw error;
+      const { session } = await captureState(browsing, deadline);
+      browsing.dialogs.takeReports();
+      ownTab.isKept = true;
+      await browsing.newTab(deadline);
+      // A reload would keep it.
+      await seedStorage(browsing, deadline, { url: ownTab.tab.page.url(), local: {}, session });
+      return load();
+    }
   }
 
   async waitForSaves(deadline: Deadline): Promise<string | undefined> {
@@ -244,6 +284,8 @@ export class WebDriver implements Api.Driver {
   /** What is wrong with the document that has just loaded. */
   loadProblems(): string[] {
     const { status = 0, failure } = this.browsing.tab;
+    if (this.browsing.tab.asksToLogIn)
+      return [`The server answered with HTTP 401, and asks for a user name and password. ${HOW_TO_LOG_IN}`];
     if (!failure) return status >= 400 ? [`The server answered with HTTP ${status}.`] : [];
     const cause = isAllowed(failure.url, this.browsing.settings)
       ? failure.cause
@@ -268,6 +310,13 @@ export class WebDriver implements Api.Driver {
     return this.browsing.network.sinceRestart();
   }
 
+  requestNotes(): string[] {
+    const lines = this.browsing.network.causedByLastAction();
+    const more = lines.length > MAX_LISTED_REQUESTS ? [`  and ${lines.length - MAX_LISTED_REQUESTS} more`] : [];
+    const listed = lines.slice(0, MAX_LISTED_REQUESTS).map((line) => `  ${line}`);
+    return lines.length > 0 ? ['Requests:', ...listed, ...more] : ['It caused no request for data.'];
+  }
+
   fileAccess(): FileAccess {
     return { roots: this.browsing.settings.fileRoots, home: homedir() };
   }
@@ -286,9 +335,23 @@ export class WebDriver implements Api.Driver {
 
   async checkpoint(deadline: Deadline): Promise<Api.Checkpoint> {
     // A page that does not answer has no storage to give, and a replay then begins without any.
-    const state = await captureState(this.browsing, deadline).catch(() => undefined);
-    const hasState = state && state.cookies.length + Object.keys({ ...state.local, ...state.session }).length > 0;
-    return { start: { url: this.url }, options: { ...this.browsing.options }, state: hasState ? state : undefined };
+    const { options, login, user } = this.browsing;
+    const state = await captureUsers(this.browsing, deadline).catch(() => undefined);
+    const hasState =
+      state &&
+      (state.indexedDB ||
+        state.others ||
+        state.cookies.length + Object.keys({ ...state.local, ...state.session }).length > 0);
+    const more = { ...(login && { httpCredentials: maskedLogin(login) }), ...(user !== FIRST_USER && { user }) };
+    return { start: { url: this.url }, options: { ...options, ...more }, state: hasState ? state : undefined };
+  }
+
+  testEnvironment(): Record<string, string> {
+    const { login, settings } = this.browsing;
+    return {
+      ...(login && { [CREDENTIALS_VARIABLE]: `${login.username}:${login.password}` }),
+      ...(settings.ignoreCertificateErrors && { ARGUS_IGNORE_CERTIFICATE_ERRORS: '1' }),
+    };
   }
 
   freshStarts(options: Api.FreshStartOptions, deadline: Deadline): Promise<Api.FreshStarts> {
@@ -306,7 +369,7 @@ export class WebDriver implements Api.Driver {
   }
 
   saveDownloadsIn(folder: () => string): void {
-    this.browsing.downloadFolder = folder;
+    this.browsing.downloads.saveIn(folder);
   }
 
   close(): Promise<void> {
@@ -314,6 +377,7 @@ export class WebDriver implements Api.Driver {
   }
 
   private withFailures(snapshot: WebSnapshot): WebSnapshot {
+    this.lastRead = snapshot;
     snapshot.status = snapshot.tab.status;
     snapshot.failures = failuresIn(this.browsing.network.log.entries);
     return snapshot;
@@ -323,6 +387,7 @@ export class WebDriver implements Api.Driver {
     // An agent reloads to see what was saved, and sooner than a person could.
     if (this.lastInput && observer !== NO_OBSERVER && placeKey(this.resolveUrl(url)) === placeKey(this.url))
       await waitForSaves(this.browsing, this.lastInput, deadline, { hasGrace: false });
+    const left = this.lastRead;
     await open(this.browsing, url, deadline);
     this.lastInput = undefined;
     const capture = observer === NO_OBSERVER ? undefined : beginCapture(this.browsing.tab);
@@ -330,7 +395,7 @@ export class WebDriver implements Api.Driver {
     this.capture = capture;
     if (capture) noteLoaded(this.browsing.tab, after);
     const summary = `Opened ${quote(clip(after.url, 300))}`;
-    return { summary, method: 'navigation', notes: this.loadProblems(), before: createSnapshot([]), after };
+    return { summary, method: 'navigation', notes: this.loadProblems(), before: createSnapshot([]), after, left };
   }
 
   private async onPage(action: Action, deadline: Deadline, observer: Api.ActionObserver): Promise<Api.ActionResult> {
@@ -347,7 +412,11 @@ export class WebDriver implements Api.Driver {
       this.capture = context.capture;
       if (this.withFailures(context.now).windows[0]?.id !== before.windows[0]?.id)
         context.notes.push(...this.loadProblems());
-      return context.result(summary);
+      const passedMessages = goneFrom(context.now, context.now.messages ?? []);
+      // Where nothing else has changed, the comparison of the look reports them.
+      if (!context.pixels)
+        context.notes.push(...passedMessages.map((text) => `A message came and went: ${quote(text)}`));
+      return { ...context.result(summary), passedMessages };
     } catch (error) {
       throw await context.explain(error);
     }

@@ -1,8 +1,10 @@
+import { FIRST_USER } from '../../actions/switch-user.js';
 import type { Deadline } from '../../system/deadline.js';
 import type { Driver, FreshStartOptions, FreshStarts } from '../driver.js';
 import { Browsing } from './browser/browsing.js';
 import type { WebDriver } from './driver.js';
-import { type PageState, seedStorage } from './state.js';
+import type { PageState } from './page-state.js';
+import { becomeUser, renewWith } from './state.js';
 
 const CLEAR_CACHE_TIMEOUT_MS = 2000;
 
@@ -15,16 +17,25 @@ export async function freshStarts(
 ): Promise<FreshStarts> {
   if (!from && !clearStorage) return inSameTab(driver, acts);
   if (!from) await driver.waitForSaves(deadline);
-  const { options, state } = (from ?? (await driver.checkpoint(deadline))) as { options?: object; state?: PageState };
-  const { browsers, headless, mocks } = driver.browsing;
+  const begin = (from ?? (await driver.checkpoint(deadline))) as { options?: { user?: string }; state?: PageState };
+  const { state, options: { user = FIRST_USER, ...options } = {} } = begin;
+  const { browsers, headless, mocks, login } = driver.browsing;
   return {
     method: `${from ? 'replay' : 'load'} in a new browser context${clearStorage ? ', with cookies but no storage' : ''}`,
     mocksSuspended: mocks.size,
     async run(inner, work) {
       const browsing = new Browsing(browsers, headless, { ...options, acceptDownloads: false });
       try {
-        await browsing.renew(inner, { cookies: state?.cookies ?? [], origins: [] });
-        if (state && !clearStorage) await seedStorage(browsing, inner, state);
+        browsing.login = login;
+        const others = Object.entries(state?.others ?? {});
+        browsing.signIns = Object.fromEntries(
+          others.map(([name, own]) => [
+            name,
+            clearStorage ? { ...own, local: {}, session: {}, indexedDB: undefined } : own,
+          ]),
+        );
+        await renewWith(browsing, inner, state, !clearStorage);
+        await becomeUser(browsing, inner, user);
         return await work(driverFor(browsing));
       } finally {
         await browsing.close();
@@ -36,6 +47,8 @@ export async function freshStarts(
 /** On the session's own tab, which is what a reload means to an app. */
 function inSameTab(driver: WebDriver, acts = false): FreshStarts {
   const { browsing, url, restarts } = driver;
+  const { user } = browsing;
+  let hasKeptTab = false;
   const mocks = [...browsing.mocks];
   const release = async (): Promise<void> => {
     if (browsing.mocks.size === mocks.length) return;
@@ -59,9 +72,13 @@ function inSameTab(driver: WebDriver, acts = false): FreshStarts {
         tab.cdp.send('Network.clearBrowserCache').catch(() => {}),
       );
       const { viewport } = browsing.options;
+      driver.ownTab = { tab, isKept: false };
       try {
         return await work(driver);
       } finally {
+        hasKeptTab = driver.ownTab.isKept;
+        driver.ownTab = undefined;
+        await browsing.switchUser(user);
         // The next attempt, and then the session, go on in the same tab and at the same size.
         if (browsing.tabs.includes(tab)) {
           await Promise.all(browsing.tabs.flatMap((one) => (tabs.includes(one) ? [] : one.page.close())));
@@ -75,6 +92,11 @@ function inSameTab(driver: WebDriver, acts = false): FreshStarts {
     async restore(deadline) {
       await release();
       if (driver.restarts === restarts) return undefined;
+      if (hasKeptTab)
+        return {
+          note: 'The page asked to stay, so it was checked in a second tab. This one was not reloaded.',
+          isFresh: false,
+        };
       if (driver.url !== url || mocks.length > 0 || acts || driver.hasScrolled) await driver.restart(deadline, { url });
       const note =
         driver.url === url

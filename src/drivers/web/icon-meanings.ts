@@ -11,8 +11,15 @@ const MEANINGS = new Map([
   ['pencil', 'edit'],
 ]);
 
+const SYMBOLS: [RegExp, string[]][] = [
+  [/^bars$/, ['hamburger']],
+  [/^(?:plus|add)$/, ['+']],
+  [/^(?:kebab|ellipsis|dots|three dots|more)(?: horiz\w*| vert\w*| [hv])?$/, ['…', '...', '⋯', '⋮', 'more']],
+];
+
 /** Icon sets name the shape, but users name the purpose. No alias is added if a real label already has that word. */
 export function addIconMeanings({ elements }: Snapshot, hints: ReadonlyMap<UiElement, string>): void {
+  for (const [icon, hint] of hints) icon.aliases.push(...(SYMBOLS.find(([shape]) => shape.test(hint))?.[1] ?? []));
   const icons = [...hints].filter(([element, hint]) => element.name === hint && MEANINGS.has(hint));
   if (icons.length === 0) return;
   const controls = elements.filter((element) => isControl(element.role) && isReachable(element));

@@ -2,7 +2,7 @@
 
 import type { Locator } from '../../actions/shared/recorded-input.js';
 import type { RecordedElement } from '../../locator/recorded-syntax.js';
-import type { Snapshot, State } from '../../tree/element.js';
+import type { Snapshot, State, UiElement } from '../../tree/element.js';
 import type { Point, Rect } from '../../tree/geometry.js';
 import type { Role } from '../../tree/roles.js';
 import type { Activity, HiddenParts } from '../../tree/view-state.js';
@@ -26,6 +26,13 @@ export interface PageNode {
   /** Its type or `autocomplete` says that it holds no secret. */
   ordinary?: boolean;
   valueCut?: boolean;
+  range?: UiElement['range'];
+  placeholder?: string;
+  /** A cell that names a column. */
+  isHeader?: boolean;
+  isSummary?: boolean;
+  /** A group with a border, a shadow or a background of its own. */
+  isBoxed?: boolean;
   states?: State[];
   /** x, y, width and height in the frame's viewport. */
   box: [number, number, number, number];
@@ -56,6 +63,8 @@ export interface PageTree {
 export interface PageSigns extends Required<Pick<Snapshot, 'busy' | 'asksToSignIn' | 'language'>> {
   /** The permissions that the browser has refused since the last read. */
   denied: string[];
+  /** The messages that have come up since the action began, whether or not they still show. */
+  messages: string[];
 }
 
 /** The work that has followed the input to this document, and may be a delayed save. */
@@ -97,6 +106,8 @@ export interface GuardResult {
 export interface Pending {
   /** The page was idle in the first frame of the wait. */
   wasIdle?: boolean;
+  /** The addresses of their scripts, whose requests the browser never reports as finished. */
+  sharedWorkers?: string[];
   requests: number;
   timers: number;
   /** The document is loading, or has `aria-busy` set. */
@@ -112,7 +123,15 @@ export interface FieldState {
 }
 
 export interface LayoutProblem {
-  kind: 'page overflow' | 'off screen' | 'clipped text' | 'small target' | 'covered' | 'broken image';
+  kind:
+    | 'page overflow'
+    | 'off screen'
+    | 'clipped text'
+    | 'squeezed text'
+    | 'out of its container'
+    | 'small target'
+    | 'covered'
+    | 'broken image';
   element: string;
   detail: string;
 }
@@ -164,6 +183,11 @@ export interface PageApi {
   scroll(id: string | null, dx: number, dy: number): { moved: number; share: number };
   /** Scrolls every pane until the document changes. False if none could move. */
   scrollThrough(way: 1 | -1): Promise<boolean>;
+  /** A grid or list says that it has more rows or columns than the document holds. */
+  hasUndrawnItems(): boolean;
+  scrollPositions(action: 'save' | 'restore'): void;
+  /** Whether a press at a point of the viewport would reach this element. */
+  isAt(id: string, at: Point): boolean;
   locatorOf(id: string, recorded?: RecordedElement): Locator | undefined;
   /** If the element is a column's title: the area under it, from its centre. */
   columnBody(id: string, draggedId: string): Rect | undefined;
@@ -184,6 +208,7 @@ export interface PageApi {
   contrastIn(screenshots: string[]): Promise<{ low: number; high: number } | undefined>;
   layout(): LayoutProblem[];
   links(): { url: string; text: string; hasAnchor?: boolean }[];
+  hasDatabases(): Promise<boolean>;
   timings(): Record<string, number>;
   storage(
     kind: 'local' | 'session',

@@ -1,7 +1,7 @@
 // A page's screenshot as a second source. The tree has all of its text but that in canvases and pictures.
 import { inkOf, type Pixels, type Screen } from '../../assertions/shared/pixels/screen.js';
 import { imageJob } from '../../images/images.js';
-import { placedLines, recognizeText } from '../../images/recognition.js';
+import { placedLines, type Recognition, type RecognitionOptions, recognizeText } from '../../images/recognition.js';
 import type { Deadline } from '../../system/deadline.js';
 import type { UiElement } from '../../tree/element.js';
 import {
@@ -16,6 +16,7 @@ import {
   subtract,
   union,
 } from '../../tree/geometry.js';
+import type { Screenshot } from '../driver.js';
 import { isContextLost } from './failures.js';
 import type { Picture } from './page-api.js';
 import { screenshotOf } from './screenshots.js';
@@ -147,15 +148,23 @@ export class WebPixels implements Pixels {
       areas,
       hasExactTree: true,
       placeOf: ({ frame }) => frame && intersection(frame, shot.frame),
-      recognize: async ({ label, region, script }) => {
-        const part = pixelsOf(label ?? region ?? areas.reduce(union), shot);
-        if (!part) return { lines: [], scripts: ['Latin'] };
-        const image = await imageJob('crop', shot.bytes, part);
-        const { lines, scripts } = await recognizeText(image, { isLabel: !!label, script }, this.deadline.signal);
-        return { lines: placedLines(lines, (frame) => fromPixels(shifted(frame, part), shot)), scripts };
-      },
+      recognize: ({ label, region, script }) =>
+        recognizeIn(shot, label ?? region ?? areas.reduce(union), { isLabel: !!label, script }, this.deadline),
     };
   }
+}
+
+/** The text in a part of a screenshot, placed in the viewport. */
+export async function recognizeIn(
+  shot: Screenshot,
+  region: Rect,
+  options: RecognitionOptions,
+  deadline: Deadline,
+): Promise<Recognition> {
+  const part = pixelsOf(region, shot);
+  if (!part) return { lines: [], scripts: ['Latin'] };
+  const { lines, scripts } = await recognizeText(await imageJob('crop', shot.bytes, part), options, deadline.signal);
+  return { lines: placedLines(lines, (frame) => fromPixels(shifted(frame, part), shot)), scripts };
 }
 
 /** Where a frame's content begins in the page's viewport. */

@@ -4,6 +4,10 @@ export interface WebSettings {
   browserPath: string | undefined;
   browserEndpoint: string | undefined;
   unsafe: boolean;
+  ignoreCertificateErrors: boolean;
+  /** user:password, for the origin that a session starts at. */
+  httpCredentials: string | undefined;
+  allowClipboard: boolean;
   fileRoots: string[];
   /** Undefined allows every origin. */
   allowedOrigins: string[] | undefined;

@@ -7,13 +7,15 @@ import { hasCode } from '../../system/errors.js';
 import { createSnapshot, type Snapshot, type UiElement } from '../../tree/element.js';
 import { nameByCaptions } from '../../tree/naming.js';
 import type { SecretFields } from '../../tree/secret-fields.js';
-import { clip, quote, tidy } from '../../tree/text.js';
+import { clip, normalize, quote, tidy } from '../../tree/text.js';
 import { API, type Tab } from './browser/tab.js';
 import { isContextLost } from './failures.js';
 import { addIconMeanings } from './icon-meanings.js';
 import type { PageNode, PageSigns, PageTree } from './page-api.js';
+import { addStructure } from './structure.js';
 
 const MAX_OPTIONS_SHOWN = 12;
+const MAX_PLACEHOLDER_LENGTH = 80;
 const URL_HEAD_LENGTH = 30;
 const URL_TAIL_LENGTH = 49;
 const FRAME_TIMEOUT_MS = 2500;
@@ -28,6 +30,8 @@ export interface Host {
 export interface WebSnapshot extends Snapshot {
   url: string;
   tab: Tab;
+  /** Those that have come up since the action began, whether or not they still show. */
+  messages: string[];
   hosts: Map<UiElement, Host>;
   parts: Map<UiElement, NonNullable<PageNode['parts']>>;
 }
@@ -64,6 +68,10 @@ export async function readSnapshot(
     else nameByHint(element, hint);
   }
   addIconMeanings(snapshot, reader.hints);
+  addStructure(snapshot, reader.marks);
+  for (const [field, placeholder] of reader.placeholders)
+    if (normalize(placeholder) !== normalize(field.name) && /\p{L}/u.test(placeholder))
+      field.remark ??= `placeholder ${quote(clip(placeholder, MAX_PLACEHOLDER_LENGTH))}`;
   secretFields.mark(snapshot, tab.page.url().replace(/[?#].*/, ''));
   const { hosts, parts, texts } = reader;
   const lines = texts.flatMap(linesWithoutSecrets);
@@ -71,7 +79,18 @@ export async function readSnapshot(
   const { asksToSignIn, language } = tree.signs;
   const signs = { busy: reader.signs.flatMap(({ busy }) => busy), asksToSignIn, language };
   for (const { denied } of reader.signs) for (const name of denied) tab.onDenied(name);
-  return { ...snapshot, ...signs, url: tab.failure?.url ?? tab.page.url(), lines, dataVersion, tab, hosts, parts };
+  const messages = reader.signs.flatMap((own) => own.messages);
+  return {
+    ...snapshot,
+    ...signs,
+    messages,
+    url: tab.failure?.url ?? tab.page.url(),
+    lines,
+    dataVersion,
+    tab,
+    hosts,
+    parts,
+  };
 }
 
 /** A code editor draws its content as page text. If it is a secret field, that text and its elements are blanked. */
@@ -100,6 +119,8 @@ class SnapshotReader {
   readonly hosts: WebSnapshot['hosts'] = new Map();
   readonly parts: WebSnapshot['parts'] = new Map();
   readonly hints = new Map<UiElement, string>();
+  readonly marks = { headers: new Set<UiElement>(), boxes: new Set<UiElement>() };
+  readonly placeholders = new Map<UiElement, string>();
   readonly gaps: string[] = [];
   readonly texts: FrameText[] = [];
   readonly signs: PageSigns[] = [];
@@ -145,6 +166,8 @@ class SnapshotReader {
         frame,
         remark: remarkOn(node),
         href: node.href,
+        range: node.range,
+        isSummary: node.isSummary,
         underOverlay: node.underOverlay,
         rightToLeft: node.rtl,
         looksDisabled: node.looksDisabled,
@@ -157,6 +180,9 @@ class SnapshotReader {
       this.hosts.set(element, host);
       text.elements.push(element);
       if (node.drawn) text.editors.set(element, node.drawn);
+      if (node.isHeader) this.marks.headers.add(element);
+      if (node.isBoxed) this.marks.boxes.add(element);
+      if (node.placeholder) this.placeholders.set(element, node.placeholder);
       if (hint) this.hints.set(element, hint);
       if (parts) this.parts.set(element, parts);
       if (parts) aliases.push(...parts.map((part) => part.text));

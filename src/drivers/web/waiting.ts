@@ -67,6 +67,7 @@ export async function waitForWork(
     ).catch((error: unknown) => {
       if (!isContextLost(error)) throw error;
     });
+    tab.forgetRequests(left?.flatMap(({ sharedWorkers = [] }) => sharedWorkers) ?? []);
     const isDone = left && !wasLoading && !tab.isLoading(since) && tab === browsing.tab;
     if (isDone || performance.now() >= end) {
       const total = (key: 'requests' | 'timers'): number => left?.reduce((sum, pending) => sum + pending[key], 0) ?? 0;

@@ -13,7 +13,7 @@ import { PLACEHOLDER } from '../../secrets/redaction.js';
 import type { Point } from '../../tree/geometry.js';
 import type { Role } from '../../tree/roles.js';
 import { Inexpressible, type Inputs, secretsIn } from '../exported-test.js';
-import { DIALOG_HELPER, INPUT_HELPER } from './helpers.js';
+import { DIALOG_HELPER, INPUT_HELPER, SCROLL_HELPER, SLIDE_HELPER } from './helpers.js';
 
 const TAB_TIMEOUT_S = 5;
 
@@ -166,8 +166,13 @@ export class ActionWriter implements PlaywrightWriter {
       ? [`await ${this.code({ frames: locator.frames, calls: rowCalls(locator) })}.hover();`]
       : [];
     const position = locator?.position;
+    const search = options.wasUndrawn ? [`await scrollUntilDrawn(${element});`] : [];
+    if (options.wasUndrawn) this.use(SCROLL_HELPER);
+    if (verb === 'slide') this.use(SLIDE_HELPER);
     const lines: Record<RecordedInput['verb'], () => string[]> = {
-      click: () => [...hover, clickOn(element, options, position)],
+      click: () => [...search, ...hover, clickOn(element, { ...options, force: locator?.isUnderValue }, position)],
+      slide: () => [`await slide(${element}, ${Number(value)});`],
+      part: () => [`await ${element}.focus();`, `await page.keyboard.type(${this.text(value)});`],
       fill: () => [`await ${element}.fill(${this.text(value)});`],
       keys: () => [`await ${element}.press('ControlOrMeta+a');`, `await page.keyboard.type(${this.text(value)});`],
       append: () => appendTo(this, element, value),

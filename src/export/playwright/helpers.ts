@@ -1,5 +1,7 @@
 // The functions at the end of an exported test, apart from those of single actions and assertions.
+
 import { MAX_SIGN_IN_PAGE_LENGTH, SIGN_IN, SIGN_IN_URL, STAND_IN, TROUBLE } from '../../assertions/shared/warnings.js';
+import { CREDENTIALS_VARIABLE } from '../../secrets/http-auth.js';
 
 export const BASE_HELPER = `const sleep = (ms: number): Promise<void> => new Promise((done) => setTimeout(done, ms));
 const pending = new Set<Request>();
@@ -62,6 +64,38 @@ export const INPUT_HELPER = `function input(name: string): string {
   const value = process.env[name];
   if (value === undefined) throw new Error(\`Set \${name}: it is a secret that was typed, and is not in this file.\`);
   return value;
+}
+`;
+
+export const SLIDE_HELPER = `async function slide(slider: Locator, wanted: number): Promise<void> {
+  const distance = async () => wanted - Number(await slider.getAttribute('aria-valuenow'));
+  for (const [more, less] of [['ArrowUp', 'ArrowDown'], ['ArrowRight', 'ArrowLeft'], ['ArrowLeft', 'ArrowRight']])
+    for (let last = Infinity, now = await distance(); now !== 0 && Math.abs(now) < Math.abs(last); [last, now] = [now, await distance()])
+      await slider.press(now > 0 ? more : less);
+  expect(await distance(), 'The slider does not reach its value.').toBeCloseTo(0);
+}
+`;
+
+export const SCROLL_HELPER = `/** A virtual list draws only what is in view. Each pane is crossed from side to side, a view at a time. */
+async function scrollUntilDrawn(target: Locator): Promise<void> {
+  for (let step = 0; step < 1000 && (await target.count()) === 0; step++) {
+    await target.page().evaluate((isFirst) => {
+      for (const pane of document.body.querySelectorAll('*')) {
+        const [left, top] = [pane.scrollLeft, pane.scrollTop];
+        if (isFirst) pane.scrollTo({ left: 0, top: 0, behavior: 'instant' });
+        else pane.scrollBy({ left: pane.clientWidth * 0.8, behavior: 'instant' });
+        if (!isFirst && pane.scrollLeft === left) pane.scrollTo({ left: 0, top: top + pane.clientHeight * 0.8, behavior: 'instant' });
+      }
+    }, step === 0);
+    await sleep(50);
+  }
+}
+`;
+
+export const LOGIN_HELPER = `function httpCredentials(): { username: string; password: string; origin: string } {
+  const [, username, password] = /^([^:]*):(.*)$/s.exec(process.env.${CREDENTIALS_VARIABLE} ?? '') ?? [];
+  if (username === undefined) throw new Error('Set ${CREDENTIALS_VARIABLE} to user:password: the site asks for them.');
+  return { username, password, origin: new URL(BASE_URL).origin };
 }
 `;
 

@@ -1,5 +1,6 @@
 // A verified web finding as a Playwright test that fails while the symptom is there.
 import { describeAction } from '../../actions/index.js';
+import { NOTIFICATIONS_SCRIPT } from '../../actions/shared/permissions.js';
 import { sentenceOf } from '../../assertions/index.js';
 import type { PlaywrightCheck } from '../../assertions/shared/definition.js';
 import { indented, SYMPTOM_KEYWORD } from '../../assertions/shared/playwright.js';
@@ -12,11 +13,20 @@ import {
   isActionStep,
 } from '../../ledger/receipts.js';
 import type { Finding } from '../../ledger/records.js';
+import { CREDENTIALS_VARIABLE } from '../../secrets/http-auth.js';
+import { isHttpsOnLoopback } from '../../system/loopback.js';
 import { capitalized } from '../../tree/text.js';
-import { type ExportedTest, Inexpressible, Inputs, requireNoSetup } from '../exported-test.js';
+import {
+  beginningAs,
+  type ExportedTest,
+  Inexpressible,
+  Inputs,
+  requireNoSetup,
+  type StoredOptions,
+} from '../exported-test.js';
 import { ActionWriter, literal } from './actions.js';
 import { AssertionForm } from './assertions.js';
-import { BASE_HELPER, CLEAR_STORAGE_HELPER } from './helpers.js';
+import { BASE_HELPER, CLEAR_STORAGE_HELPER, LOGIN_HELPER } from './helpers.js';
 
 /** The test gets this annotation once all of its steps have succeeded. */
 export const STEPS_DONE = 'steps done';
@@ -25,8 +35,8 @@ const BASE_TIMEOUT_S = 60;
 const STEP_TIMEOUT_S = 10;
 const ANNOTATE = `test.info().annotations.push({ type: '${STEPS_DONE}' });`;
 const WATCH = 'watch(() => page, (tab) => (page = tab));';
-// A person's browser lets a page copy after a click, but Chromium's headless shell refuses.
-const ALLOW_COPY = "await page.context().grantPermissions(['clipboard-write']).catch(() => {});";
+// A person's browser lets a page copy and paste after a click, but Chromium's headless shell refuses.
+const ALLOW_COPY = "await page.context().grantPermissions(['clipboard-read', 'clipboard-write']).catch(() => {});";
 const OPTIONAL_IMPORTS = {
   'type BrowserContext': /: BrowserContext\b/,
   'type Dialog': /: Dialog\b/,
@@ -62,7 +72,12 @@ class TestFile {
     }
     // Assertions of one kind share their setup.
     const blocks = new Map([...this.forms.values()].map(({ setup = [] }) => [setup.join('\n'), setup]));
-    this.setup = [ALLOW_COPY, ...[...blocks.values()].flat()];
+    const notifies = (check.options as StoredOptions | undefined)?.permissions?.includes('notifications');
+    const grants = [
+      ALLOW_COPY,
+      ...(notifies ? [`await page.context().addInitScript(${literal(NOTIFICATIONS_SCRIPT)});`] : []),
+    ];
+    this.setup = [...grants, ...[...blocks.values()].flat()];
   }
 
   body(start: string): string[] {
@@ -133,7 +148,10 @@ export function playwrightTest({ id, title }: Finding, check: Check, supports: C
   if (!supports.urls || !start) throw new Inexpressible(`Playwright does not drive ${supports.noun}`);
   requireNoSetup(check);
   const { origin } = new URL(check.url ?? start);
-  const file = new TestFile(check, supports, origin);
+  const { user, httpCredentials, ...options } = (check.options ?? {}) as StoredOptions;
+  const file = new TestFile({ ...check, steps: [...beginningAs(user), ...check.steps] }, supports, origin);
+  if (httpCredentials) file.helpers.add(LOGIN_HELPER);
+  const use = { ...options, ...(isHttpsOnLoopback(origin) && { ignoreHTTPSErrors: true }), actionTimeout: 10_000 };
   const body = indented(file.body(start)).join('\n');
   const helpers = [...file.helpers].join('\n');
   const optional = Object.entries(OPTIONAL_IMPORTS).flatMap(([name, use]) => (use.test(helpers) ? name : []));
@@ -143,12 +161,12 @@ ${helpers.includes('readFileSync(') ? "import { readFileSync } from 'node:fs';\n
 
 const BASE_URL = process.env.ARGUS_BASE_URL ?? ${literal(origin === 'null' ? start : origin)};
 
-test.use(${literal({ ...check.options, actionTimeout: 10_000 })});
+test.use(${literal(use)});${httpCredentials ? '\ntest.use({ httpCredentials: httpCredentials() });' : ''}
 
 test(${literal(title)}, async ({ page }) => {
 ${body}
 });
 
 ${helpers}`;
-  return { source, inputs: file.inputs.names };
+  return { source, inputs: [...file.inputs.names, ...(httpCredentials ? [CREDENTIALS_VARIABLE] : [])] };
 }

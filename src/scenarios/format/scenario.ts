@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { z } from 'zod';
 import { ACTION_STEPS, type Action } from '../../actions/index.js';
 import { LAUNCH_FIELDS } from '../../actions/shared/launch-command.js';
+import { PERMISSION_FIELDS } from '../../actions/shared/permissions.js';
 import { ASSERTION_STEPS, type Assertion } from '../../assertions/index.js';
 import type { Capabilities } from '../../drivers/capabilities.js';
 import { capabilitiesOf, type Target } from '../../drivers/factory.js';
@@ -43,6 +44,7 @@ export const TARGETS = {
     url: z.string().trim().min(1).max(8000),
     width: whole(50, 8000).default(1280),
     height: whole(50, 8000).default(720),
+    ...PERMISSION_FIELDS,
   },
   command: {
     command: z.string().trim().min(1),

@@ -5,7 +5,7 @@ import { ArgusError } from '../../system/errors.js';
 import { asText } from '../../system/lenient.js';
 import { button, count, description, hold_ms, key, modifiers, path, text } from '../arguments.js';
 import { defineTool } from '../tool.js';
-import { performing } from '../views.js';
+import { actionView, performing } from '../views.js';
 import { advanced, dialog, inputTool, url } from './shapes.js';
 
 const MAX_FIELDS = 100;
@@ -165,15 +165,15 @@ const testForm = defineTool({
     ...dialog,
   }),
   secrets: ['form_fields'],
-  handler: performing(({ form_fields, submit }) => {
+  async handler({ form_fields, submit, accept_dialog: acceptDialog }, { session, step, deadline }) {
     const fields = Object.entries(form_fields);
-    if (fields.length > 0 && fields.length <= MAX_FIELDS) return { kind: 'form', fields, submit };
-    throw new ArgusError(
-      'invalid_argument',
-      `form_fields must have 1 to ${MAX_FIELDS} entries.`,
-      'Give one such as {"Email": "ada@example.com"}.',
-    );
-  }),
+    if (fields.length === 0 || fields.length > MAX_FIELDS) {
+      const cause = `form_fields must have 1 to ${MAX_FIELDS} entries.`;
+      throw new ArgusError('invalid_argument', cause, 'Give one such as {"Email": "ada@example.com"}.');
+    }
+    const result = await session.perform({ kind: 'form', fields, submit, acceptDialog }, step, deadline);
+    return actionView({ ...result, notes: [...result.notes, ...session.driver.requestNotes()] }, step);
+  },
 });
 
 export const webActionTools = [

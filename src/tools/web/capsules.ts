@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { captureState, type PageState, restoreState } from '../../drivers/web/state.js';
+import type { PageState } from '../../drivers/web/page-state.js';
+import { captureState, restoreState } from '../../drivers/web/state.js';
 import { loadCapsule, saveCapsule } from '../../ledger/capsules.js';
 import { ArgusError } from '../../system/errors.js';
 import { plural, quote } from '../../tree/text.js';
@@ -36,7 +37,7 @@ const save = defineTool({
     });
     const keys = Object.keys(state.local).length + Object.keys(state.session).length;
     return {
-      message: `Saved ${plural(state.cookies.length, 'cookie')} and ${plural(keys, 'storage key')} at ${path}`,
+      message: `Saved ${plural(state.cookies.length, 'cookie')} and ${plural(keys, 'storage key')}${state.indexedDB ? `, with ${plural(state.indexedDB.length, 'database')},` : ''} at ${path}`,
       data: { path },
     };
   },

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PERMISSION_FIELDS } from '../../actions/shared/permissions.js';
 import { WebDriver } from '../../drivers/web/driver.js';
 import { choice } from '../../system/lenient.js';
 import { brief, paging } from '../arguments.js';
@@ -20,13 +21,28 @@ const start = defineTool({
     viewport_height: side.default(720),
     include_observation: z.boolean().default(true),
     review_mode: choice(['exploratory', 'visual', 'regression']).default('exploratory'),
+    permissions: z.array(z.enum(['clipboard', 'geolocation', 'notifications'])).optional(),
+    geolocation: PERMISSION_FIELDS.geolocation,
     ...brief,
   }),
   async handler(
-    { url, headless, viewport_width: width, viewport_height: height, include_observation, ...about },
+    {
+      url,
+      headless,
+      viewport_width: width,
+      viewport_height: height,
+      include_observation,
+      permissions,
+      geolocation,
+      ...about
+    },
     { workspace, deadline },
   ) {
-    const opening = WebDriver.open(workspace.drivers.browsers, { url, headless, width, height }, deadline);
+    const opening = WebDriver.open(
+      workspace.drivers.browsers,
+      { url, headless, width, height, permissions, geolocation },
+      deadline,
+    );
     const { notes, data, view } = await startSession(workspace, opening, about, deadline);
     const driver = await opening;
     const message = [`Session started, at ${width}×${height}.`, ...driver.loadProblems(), ...notes].join('\n');
@@ -42,7 +58,8 @@ const observe = defineTool({
   description:
     'An outline of all that shows on the page and in its frames. Any line works as a description. Actions report their own changes.',
   input: z.object(paging),
-  handler: async (page, { session, deadline }) => observationView(await session.runner.observe(deadline), page),
+  handler: async (page, { session: { driver, runner }, deadline }) =>
+    observationView(await driver.withPaintedText(await runner.observe(deadline), deadline), page),
 });
 
 export const webSessionTools = [start, observe];

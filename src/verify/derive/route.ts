@@ -37,9 +37,11 @@ class Settings {
     this.applied.delete('resize');
   }
 
-  /** The steps that make them what they were at a position. */
-  stepsTo(position: number): ActionStep[] {
-    const made = this.timeline.entries.slice(0, position).filter(isSetting);
+  /** The steps that make them what they were at a position. With `kind`, only that one. */
+  stepsTo(position: number, kind?: Action['kind']): ActionStep[] {
+    const made = this.timeline.entries
+      .slice(0, position)
+      .filter((entry) => isSetting(entry) && (!kind || entry.action.kind === kind));
     const latest = made.filter(
       ({ action }, at) => made.findLastIndex((other) => other.action.kind === action.kind) === at,
     );
@@ -71,7 +73,13 @@ export function routeOf(
   for (const [at, { position, start }] of stops.entries()) {
     const previous = actions[at - 1];
     const isElsewhere = !!start && 'url' in start && !isSamePage(previous?.to, start.url);
-    if (previous && (isElsewhere || timeline.entries.slice(previous.index + 1, position).some(replacesView))) {
+    // Each user has a page of their own, so the switch comes before the load.
+    const switches = settings.stepsTo(position, 'switch_user');
+    steps.push(...switches);
+    if (
+      switches.length > 0 ||
+      (previous && (isElsewhere || timeline.entries.slice(previous.index + 1, position).some(replacesView)))
+    ) {
       steps.push({ action: loadOf(start, stops[at - 1]?.start) });
       if (start && 'target' in start) settings.forgetSize();
     }

@@ -8,6 +8,7 @@ import { isMultiline } from '../../../tree/naming.js';
 import { categoryOf } from '../../../tree/roles.js';
 import { plural, quote } from '../../../tree/text.js';
 import type { KeyedSecret } from '../../keyed-secret.js';
+import { segmentsOf } from '../../segments.js';
 import type { DesktopSnapshot } from '../tree/snapshot.js';
 import type { DesktopActionContext } from './context.js';
 import { focus } from './focus.js';
@@ -15,7 +16,7 @@ import { locate } from './locate.js';
 import { mayBeMasked, reportMasking } from './masking.js';
 import { type OwnTexts, requireNothingLost, wholeContentOf } from './overwriting.js';
 import { confirmTyping, fieldIn } from './read-back.js';
-import { segmentsOf, setSections, setSegments } from './segments.js';
+import { setSections, setSegments } from './segments.js';
 import { choose } from './select.js';
 import { setSlider } from './slider.js';
 

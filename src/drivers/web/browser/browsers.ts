@@ -68,6 +68,8 @@ export class Browsers {
     const options = {
       executablePath,
       headless,
+      // Development servers sign their own certificates. The context's option would cover every host.
+      args: ['--allow-insecure-localhost'],
       timeout: START_TIMEOUT_MS,
       handleSIGINT: false,
       handleSIGTERM: false,

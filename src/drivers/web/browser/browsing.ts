@@ -1,5 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import type { BrowserContext, BrowserContextOptions, Page, Route } from 'playwright-core';
+import { grantsFor, hasOwnClipboard, NOTIFICATIONS_SCRIPT } from '../../../actions/shared/permissions.js';
+import { FIRST_USER } from '../../../actions/switch-user.js';
+import type { Login } from '../../../secrets/http-auth.js';
 import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError } from '../../../system/errors.js';
 import { approvedFile } from '../../../system/file-roots.js';
@@ -9,8 +12,9 @@ import { originBlockingProxy } from '../access.js';
 import { Dialogs } from '../logs/dialogs.js';
 import { Downloads } from '../logs/downloads.js';
 import { ErrorLog } from '../logs/errors.js';
-import { Interferences } from '../logs/interferences.js';
+import { adviceOnRefusal, Interferences } from '../logs/interferences.js';
 import { NetworkLog } from '../logs/network.js';
+import type { PageState } from '../page-state.js';
 import type { WebSettings } from '../settings.js';
 import type { Browsers } from './browsers.js';
 import { PAGE_SCRIPT, Tab } from './tab.js';
@@ -22,8 +26,17 @@ export interface Mock {
 }
 
 const MAX_EVENTS = 20;
+const MAX_USERS = 4;
 
-/** One session's browser context: its tabs, its logs, and what a new context must have to carry on. */
+/** A user's context while another user is the current one. */
+interface Parked {
+  context: BrowserContext;
+  tabs: Tab[];
+  active: Tab | undefined;
+  checksFiles: boolean;
+}
+
+/** One session's browser context, or one for each user: its tabs, its logs, and what a new context must have to carry on. */
 export class Browsing {
   readonly settings: WebSettings;
   readonly errors: ErrorLog;
@@ -35,8 +48,12 @@ export class Browsing {
   readonly mocks = new Map<string, Mock>();
 
   tabs: Tab[] = [];
-  /** Set by the session, once it has a folder. */
-  downloadFolder: () => string = () => '';
+  user = FIRST_USER;
+  login: Login | undefined;
+  hasNotedCertificate = false;
+  readonly parked = new Map<string, Parked>();
+  /** The sign-ins of users who have no context yet. */
+  signIns: Record<string, PageState> = {};
   private active: Tab | undefined;
   private current: BrowserContext | undefined;
   private readonly opening = new WeakMap<Page, Promise<Tab>>();
@@ -55,7 +72,7 @@ export class Browsing {
     this.network = new NetworkLog(this.settings);
     this.interferences = new Interferences(this.settings);
     this.dialogs = new Dialogs(this.settings.maxDialogs);
-    this.downloads = new Downloads(this.settings.maxDownloads, () => this.downloadFolder());
+    this.downloads = new Downloads(this.settings.maxDownloads);
   }
 
   get tab(): Tab {
@@ -69,9 +86,8 @@ export class Browsing {
     return this.current as BrowserContext;
   }
 
-  /** Any other browser shares its clipboard with a person. */
   get hasOwnClipboard(): boolean {
-    return this.headless && !this.settings.browserEndpoint;
+    return hasOwnClipboard(this.headless, this.settings);
   }
 
   /** It stays known after the tab or the browser is gone. */
@@ -85,8 +101,8 @@ export class Browsing {
     const context = await browser.newContext({
       ...this.options,
       storageState,
-      // A person's browser lets a page copy after a click, but the headless shell refuses.
-      permissions: this.hasOwnClipboard ? ['clipboard-write'] : undefined,
+      permissions: grantsFor(this.options, this.headless, this.settings),
+      httpCredentials: this.login,
       proxy: originBlockingProxy(this.settings),
     });
     const old = this.current;
@@ -96,11 +112,36 @@ export class Browsing {
     this.network.watch(context);
     this.interferences.watch(context);
     context.on('dialog', (dialog) => this.interferences.answered(dialog, this.dialogs.answer(dialog)));
-    context.on('page', (page) => void this.adopt(page).catch(() => {}));
+    context.on('page', (page) => void (context === this.current && this.adopt(page).catch(() => {})));
+    if (this.options.permissions?.includes('notifications')) await context.addInitScript(NOTIFICATIONS_SCRIPT);
     await context.addInitScript({ content: PAGE_SCRIPT() });
     await this.settings.requestGuard?.watch(context);
     await this.applyMocks();
     await this.newTab(deadline);
+  }
+
+  async useLogin(login: Login): Promise<void> {
+    for (const secret of [login.password, Buffer.from(`${login.username}:${login.password}`).toString('base64')])
+      this.browsers.onSecret?.(secret);
+    this.login = login;
+    await this.current?.setHTTPCredentials(login);
+  }
+
+  /** Returns false for a new user, who has no context until `renew`. */
+  async switchUser(name: string): Promise<boolean> {
+    if (name === this.user) return true;
+    const next = this.parked.get(name);
+    if (!next && this.parked.size + 1 >= MAX_USERS) {
+      const names = [this.user, ...this.parked.keys()].map(quote).join(', ');
+      throw new ArgusError('invalid_argument', `A session has at most ${MAX_USERS} users.`, `Give one of ${names}.`);
+    }
+    const { current: context, tabs, active, checksFiles } = this;
+    if (context) this.parked.set(this.user, { context, tabs, active, checksFiles });
+    this.parked.delete(name);
+    [this.user, this.current, this.tabs, this.active] = [name, next?.context, next?.tabs ?? [], next?.active];
+    this.checksFiles = !!next?.checksFiles;
+    if (next) await this.applyMocks().catch(() => {});
+    return !!next;
   }
 
   /** Leaves a tab that can load a page, whatever became of the last one. */
@@ -170,7 +211,8 @@ export class Browsing {
 
   async close(): Promise<void> {
     this.tabs = [];
-    await this.current?.close().catch(() => {});
+    const contexts = [this.current, ...[...this.parked.values()].map(({ context }) => context)];
+    await Promise.all(contexts.map((context) => context?.close().catch(() => {})));
   }
 
   private async isFrozen(tab: Tab, deadline: Deadline): Promise<boolean> {
@@ -203,7 +245,10 @@ export class Browsing {
       for (const tab of this.tabs) tab.expect(0);
     });
     const tab = await Tab.open(page);
-    tab.onDenied = (permission) => this.interferences.denied(permission);
+    tab.onDenied = (permission) => {
+      this.interferences.denied(permission);
+      this.addEvent(adviceOnRefusal(permission));
+    };
     page.on('close', () => {
       if (!this.tabs.includes(tab)) return;
       this.tabs = this.tabs.filter((other) => other !== tab);

@@ -24,6 +24,8 @@ const RENDER_BLOCKING = ['document', 'script', 'stylesheet'];
 export class Tab {
   /** The HTTP status of the current document. */
   status: number | undefined;
+  /** That answer asked for HTTP authentication. */
+  asksToLogIn = false;
   hasCrashed = false;
   isFrozen = false;
   /** The newest navigation that failed. */
@@ -61,6 +63,10 @@ export class Tab {
 
   isLoading(since: number): boolean {
     return performance.now() < this.expectedUntil || [...this.loading.values()].some((startedAt) => startedAt >= since);
+  }
+
+  forgetRequests(urls: string[]): void {
+    for (const request of this.loading.keys()) if (urls.includes(request.url())) this.loading.delete(request);
   }
 
   expect(ms: number): void {
@@ -165,7 +171,9 @@ export class Tab {
     });
     page.on('response', (response) => {
       const request = response.request();
-      if (this.isMainDocument(request)) [this.status, this.isStarting] = [response.status(), true];
+      if (!this.isMainDocument(request)) return;
+      [this.status, this.isStarting] = [response.status(), true];
+      this.asksToLogIn = this.status === 401 && /^(?:basic|digest)/i.test(response.headers()['www-authenticate'] ?? '');
     });
     page.on('requestfinished', (request) => loading.delete(request));
     page.on('requestfailed', (request) => {

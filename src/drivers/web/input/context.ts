@@ -40,6 +40,8 @@ export class WebActionContext extends ActionContext<WebSnapshot> {
   /** The page just before the first click or key. */
   baseline: Awaited<Capture> | undefined;
   hasScrolled = false;
+  /** A list had to be scrolled before it drew the target. */
+  hasSearched = false;
   private readonly startedAt = performance.now();
   /** The frames whose work is waited for, beside the main one. */
   private readonly touched = new Set<Host['frame']>();

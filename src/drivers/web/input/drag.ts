@@ -7,6 +7,7 @@ import { bottom, centre, contains, onSameLine, type Point, type Rect, shifted } 
 import { isLabelText } from '../../../tree/neighbours.js';
 import { clip, quote } from '../../../tree/text.js';
 import { locatorFor } from '../probe.js';
+import { waitForWork } from '../waiting.js';
 import type { WebActionContext } from './context.js';
 import { aimAt, locate, reach } from './locate.js';
 import { isInViewport } from './pointer.js';
@@ -17,6 +18,8 @@ const DRAG_THRESHOLD = 6;
 const DROP_DEPTH = 24;
 // A drag presses nothing, so part of a card's text will do.
 const LOOSE = { guesses: 'mild' } as const;
+
+const DROP_WAIT_MS = 300;
 
 const dropPointIn = ({ x, y, width, height }: Rect): Point => ({
   x: Math.round(x + width / 2),
@@ -128,11 +131,19 @@ export async function drag(
   try {
     await send(() => mouse.down());
     await context.deadline.sleep(holdMs ?? DRAG_HOLD_MS);
+    // A busy page handles input before the timer that it set on the press.
+    await send(() => context.tab.page.evaluate('new Promise((done) => setTimeout(done))'));
     await send(() => mouse.move(from.x + DRAG_THRESHOLD, from.y + DRAG_THRESHOLD, { steps: 2 }));
     const to = await destination();
     await send(() => mouse.move(to.x, to.y, { steps: DRAG_STEPS }));
     // The first move over a drop zone only enters it.
     await send(() => mouse.move(to.x, to.y));
+    // A page learns what is under the pointer only as it draws.
+    await waitForWork(context.browsing, context.deadline, {
+      since: performance.now(),
+      timeoutMs: DROP_WAIT_MS,
+      maxTimerMs: 0,
+    });
   } catch (error) {
     mouse.up().catch(() => {});
     throw error;

@@ -1,3 +1,7 @@
+import { title } from '../../../locator/describe.js';
+import { ArgusError } from '../../../system/errors.js';
+import type { UiElement } from '../../../tree/element.js';
+import { plural } from '../../../tree/text.js';
 import { isContextLost } from '../failures.js';
 import type { GuardResult } from '../page-api.js';
 import type { Host } from '../snapshot.js';
@@ -31,4 +35,20 @@ export async function guarded(
     for (const { frame } of hosts) tab.askWithoutWaiting(frame, 'guardResult');
     throw error;
   }
+}
+
+/** Holds back the keys that would reach another element than the one that was last aimed at. */
+export async function guardedKeys(
+  context: WebActionContext,
+  { element, host }: { element: UiElement; host: Host },
+  send: () => Promise<void>,
+): Promise<void> {
+  const guardResult = await guarded(context, host, 'keys', send);
+  if (!guardResult?.stoppedAt) return;
+  context.done.splice(-1, 1, `typed ${plural(guardResult.arrived, 'character')}`);
+  throw new ArgusError(
+    'interrupted',
+    `The page moved the focus away from the ${title(element)}. The remaining keys were held back.`,
+    'Observe. If it is one box for each character, type into each with a call of its own.',
+  );
 }

@@ -11,10 +11,12 @@ import { drag, dragOnto } from './drag.js';
 import { emulateDevice, emulateMedia, resize } from './emulation.js';
 import { drop, upload } from './files.js';
 import { fillForm } from './form.js';
+import { holding } from './modifiers.js';
 import { back, closeTab, switchTab } from './navigation.js';
-import { click, holding, hover, inViewport, scroll } from './pointer.js';
+import { click, hover, inViewport, scroll } from './pointer.js';
 import { select } from './select.js';
 import { keys, pressKey, typeInto } from './typing.js';
+import { switchUser } from './users.js';
 
 export const HANDLERS: Handlers<WebActionContext, KeyedSecret> = {
   click,
@@ -35,6 +37,7 @@ export const HANDLERS: Handlers<WebActionContext, KeyedSecret> = {
   switch_tab: switchTab,
   close_tab: closeTab,
   type_at: typeAt,
+  switch_user: switchUser,
   async click_at(context, action) {
     await clickAt(context, action.at, action);
     return `${clickVerb(action)} at ${formatPoint(action.at)}`;

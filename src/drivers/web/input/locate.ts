@@ -11,6 +11,7 @@ import { normalize, quote } from '../../../tree/text.js';
 import { isContextLost } from '../failures.js';
 import type { Alignment, HitTestResult } from '../page-api.js';
 import type { Host } from '../snapshot.js';
+import { scrollThrough } from '../waiting.js';
 import type { WebActionContext } from './context.js';
 
 // How long a target gets to appear, to be enabled or to be uncovered: on a busy page, and on an idle one.
@@ -80,9 +81,27 @@ export async function locate(
         hasHovered = true;
         if (await hoverOverContext(context, description)) continue;
       }
-      if (!(await autoWait.wait())) throw error;
+      if (await autoWait.wait()) continue;
+      if (error.code !== 'no_match' || !(await scrollUntilDrawn(context, description, options))) throw error;
     }
   }
+}
+
+/** A virtual grid has only what is in view. It is searched once, and for a whole label. */
+async function scrollUntilDrawn(
+  context: WebActionContext,
+  description: string,
+  options: ResolveOptions,
+): Promise<boolean> {
+  const { browsing, deadline, tab } = context;
+  if (context.hasSearched || !(await tab.ask(tab.page.mainFrame(), deadline, 'hasUndrawnItems'))) return false;
+  context.hasSearched = context.hasScrolled = true;
+  const isDrawn = (): boolean => resolve(context.now, description, { ...options, exactOnly: true }).length > 0;
+  await tab.ask(tab.page.mainFrame(), deadline, 'scrollPositions', 'save');
+  await scrollThrough(browsing, deadline, () => context.read().then(isDrawn));
+  if (isDrawn()) context.notes.push('It was not drawn yet, so Argus scrolled until it was.');
+  else await tab.ask(tab.page.mainFrame(), deadline, 'scrollPositions', 'restore').then(() => context.settle());
+  return isDrawn();
 }
 
 /** Some rows create their controls only on hover. */

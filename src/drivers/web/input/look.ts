@@ -2,7 +2,7 @@
 import { isOnlyFocusMoved } from '../../../outline/diff.js';
 import { focusedIn } from '../../../tree/element.js';
 import { categoryOf } from '../../../tree/roles.js';
-import { clip, normalize, quote } from '../../../tree/text.js';
+import { normalize, quote } from '../../../tree/text.js';
 import type { PixelChange } from '../../driver.js';
 import { pixelChange } from '../../pixel-changes.js';
 import type { Tab } from '../browser/tab.js';
@@ -68,11 +68,13 @@ async function passedMessages(context: WebActionContext): Promise<string[]> {
   const texts = await Promise.all(
     [...new Set(now.hosts.values())].map((host) => context.ask(host, 'textsSinceAction')),
   );
+  return goneFrom(now, texts.flat()).map((text) => quote(text));
+}
+
+/** The first few of the texts that no longer show. */
+export function goneFrom({ lines = [], elements }: WebSnapshot, texts: string[]): string[] {
+  if (texts.length === 0) return [];
   const squeezed = (text: string): string => normalize(text).replaceAll(' ', '');
-  const shown = squeezed([...(now.lines ?? []), ...now.elements.map(({ name }) => name)].join(''));
-  return texts
-    .flat()
-    .filter((text) => !shown.includes(squeezed(text)))
-    .slice(0, MAX_MESSAGES)
-    .map((text) => quote(clip(text, 200)));
+  const shown = squeezed([...lines, ...elements.map(({ name }) => name)].join(''));
+  return texts.filter((text) => !shown.includes(squeezed(text))).slice(0, MAX_MESSAGES);
 }

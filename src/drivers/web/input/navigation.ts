@@ -1,6 +1,8 @@
 import type { ActionOf } from '../../../actions/index.js';
+import { HOW_TO_LOG_IN, splitLogin } from '../../../secrets/http-auth.js';
 import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError } from '../../../system/errors.js';
+import { isHttpsOnLoopback } from '../../../system/loopback.js';
 import { clip, quote } from '../../../tree/text.js';
 import { addressOf, isAllowed, outsideOrigins } from '../access.js';
 import type { Browsing } from '../browser/browsing.js';
@@ -15,17 +17,29 @@ const ANSWER_RESERVE_MS = 8000;
 
 /** Opens an address, whatever state the tab or the browser is in, and waits until the page is idle. */
 export async function open(browsing: Browsing, given: string, deadline: Deadline): Promise<void> {
-  const url = addressOf(given, browsing.url, browsing.settings);
-  // The browser sends it on in base64, and a page may repeat it.
-  const { password } = new URL(url);
-  if (password) browsing.browsers.onSecret?.(password);
+  const address = addressOf(given, browsing.url, browsing.settings);
+  const { url, login } = splitLogin(address);
+  // A page may repeat it as it was written.
+  if (login?.password) browsing.browsers.onSecret?.(new URL(address).password);
+  if (login) await browsing.useLogin(login);
   await browsing.recover(deadline);
   if (url.startsWith('file:')) await browsing.checkFileAccess();
   const { page } = browsing.tab;
   // To the browser, the address that it is on with a fragment is a jump, not a load.
   const isReload = url === page.url() && url.includes('#');
   await load(browsing, deadline, url, (options) => (isReload ? page.reload(options) : page.goto(url, options)));
+  if (login && browsing.tab.asksToLogIn) throw wrongLogin(url);
+  if (isHttpsOnLoopback(url) && !browsing.hasNotedCertificate)
+    browsing.addEvent("On loopback the server's certificate is not checked, so a self-signed one is accepted.");
+  browsing.hasNotedCertificate ||= isHttpsOnLoopback(url);
 }
+
+const wrongLogin = (url: string): ArgusError =>
+  new ArgusError(
+    'permission_denied',
+    `${new URL(url).origin} asks for a user name and password, and has not accepted any.`,
+    HOW_TO_LOG_IN,
+  );
 
 export async function load(
   browsing: Browsing,
@@ -54,9 +68,9 @@ export async function load(
     if (!/Download is starting|interrupted by another navigation/.test(String(error)))
       throw loadFailure(browsing, tab, url, error, timeout);
   }
-  const { requests, timers, busy } = await waitForWork(browsing, deadline, { since, timeoutMs: LOAD_SETTLE_MS });
-  if (requests + timers > 0 || busy)
-    browsing.addEvent('The page was still loading when it was read, so more may appear.');
+  // A timer that keeps being set again is an animation or a clock, and brings nothing.
+  const { requests, busy } = await waitForWork(browsing, deadline, { since, timeoutMs: LOAD_SETTLE_MS });
+  if (requests > 0 || busy) browsing.addEvent('The page was still loading when it was read, so more may appear.');
 }
 
 function unlessFatal(error: unknown): false {
@@ -86,6 +100,11 @@ function loadFailure(
       'Check that its server is not stuck, then try again.',
     );
   const cause = /net::\w+/.exec(String(error))?.[0] ?? firstLine(error);
+  if (/INVALID_AUTH_CREDENTIALS/.test(cause)) return wrongLogin(tab.failure?.url ?? url);
+  if (/ERR_CERT_/.test(cause)) {
+    const next = 'If it is a test server, a person can set ARGUS_IGNORE_CERTIFICATE_ERRORS=1.';
+    return new ArgusError('navigation_failed', `${address} has a certificate that is not trusted: ${cause}.`, next);
+  }
   return new ArgusError(
     'navigation_failed',
     `${address} could not be loaded: ${cause}.`,

@@ -1,36 +1,29 @@
-import type { Page } from 'playwright-core';
 import type { ActionOf } from '../../../actions/index.js';
 import { scrollDelta } from '../../../actions/scroll.js';
-import { type Modifier, playwrightModifiers } from '../../../actions/shared/chords.js';
 import { type Clicking, clickVerb } from '../../../actions/shared/fields.js';
 import { describe, title } from '../../../locator/describe.js';
-import { ArgusError } from '../../../system/errors.js';
+import { ArgusError, hasCode } from '../../../system/errors.js';
+import type { UiElement } from '../../../tree/element.js';
 import { contains, type Point } from '../../../tree/geometry.js';
 import { locatorFor } from '../probe.js';
 import type { WebActionContext } from './context.js';
 import { guarded } from './guarded.js';
 import { type Aimed, type LocateOptions, locate, reach } from './locate.js';
+import { holding } from './modifiers.js';
+import { clickPainted } from './painted.js';
 
 const MAX_ATTEMPTS = 4;
 
-export async function holding(
-  { keyboard }: Page,
-  modifiers: Modifier[] | undefined,
-  input: () => Promise<void>,
-): Promise<void> {
-  const keys = playwrightModifiers(modifiers);
-  try {
-    for (const key of keys) await keyboard.down(key);
-    await input();
-  } finally {
-    // The click may have closed the tab.
-    for (const key of keys) await keyboard.up(key).catch(() => {});
-  }
-}
-
 export async function click(context: WebActionContext, action: ActionOf<'click'>): Promise<string> {
   const { target, button, count, modifiers } = action;
-  const element = await locate(context, target);
+  let element: UiElement;
+  try {
+    element = await locate(context, target);
+  } catch (error) {
+    const summary = hasCode(error, 'no_match') && (await clickPainted(context, target, action));
+    if (summary) return summary;
+    throw error;
+  }
   if (!element.parent || element.role === 'dialog')
     throw new ArgusError('not_actionable', `That is the whole ${title(element)}.`, 'Describe something inside it.');
   if (element.isNativeSelect) {
@@ -69,7 +62,14 @@ export async function press(
       ),
     );
     if (!guardResult || (guardResult.arrived === count && (!guardResult.releasedOn || button !== 'left'))) {
-      context.observer.recorded?.({ verb: 'click', locator, button, count, modifiers });
+      context.observer.recorded?.({
+        verb: 'click',
+        locator,
+        button,
+        count,
+        modifiers,
+        wasUndrawn: context.hasSearched || undefined,
+      });
       return description;
     }
     if (guardResult.arrived > 0 || !guardResult.stoppedAt) {

@@ -8,11 +8,15 @@ import { caption } from '../../../tree/neighbours.js';
 import { categoryOf } from '../../../tree/roles.js';
 import { clip, normalize, quote } from '../../../tree/text.js';
 import type { WebActionContext } from './context.js';
-import { locate, reach } from './locate.js';
+import { aimAt, locate, reach } from './locate.js';
 import { press } from './pointer.js';
 import { typeInto } from './typing.js';
 
 const MAX_OPTIONS_NAMED = 30;
+const OPEN_TIMEOUT_MS = 1000;
+const MAX_WHEEL_TURNS = 150;
+const MIN_VIRTUAL_OPTIONS = 5;
+const WHEEL_DELAY_MS = 100;
 
 const isOption = ({ role }: UiElement): boolean => role === 'option' || role === 'menu item';
 
@@ -70,6 +74,8 @@ async function chooseNative(
     (option: (typeof options)[number]) => option.label === value,
     (option: (typeof options)[number]) => normalize(option.label) === normalize(value),
     (option: (typeof options)[number]) => option.value === value,
+    // The last part of a path, as in "Pages | page | Can view page".
+    (option: (typeof options)[number]) => normalize(option.label.split(/ [|›>/] /).at(-1) ?? '') === normalize(value),
   ];
   const [option, ...others] = tests.map((test) => options.filter(test)).find((found) => found.length > 0) ?? [];
   if (!option)
@@ -100,7 +106,13 @@ async function chooseCustom(
   target: string,
   value: string,
 ): Promise<string> {
-  const isOpen = list.role === 'list' || list.states.has('expanded');
+  // Options without a role are known only by coming up, so an open list of them is closed first.
+  const isReopened = list.states.has('expanded') && !context.now.elements.some(isOption);
+  if (isReopened)
+    await context
+      .send('keystrokes', undefined, ({ keyboard }) => keyboard.press('Escape'))
+      .then(() => context.settle());
+  const isOpen = list.role === 'list' || (list.states.has('expanded') && !isReopened);
   const known = new Set(isOpen ? [] : context.now.elements.map(({ id }) => id));
   let checked: [WebActionContext['now'], boolean] | undefined;
   const hasOptions = (): boolean => {
@@ -119,6 +131,10 @@ async function chooseCustom(
   if (!isOpen) {
     await press(context, target, optionsFor(list));
     await context.settle();
+    // A list may begin to fade in only some frames later. A field's may wait for text.
+    const hasOpened = async (): Promise<true | undefined> =>
+      offered().length > 1 || context.settle().then(() => undefined);
+    if (list.role !== 'text field') await context.deadline.poll(OPEN_TIMEOUT_MS, WHEEL_DELAY_MS / 2, hasOpened);
   }
   if (
     list.role === 'text field' &&
@@ -128,14 +144,49 @@ async function chooseCustom(
     await typeInto(context, { kind: 'type', target, text: value });
   try {
     const options = { accept: isOffered, exactOnly: true };
-    const { name } = await locate(context, quote(value), options);
-    await press(context, quote(value), options);
+    const isDrawn = (): boolean => resolve(context.now, quote(value), options).length > 0;
+    await wheelUntil(context, offered, isDrawn);
+    // An option may go on with an explanation in brackets.
+    const [explained, ...others] = isDrawn()
+      ? []
+      : offered().filter(({ name }) => normalize(name).startsWith(`${normalize(value)} (`));
+    const label = quote(explained && others.length === 0 ? explained.name : value);
+    const { name } = await locate(context, label, options);
+    await press(context, label, options);
     return name;
   } catch (error) {
     if (!hasCode(error, 'no_match')) throw error;
     const names = offered().map(({ name }) => name);
     if (!isOpen) await context.send('keystrokes', 'closed it again', ({ keyboard }) => keyboard.press('Escape'));
     throw noSuchOption(list, value, names);
+  }
+}
+
+/** A long list draws only the options in view. Some scroll by script, so it takes the wheel. */
+async function wheelUntil(
+  context: WebActionContext,
+  offered: () => UiElement[],
+  isDrawn: () => boolean,
+): Promise<void> {
+  const shown = (): string =>
+    offered()
+      .map(({ name }) => name)
+      .join('\n');
+  for (const way of [1, -1]) {
+    for (let turn = 0, before = ''; turn < MAX_WHEEL_TURNS && !isDrawn() && shown() !== before; turn++) {
+      const options = offered();
+      const middle = options[options.length >> 1];
+      if (options.length < MIN_VIRTUAL_OPTIONS || !middle?.frame) return;
+      const aim = await aimAt(context, middle.id, context.hostOf(middle), false, ['stay']);
+      if (aim.status !== 'ready') return;
+      const distance = way * middle.frame.height * (options.length - 2);
+      [before, context.hasSearched] = [shown(), true];
+      await context.send('pointer move', undefined, ({ mouse }) => mouse.move(aim.at.x, aim.at.y));
+      await context.send('scroll wheel', undefined, ({ mouse }) => mouse.wheel(0, distance));
+      await context.settle();
+      // The wheel's event is handled a frame or two after it is sent.
+      if (shown() === before) await context.deadline.sleep(WHEEL_DELAY_MS).then(() => context.settle());
+    }
   }
 }
 

@@ -3,6 +3,7 @@ import { type Chord, isBackspace, PLAYWRIGHT_SPELLING, typedCharacter } from '..
 import { describe, title } from '../../../locator/describe.js';
 import { PLACEHOLDER } from '../../../secrets/redaction.js';
 import { ArgusError } from '../../../system/errors.js';
+import { partsOf } from '../../../tree/date-parts.js';
 import { focusedIn, type UiElement } from '../../../tree/element.js';
 import { isMultiline } from '../../../tree/naming.js';
 import { categoryOf } from '../../../tree/roles.js';
@@ -13,8 +14,9 @@ import { isContextLost } from '../failures.js';
 import type { FieldState } from '../page-api.js';
 import type { Host } from '../snapshot.js';
 import type { WebActionContext } from './context.js';
-import { guarded } from './guarded.js';
+import { guardedKeys } from './guarded.js';
 import { type Aimed, aimAt, locate, reach } from './locate.js';
+import { setParts, setSlider } from './widgets.js';
 
 // Masks and autocompletion need each key. Past this length they are not what is being tested.
 const MAX_KEYED_TEXT_LENGTH = 300;
@@ -27,7 +29,8 @@ function piecesOf(secret: string): Set<string> {
   return new Set([secret, ...secret.split('\n').filter((line) => line.trim().length >= MIN_SECRET_LINE_LENGTH)]);
 }
 
-export const isTypable = ({ role }: UiElement): boolean => categoryOf(role) === 'edit' || role === 'slider';
+export const isTypable = (element: UiElement): boolean =>
+  categoryOf(element.role) === 'edit' || element.role === 'slider' || partsOf(element).length > 0;
 
 /** Replaces a field's text, by keys or by a paste, and reads it back. */
 export async function typeInto(
@@ -37,6 +40,13 @@ export async function typeInto(
 ): Promise<string> {
   const aimed = await reach(context, target, { accept: isTypable, typing: true });
   const { element: field } = aimed;
+  const isAriaSlider =
+    field.role === 'slider' && field.range && (await context.ask(aimed.host, 'focus', aimed.id, 'keep')) === 'keys';
+  if (field.role === 'group' || isAriaSlider) {
+    const summary = await (isAriaSlider ? setSlider(context, aimed, given) : setParts(context, field, given));
+    context.observer.notSecret();
+    return summary;
+  }
   let isSecret = field.role === 'password field';
   const whole = given.replace(/\r\n?/g, '\n');
   // A final line break submits a one-line field, so it waits until the text has been read back.
@@ -176,21 +186,6 @@ export async function keys(context: WebActionContext, text: string, isRich = fal
       return /[\n\t]/.test(character) ? keyboard.insertText(character) : keyboard.type(character);
     });
   }
-}
-
-async function guardedKeys(
-  context: WebActionContext,
-  { element, host }: Aimed,
-  send: () => Promise<void>,
-): Promise<void> {
-  const guardResult = await guarded(context, host, 'keys', send);
-  if (!guardResult?.stoppedAt) return;
-  context.done.splice(-1, 1, `typed ${plural(guardResult.arrived, 'character')}`);
-  throw new ArgusError(
-    'interrupted',
-    `The page moved the focus away from the ${title(element)}. The remaining keys were held back.`,
-    'Observe. If it is one box for each character, type into each with a call of its own.',
-  );
 }
 
 async function confirmTyping(

@@ -18,17 +18,20 @@ export class Downloads {
   readonly log: BoundedLog<Downloaded>;
   private count = 0;
 
-  constructor(
-    capacity: number,
-    private readonly folder: () => string,
-  ) {
+  /** The first page may begin a download before the session has a folder. */
+  saveIn: (folder: () => string) => void = () => {};
+  private readonly folder = new Promise<() => string>((known) => {
+    this.saveIn = known;
+  });
+
+  constructor(capacity: number) {
     this.log = new BoundedLog(capacity);
   }
 
   add(download: Download): void {
     const name = download.suggestedFilename();
     const save = async (): Promise<void> => {
-      const folder = this.folder();
+      const folder = (await this.folder)();
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       const path = join(folder, `${++this.count}_${name.replace(/[^\w.-]+/g, '_').slice(-100)}`);
       await download.saveAs(path);

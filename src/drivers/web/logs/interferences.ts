@@ -61,3 +61,10 @@ export class Interferences {
     if (this.byCause.size > MAX_ENTRIES) this.byCause.delete(this.byCause.keys().next().value as string);
   }
 }
+
+/** How to grant what the page script reports as refused, if it can be. */
+export function adviceOnRefusal(refused: string): string {
+  const name = { 'the clipboard': 'clipboard', 'the location': 'geolocation', notifications: 'notifications' }[refused];
+  const grant = `To grant it, call start_session with permissions ["${name}"].`;
+  return `The browser refused the page ${refused}. ${name ? grant : 'Argus cannot grant that.'}`;
+}

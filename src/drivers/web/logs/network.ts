@@ -1,4 +1,6 @@
 import type { BrowserContext, Request } from 'playwright-core';
+import { withoutQueryTokens } from '../../../secrets/redaction.js';
+import { clip } from '../../../tree/text.js';
 import { BoundedLog } from '../../bounded-log.js';
 import type { LoggedRequest } from '../../driver.js';
 import { isAllowed } from '../access.js';
@@ -10,6 +12,7 @@ export interface NetworkEntry {
   method: string;
   url: string;
   type: string;
+  from: 'page' | 'worker' | 'both';
   /** Undefined until it is answered. */
   status?: number;
   failure?: string;
@@ -51,7 +54,19 @@ export class NetworkLog {
 
   watch(context: BrowserContext): void {
     context.on('request', (request) => {
+      // A service worker that passes on the page's request makes one of its own. Either may be reported first.
+      const from = request.serviceWorker() ? 'worker' : 'page';
+      const isTwin = (other: NetworkEntry): boolean =>
+        other.from !== from &&
+        other.from !== 'both' &&
+        other.method === request.method() &&
+        other.url === request.url() &&
+        other.durationMs === undefined &&
+        !other.failure;
+      const twin = context.serviceWorkers().length > 0 && this.log.entries.findLast(isTwin);
+      if (twin) return void this.exchanges.set(request, Object.assign(twin, { from: 'both' }));
       const exchange: NetworkEntry = {
+        from,
         number: ++this.newest,
         method: request.method(),
         url: request.url(),
@@ -80,6 +95,16 @@ export class NetworkLog {
       .filter(({ number }) => number > this.beforeRestart)
       .map((entry) => ({ ...entry, isBlocked: !entry.isMocked && !isAllowed(entry.url, this.settings) }));
     return { entries, hasDropped: entries.length < this.newest - this.beforeRestart };
+  }
+
+  /** The requests for data or documents since the last action began, as lines. */
+  causedByLastAction(): string[] {
+    return this.log.entries
+      .filter(({ number, type }) => number > this.beforeLastAction && WITH_DATA.includes(type))
+      .map(
+        ({ method, url, status, failure }) =>
+          `${method} ${clip(withoutQueryTokens(url), 200)} → ${status ?? failure ?? 'pending'}`,
+      );
   }
 
   update(request: Request, facts: Partial<NetworkEntry>): void {

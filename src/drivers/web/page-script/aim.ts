@@ -18,7 +18,7 @@ import {
 import { nodeOf } from './handles.js';
 import { documentVersion, hasClickListener } from './hooks.js';
 import { iframeSelector, locatorOf } from './locator.js';
-import { labelsOf } from './names.js';
+import { drawnValueOf, labelsOf } from './names.js';
 import { frameOriginOf } from './walk.js';
 
 // Points to try, as fractions of the element's box, centre first.
@@ -43,7 +43,8 @@ export function signatureOf(node: Node): string {
 
 /** The elements that a user clicks to operate this one. */
 function clickTargetsOf(element: HTMLElement): HTMLElement[] {
-  return [editorAround(element) ?? element, ...labelsOf(element)];
+  const thumb = element.matches('[type=range]') && element.offsetWidth <= element.offsetHeight && element.parentElement;
+  return [editorAround(element) ?? element, ...labelsOf(element), ...(thumb ? [thumb] : [])];
 }
 
 /** Whether a click on `hit` goes to the node and to no other control. */
@@ -55,7 +56,10 @@ export function hitsTarget(hit: Element, node: Node): boolean {
     return ancestorsOf(own).includes(hit as HTMLElement) || isShapeUnder(hit, own);
   const targets = isElement(node) ? clickTargetsOf(node) : [own];
   const depth = ancestors.findIndex((ancestor) => targets.includes(ancestor));
-  if (depth < 0) return isCustomBoxOf(hit, node) || isStretchedOver(hit, node);
+  if (depth < 0)
+    return (
+      isCustomBoxOf(hit, node) || (isElement(node) && !!drawnValueOf(node)?.contains(hit)) || isStretchedOver(hit, node)
+    );
   return !ancestors.slice(0, depth).some((ancestor) => ancestor !== node && ancestor.matches(CONTROLS));
 }
 
@@ -123,12 +127,14 @@ export function aim(id: string, alignment: Alignment, typing: boolean, recorded?
     inputTarget = { node, signature: signatureOf(node) };
     const { x, y, width, height } = rectOf(target);
     const [middle] = samplePoints(target);
+    const locator = locatorOf(id, recorded, target, at.x === middle?.x && at.y === middle.y ? undefined : at);
+    if (locator && isElement(node) && drawnValueOf(node)) locator.isUnderValue = true;
     return {
       status: 'ready',
       at: onScreen(at),
       frame: { ...onScreen({ x, y }), width, height },
       version: documentVersion(),
-      locator: locatorOf(id, recorded, target, at.x === middle?.x && at.y === middle.y ? undefined : at),
+      locator,
     };
   };
   let fallback: [Node, Point] | undefined;

@@ -12,6 +12,8 @@ interface Channel {
 // A development server's own socket only ever reloads the page.
 const HOT_RELOAD = /vite-(?:hmr|ping)|webpack[-_]hmr|\/_next\/hmr|livereload|browser-sync|\/ng-cli-ws|sockjs-node/;
 
+/** The addresses of their scripts. */
+export const sharedWorkers = new Set<string>();
 const channels = new Map<EventTarget, Channel>();
 
 function add(target: EventTarget, channel: Channel, endsOn: string[]): void {
@@ -46,7 +48,10 @@ export function watchChannels(): void {
     source.addEventListener('error', () => source.readyState === source.CLOSED && channels.delete(source));
   });
   onConstruct('Worker', (worker) => add(worker, { kind: 'worker' }, []));
-  onConstruct('SharedWorker', ({ port }) => add(port, { kind: 'worker' }, []));
+  onConstruct('SharedWorker', ({ port }, [url]) => {
+    add(port, { kind: 'worker' }, []);
+    sharedWorkers.add(new URL(String(url), document.baseURI).href);
+  });
   const send = (proceed: (args: unknown[]) => unknown, args: unknown[], target: EventTarget): unknown => {
     const channel = channels.get(target);
     if (channel) channel.sentAt = performance.now();

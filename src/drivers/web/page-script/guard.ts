@@ -21,6 +21,7 @@ const MAX_WATCH_MS = 20_000;
 const OPENS_ON_PRESS = '[aria-haspopup], [aria-expanded], [role=combobox], [role=slider], input, textarea, select';
 
 const MAX_BOX_LENGTH = 4;
+const MAX_BOX_ASPECT = 1.6;
 
 /** The other boxes of a split field (such as a one-time code) that received the last keys. */
 export let extraBoxes: HTMLInputElement[] = [];
@@ -99,7 +100,10 @@ function onKey(event: Event, seen: GuardResult): void {
 function isNextBox(box: Element, next: Element): next is HTMLInputElement {
   if (!(box instanceof HTMLInputElement && next instanceof HTMLInputElement)) return false;
   const { maxLength, type, value } = box;
-  if (maxLength < 1 || maxLength > MAX_BOX_LENGTH || value.length < maxLength) return false;
+  // Without a length, only a box with room for about one character counts, beside another like it.
+  const isNarrow = [box, next].every(({ offsetWidth, offsetHeight }) => offsetWidth <= offsetHeight * MAX_BOX_ASPECT);
+  const size = maxLength < 0 && isNarrow ? 1 : maxLength;
+  if (size < 1 || size > MAX_BOX_LENGTH || value.length < size) return false;
   const row = ancestorsOf(box).find((ancestor) => ancestor.contains(next));
   const boxes = [...(row?.querySelectorAll('input') ?? [])];
   return boxes[boxes.indexOf(box) + 1] === next && next.type === type && next.maxLength === maxLength;

@@ -4,15 +4,33 @@ import { centre, contains } from '../../../tree/geometry.js';
 import { isControl } from '../../../tree/roles.js';
 import type { LayoutProblem, PageNode } from '../page-api.js';
 import { hitsTarget } from './aim.js';
-import { allElements, ancestorsOf, describeElement, elementAt, isElement, rectOf, viewport } from './dom.js';
+import { allElements, ancestorsOf, describeElement, elementAt, isElement, isText, rectOf, viewport } from './dom.js';
 import { nodeOf } from './handles.js';
 import { isTruncated } from './inspect.js';
+import { checkVisibility } from './visibility.js';
 import { read } from './walk.js';
 
 // WCAG 2.2, target size (minimum).
 const MIN_TARGET = 24;
+const MAX_SQUEEZED_WIDTH = 8;
+const MAX_CHECKED_CONTROLS = 300;
+const LEAVES_CONTAINER = / px past the \w+ edge of /;
 
 const flatten = (node: PageNode): PageNode[] => [node, ...(node.children?.flatMap(flatten) ?? [])];
+
+/** Its neighbours have left it no width. Text for screen readers has no height either, and is taken out of the flow. */
+function isSqueezed(element: HTMLElement): boolean {
+  if (element.clientWidth > MAX_SQUEEZED_WIDTH || element.clientHeight <= 1 || element.scrollWidth <= MIN_TARGET)
+    return false;
+  const hasOwnText = [...element.childNodes].some((child) => isText(child) && child.data.trim());
+  const isInFlow = !/absolute|fixed/.test(getComputedStyle(element).position);
+  return (
+    hasOwnText &&
+    isInFlow &&
+    (element.parentElement?.clientWidth ?? 0) > MIN_TARGET &&
+    element.checkVisibility({ visibilityProperty: true, opacityProperty: true })
+  );
+}
 
 export function layout(): LayoutProblem[] {
   const view = viewport();
@@ -24,6 +42,7 @@ export function layout(): LayoutProblem[] {
     note('page overflow', undefined, `${scrollWidth} px wide in a viewport of ${view.width}`);
 
   const clippers = new Set<Element>();
+  let checksLeft = MAX_CHECKED_CONTROLS;
   for (const { id, role, states, children } of flatten(read({}).root)) {
     const node = nodeOf(id);
     const ancestors = node ? ancestorsOf(node) : [];
@@ -42,6 +61,8 @@ export function layout(): LayoutProblem[] {
       clippers.add(clipper);
     }
     if (!isControl(role) || !isElement(node) || rect.width <= 1) continue;
+    const { problem } = checksLeft-- > 0 ? checkVisibility([node]) : {};
+    if (problem && LEAVES_CONTAINER.test(problem)) note('out of its container', node, problem);
     // Links in a sentence and the browser's own controls are exempt.
     const isExempt =
       getComputedStyle(node).display === 'inline' ||
@@ -52,6 +73,10 @@ export function layout(): LayoutProblem[] {
     const hit = contains(view, at) && !isInPane ? elementAt(at.x, at.y) : undefined;
     if (hit && !hitsTarget(hit, node) && !ancestors.includes(hit as HTMLElement))
       note('covered', node, `by ${describeElement(hit)}`);
+  }
+  for (const box of allElements().filter(isSqueezed).slice(0, MAX_CHECKED_CONTROLS)) {
+    const { problem, doubt } = checkVisibility([box]);
+    if ((problem ?? doubt) && !clippers.has(box)) note('squeezed text', box, `is ${box.clientWidth} px wide`);
   }
   for (const image of allElements().filter((element) => element instanceof HTMLImageElement)) {
     if (image.currentSrc && image.complete && image.naturalWidth === 0 && image.checkVisibility())

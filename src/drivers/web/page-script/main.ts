@@ -3,12 +3,13 @@
 import { PAGE_API_KEY, type PageApi } from '../page-api.js';
 import { activity, hasParsed, pending, saveWork, settle, watchActivity } from './activity.js';
 import { aim, hitTestFrame } from './aim.js';
-import { watchChannels } from './channels.js';
+import { sharedWorkers, watchChannels } from './channels.js';
 import { columnBody } from './columns.js';
 import { markPurposes } from './commands.js';
 import { contrastIn, paintText } from './contrast.js';
 import { watchWrites } from './data-version.js';
 import { links, storage, timings } from './document.js';
+import { elementAt } from './dom.js';
 import * as editing from './editing.js';
 import { guard, guardResult, installGuard } from './guard.js';
 import { idOf, nodeOf } from './handles.js';
@@ -17,10 +18,10 @@ import { installHooks } from './hooks.js';
 import { inspect } from './inspect.js';
 import { layout } from './layout.js';
 import { iframeSelector, locatorOf, relate } from './locator.js';
-import { forgetTexts, textsSinceAction, watchPassingTexts } from './passing-texts.js';
+import { forgetTexts, messagesSinceAction, textsSinceAction, watchPassingTexts } from './passing-texts.js';
 import { watchPermissions } from './permissions.js';
 import { mayBeUndrawn, pictures, reveal, scrollBack } from './pictures.js';
-import { scroll, scrollThrough } from './scroll.js';
+import { hasUndrawnItems, scroll, scrollPositions, scrollThrough } from './scroll.js';
 import { signsOf } from './signs.js';
 import { checkVisibility } from './visibility.js';
 import { read } from './walk.js';
@@ -32,12 +33,12 @@ const api: PageApi = {
     if (options.mark) forgetTexts();
     const tree = read(options);
     markPurposes(tree.root);
-    return { ...tree, signs: signsOf(tree.text) };
+    return { ...tree, signs: { ...signsOf(tree.text), messages: messagesSinceAction() } };
   },
   activity,
   saveWork,
   hiddenParts,
-  settle,
+  settle: async (...args) => ({ ...(await settle(...args)), sharedWorkers: [...sharedWorkers] }),
   pending,
   hasParsed,
   aim,
@@ -46,6 +47,9 @@ const api: PageApi = {
   guardResult,
   scroll,
   scrollThrough,
+  hasUndrawnItems,
+  scrollPositions,
+  isAt: (id, { x, y }) => elementAt(x, y) === nodeOf(id),
   pictures,
   reveal,
   scrollBack,
@@ -61,6 +65,7 @@ const api: PageApi = {
   layout,
   links,
   timings,
+  hasDatabases: async () => (await indexedDB.databases().catch(() => [])).length > 0,
   storage,
   ...editing,
 };

@@ -20,7 +20,7 @@ const HINTS_BY_TYPE: Record<string, string> = {
 const DEFAULT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Reset' };
 // Classes that say what a control does, as `destroy` or `fa-trash` do and `btn` or `px-2` do not.
 const DESCRIPTIVE_CLASS =
-  /(?:^|\s)(?:(?:icon|fa|bi|mdi|glyphicon|lucide)-(?!solid|regular|fw|lg|btn|button)([a-z-]{3,})|(close|delete|destroy|remove|edit|search|menu|next|prev|previous))(?=\s|$)/;
+  /(?:^|\s)(?:(?:icon|fa|bi|mdi|glyphicon|lucide|octicon|anticon|ti|ri|ph|codicon)-(?!solid|regular|fw|lg|btn|button)([a-z-]{3,})|(close|delete|destroy|remove|edit|search|menu|next|prev|previous))(?=\s|$)/;
 // `DeleteIcon`, `sprite.svg#icon-trash`
 const NAMED_ICON = /(?:^|#)(?:icon-)?([a-z-]{3,}?)(?:-?icon)?$/i;
 const GLYPH_BESIDE_WORDS = /^(?:[\p{So}\p{Co}]\ufe0f?)+ ?(?=\p{L}{2})|(?<=\p{L}{2}) ?(?:[\p{So}\p{Co}]\ufe0f?)+$/gu;
@@ -72,7 +72,12 @@ function nearbyLabel(field: Element): string {
   // Text next to a checkbox often belongs to the row, and does something else when clicked.
   if (field.matches('[type=checkbox], [type=radio]')) return '';
   let box = field.parentElement;
-  for (let depth = 0; box && box !== document.body && depth < MAX_WRAPPING_DEPTH; depth++, box = box.parentElement) {
+  // A slider's role is on its thumb, inside its track.
+  for (
+    let depth = field.role === 'slider' ? -2 : 0;
+    box && box !== document.body && depth < MAX_WRAPPING_DEPTH;
+    depth++, box = box.parentElement
+  ) {
     if (hasMoreChildren(box, MAX_PARTS) || box.querySelectorAll(FIELDS).length > 1) break;
     const [label, ...others] = box.querySelectorAll('label');
     if (label)
@@ -157,7 +162,7 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
     const text = shown.join(' ');
     // An icon-only control is named by its screen reader text.
     const hiddenNames =
-      hasWords(text) || category !== 'press'
+      hasWords(text) || category !== 'press' || node.role === 'menu button'
         ? []
         : [
             textOfNode(element, { hidden: true }),
@@ -196,6 +201,30 @@ export function textIn(field: HTMLElement): string {
   return lines.join('\n').replaceAll('\u00a0', ' ');
 }
 
+/** A dropdown's field may stay empty, while a text beside it in the markup is drawn over it. */
+export function drawnValueOf(field: Element): Element | undefined {
+  if (!(field instanceof HTMLInputElement) || field.role !== 'combobox' || field.value) return undefined;
+  const box = field.getBoundingClientRect();
+  return [field.nextElementSibling, field.parentElement?.nextElementSibling].find((text): text is Element => {
+    const { left, right, top, bottom } = text?.getBoundingClientRect() ?? {};
+    const middle = box.top + box.height / 2;
+    const isOver =
+      left !== undefined &&
+      left <= box.left + 2 &&
+      (right ?? 0) > box.left &&
+      (top ?? 0) < middle &&
+      (bottom ?? 0) > middle;
+    return !!text && isOver && !text.matches(CONTROLS) && !text.querySelector(`${CONTROLS}, legend`);
+  });
+}
+
+function rangeOf({ ariaValueNow, ariaValueMin, ariaValueMax }: Element): PageNode['range'] {
+  const [now, minimum, maximum] = [ariaValueNow, ariaValueMin, ariaValueMax].map((text) =>
+    text && Number.isFinite(Number(text)) ? Number(text) : undefined,
+  );
+  return { now, minimum, maximum };
+}
+
 export function setValueOf(node: PageNode, element: HTMLElement, shown: string[]): void {
   if (element instanceof HTMLSelectElement) {
     node.value = [...element.selectedOptions].map(({ label }) => label).join(', ');
@@ -226,7 +255,12 @@ export function setValueOf(node: PageNode, element: HTMLElement, shown: string[]
     const text =
       declared ??
       (element.matches('progress, meter') ? String((element as HTMLProgressElement).value) : textIn(element));
-    node.value = text.slice(0, MAX_VALUE_LENGTH);
+    const drawn = node.role === 'dropdown' ? drawnValueOf(element) : undefined;
+    node.value =
+      drawn && !/placeholder/i.test(drawn.className) ? tidy(textOfNode(drawn)) : text.slice(0, MAX_VALUE_LENGTH);
+    if (/^(?:slider|spinbutton)$/.test(element.role ?? '') && !node.secure) node.range = rangeOf(element);
+    if (!text)
+      node.placeholder = tidy(element.getAttribute('placeholder') ?? element.ariaPlaceholder ?? '') || undefined;
     if (text.length > MAX_VALUE_LENGTH) node.valueCut = true;
   }
 }

@@ -10,13 +10,21 @@ const MAX_LOOKS = 30;
 // What is typed may be a secret.
 const EDITED = 'input, textarea, select, script, style, [contenteditable], [role=textbox]';
 
+const MESSAGE = '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], .toast, .snackbar';
+const MAX_MESSAGES = 5;
+const MAX_RECORDS = 200;
+
+let isWatching = false;
 let texts = new Set<string>();
+let messages = new Set<string>();
 let looksLeft = 0;
 
 function note(node: Node): void {
   const element = isElement(node) ? node : node.parentElement;
   const { length = 0 } = element?.textContent ?? {};
-  if (!element || length === 0 || length > MAX_LENGTH || looksLeft-- <= 0) return;
+  if (!element || length === 0 || length > MAX_LENGTH) return;
+  const isMessage = !!(element.closest(MESSAGE) ?? element.querySelector(MESSAGE));
+  if (isMessage ? messages.size >= MAX_MESSAGES : looksLeft-- <= 0) return;
   if (
     element.closest(EDITED) ||
     element.querySelector(EDITED) ||
@@ -29,17 +37,19 @@ function note(node: Node): void {
   // biome-ignore lint/performance/useDomNodeTextContent: only visible text may be quoted
   const text = tidy(element.innerText ?? '');
   if (hasWords(text)) texts.add(text);
+  if (hasWords(text) && isMessage) messages.add(text);
 }
 
 export function watchPassingTexts(): void {
   onMutations((records) => {
-    for (const { type, target, addedNodes } of looksLeft > 0 ? records : [])
+    for (const { type, target, addedNodes } of isWatching ? records.slice(0, MAX_RECORDS) : [])
       for (const node of type === 'childList' ? addedNodes : [target]) note(node);
   });
 }
 
 export function forgetTexts(): void {
-  [texts, looksLeft] = [new Set(), MAX_LOOKS];
+  [texts, messages, looksLeft, isWatching] = [new Set(), new Set(), MAX_LOOKS, true];
 }
 
 export const textsSinceAction = (): string[] => [...texts];
+export const messagesSinceAction = (): string[] => [...messages];

@@ -85,11 +85,15 @@ export function roleOf(element: HTMLElement): Role | undefined {
     if (native) return declared === 'switch' ? declared : native;
     return declared === 'dropdown' && element.readOnly ? declared : 'text field';
   }
-  if (element.isContentEditable && !element.parentElement?.isContentEditable) return 'text area';
+  if (element.isContentEditable && !element.parentElement?.isContentEditable)
+    return declared === 'spin button' ? declared : 'text area';
   // The part of a dropdown that only displays its value.
   if (declared === 'text field' && element.ariaReadOnly === 'true' && element.closest('[role=combobox]'))
     return undefined;
   if (element.localName === 'textarea' || element.localName === 'select') return BY_TAG.get(element.localName);
+  // Some libraries give a menu's role to the button that holds it.
+  if (declared === 'popup menu' && element.ariaExpanded && element.ariaHasPopup !== null) return 'menu button';
+  if (declared === 'group' && element.matches('header, footer, nav, aside')) return BY_TAG.get(element.localName);
   const role =
     declared ?? (element.localName === 'a' && element.hasAttribute('href') ? 'link' : BY_TAG.get(element.localName));
   if (role === 'button' && element.getAttribute('aria-haspopup') === 'listbox') return 'dropdown';

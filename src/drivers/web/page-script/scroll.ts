@@ -84,3 +84,22 @@ export async function scrollThrough(direction: 1 | -1): Promise<boolean> {
   }
   return hasMoved;
 }
+
+export function hasUndrawnItems(): boolean {
+  const isMore = (count: string | null, drawn: number): boolean => count === '-1' || Number(count) > drawn;
+  return allElements().some(
+    (element) =>
+      (element.ariaRowCount && isMore(element.ariaRowCount, element.querySelectorAll('[role=row], tr').length)) ||
+      (element.ariaColCount && !element.querySelector(`[aria-colindex="${Number(element.ariaColCount)}"]`)) ||
+      (element.ariaColCount && !element.querySelector('[aria-colindex="1"]')) ||
+      (element.ariaSetSize && isMore(element.ariaSetSize, element.parentElement?.childElementCount ?? 0)),
+  );
+}
+
+let saved: [Element, ScrollToOptions][] = [];
+
+export function scrollPositions(action: 'save' | 'restore'): void {
+  if (action === 'restore') for (const [pane, position] of saved) pane.scrollTo(position);
+  const panes = action === 'save' ? [document.documentElement, ...allElements().filter(scrolls)] : [];
+  saved = panes.map((pane) => [pane, { left: pane.scrollLeft, top: pane.scrollTop, behavior: 'instant' }]);
+}

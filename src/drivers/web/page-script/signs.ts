@@ -65,7 +65,7 @@ function asksToSignIn(text: string): boolean {
   return fields.length === 1 && !!fields[0]?.matches('[type=email], [autocomplete~=username], [autocomplete~=email]');
 }
 
-export const signsOf = (text: string): PageSigns => ({
+export const signsOf = (text: string): Omit<PageSigns, 'messages'> => ({
   busy: busySigns(),
   asksToSignIn: asksToSignIn(text),
   language: document.documentElement?.lang ?? '',

@@ -168,9 +168,13 @@ class Walk {
       const field = node && categoryOf(node.role) === 'edit' ? node : this.editors.get(element);
       if (field && !isOpaque)
         field.drawn = { from, to: this.text.length, ids: field === node ? [] : children.flatMap(textIdsIn) };
-      if (node) this.keep(node, element, flow);
-      else if (children.length > 1 || isBlocker)
-        this.keep({ id: idOf(element), role: 'group', name: '', box: boxOf(rect), children }, element, flow);
+      const isGroup = !node && (children.length > 1 || isBlocker);
+      const kept: PageNode | undefined = isGroup
+        ? { id: idOf(element), role: 'group', name: '', box: boxOf(rect), children }
+        : node;
+      const box = kept ?? children[0];
+      if (box?.role === 'group' && isBoxed(style)) box.isBoxed = true;
+      if (kept) this.keep(kept, element, flow);
       else flow.add(...children);
     }
     this.text += separator;
@@ -240,6 +244,12 @@ class Walk {
     const kept = takesText ? children.flatMap(controlsIn) : children;
     if (kept.length > 0) node.children = kept;
     if (context.isRtl) node.rtl = true;
+    if (element.localName === 'summary') node.isSummary = true;
+    if (
+      role === 'cell' &&
+      element.matches('thead th, th[scope=col], [role=columnheader], tr:first-child:not(:has(> td)) > th')
+    )
+      node.isHeader = true;
     if (role === 'document') node.frameOrigin = frameOriginOf(element);
     if (
       role === 'dialog' &&
@@ -270,7 +280,10 @@ class Walk {
       if (hiding === 'opacity') return isFormOnlyInput(element);
       if (this.addByLabel(element, parent, flow)) return true;
     }
-    if (hiding === 'opacity' && isProxyInput(element)) return false;
+    // An empty date shows its parts only once it has the focus.
+    const isEmptyDate = (): boolean =>
+      !!element.querySelector('[role=spinbutton]') && element.parentElement?.role === 'group';
+    if (hiding === 'opacity' && (isProxyInput(element) || isEmptyDate())) return false;
     if (!showsOnHover(element, hiding)) return hiding !== 'visibility';
     const inside = [...element.querySelectorAll<HTMLElement>('*')].filter(
       (inner) => inner.matches(CONTROLS) || hasClickListener(inner),
@@ -299,7 +312,12 @@ class Walk {
       (candidate) =>
         candidate.checkVisibility({ visibilityProperty: true }) && isVisibleIn(rectOf(candidate), context.clips.flow),
     );
-    const role = roleOf(element);
+    const [role, thumb] = [roleOf(element), element.parentElement];
+    // A drawn thumb has the real slider inside it, clipped to nothing.
+    if (role === 'slider' && thumb && element.checkVisibility() && isVisibleIn(rectOf(thumb), context.clips.flow)) {
+      flow.add(this.node(element, role, rectOf(thumb), context, []));
+      return true;
+    }
     if (!label || !role || role === 'dropdown' || role === 'slider') return false;
     flow.add(this.node(element, role, rectOf(label), context, []));
     return true;
@@ -333,6 +351,11 @@ class Walk {
     );
   }
 }
+
+const isBoxed = (style: CSSStyleDeclaration): boolean =>
+  style.boxShadow !== 'none' ||
+  !/^rgba\(.*, 0\)$/.test(style.backgroundColor) ||
+  (style.borderLeftWidth !== '0px' && style.borderTopWidth !== '0px');
 
 const lettersIn = ({ textContent }: Element): string => (textContent ?? '').replace(/[^\p{L}\p{N}]/gu, '');
 

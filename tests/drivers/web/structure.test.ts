@@ -1,0 +1,114 @@
+// What an outline says about a page's layout, and the descriptions that rest on it.
+import { expect, test } from 'vitest';
+import { sharedServer } from '../../support/site.js';
+
+const open = sharedServer();
+const link = (name, where) => `<a href="#" onclick="say('${name} ${where}')">${name}</a> `;
+const box = 'border: 1px solid; width: 200px; margin: 4px';
+
+test('a top bar, a sidebar, cards and the rows of a table are listed, and can be named', async () => {
+  const card = (name) =>
+    `<div style="${box}"><h3>${name}</h3><p>In stock</p><button onclick="say('${name}')">Buy</button></div>`;
+  const row = (name) => `<tr><td>${name}<td><input type="number" onchange="say('${name} ' + value)"><td>9 €`;
+  const { click, type, outline, received } = await open(`<body style="margin: 0">
+    <div>${link('Projects', 'top')}<button onclick="say('plus')" aria-haspopup="menu" role="menu" aria-expanded="false" aria-label="Create"><svg class="octicon-plus" width="16" height="16"></svg></button></div>
+    <div style="display: flex"><div style="width: 200px; height: 400px">${link('Projects', 'side')}${link('Teams', 'side')}</div>
+    <div style="flex: 1">${card('Lamp')}${card('Desk')}<label>Note <input placeholder="Optional"></label><textarea onfocus="say('area')">First comment</textarea>
+    <table><tr><th>Item<th>Quantity<th>Price${row('Wireless Headphones')}${row('Cable')}</table></div></div>`);
+  const text = await outline();
+  for (const line of [
+    '\n  top bar\n',
+    '\n  sidebar\n',
+    '\n  card "Lamp"\n    heading',
+    '[placeholder "Optional"]',
+    'row near "Cable"',
+    '[column "Price"]',
+  ])
+    expect(text).toContain(line);
+  for (const description of [
+    'Projects in the sidebar',
+    'Projects in the top bar',
+    'the + menu in the top bar',
+    'Buy in card "Desk"',
+  ])
+    await click(description);
+  await type('quantity of Wireless Headphones', '3');
+  await click('text area with First comment');
+  await received('Projects side', 'Projects top', 'plus', 'Desk', 'Wireless Headphones 3', 'area');
+});
+
+test('under a summary, above a list, and a field whose words come in another order', async () => {
+  const filter = (name) =>
+    `<details open><summary>By ${name}</summary><ul><li>${link('Yes', name)}<li>${link('No', name)}</ul></details>`;
+  const picker = (name) =>
+    `<div style="${box}"><input placeholder="Filter" oninput="say('${name}')"><br><select multiple aria-label="${name} rights"><option>Pages | Can view</select></div>`;
+  const { click, type, argus, received } =
+    await open(`${filter('staff')}${filter('activity')}<div style="display: flex">${picker('Free')}${picker('Chosen')}</div>
+    <label>Password confirmation <input type="password" oninput="say('again')"></label>`);
+  await click('Yes under By activity');
+  await type('Filter above Chosen rights list', 'x');
+  await type('Confirm password', 'y');
+  await received('Yes activity', 'Chosen', 'again');
+  expect((await argus.call('type_into', { description: 'Filter below Chosen rights', text: 'x' })).code).toBe(
+    'no_match',
+  );
+  expect((await argus.must('select_into', { description: 'Free rights', value: 'Can view' })).text).toContain(
+    '"Pages | Can view"',
+  );
+});
+
+test('after a navigation, only what has changed in the header is listed again', async () => {
+  const header = (count) =>
+    `<header>${['Home', 'Shop', 'Help'].map((name) => `<a href="/${name}">${name}</a> `).join('')}<a href="/cart">Cart ${count}</a></header>`;
+  const { click, outline } = await open({ '/': `${header(1)}<h1>Start</h1>`, '/Shop': `${header(2)}<h1>Goods</h1>` });
+  expect((await click('Shop')).text).toContain('  header [3 lines as on the page before]\n    link "Cart 2"');
+  expect(await outline()).toContain('link "Help"');
+});
+
+test('a shared worker does not count as still loading', async () => {
+  const { started } = await open({
+    '/': `<h1>Ready</h1><script>new SharedWorker('/worker.js')</script>`,
+    '/worker.js': (response) =>
+      response.writeHead(200, { 'content-type': 'text/javascript' }).end('onconnect = () => {}'),
+  });
+  expect(started.text).not.toContain('still loading');
+});
+
+test('check_layout finds a title with no width and a button that leaves its card', async () => {
+  const { text } =
+    await open(`<div style="${box}; display: flex"><b style="flex: 1; min-width: 0; overflow: hidden; white-space: nowrap">Quarterly report</b>
+    <button style="flex: none; width: 260px">Download</button></div>`);
+  expect(await text('check_layout')).toMatch(/^(?=.*(?:squeezed|clipped) text: b)(?=.*out of its container: button)/s);
+});
+
+test('test_action lists its requests, once each behind a service worker, and a message that has gone again', async () => {
+  const { argus } = await open({
+    '/': `<button onclick="swap()">Swap</button><p id="state"></p><script>
+      navigator.serviceWorker.register('/worker.js');
+      navigator.serviceWorker.oncontrollerchange = () => { state.textContent = 'Offline too'; };
+      async function swap() {
+        const toast = Object.assign(document.createElement('div'), { role: 'alert', textContent: 'Swap refused' });
+        document.body.append(toast);
+        await fetch('/swap', { method: 'POST' });
+        toast.remove();
+        state.textContent = 'Asked';
+      }</script>`,
+    '/swap': (response) => response.writeHead(409).end(),
+    '/worker.js': (response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/javascript' })
+        .end('onactivate = (e) => e.waitUntil(clients.claim()); onfetch = (e) => e.respondWith(fetch(e.request));'),
+  });
+  await argus.must('run_steps', { steps: [{ text_visible: 'Offline too' }] });
+  const { text } = await argus.must('test_action', { target: 'Swap', expect: { toast: 'Swap refused' } });
+  expect(text).toMatch(/MATCH toast.*A message came and went: "Swap refused"/s);
+  expect(text.match(/POST \S+\/swap → 409/g)).toHaveLength(1);
+});
+
+test('a download that the first page begins is kept', async () => {
+  const { text } = await open({
+    '/': `<a href="/report.csv" download id="file">Report</a><script>file.click()</script>`,
+    '/report.csv': (response) => response.writeHead(200, { 'content-type': 'text/csv' }).end('a,b\n'),
+  });
+  await expect.poll(() => text('get_downloads')).toMatch(/downloads\/.*report\.csv/);
+});
