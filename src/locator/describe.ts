@@ -43,7 +43,9 @@ export function describe(snapshot: Snapshot, element: UiElement): string {
   const heading = isControl(element.role) && element.name ? regionTitle(element) : undefined;
   const byHeading = heading && `${title(element)} near ${quote(printedName(heading))}`;
   if (byHeading && resolvesBack(byHeading)) return byHeading;
-  const numbered = `${quoted} #${resolveCached(snapshot, quoted).indexOf(element) + 1}`;
+  // The twin in a closed menu is counted after those that show.
+  const twins = resolveCached(snapshot, quoted);
+  const numbered = `${quoted} #${twins.indexOf(element) + 1 || twins.length + 1}`;
   if (element.name) return numbered;
   const byKind = `${element.role} #${resolveCached(snapshot, element.role).indexOf(element) + 1}`;
   return resolvesBack(byKind) ? byKind : numbered;

@@ -46,6 +46,8 @@ export class Labels {
       const { role, name, value } = element;
       const shown =
         value && (role === 'dropdown' || role === 'cell' || (role === 'text field' && !name)) ? [value] : [];
+      // As in "Title [edit]", where the link is an element of its own.
+      if (role === 'text' && /. ?[[(|]$/.test(name)) shown.push(name.slice(0, -1));
       addLabels(this.byAlias, element, [...element.aliases, ...shown, ...(element.column ? [element.column] : [])]);
       for (const spelling of identifierSpellings(element)) addTo(this.byIdentifier, spelling, element);
     }

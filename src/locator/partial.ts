@@ -12,6 +12,8 @@ const COMMANDS: Role[] = ['button', 'toggle button', 'menu button', 'menu item',
 const CHOICES: Role[] = ['checkbox', 'radio', 'option'];
 const ITEMS: Role[] = ['list item', 'cell', 'option', 'text'];
 
+const unquoted = (label: string): string => normalize(label).replace(/(?<!\p{L})'|'(?!\p{L})/gu, '');
+
 const isLoneCommandWord = (label: string): boolean =>
   !/\s/.test(label.trim()) && (isDestructiveLink(label) || isQuitLabel(label));
 
@@ -60,8 +62,11 @@ export function wholeLabelsOf(element: UiElement): string[] {
 /** Whether `label`, which matched the element, leaves open what a press would do. */
 export function isGuess(label: string, element: UiElement): boolean {
   const labels = wholeLabelsOf(element);
-  if ([...labels, element.value ?? ''].some((own) => normalize(own) === normalize(label))) return false;
+  if ([...labels, element.value ?? ''].some((own) => unquoted(own) === unquoted(label))) return false;
   if (labels.some((own) => isDecorated(own, label))) return false;
+  // It only opens a menu or a list, where the choice is still to be made.
+  const opens = element.states.has('collapsed') && element.role.endsWith('button') && !element.isSummary;
+  if (opens && !isDestructiveLink(element.name) && !hasDrasticWord(element.name)) return false;
   if (mayBeCommand(element)) return !isHarmlessShortening(element.name, label);
   // A menu may be marked up as a plain list, and nobody calls a row by a lone "Cancel".
   if (ITEMS.includes(element.role) && isLoneCommandWord(label)) return true;

@@ -13,12 +13,15 @@ import {
 import { mayBelongTo, nearest, nextAlong, rowOf } from '../tree/neighbours.js';
 import { headingOf, inRegionOf } from '../tree/regions.js';
 import { categoryOf, ITEM_NOUNS, isControl, KINDS } from '../tree/roles.js';
-import { normalize, words } from '../tree/text.js';
+import { words } from '../tree/text.js';
+import { hasNegation } from './destructive.js';
+import { holdsText, isReworded, isUnlabelled } from './fields.js';
 import { parseDescription, type Query, wholeLabelsOnly } from './grammar.js';
 import { isSafeGuess, Labels, printedName } from './labels.js';
 import { isCommand, isGuess } from './partial.js';
 import { findRecorded } from './recorded-match.js';
 import { parseRecorded } from './recorded-syntax.js';
+import { closedTwins, withoutInnerTwins } from './twins.js';
 
 export interface ResolveOptions {
   /** Which elements the caller can use at all, such as fields for typing. */
@@ -29,6 +32,8 @@ export interface ResolveOptions {
   wholeLabel?: boolean;
   /** Accept a disabled element, as for hovering. */
   allowDisabled?: boolean;
+  /** For a click: of several links to one address, the first will do. */
+  mayFollowAny?: boolean;
   /** Also match behind modal dialogs, to explain an error. */
   includeBlocked?: boolean;
   /**
@@ -62,7 +67,6 @@ const PASSES: Pass[] = [
 ];
 // A sentence that merely mentions the label is not what "click Save" means.
 const MIN_CONTENT_COVERAGE = 0.5;
-const MIN_STEM_LENGTH = 5;
 
 // What people call a part of the interface that has no role of its own.
 const REGION_KINDS = new Set(['row', 'item', 'card', 'tile', 'section', 'column', 'panel', 'drawer', 'form']);
@@ -86,6 +90,8 @@ export function match(snapshot: Snapshot, description: string, given: ResolveOpt
     : PASSES.filter(({ target }) => !options.wholeLabel || target !== 'partial');
   const rounds = passes.map((pass): [Pass, Query[]] => [pass, plain]);
   if (!options.exactOnly) rounds.push([EXACT, parses.filter(namesItem)]);
+  if (!options.exactOnly && !options.wholeLabel)
+    rounds.push([EXACT, plain.flatMap((query) => compounds(snapshot, query))]);
   for (const [pass, queries] of rounds) {
     const search = new Search(snapshot, pass, options);
     for (const query of queries) {
@@ -98,6 +104,17 @@ export function match(snapshot: Snapshot, description: string, given: ResolveOpt
     }
   }
   return { elements: [], isGuess: false };
+}
+
+/** "Lamp Buy button" as "Buy button near Lamp", where there are several "Buy" to choose from. */
+function compounds(snapshot: Snapshot, query: Query): Query[] {
+  const { label = '', kind, quoted, near, within } = query;
+  const parts = !kind || quoted || near || within || hasNegation(label) ? [] : label.split(' ');
+  return parts.slice(1).flatMap((_, at) => {
+    const [context, own] = [parts.slice(0, at + 1).join(' '), parts.slice(at + 1).join(' ')];
+    const isRepeated = ofKind(Labels.of(snapshot).named(own), kind).length > 1;
+    return isRepeated ? [{ ...query, label: own, near: { label: context, cost: 0 } }] : [];
+  });
 }
 
 /** What a description means after "in", where a row is also known by its text. Only whole labels count, but for a text. */
@@ -173,7 +190,8 @@ class Search {
       if (target === 'exact' ? found.length > 0 : picked.some(isAllowed)) return picked;
     }
     if (target !== 'otherKind') return undefined;
-    const isMeant = (field: UiElement): boolean => (!!kind && holdsText(field, label)) || isReworded(field, label);
+    const isMeant = (field: UiElement): boolean =>
+      (!!kind && holdsText(field, label)) || isReworded(field, label) || isUnlabelled(field, label, !!kind);
     const fields = this.options.wholeLabel ? [] : usable(ofKind(this.snapshot.elements, kind).filter(isMeant));
     if (fields.length > 0) return pick(fields, query);
     if (!kind) return undefined;
@@ -262,28 +280,10 @@ class Search {
     );
     return ofKind(this.snapshot.elements, kind).filter(
       (container) =>
-        ['row', 'list item', 'dialog', 'alert'].includes(container.role) &&
+        ['row', 'list item', 'dialog', 'alert', 'heading'].includes(container.role) &&
         descendants(container).some((element) => texts.has(element)),
     );
   }
-}
-
-/** People also name a field by what is in it. */
-const holdsText = ({ role, value }: UiElement, label: string): boolean =>
-  categoryOf(role) === 'edit' && !!value && normalize(value) === normalize(label);
-
-/** "Confirm password" for the field "Password confirmation": the same words in another order, or with longer endings. */
-function isReworded({ role, name }: UiElement, label: string): boolean {
-  if (categoryOf(role) !== 'edit') return false;
-  const [own = [], given = []] = [name, label].map((text) =>
-    words(text)
-      .filter((word) => /[\p{L}\p{N}]/u.test(word))
-      .sort(),
-  );
-  const isSame = (word: string, other = ''): boolean =>
-    word === other ||
-    (Math.min(word.length, other.length) >= MIN_STEM_LENGTH && (word.startsWith(other) || other.startsWith(word)));
-  return own.length > 1 && own.length === given.length && own.every((word, at) => isSame(word, given[at]));
 }
 
 const mentionsSearch = ({ name, aliases, isSearch }: UiElement): boolean =>
@@ -306,6 +306,7 @@ function ofKind(elements: UiElement[], kind: string | undefined): UiElement[] {
     (element.role === 'text field' && roles.includes('dropdown') && opens(element)) ||
     (element.role === 'toggle button' && roles.includes('expander') && opens(element)) ||
     (roles.includes('spin button') && roles.includes('text field') && partsOf(element).length > 0) ||
+    (!!element.drawnAs && roles.includes(element.drawnAs)) ||
     (kind === 'list' && !!element.isNativeSelect) ||
     (element.role === 'checkbox' && kind === 'cell' && element.column !== undefined);
   const landmark = roles.includes('sidebar') ? 'sidebar' : roles.includes('header') ? 'top bar' : undefined;
@@ -332,9 +333,12 @@ const withDirection = (ordered: UiElement[]): UiElement[] =>
 function pick(elements: UiElement[], { label, quoted, ordinal }: Query): UiElement[] {
   // A quoted label prefers the exact case, to distinguish a calculator's "e" from its "E".
   const verbatim = quoted ? elements.filter((element) => printedName(element) === label) : [];
-  const pool = verbatim.length > 0 ? verbatim : elements;
-  const ordered = pool.length > 1 ? withDirection(inReadingOrder(pool)) : pool;
+  const all = verbatim.length > 0 ? verbatim : elements;
+  const pool = all.length > 1 && label !== undefined ? withoutInnerTwins(all) : all;
+  const closed = pool.length > 1 ? closedTwins(pool) : [];
+  const shown = pool.filter((element) => !closed.includes(element));
+  const ordered = shown.length > 1 ? withDirection(inReadingOrder(shown)) : shown;
   if (ordinal === undefined) return ordered;
-  const chosen = ordered.at(ordinal > 0 ? ordinal - 1 : ordinal);
+  const chosen = ordinal > 0 ? [...ordered, ...closed][ordinal - 1] : ordered.at(ordinal);
   return chosen ? [chosen] : [];
 }

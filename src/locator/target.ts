@@ -8,6 +8,7 @@ import { targetLabels } from './grammar.js';
 import { Labels } from './labels.js';
 import { parseRecorded } from './recorded-syntax.js';
 import { match, type ResolveOptions, resolve } from './resolve.js';
+import { leadAlike } from './twins.js';
 
 const MAX_CANDIDATES = 8;
 const MAX_SUGGESTIONS = 4;
@@ -19,7 +20,7 @@ export function findTarget(snapshot: Snapshot, description: string, options: Res
   const found = resolve(snapshot, description, options);
   const [element] = found;
   if (!element) throw noMatchError(snapshot, description, options);
-  if (found.length > 1) {
+  if (found.length > 1 && !(options.mayFollowAny && leadAlike(found))) {
     const cause = `${quote(description)} matches ${plural(found.length, 'element')}:`;
     throw listingError(snapshot, found, 'ambiguous', cause, 'Repeat the call with one of these descriptions.');
   }

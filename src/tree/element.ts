@@ -66,6 +66,12 @@ export interface UiElement {
   range?: { now?: number; minimum?: number; maximum?: number };
   /** The button that opens a page's `details`. */
   isSummary?: boolean;
+  /** What a page's link or list is drawn as, where only its class says so. */
+  drawnAs?: 'tab' | 'popup menu';
+  /** It is in a menu that opens on hover, and that is closed. */
+  isInClosedMenu?: boolean;
+  /** For a field without a label: the words of its `name` and `id`. */
+  keywords?: string;
   /** What a group looks like, where the page does not say. A card or column is called by its title. */
   region?: { kind: 'sidebar' | 'top bar' | 'card' | 'column'; title?: string };
   /** For a part of a table's row: the name of its column, which is empty if that has none. */

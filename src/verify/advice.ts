@@ -107,7 +107,9 @@ export function adviceOn(
   const { timeline, chosen, derived } = planner;
   const [checked, now] = [receipt.at_url, timeline.urlAt(timeline.entries.length)];
   const where =
-    checked && !isSamePage(checked, now) ? [`It was checked at ${checked}. at_url names another page.`] : [];
+    checked && !isSamePage(checked, now)
+      ? [`It was checked at ${checked}. For another page, give that as at_url.`]
+      : [];
   if (verdict === 'not_reproduced')
     return planner.hasOwnSteps ? where : [...where, ...seenElsewhere(planner, supports)];
   if (!receipt.basis) return where;

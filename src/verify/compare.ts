@@ -33,7 +33,10 @@ export function hasCarriedOver(first: Attempt, second: Attempt, step: AssertionS
   const choosesTab = lastWrite < 0 && elementOf(first.performed[at] as Performed)?.role === 'tab';
   const [start, restart] = choosesTab ? [first.end, second.end] : [first.before[at], second.before[at]];
   if (choosesTab && first.outcome !== second.outcome) return false;
-  if (!isAlike(readingOf(step, start), readingOf(step, restart))) return true;
+  // A user comes back on the page where the first attempt left them, which the load then replaces.
+  const isLeftAtOnce =
+    lastWrite < 0 && effects[at]?.kind === 'load' && first.performed[at - 1]?.action.kind === 'switch_user';
+  if (!isLeftAtOnce && !isAlike(readingOf(step, start), readingOf(step, restart))) return true;
   const { read, failsOn, failsOnSight } = definitionOf(step.assertion);
   if (lastWrite < 0 && (failsOnSight || !read || first.outcome !== second.outcome)) return false;
   if (first.fingerprint !== second.fingerprint) return true;

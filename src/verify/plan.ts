@@ -243,11 +243,13 @@ export class Planner {
     const data = [...dataFor(timeline, view), ...shownIn(timeline, view)].filter((entry) => !isOwn(entry));
     const groups = [caused.some(isOwn) ? [] : caused, ...data.map((entry) => timeline.groupOf(entry))];
     const needed = this.route.steps.length > 0 ? groups.flat() : [];
-    return withDependencies(
-      timeline,
-      [...prerequisitesOf(timeline, position), ...needed, ...saveAfter(timeline, needed)],
-      [],
-    );
+    const own = withDependencies(timeline, [...needed, ...saveAfter(timeline, needed)], []);
+    const users = [
+      ...[position, ...own.map(({ index }) => index)].map((at) => timeline.userAt(at)),
+      ...actions.flatMap((action) => (action.kind === 'switch_user' ? action.name : [])),
+    ];
+    const signIns = prerequisitesOf(timeline, position).filter(({ index }) => users.includes(timeline.userAt(index)));
+    return withDependencies(timeline, [...signIns, ...own], []);
   }
 
   private replayed(url: string | undefined): Route {

@@ -47,7 +47,7 @@ export async function freshStarts(
 /** On the session's own tab, which is what a reload means to an app. */
 function inSameTab(driver: WebDriver, acts = false): FreshStarts {
   const { browsing, url, restarts } = driver;
-  const { user } = browsing;
+  const [{ user }, others] = [browsing, [...browsing.parked.keys()]];
   let hasKeptTab = false;
   const mocks = [...browsing.mocks];
   const release = async (): Promise<void> => {
@@ -79,6 +79,8 @@ function inSameTab(driver: WebDriver, acts = false): FreshStarts {
         hasKeptTab = driver.ownTab.isKept;
         driver.ownTab = undefined;
         await browsing.switchUser(user);
+        // A user that the steps made has to begin signed out in the next attempt too.
+        await browsing.keepUsers(others);
         // The next attempt, and then the session, go on in the same tab and at the same size.
         if (browsing.tabs.includes(tab)) {
           await Promise.all(browsing.tabs.flatMap((one) => (tabs.includes(one) ? [] : one.page.close())));

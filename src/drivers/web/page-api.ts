@@ -31,6 +31,9 @@ export interface PageNode {
   /** A cell that names a column. */
   isHeader?: boolean;
   isSummary?: boolean;
+  drawnAs?: 'tab' | 'popup menu';
+  isInClosedMenu?: boolean;
+  keywords?: string;
   /** A group with a border, a shadow or a background of its own. */
   isBoxed?: boolean;
   states?: State[];

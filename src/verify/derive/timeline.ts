@@ -1,13 +1,16 @@
 // A session's history up to a claim, as actions and the moments between them.
 import { definitionOf, typedIn, typesText } from '../../actions/index.js';
+import { FIRST_USER } from '../../actions/switch-user.js';
 import type { Moment } from '../../assertions/shared/definition.js';
 import { placeKey } from '../../assertions/shared/view-history.js';
 import { describe } from '../../locator/describe.js';
 import { isDestructiveLabel, isDestructiveLink } from '../../locator/destructive.js';
+import { isSubmitLabel } from '../../locator/harmless.js';
 import { type Effect, effectOf, elementOf, hasMoved, targetOf } from '../../runner/effect.js';
 import type { HistoryEntry } from '../../session/history.js';
 import type { Snapshot, UiElement } from '../../tree/element.js';
 import { hasModal } from '../../tree/element.js';
+import { categoryOf } from '../../tree/roles.js';
 import { selectedTabs, tabLeft } from './tabs.js';
 
 const MAX_ACTIONS_BEFORE = 50;
@@ -117,12 +120,37 @@ export class Timeline {
     const group = [...earlier.slice(earlier.findLastIndex((other) => !isOwn(other) && !opens(other)) + 1), entry];
     for (const next of this.entries.slice(entry.index + 1)) {
       const last = group.at(-1) as Entry;
-      if (replacesView(last) || next.kind === 'load') break;
+      const isUnsent = last.kind === 'command' && this.leavesUnsent(last, group);
+      if ((replacesView(last) && !isUnsent) || next.kind === 'load') break;
       if (!isChange(next)) continue;
-      if (!(hasModal(last.after) && hasModal(next.before)) && !(last.kind === 'edit' && commits(next, group))) break;
+      if (
+        !isUnsent &&
+        !(hasModal(last.after) && hasModal(next.before)) &&
+        !(last.kind === 'edit' && commits(next, group))
+      )
+        break;
       group.push(next);
     }
     return group;
+  }
+
+  /** A command in the middle of a form, such as Preview: the text is still in its field, and the form's own button comes next. */
+  private leavesUnsent(command: Entry, group: Entry[]): boolean {
+    const texts = group.filter(({ action }) => typesText(action)).flatMap((entry) => entry.texts);
+    const isInField = command.after?.elements.some(
+      ({ role, value }) => categoryOf(role) === 'edit' && texts.includes(value?.trim() ?? ''),
+    );
+    if (command.hasWritten === undefined || !isInField || isSubmitLabel(labelOf(command))) return false;
+    const submit = this.entries
+      .slice(command.index + 1)
+      .find(({ kind, writes }) => kind === 'load' || (kind === 'command' && writes));
+    return submit?.kind === 'command' && isSubmitLabel(labelOf(submit));
+  }
+
+  /** Whose sign-in the session was in at a position. */
+  userAt(position: number): string {
+    const last = this.entries.slice(0, position).findLast(({ action }) => action.kind === 'switch_user')?.action;
+    return last?.kind === 'switch_user' ? last.name : FIRST_USER;
   }
 }
 

@@ -153,3 +153,49 @@ test('two users have a sign-in each, and a permission bug between them is verifi
     );
   }
 });
+
+test("a user that a claim's steps make is new in each attempt, and other users' sign-ins stay out of a claim", async () => {
+  const { argus, claim } = await open({
+    '/': (response, { headers: { cookie } }) =>
+      html(
+        response,
+        cookie
+          ? '<h1>Welcome</h1><p>Signed in</p>'
+          : `<input type="password" aria-label="Password"><button onclick="document.cookie = 'in=1'; location.reload()">Enter</button>`,
+      ),
+    '/admin': '<h1>Admin</h1><p>Not allowed</p>',
+  });
+  const signIn = (text) => [{ type: { into: 'Password', text } }, { click: 'Enter' }];
+  await argus.must('run_steps', {
+    steps: [...signIn('first-pw-1'), { switch_user: 'other' }, ...signIn('second-pw-2'), { switch_user: 'default' }],
+  });
+  const should = [{ text_absent: { text: 'Not allowed', within: 0 } }];
+  const fresh = await claim({
+    steps: [{ switch_user: 'guest' }, ...signIn('third-pw-3'), { navigate: '/admin' }],
+    should,
+  });
+  expect(fresh.data.verdict, fresh.text).toBe('verified');
+  expect(fresh.text).not.toContain('"other"');
+  const known = await claim({ steps: [{ switch_user: 'other' }, { navigate: '/admin' }], should });
+  expect(known.data.verdict, known.text).toBe('verified');
+});
+
+test('a button in the middle of a form does not cut the form off from its own button', async () => {
+  const titles = [];
+  const { argus, claim } = await open({
+    '/': `<h1>New</h1><input aria-label="Title" id="t"><button onclick="who.textContent = 'Mine'">Assign to me</button><p id="who"></p>
+      <button onclick="fetch('/add', { method: 'POST', body: t.value }).then(() => (location = '/list'))">Create</button>`,
+    '/add': (response, _, body) => titles.push(body) && response.end(),
+    '/list': (response) =>
+      html(response, `<h1>All</h1>${titles.map((title) => `<a href="/one">${title}</a>`).join('')}`),
+    '/one': '<h1>Details</h1><p>Broken</p>',
+  });
+  await argus.must('run_steps', {
+    steps: [{ type: { into: 'Title', text: 'Prune trees' } }, { click: 'Assign to me' }, { click: 'Create' }],
+  });
+  const { text } = await claim({
+    steps: [{ click: 'Prune trees' }],
+    should: [{ text_absent: { text: 'Broken', within: 0 } }],
+  });
+  expect(text).toMatch(/Type "Prune trees".*Click "Create".*Click "Prune trees"/);
+});

@@ -112,3 +112,62 @@ test('a download that the first page begins is kept', async () => {
   });
   await expect.poll(() => text('get_downloads')).toMatch(/downloads\/.*report\.csv/);
 });
+
+test('tabs and menus that are plain links, and a link that a closed menu repeats', async () => {
+  const { click, argus, outline, received } = await open({
+    '/': `<style>.more ul { display: none; position: absolute } .more:hover ul { display: block }</style>
+    <div class="more">More<ul><li><a href="/wrong">Log time</a><li><a href="/other"><span>Other</span></a></ul></div>
+    <p>${link('Projects', 'top')}</p><div class="tabs"><ul><li>${link('General', 'tab')}<li>${link('Projects', 'tab')}</ul></div>
+    <p>${link('Priority', 'header')}</p><div id="context-menu" style="position: absolute; left: 400px"><ul><li>${link('Priority', 'menu')}<li>${link('Status', 'menu')}</ul></div>
+    <p><a href="/right">Log time</a></p><p>The end</p><p><a href="/right">Log time</a></p>`,
+    '/right': '<h1>Right</h1>',
+  });
+  await click('Projects tab');
+  await click('Priority in the menu');
+  await received('Projects tab', 'Priority menu');
+  for (const description of ['Log time', 'first Log time']) {
+    await click(description);
+    expect(await outline()).toContain('heading "Right"');
+    await argus.must('go_back', {});
+  }
+});
+
+test('rows that each have a closed menu stay ambiguous, also while one is open', async () => {
+  const row = (name) =>
+    `<div class="row"><span>${name}</span><ul class="menu"><li><a href="/edit/${name}">Edit</a><li><a href="/copy/${name}">Copy</a></ul></div>`;
+  const { argus } = await open(
+    `<style>.row ul { display: none; position: absolute; left: 200px } .row:hover ul { display: block }</style>${row('Lamp')}${row('Desk')}`,
+  );
+  await argus.must('hover_what', { description: 'Lamp' });
+  expect((await argus.call('click_what', { description: 'Edit' })).code).toBe('ambiguous');
+});
+
+test('a control inside its own widget, a section by its heading, and fields without a label', async () => {
+  const section = (name) => `<h2>${name} <span>[${link('edit', name).trim()}]</span></h2><p>About them.</p>`;
+  const select = (id) => `<select id="${id}" onchange="say('${id}')"><option>a<option>b</select>`;
+  const { click, argus, received } = await open(`${section('Apples')}${section('Pears')}
+    <div role="listbox"><div role="option" onclick="say('minor')"><input type="checkbox" aria-label="Minor edits"> Minor edits</div></div>
+    <button onclick="say('removed')">Remove 'Bots'</button><button aria-expanded="false" onclick="say('limit')">50 changes, 7 days</button>
+    <fieldset><legend>Filters</legend><table><tr><td>${select('operators_priority_id')}<td>${select('values_priority_id_1')}<tr><td>${select('operators_status_id')}</table></fieldset>`);
+  for (const description of [
+    'edit link next to the Pears heading',
+    'Apples edit link',
+    'Minor edits',
+    'Remove Bots',
+    '50 changes',
+  ])
+    await click(description);
+  for (const description of ['Priority value', 'Status filter'])
+    await argus.must('select_into', { description, value: 'b' });
+  await received(
+    'edit Pears',
+    'edit Apples',
+    'minor',
+    'removed',
+    'limit',
+    'values_priority_id_1',
+    'operators_status_id',
+  );
+  expect((await argus.call('select_into', { description: 'Priority filter', value: 'b' })).code).toBe('ambiguous');
+  expect((await argus.call('click_what', { description: 'Plums edit link' })).code).toBe('no_match');
+});

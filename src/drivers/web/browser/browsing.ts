@@ -144,6 +144,15 @@ export class Browsing {
     return !!next;
   }
 
+  /** Forgets every user but these and the current one. */
+  async keepUsers(names: string[]): Promise<void> {
+    for (const [name, { context }] of this.parked) {
+      if (names.includes(name)) continue;
+      this.parked.delete(name);
+      await context.close().catch(() => {});
+    }
+  }
+
   /** Leaves a tab that can load a page, whatever became of the last one. */
   async recover(deadline: Deadline): Promise<void> {
     const { active } = this;

@@ -4,6 +4,7 @@ import { contextLabels, parseDescription } from '../../../locator/grammar.js';
 import type { RecordedElement } from '../../../locator/recorded-syntax.js';
 import { type ResolveOptions, resolve } from '../../../locator/resolve.js';
 import { findTarget } from '../../../locator/target.js';
+import { leadAlike } from '../../../locator/twins.js';
 import { ArgusError, hasCode } from '../../../system/errors.js';
 import type { UiElement } from '../../../tree/element.js';
 import type { Point } from '../../../tree/geometry.js';
@@ -165,7 +166,9 @@ async function stillMeans(
   options: ResolveOptions,
 ): Promise<boolean> {
   const [found, ...others] = resolve(await context.read(), description, context.resolving(options));
-  return found?.id === element.id && others.length === 0 && !found.states.has('disabled');
+  return (
+    found?.id === element.id && (others.length === 0 || leadAlike([found, ...others])) && !found.states.has('disabled')
+  );
 }
 
 function partNamed({ now }: WebActionContext, element: UiElement, description: string): string {

@@ -18,7 +18,7 @@ export async function click(context: WebActionContext, action: ActionOf<'click'>
   const { target, button, count, modifiers } = action;
   let element: UiElement;
   try {
-    element = await locate(context, target);
+    element = await locate(context, target, { mayFollowAny: true });
   } catch (error) {
     const summary = hasCode(error, 'no_match') && (await clickPainted(context, target, action));
     if (summary) return summary;
@@ -34,7 +34,7 @@ export async function click(context: WebActionContext, action: ActionOf<'click'>
     );
   }
   context.tab.chooser = undefined;
-  const description = await press(context, target, { button, count, modifiers });
+  const description = await press(context, target, { button, count, modifiers, mayFollowAny: true });
   await context.finish();
   const after = context.now.elements.find(({ id }) => id === element.id);
   const stuck = (['checked', 'unchecked'] as const).find(

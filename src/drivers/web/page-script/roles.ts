@@ -77,6 +77,24 @@ export function looksDisabled(control: Element): boolean {
   return control.matches('.disabled, li.disabled > a:first-child');
 }
 
+const TAB_BAR_CLASS = /(?:^|[\s_-])(?:tabs|tab-?(?:bar|list|nav))(?:$|\s)/i;
+
+export const isFloating = (box: Element | null): boolean =>
+  !!box && /absolute|fixed/.test(getComputedStyle(box).position);
+
+/** Many pages build tabs and menus from plain links and lists. */
+export function drawnAs(element: HTMLElement, role: Role): 'tab' | 'popup menu' | undefined {
+  if (role === 'link') {
+    const bar = element.parentElement?.localName === 'li' ? element.parentElement.parentElement : element.parentElement;
+    const boxes = [bar, bar?.parentElement, bar?.parentElement?.parentElement];
+    const own = bar?.matches('ul, ol') ? boxes : [bar];
+    return own.some((box) => TAB_BAR_CLASS.test(box?.getAttribute('class') ?? '')) ? 'tab' : undefined;
+  }
+  const isMenu = (box: Element | null): boolean =>
+    /menu|dropdown/i.test(`${box?.id} ${box?.getAttribute('class')}`) && isFloating(box);
+  return role === 'list' && (isMenu(element) || isMenu(element.parentElement)) ? 'popup menu' : undefined;
+}
+
 export function roleOf(element: HTMLElement): Role | undefined {
   const declared = BY_ARIA.get(element.getAttribute('role')?.trim().split(' ')[0] ?? '');
   if (element instanceof HTMLInputElement) {

@@ -18,7 +18,7 @@ import { hasTransparentText, isBackface, isFormOnlyInput, isProxyInput, isTransp
 import { findBlocker } from './modal.js';
 import { hasWords, labelsOf, setName, setValueOf, textOfNode } from './names.js';
 import { isUnder, overlayOf } from './overlay.js';
-import { isLigature, looksDisabled, roleOf, statesOf } from './roles.js';
+import { drawnAs, isFloating, isLigature, looksDisabled, roleOf, statesOf } from './roles.js';
 
 const MAX_DEPTH = 600;
 const MAX_CLICKABLE_TEXT_LENGTH = 100;
@@ -245,6 +245,7 @@ class Walk {
     if (kept.length > 0) node.children = kept;
     if (context.isRtl) node.rtl = true;
     if (element.localName === 'summary') node.isSummary = true;
+    if (role === 'link' || role === 'list') node.drawnAs = drawnAs(element, role);
     if (
       role === 'cell' &&
       element.matches('thead th, th[scope=col], [role=columnheader], tr:first-child:not(:has(> td)) > th')
@@ -291,17 +292,18 @@ class Walk {
     const controls =
       element.matches(CONTROLS) || (hasClickListener(element) && inside.length === 0) ? [element] : inside;
     const rect = element.parentElement?.getBoundingClientRect() ?? viewport();
+    const isMenu = isFloating(element) && (element.localName === 'ul' || !!element.querySelector(':scope > ul'));
     for (const control of isVisibleIn(rect, parent.clips.flow) ? controls : []) {
       if (control.matches('input[type=hidden]') || (control !== element && control.closest('[hidden]'))) continue;
       // The hover shows its container, and not a field that is hidden by itself.
       if (control !== element && control.matches('input, textarea') && getComputedStyle(control).display === 'none')
         continue;
-      const words = tidy(
-        [...control.childNodes].map((child) => textOfNode(child, { hidden: hiding === 'visibility' })).join(''),
-      );
+      const drawn = [...control.childNodes].map((child) => textOfNode(child, { hidden: hiding === 'visibility' }));
+      // The parts of a menu's item inherit that it is invisible.
+      const words = tidy(drawn.join('')) || (isMenu ? tidy(control.textContent ?? '') : '');
       const caption: PageNode[] = words ? [{ id: '', role: 'text', name: words, box: boxOf(rect) }] : [];
       const node = this.node(control, roleOf(control) ?? 'clickable', rect, parent, caption);
-      flow.add({ ...node, states: [...(node.states ?? []), 'on hover'] });
+      flow.add({ ...node, isInClosedMenu: isMenu || undefined, states: [...(node.states ?? []), 'on hover'] });
     }
     return true;
   }

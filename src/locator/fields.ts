@@ -1,0 +1,34 @@
+// Other ways in which people name a field, once no label has matched.
+import { ancestors, type UiElement } from '../tree/element.js';
+import { categoryOf } from '../tree/roles.js';
+import { normalize, words } from '../tree/text.js';
+
+const MIN_STEM_LENGTH = 5;
+
+const wordsOf = (text: string): string[] => words(text).filter((word) => /[\p{L}\p{N}]/u.test(word));
+
+const isSame = (word: string, other = ''): boolean =>
+  word === other ||
+  (Math.min(word.length, other.length) >= MIN_STEM_LENGTH && (word.startsWith(other) || other.startsWith(word)));
+
+/** By what is in it. */
+export const holdsText = ({ role, value }: UiElement, label: string): boolean =>
+  categoryOf(role) === 'edit' && !!value && normalize(value) === normalize(label);
+
+/** "Confirm password" for the field "Password confirmation": the same words in another order, or with longer endings. */
+export function isReworded({ role, name }: UiElement, label: string): boolean {
+  if (categoryOf(role) !== 'edit') return false;
+  const [own, given] = [wordsOf(name).sort(), wordsOf(label).sort()];
+  return own.length > 1 && own.length === given.length && own.every((word, at) => isSame(word, given[at]));
+}
+
+/** A field without a label, by words of its markup and its group. With `hasKind`, one that has no name goes by its group's. */
+export function isUnlabelled(field: UiElement, label: string, hasKind: boolean): boolean {
+  const { role, name, keywords, states } = field;
+  if (keywords === undefined || (categoryOf(role) !== 'edit' && role !== 'dropdown')) return false;
+  const group = ancestors(field).find((one) => one.name && one.parent)?.name ?? '';
+  if (hasKind && !name && !states.has('disabled') && normalize(group) === normalize(label)) return true;
+  const [own, given] = [wordsOf(`${name} ${keywords}`), wordsOf(label)];
+  const isIn = (all: string[]) => (word: string) => all.some((other) => isSame(word, other));
+  return given.length > 1 && given.some(isIn(own)) && given.every(isIn([...own, ...wordsOf(group)]));
+}
