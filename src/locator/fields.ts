@@ -4,12 +4,23 @@ import { categoryOf } from '../tree/roles.js';
 import { normalize, words } from '../tree/text.js';
 
 const MIN_STEM_LENGTH = 5;
+const MIN_MENTION_RATIO = 4;
 
 const wordsOf = (text: string): string[] => words(text).filter((word) => /[\p{L}\p{N}]/u.test(word));
 
 const isSame = (word: string, other = ''): boolean =>
   word === other ||
   (Math.min(word.length, other.length) >= MIN_STEM_LENGTH && (word.startsWith(other) || other.startsWith(word)));
+
+/** Of fields that match in part, the one whose label begins with the words beats those that mention them in a long text. */
+export function withoutMentions(fields: UiElement[], label: string): UiElement[] {
+  const given = wordsOf(label);
+  const begins = ({ name }: UiElement): boolean => given.every((word, at) => wordsOf(name)[at] === word);
+  const isMention = (field: UiElement): boolean =>
+    !begins(field) && wordsOf(field.name).length > given.length * MIN_MENTION_RATIO;
+  const isAllFields = given.length > 1 && fields.every(({ role }) => categoryOf(role) === 'edit');
+  return isAllFields && fields.some(begins) ? fields.filter((field) => !isMention(field)) : fields;
+}
 
 /** By what is in it. */
 export const holdsText = ({ role, value }: UiElement, label: string): boolean =>

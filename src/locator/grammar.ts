@@ -16,6 +16,8 @@ export interface Query {
   /** On which side of `near` it is, if the description says. */
   side?: 'above' | 'below';
   within?: Query;
+  /** `within` has to be a heading. */
+  isUnderHeading?: boolean;
   /** How many words were taken as grammar instead of as part of a label. */
   cost: number;
 }

@@ -6,7 +6,7 @@ import { hasDrasticWord, hasNegation, hasRiskyVerb, isDestructiveLabel } from '.
 
 const setOf = (list: string): Set<string> => new Set(list.split(' '));
 
-const HARMLESS_VERBS = setOf('save add create new edit rename open show view search find');
+const HARMLESS_VERBS = setOf('save add create new edit rename open show view search find bold italic underline');
 // A form's own button. Those in other languages count only as the whole label.
 const SUBMITTING =
   /^(?:save|submit|send|add|create|update|apply|search|continue|next|register|(?:sign|log) ?in|sign ?up|ok)(?= |$)/;

@@ -11,11 +11,11 @@ import {
   type UiElement,
 } from '../tree/element.js';
 import { mayBelongTo, nearest, nextAlong, rowOf } from '../tree/neighbours.js';
-import { headingOf, inRegionOf } from '../tree/regions.js';
+import { headingOf, inRegionOf, keptToSection } from '../tree/regions.js';
 import { categoryOf, ITEM_NOUNS, isControl, KINDS } from '../tree/roles.js';
 import { words } from '../tree/text.js';
-import { hasNegation } from './destructive.js';
-import { holdsText, isReworded, isUnlabelled } from './fields.js';
+import { hasDrasticWord, hasNegation, isDestructiveLink } from './destructive.js';
+import { holdsText, isReworded, isUnlabelled, withoutMentions } from './fields.js';
 import { parseDescription, type Query, wholeLabelsOnly } from './grammar.js';
 import { isSafeGuess, Labels, printedName } from './labels.js';
 import { isCommand, isGuess } from './partial.js';
@@ -92,6 +92,8 @@ export function match(snapshot: Snapshot, description: string, given: ResolveOpt
   if (!options.exactOnly) rounds.push([EXACT, parses.filter(namesItem)]);
   if (!options.exactOnly && !options.wholeLabel)
     rounds.push([EXACT, plain.flatMap((query) => compounds(snapshot, query))]);
+  if (!options.exactOnly && !options.wholeLabel)
+    rounds.push([{ target: 'exact', context: 'partial' }, plain.flatMap(withObject)]);
   for (const [pass, queries] of rounds) {
     const search = new Search(snapshot, pass, options);
     for (const query of queries) {
@@ -115,6 +117,15 @@ function compounds(snapshot: Snapshot, query: Query): Query[] {
     const isRepeated = ofKind(Labels.of(snapshot).named(own), kind).length > 1;
     return isRepeated ? [{ ...query, label: own, near: { label: context, cost: 0 } }] : [];
   });
+}
+
+/** "Rescan Photos" as the button "Rescan" under the heading "Photos". What a risky verb acts on is never assumed. */
+function withObject({ label = '', kind, quoted, near, within, ordinal }: Query): Query[] {
+  const [verb = '', ...object] = label.split(' ');
+  const isPlain = !quoted && !near && !within && !ordinal && (!kind || kind === 'button');
+  if (!isPlain || isDestructiveLink(label) || hasDrasticWord(label) || hasNegation(label)) return [];
+  const name = object.filter((word, at) => at < object.length - 1 || !ITEM_NOUNS.includes(word)).join(' ');
+  return name ? [{ label: verb, kind: 'button', within: { label: name, cost: 0 }, isUnderHeading: true, cost: 0 }] : [];
 }
 
 /** What a description means after "in", where a row is also known by its text. Only whole labels count, but for a text. */
@@ -185,7 +196,10 @@ class Search {
       // A sentence may mention the label of a link that has it as its tooltip, or with a shortcut.
       const controls = !kind && target === 'exact' && this.mayYield(found) ? usable(this.controlsCalled(label)) : [];
       if (controls.length > 0) return pick(controls, query);
-      const picked = pick(kind ? found : preferControls(found), query);
+      const picked = pick(
+        withoutMentions(kind ? found : preferControls(found), target === 'partial' ? label : ''),
+        query,
+      );
       // A match that may not be guessed still makes the others ambiguous, or the guard itself would choose among them.
       if (target === 'exact' ? found.length > 0 : picked.some(isAllowed)) return picked;
     }
@@ -219,7 +233,7 @@ class Search {
     return this.options.includeBlocked ? elements : elements.filter(isReachable);
   }
 
-  private inContext({ near, within, side }: Query, elements: UiElement[]): UiElement[] {
+  private inContext({ near, within, side, isUnderHeading }: Query, elements: UiElement[]): UiElement[] {
     if (elements.length === 0) return elements;
     const around = (anchors: UiElement[], ...strategies: (typeof nearest)[]): UiElement[] => {
       for (const strategy of strategies) {
@@ -231,8 +245,10 @@ class Search {
       return [];
     };
     if (near && side) return around(this.context(near), (anchor, all) => nextAlong(anchor, all, side));
-    if (near) return around(this.context(near), nearest, inRegionOf);
+    if (near)
+      return around(this.context(near), (anchor, all) => keptToSection(anchor, nearest(anchor, all), all), inRegionOf);
     if (!within) return elements;
+    if (isUnderHeading) return around(this.titles(within).filter(headingOf), inRegionOf);
     const containers = this.context(within);
     const inside = elements.filter((element) => containers.some((container) => isInside(element, container)));
     if (inside.length > 0 || containers.some(({ role }) => categoryOf(role) === 'container')) return inside;
@@ -273,6 +289,10 @@ class Search {
     const found = ofKind(labelled, kind);
     const regions = this.labels.regionsCalled(label).filter(({ region }) => kind && region?.kind === kind);
     if (regions.length > 0) return regions;
+    // A menu is called by the control that has opened it.
+    const openers = kind === 'menu' ? labelled.filter(({ states }) => states.has('expanded')) : [];
+    const popups = openers.flatMap(({ parent }) => ofKind(parent?.children ?? [], 'popup menu'));
+    if (popups.length > 0) return [...found, ...popups];
     if (found.length > 0 || !kind) return found;
     // A row is identified by its text, and an untitled dialog by its message.
     const texts = new Set(
@@ -332,7 +352,7 @@ const withDirection = (ordered: UiElement[]): UiElement[] =>
 
 function pick(elements: UiElement[], { label, quoted, ordinal }: Query): UiElement[] {
   // A quoted label prefers the exact case, to distinguish a calculator's "e" from its "E".
-  const verbatim = quoted ? elements.filter((element) => printedName(element) === label) : [];
+  const verbatim = quoted || label?.endsWith(':') ? elements.filter((element) => printedName(element) === label) : [];
   const all = verbatim.length > 0 ? verbatim : elements;
   const pool = all.length > 1 && label !== undefined ? withoutInnerTwins(all) : all;
   const closed = pool.length > 1 ? closedTwins(pool) : [];

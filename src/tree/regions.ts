@@ -1,10 +1,17 @@
 // Cards and sections rarely have a role or a name, so they are identified by their title.
 import { ancestors, descendants, isInside, type UiElement } from './element.js';
+import { bottom } from './geometry.js';
 import { branchOf, hasOwnText, isLabelText, MAX_CHILDREN, rowOf } from './neighbours.js';
 import { isControl } from './roles.js';
 
-// The summary of an open `details` heads what follows it.
-const isHeading = ({ role, isSummary }: UiElement): boolean => role === 'heading' || !!isSummary;
+// The summary of an open `details` heads what follows it, and so does the wide button of an accordion's panel.
+const isHeading = (element: UiElement): boolean =>
+  element.role === 'heading' || !!element.isSummary || isPanelHeader(element);
+
+function isPanelHeader({ role, states, frame, parent }: UiElement): boolean {
+  if (role !== 'button' || !states.has('expanded') || !frame || !parent?.frame) return false;
+  return frame.width >= parent.frame.width * 0.9 && frame.width > frame.height * 6;
+}
 const subtree = (element: UiElement): UiElement[] => [element, ...descendants(element)];
 const containsAny = (part: UiElement, pool: Set<UiElement>): boolean => subtree(part).some((other) => pool.has(other));
 const hasOtherText = (part: UiElement, pool: Set<UiElement>): boolean =>
@@ -28,6 +35,20 @@ export function inRegionOf(anchor: UiElement, candidates: UiElement[]): UiElemen
   if (heading) return contained(sectionOf(heading, pool));
   const inCard = contained(cardOf(anchor, pool));
   return inCard.length > 0 ? inCard : menuAbove(anchor, pool);
+}
+
+/** What is just above a heading may end the section before. The heading's own section then counts, or nothing does. */
+export function keptToSection(anchor: UiElement, found: UiElement[], candidates: UiElement[]): UiElement[] {
+  const heading = headingOf(anchor);
+  const isAbove = ({ frame }: UiElement): boolean =>
+    !!frame && !!heading?.frame && bottom(frame) <= heading.frame.y + frame.height / 2;
+  if (!heading || rowOf(heading) || !found.some(isAbove)) return found;
+  const own = inRegionOf(anchor, candidates);
+  const around = boundedAncestors(heading).find((container) => found.every((one) => isInside(one, container)));
+  const all = around ? descendants(around) : [];
+  const previous = all.slice(0, all.indexOf(heading)).findLast(isHeading);
+  const theirs = previous ? inRegionOf(previous, candidates) : [];
+  return found.some((one) => theirs.includes(one) && !own.includes(one)) ? own : found;
 }
 
 /** A comment or a post has its menu in a header line of its own, above its text. */

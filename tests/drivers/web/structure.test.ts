@@ -171,3 +171,30 @@ test('a control inside its own widget, a section by its heading, and fields with
   expect((await argus.call('select_into', { description: 'Priority filter', value: 'b' })).code).toBe('ambiguous');
   expect((await argus.call('click_what', { description: 'Plums edit link' })).code).toBe('no_match');
 });
+
+test("near a heading is its own section, though the last one's button is closer", async () => {
+  const section = (name, hasButton = true) =>
+    `<h2 style="margin: 0">${name}</h2><p style="height: 90px">About it.</p>${hasButton ? `<div><button onclick="say('${name}')">Edit</button></div>` : ''}`;
+  const { click, tryClick, received } = await open(section('Projects') + section('Contacts') + section('Notes', false));
+  await click('Edit near Contacts');
+  expect((await tryClick('Edit near Notes')).code).toBe('no_match');
+  await received('Contacts');
+});
+
+test("an accordion's panel, a menu by its opener, and labels that only mention a field", async () => {
+  const panel = (name, isOpen) =>
+    `<div style="width: 500px"><button style="width: 100%" aria-expanded="${isOpen}">Up to date ${name}</button>
+    <div ${isOpen ? '' : 'hidden'}><table style="height: 200px"><tr><td>Path<td>/data</table>${['Rescan', 'Remove'].map((verb) => `<button onclick="say('${verb} ${name}')">${verb}</button>`).join('')}</div></div>`;
+  const field = (label) => `<p><label>${label} <input oninput="say('${label.slice(0, 5)}')"></label>`;
+  const { click, tryClick, type, received } =
+    await open(`${panel('Photos', true)}${panel('Music', false)}${panel('Videos', true)}
+    <ul><li><a href="#" aria-expanded="true">Actions</a><ul class="dropdown-menu" style="position: absolute; left: 600px"><li>${link('Settings', 'menu')}<li>${link('Logs', 'menu')}</ul></ul>
+    <button>Settings</button>${field('User')}${field('User:')}${field('Wiki title aka. its name')}${field('Prefix for mail. Leave it blank to use the wiki title')}`);
+  for (const description of ['Rescan near Photos', 'Rescan Videos folder', 'Settings in the Actions menu'])
+    await click(description);
+  for (const description of ['Rescan Music', 'Remove Photos'])
+    expect((await tryClick(description)).code).toBe('no_match');
+  await type('User:', 'a');
+  await type('Wiki title', 'b');
+  await received('Rescan Photos', 'Rescan Videos', 'Settings menu', 'User:', 'Wiki ');
+});
