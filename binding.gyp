@@ -17,6 +17,13 @@
       "cflags_cc!": ["-fno-exceptions"],
       "cflags_cc": ["-std=c++17", "-Wall", "-Wextra"],
       "libraries": ["-lX11", "-lXext", "-lXtst", "-lXi", "-lXdamage", "-lXRes"]
+    },
+    {
+      "target_name": "argus_sandbox",
+      "type": "executable",
+      "sources": ["native/sandbox.cc"],
+      "cflags_cc!": ["-fno-exceptions"],
+      "cflags_cc": ["-std=c++17", "-Wall", "-Wextra"]
     }
   ]
 }

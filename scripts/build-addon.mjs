@@ -9,9 +9,10 @@ import { fileURLToPath } from 'node:url';
 const root = fileURLToPath(new URL('..', import.meta.url));
 
 function isCurrent() {
-  const built = statSync(join(root, 'build/Release/argus_x11.node'), { throwIfNoEntry: false });
+  const outputs = ['argus_x11.node', 'argus_sandbox'].map((name) => join(root, 'build/Release', name));
+  const builtAt = Math.min(...outputs.map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? -1));
   const sources = ['binding.gyp', ...readdirSync(join(root, 'native')).map((name) => `native/${name}`)];
-  return built !== undefined && sources.every((name) => statSync(join(root, name)).mtimeMs <= built.mtimeMs);
+  return sources.every((name) => statSync(join(root, name)).mtimeMs <= builtAt);
 }
 
 if (process.platform === 'linux' && !isCurrent()) {

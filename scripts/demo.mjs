@@ -1,10 +1,11 @@
 // Drives a real editor through a real MCP client, as an agent would: Mousepad on a private desktop,
-// or on a Mac TextEdit. On Linux it then finds a seeded bug in a notes app, and has it verified. Further arguments go to the server.
+// or on a Mac TextEdit. On Linux it then finds a seeded bug in a notes app, and has it verified. It ends with
+// `argus sabotage` on that app, or on a Mac on a web page. Further arguments go to the server.
 
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { connect, SERVER } from './lib/client.mjs';
 import { fixture } from './lib/host.mjs';
 
@@ -51,6 +52,37 @@ async function findLyingSave() {
   await step('coverage_update', { goal, status: 'fail', evidence: 'The edit was gone after each of two restarts.' });
 }
 
+/** A save that works, and that says so even when it has failed. */
+function sabotage() {
+  writeFileSync(join(scratch, 'bugs'), 'swallow');
+  const page = join(scratch, 'notes.html');
+  writeFileSync(
+    page,
+    `<h1>Notes</h1><textarea id="note"></textarea><button id="save">Save</button><p id="said"></p><script>note.value = localStorage.note ?? '';
+    save.onclick = () => { try { localStorage.setItem('note', note.value) } finally { said.textContent = 'Saved' } }</script>`,
+  );
+  const target = isMac
+    ? { url: page }
+    : { app: fixture('notes.py'), args: ['--store', '~/notes.json', '--bugs', join(scratch, 'bugs')] };
+  const steps = [
+    { type: { into: 'text area', text: 'Oat bars' } },
+    { click: 'Save' },
+    { text_visible: 'Saved' },
+    { relaunch: true },
+    { text_visible: 'Oat bars' },
+  ];
+  const file = join(scratch, 'save.test.yaml');
+  writeFileSync(file, JSON.stringify({ name: 'A saved note survives a restart', target, steps }));
+  const args = ['sabotage', file, '--fault', isMac ? 'storage_full' : 'disk_full'];
+  console.log(`\nargus ${args.join(' ')}`);
+  const env = { ...process.env, ARGUS_FILE_ROOTS: JSON.stringify([scratch]) };
+  const { status } = spawnSync(process.execPath, [join(dirname(SERVER), 'argus.js'), ...args], {
+    env,
+    stdio: 'inherit',
+  });
+  if (status !== 1) process.exitCode = 1;
+}
+
 try {
   if ((await argus.must('screen_is_running', { target: editor })).data.running)
     throw new Error('The demo restarts TextEdit. Quit it first.');
@@ -74,6 +106,7 @@ try {
   if (!isMac) await findLyingSave();
   const { data } = await step('end_session', {});
   console.log(`\nReport: ${data.reports.html}`);
+  sabotage();
 } finally {
   await argus.close();
   rmSync(scratch, { recursive: true });

@@ -7,6 +7,7 @@ export { device } from './device.js';
 export { drag as drag_onto } from './drag.js';
 export { dragAt as drag } from './drag-at.js';
 export { drop } from './drop.js';
+export { fault } from './fault.js';
 export { form } from './form.js';
 export { hover } from './hover.js';
 export { hoverAt as hover_at } from './hover-at.js';

@@ -1,6 +1,7 @@
 // The scenario commands. Their implementations load lazily.
 
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { FAULT_NAMES } from '../actions/fault.js';
 import type { SuiteOptions } from '../scenarios/suite.js';
 import { isDesktopChosen, numberIn, settingsOf, untilInterrupted, withSettings } from './program.js';
 import type { Settings } from './settings.js';
@@ -44,11 +45,11 @@ function runCommand(program: Command, name: string): Command {
     .option(...CONFIG);
 }
 
-/** Workers cannot share one mouse, so they get private desktops unless the user chose a desktop. */
-function settingsFor(command: Command): Settings {
+/** Workers cannot share one mouse, so they get private desktops unless the user chose a desktop. So do faults. */
+function settingsFor(command: Command, wantsPrivate = command.opts().workers > 1): Settings {
   const settings = settingsOf(command);
   const isChosen = isDesktopChosen(command) || settings.helperCommand || process.platform !== 'linux';
-  return command.opts().workers > 1 && !isChosen ? { ...settings, desktop: 'private' } : settings;
+  return wantsPrivate && !isChosen ? { ...settings, desktop: 'private' } : settings;
 }
 
 export function addScenarioCommands(program: Command): void {
@@ -68,8 +69,31 @@ export function addScenarioCommands(program: Command): void {
       await (await import('../scenarios/watch.js')).watch(files, settings, options, untilInterrupted());
     });
 
+  withSettings(program.command('sabotage'), DRIVER_SETTINGS)
+    .description('run a scenario that saves under one fault at a time, and report lost data. Exit codes as for run')
+    .argument('<file>', 'a passing scenario that saves something, restarts and checks it')
+    .addOption(new Option('--fault <names...>', 'only these faults').choices(FAULT_NAMES))
+    .action(async (file, { fault }, command) => {
+      const { sabotageFile } = await import('../scenarios/sabotage.js');
+      process.exitCode = await sabotageFile(file, settingsFor(command, true), fault, untilInterrupted());
+    });
+
+  withSettings(program.command('bisect'), DRIVER_SETTINGS)
+    .description(
+      'find the first commit at which a scenario fails. Exits 0 if it did, 3 for a range, 2 if it could not run',
+    )
+    .argument('<file>', 'a scenario that passes at the good commit and fails at the bad one')
+    .requiredOption('--good <rev>', 'a commit at which it passes')
+    .option('--bad <rev>', 'a commit at which it fails', 'HEAD')
+    .option('--build <command>', "a shell line that installs and builds in each commit's fresh checkout")
+    .option(...RELAUNCH)
+    .action(async (file, options, command) => {
+      const { bisect } = await import('../scenarios/bisect/bisect.js');
+      process.exitCode = await bisect(file, settingsOf(command), options, untilInterrupted());
+    });
+
   withSettings(program.command('roam'), DRIVER_SETTINGS)
-    .description('explore an app, and reproduce the crashes, hangs and errors that it finds')
+    .description('explore an app, and reproduce the crashes, hangs, errors and clipped controls that it finds')
     .argument('<target>', 'a URL or an app')
     .argument('[args...]', "the app's arguments, after --")
     .option('--minutes <count>', 'how long to explore', numberIn(0.01, 1440, false), 5)

@@ -1,4 +1,4 @@
-import type { Action } from '../actions/index.js';
+import type { Action, ActionOf } from '../actions/index.js';
 import type { LaunchCommand } from '../actions/shared/launch-command.js';
 import type { Locator, RecordedInput } from '../actions/shared/recorded-input.js';
 import type { Pixels } from '../assertions/shared/pixels/screen.js';
@@ -204,6 +204,23 @@ export interface RestartNeeds {
   relaunch?: boolean;
   minimize?: boolean;
   clearStorage?: boolean;
+  sandbox?: boolean;
+}
+
+/** `file` has a path from the app's home folder. `denied`: a sandbox kept the app from writing there. */
+export type Write =
+  { kind: 'request'; method: string; url: string; body: string } | { kind: 'file' | 'denied'; path: string };
+
+/** Returns what the app has written since the last call, and the texts of the dialogs that no snapshot shows. */
+export type WriteWatch = (deadline: Deadline) => Promise<{ writes: Write[]; dialogs?: string[] }>;
+
+export interface InjectedFault {
+  /** Waits while it holds a response back. */
+  release?(deadline: Deadline): Promise<void>;
+  /** Just before the restart. */
+  end(deadline: Deadline): Promise<void>;
+  /** After the restart. `hasAsked`: a question or a message stood in its way. */
+  outcome(deadline: Deadline): Promise<{ hasTakenEffect: boolean; hasAsked: boolean; dialogs?: string[] }>;
 }
 
 /** A series of fresh starts, such as the attempts of one verdict. */
@@ -241,7 +258,7 @@ export interface Driver {
   contrastOf?(element: UiElement, snapshot: Snapshot, deadline: Deadline): Promise<Contrast>;
   /** Gets the app ready for input, or for the `next` action of a replay. Returns what that took, if anything. */
   prepare?(deadline: Deadline, next?: Action): Promise<string[]>;
-  /** Only for the actions that it supports, apart from `relaunch` and `wait`. */
+  /** Only for the actions that it supports, apart from `relaunch`, `wait` and `fault`. */
   perform(action: Action, deadline: Deadline, observer: ActionObserver): Promise<ActionResult>;
   /** Waits for delayed saves, then loads the page or launches the app. Without `start`, the same one again. */
   restart(deadline: Deadline, start?: Start): Promise<void>;
@@ -252,6 +269,10 @@ export interface Driver {
   waitForSaves?(deadline: Deadline): Promise<string | undefined>;
   /** For the driver's latest snapshot. */
   hiddenParts?(deadline: Deadline): Promise<HiddenParts>;
+  /** For the action `fault`. */
+  injectFault?(fault: ActionOf<'fault'>, deadline: Deadline): Promise<InjectedFault>;
+  /** For the present page's browser, or the present process. */
+  watchWrites?(): WriteWatch;
   /** Since the driver was opened. */
   interferences?(): Interference[];
   waitForExit?(deadline: Deadline, timeoutMs: number): Promise<Exit | undefined>;

@@ -1,7 +1,7 @@
 // The one place above the drivers that knows which kinds of app there are.
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { commandOf, fieldsOf } from '../actions/shared/launch-command.js';
+import { commandOf, fieldsOf, type LaunchFields } from '../actions/shared/launch-command.js';
 import type { Deadline } from '../system/deadline.js';
 import { ArgusError } from '../system/errors.js';
 import type { Capabilities } from './capabilities.js';
@@ -27,9 +27,7 @@ export interface Drivers {
 }
 
 export type Target =
-  | { platform: 'screen'; app: string; args?: string[]; env?: Record<string, string>; cwd?: string }
-  | ({ platform: 'web' } & WebTarget)
-  | ({ platform: 'terminal' } & Command);
+  ({ platform: 'screen' } & LaunchFields) | ({ platform: 'web' } & WebTarget) | ({ platform: 'terminal' } & Command);
 
 export const targetAt = (start: Start, headless = true): Target =>
   'url' in start ? { platform: 'web', ...start, headless } : { platform: 'screen', ...fieldsOf(start) };
@@ -52,6 +50,7 @@ export class DriverFactory {
     this.browsers = new Browsers(settings, onSecret);
     this.desktop = new Desktop(settings);
     this.apps = new Apps(this.desktop.helper, settings.allowHostApp, onSecret);
+    this.apps.hasSandbox = this.desktop.kind !== 'host';
   }
 
   /** Does what may take longer than any call, such as booting a guest. */

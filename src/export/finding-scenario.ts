@@ -16,14 +16,24 @@ import { type ScenarioContent, writeScenario } from './scenario-file.js';
 type BrowserOptions = Pick<ScenarioContent, 'viewport'> &
   Partial<Extract<Action, { kind: 'media' }>> & { userAgent?: string };
 
-export function scenarioFile({ id, title }: Finding, check: Check, supports: Capabilities): ExportedTest {
+export function scenarioFile(
+  { id, title }: Finding,
+  check: Check,
+  supports: Capabilities,
+  commands?: object,
+): ExportedTest {
   requireNoSetup(check);
   const comment = `Exported by Argus from the finding ${id}. It fails while the symptom is there.`;
-  return journeyFile(title, check, supports, comment);
+  return journeyFile(title, check, supports, { comment, commands });
 }
 
 /** Leaves out what the check's `setup` prepared. Throws `Inexpressible`. */
-export function journeyFile(name: string, check: Check, supports: Capabilities, comment?: string): ExportedTest {
+export function journeyFile(
+  name: string,
+  check: Check,
+  supports: Capabilities,
+  more?: Pick<ScenarioContent, 'comment' | 'commands'>,
+): ExportedTest {
   const start = check.start ?? (check.url ? { url: check.url } : undefined);
   const { viewport, colorScheme, reducedMotion, userAgent }: BrowserOptions = check.options ?? {};
   const actions = check.steps.filter(isActionStep);
@@ -53,7 +63,7 @@ export function journeyFile(name: string, check: Check, supports: Capabilities, 
       anchored(withLongerWait(step.isSymptom ? asScenario(step.assertion, done) : step.assertion), step),
     ),
   ];
-  const file = writeScenario({ name, start, viewport, granted: permissionsIn(options), steps, comment }, supports);
+  const file = writeScenario({ name, start, viewport, granted: permissionsIn(options), steps, ...more }, supports);
   return { ...file, inputs: [...file.inputs, ...(options.httpCredentials ? [CREDENTIALS_VARIABLE] : [])] };
 }
 

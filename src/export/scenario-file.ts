@@ -23,6 +23,8 @@ export interface ScenarioContent {
   /** With a placeholder for each secret. */
   steps: (Action | Assertion)[];
   comment?: string;
+  /** The keys `before` and `serve` of the file that the steps came from. */
+  commands?: object;
 }
 
 const escaped = <T>(value: T): T => mapTexts(value, (text) => text.replaceAll('${', () => '$${'));
@@ -70,7 +72,7 @@ export function writeScenario(content: ScenarioContent, supports: Capabilities):
       ? escaped({ ...start, ...(!isDefault && viewport), ...content.granted })
       : fieldsOf(withVariables(escaped(start)));
   const document = new Document(
-    { version: SCENARIO_VERSION, name, target: mapTexts(target, other), steps: written },
+    { version: SCENARIO_VERSION, name, ...content.commands, target: mapTexts(target, other), steps: written },
     { aliasDuplicateObjects: false },
   );
   const list = document.get('steps');

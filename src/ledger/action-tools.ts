@@ -10,6 +10,7 @@ export const ACTION_TOOLS: Record<Action['kind'], { web?: string; screen?: strin
   drag: { web: 'drag_at', screen: 'screen_drag' },
   drag_onto: { web: 'drag_what', screen: 'run_steps' },
   drop: { web: 'drop_file' },
+  fault: { web: 'sabotage', screen: 'sabotage' },
   form: { web: 'test_form' },
   hover: { web: 'hover_what', screen: 'run_steps' },
   hover_at: { web: 'hover_at', screen: 'screen_hover_at' },

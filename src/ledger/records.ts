@@ -67,6 +67,9 @@ export type Evidence = StoredScreenshot | { missing: string };
 export const isScreenshot = (evidence: Evidence | undefined): evidence is StoredScreenshot =>
   !!evidence && 'path' in evidence;
 
+/** The call with which `argus roam` begins a walk. Replays begin after it, and a test's own start repeats it. */
+export const FRESH_START = 'fresh_start';
+
 /** One tool call. It is stored as `started` before it runs, so a call that never ended is on record too. */
 export interface Step {
   tool: string;

@@ -1,7 +1,7 @@
 import { PROTOCOL_VERSIONS } from '../drivers/desktop/protocol/methods.js';
 import { ArgusError } from '../system/errors.js';
 import { activate, front, quit, resize } from './apps/control.js';
-import { launch, launched, output } from './apps/launch.js';
+import { launch, launched, output, sandbox } from './apps/launch.js';
 import { listApps, listOwners } from './apps/list.js';
 import { processState } from './apps/process.js';
 import { isStale, packageVersion } from './apps/version.js';
@@ -39,6 +39,7 @@ export const handlers: Handlers = {
   launch,
   launched,
   output,
+  sandbox,
   quit,
   front,
   activate,

@@ -1,14 +1,27 @@
 // Executes actions and assertions on a driver, for tools, scenario files, verdicts, regression and minimizing alike.
 import { asRecorded } from '../actions/descriptions.js';
-import { type Action, definitionOf as actionOf, typedIn, typesText } from '../actions/index.js';
-import { type Assertion, definitionOf as assertionOf } from '../assertions/index.js';
-import type { AssertionContext, Claim, Result, RunState } from '../assertions/shared/definition.js';
+import { type Action, type ActionOf, definitionOf as actionOf, typedIn, typesText } from '../actions/index.js';
+import { type Assertion, definitionOf as assertionOf, subjectsOf } from '../assertions/index.js';
+import {
+  type AssertionContext,
+  type Claim,
+  passed,
+  type Result,
+  type RunState,
+} from '../assertions/shared/definition.js';
 import { ViewHistory } from '../assertions/shared/view-history.js';
-import { type ActionObserver, type ActionResult, type Driver, NO_OBSERVER } from '../drivers/driver.js';
+import {
+  type ActionObserver,
+  type ActionResult,
+  type Driver,
+  type InjectedFault,
+  NO_OBSERVER,
+} from '../drivers/driver.js';
 import { requireRunning } from '../drivers/exit.js';
 import type { Deadline } from '../system/deadline.js';
 import { ArgusError, hasCode } from '../system/errors.js';
 import { createSnapshot, type Snapshot } from '../tree/element.js';
+import { ActiveFault } from './active-fault.js';
 
 const RETRY_MS = 200;
 // For a program that prints its last line, and then fails.
@@ -28,6 +41,8 @@ export const wasRefused = (error: unknown): error is ArgusError =>
 
 export class Runner<Own extends Driver = Driver> {
   readonly state: RunState = { actions: [], views: new ViewHistory(), found: [] };
+  /** The last that was injected. */
+  fault: ActiveFault | undefined;
 
   /** With a `claim`, it repeats a finding's steps, with no agent between them. */
   constructor(
@@ -35,6 +50,12 @@ export class Runner<Own extends Driver = Driver> {
     private readonly claim?: Claim,
   ) {
     this.state.views.failuresAtStart = claim?.knownWarnings ?? [];
+  }
+
+  /** Set once the steps need not go on, as the app has owned up to a fault with `passes_if_reported`. */
+  get admission(): string | undefined {
+    const { fault } = this;
+    return fault?.hasEnded && fault.action.passes_if_reported ? fault.admission : undefined;
   }
 
   /** A snapshot that counts as seen. */
@@ -53,9 +74,12 @@ export class Runner<Own extends Driver = Driver> {
         'Leave it out.',
       );
     if (action.kind === 'wait') return this.wait(action.seconds, deadline);
-    const result = await (action.kind === 'relaunch'
-      ? this.relaunch(action.command, deadline)
-      : this.perform(action, deadline, options));
+    if (action.kind === 'fault') return this.inject(action, deadline);
+    const perform = (): Promise<ActionResult> =>
+      action.kind === 'relaunch' ? this.relaunch(action.command, deadline) : this.perform(action, deadline, options);
+    const result = await (this.fault?.hasEnded === false
+      ? this.underFault(this.fault, action, deadline, perform)
+      : perform());
     state.actions.push(action);
     [state.found, state.acceptsRedirect] = [[], false];
     for (const text of typesText(action) ? typedIn(action) : [])
@@ -77,7 +101,14 @@ export class Runner<Own extends Driver = Driver> {
     deadline: Deadline,
     more?: Pick<AssertionContext, 'change' | 'baselines' | 'claim'>,
   ): Promise<Result> {
-    return assertionOf(assertion).evaluate(assertion, { ...this.contextFor(deadline), ...more });
+    const evaluate = async (): Promise<Result> =>
+      assertionOf(assertion).evaluate(assertion, { ...this.contextFor(deadline), ...more });
+    const { fault } = this;
+    if (!fault?.action.passes_if_reported || fault.hasEnded || !fault.hasActed) return evaluate();
+    fault.expect(subjectsOf(assertion));
+    const result = fault.admission ? undefined : await evaluate().catch((error: unknown) => this.miss(fault, error));
+    if (result?.outcome === 'failed') fault.missed = result.message ?? '';
+    return result && result.outcome !== 'failed' ? result : passed('The app does not claim that it has saved.');
   }
 
   /** Throws for a crash that no step ran into. A program may end by itself with the code 0. */
@@ -86,6 +117,7 @@ export class Runner<Own extends Driver = Driver> {
       await this.observe(deadline);
       if (!this.state.isExitExpected) requireRunning(await this.driver.waitForExit?.(deadline, LATE_EXIT_MS));
     } catch (error) {
+      if (this.fault?.hasEnded === false && this.fault.explains(error)) return;
       const hasExited = this.driver.supports.process && hasCode(error, 'app_exited');
       if (!hasExited || error.data.exit_code || error.data.exit_signal) throw error;
     }
@@ -93,6 +125,47 @@ export class Runner<Own extends Driver = Driver> {
 
   private contextFor(deadline: Deadline): AssertionContext {
     return { driver: this.driver, deadline, state: this.state, claim: this.claim };
+  }
+
+  private async inject(action: ActionOf<'fault'>, deadline: Deadline): Promise<ActionResult> {
+    if (this.fault?.hasEnded === false)
+      throw new ArgusError('invalid_argument', 'Another fault is still in effect.', 'Put a relaunch between the two.');
+    const before = await this.driver.snapshot(deadline);
+    const injected = (await this.driver.injectFault?.(action, deadline)) as InjectedFault;
+    this.fault = new ActiveFault(action, this.driver, injected, before);
+    return { summary: `Injected the fault ${action.name}`, method: 'fault', notes: [], before, after: before };
+  }
+
+  private async underFault(
+    fault: ActiveFault,
+    action: Action,
+    deadline: Deadline,
+    perform: () => Promise<ActionResult>,
+  ): Promise<ActionResult> {
+    if (actionOf(action).loads) {
+      const result = await fault.around(deadline, perform);
+      if (fault.hasTakenEffect) return result;
+      const next = 'Check that the step after it is the one that saves.';
+      throw new ArgusError('outcome_unknown', `The fault ${fault.action.name} never took effect.`, next);
+    }
+    const mayMiss = fault.hasActed && fault.action.passes_if_reported;
+    const none = createSnapshot([]);
+    const skipped = { summary: 'The fault cut it short', method: 'fault', notes: [], before: none, after: none };
+    if (mayMiss && fault.admission) return skipped;
+    const result = await perform().catch((error: unknown) => {
+      if (!mayMiss && !fault.explains(error)) throw error;
+      if (!hasCode(error, 'timeout')) this.miss(fault, error);
+      return skipped;
+    });
+    await fault.afterAction(result, deadline);
+    return result;
+  }
+
+  /** A step of the success state has not found its element, or its app. */
+  private miss(fault: ActiveFault, error: unknown): undefined {
+    if (!wasRefused(error) && !fault.explains(error)) throw error;
+    fault.missed = (error as ArgusError).message.split('\n')[0];
+    return undefined;
   }
 
   private async relaunch(command: Parameters<Driver['restart']>[1], deadline: Deadline): Promise<ActionResult> {

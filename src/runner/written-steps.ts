@@ -55,9 +55,11 @@ function parseToolStep(written: unknown, supports: Capabilities): RunnableStep {
   if (screenshot !== undefined)
     throw new Malformed('compares with a baseline, which only a scenario file has', ['screenshot']);
   const step = parseStep<RunnableStep>(STEPS, written, supports);
+  if (step.kind === 'fault') throw new Malformed('is for scenario files. The tool sabotage injects faults', ['fault']);
   if (step.kind === 'switch_app') {
-    const { args = [], env, cwd } = step.command ?? {};
-    if (args.length > 0 || env || cwd) throw new Malformed("takes only an app's name in a tool call", [step.kind]);
+    const { args = [], env, cwd, sandbox } = step.command ?? {};
+    if (args.length > 0 || env || cwd || sandbox)
+      throw new Malformed("takes only an app's name in a tool call", [step.kind]);
     return { kind: step.kind, app: step.app };
   }
   if (step.kind === 'keys' && step.chords.some(({ key }) => isInputKey(key)))

@@ -4,7 +4,9 @@ import { capabilitiesOf, type Target } from '../drivers/factory.js';
 import type { Session } from '../session/session.js';
 import { Workspace, type WorkspaceSettings } from '../session/workspace.js';
 import type { Deadline } from '../system/deadline.js';
-import { ArgusError, type ErrorCode } from '../system/errors.js';
+import { ArgusError, type ErrorCode, toArgusError } from '../system/errors.js';
+import { writeTest } from '../tools/export.js';
+import { findingOf } from '../tools/findings.js';
 import { Pipeline, type PipelineSettings } from '../tools/pipeline.js';
 import { startSession } from '../tools/sessions.js';
 import { reachOf, TARGET_TIMEOUT_MS } from '../tools/steps/action-call.js';
@@ -86,6 +88,16 @@ export class ScenarioApp {
       const result = await session.perform(action, step, deadline, atOnce ? 0 : TARGET_TIMEOUT_MS);
       return reach === 'input' ? actionView(result, step) : { message: `${result.summary}.`, data: {} };
     });
+  }
+
+  /** Writes a verified finding as a scenario, with these `before` and `serve`. Returns a line for the user. */
+  async exportScenario(id: string, commands?: object): Promise<string[]> {
+    const finding = findingOf(this.session.run, id);
+    if (finding.verdict !== 'verified') return [];
+    return writeTest(this.session, finding, 'scenario', commands).then(
+      ({ path }) => [`Test: ${path}`],
+      (error: unknown) => [toArgusError(error).message],
+    );
   }
 
   /** A private desktop ends with its apps. On the host, the app is asked to quit. Returns notes for the user. */

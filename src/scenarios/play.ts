@@ -1,6 +1,6 @@
 // One scenario, from its first step to its result.
 
-import { type Action, describeAction, mapSecrets, masked, typedIn, typesText } from '../actions/index.js';
+import { type Action, describeAction, mapSecrets, masked, typesText } from '../actions/index.js';
 import { type Assertion, describeAssertion } from '../assertions/index.js';
 import { inconclusive, PASSED } from '../assertions/shared/definition.js';
 import { warningsIn } from '../assertions/shared/warnings.js';
@@ -12,20 +12,19 @@ import type { ScenarioResult, StepResult } from '../reports/scenarios.js';
 import { writeReports } from '../reports/write.js';
 import { appErrorNotes } from '../session/app-errors.js';
 import { ArgusError, toArgusError } from '../system/errors.js';
-import { expand, secretVariablesIn, variablesIn } from '../system/variables.js';
+import { expand } from '../system/variables.js';
 import { quote } from '../tree/text.js';
 import { type AppSettings, ScenarioApp } from './app.js';
 import { isAction, isAssertion, type Scenario, type ScenarioStep, stemOf } from './format/scenario.js';
 import type { Model } from './model/model.js';
 import { Sentences } from './model/sentences.js';
-import { BEFORE_TIMEOUT_S, runBefore } from './setup/before.js';
+import { keepSecrets, setUp } from './setup/prepare.js';
 import type { Servers } from './setup/servers.js';
 import { outcomeOf, type StepOutcome } from './step-outcome.js';
 
 // On top of an assertion's own wait: late content, and scrolling through long lists.
 const SEARCH_TIMEOUT_S = 60;
-// On top of a command's own limit, for stopping it.
-const STOP_TIMEOUT_S = 30;
+
 const SHOWN_BUDGET = 1500;
 
 export interface PlayOptions {
@@ -35,6 +34,8 @@ export interface PlayOptions {
   relaunch: boolean;
   forceQuit: boolean;
   keepFailed: boolean;
+  /** Also of a scenario that passes. */
+  needsScreenshot?: boolean;
   /** Called only when a sentence has no cached actions that still work. */
   model(): Promise<Model>;
   servers: Servers;
@@ -105,11 +106,12 @@ class Player {
         'stage and collect are for an app in a guest. Anywhere else it would work on your own files.',
         'Run it with --desktop vm.',
       );
-    this.keepSecrets();
+    const atLine = (line: number | undefined): void => void Object.assign(result, { line });
+    keepSecrets(scenario, app.workspace.vault, atLine);
     // A shell line's variables are the shell's to expand, which keeps their values from being run.
     const isShellLine = 'command' in target && !target.args;
     const expanded = isShellLine ? target : expand(target);
-    await this.setUp();
+    await setUp(scenario, app, options.servers, atLine);
     await app.start(expanded, options.relaunch);
     for (const { line, step } of steps) {
       const start = performance.now();
@@ -126,50 +128,13 @@ class Player {
       result.steps.push(stepResult);
       options.onStep(stepResult);
       if (outcome !== 'passed') return this.stop(taken, line);
+      const { admission } = app.session.runner;
+      if (admission) return void result.notes.push(`${admission} So the steps after line ${line} were not needed.`);
     }
     const ending = await this.checkEnding().catch(outcomeOf);
     if (ending.outcome !== 'passed') return this.stop(ending, steps.at(-1)?.line);
     result.notes.push(...this.sentences.keep());
-  }
-
-  /** Before anything runs, so that a variable that is missing costs nothing, and no secret is ever written. */
-  private keepSecrets(): void {
-    const { vault } = this.app.workspace;
-    for (const name of secretVariablesIn(this.scenario)) vault.add(process.env[name] ?? '');
-    for (const { line, step } of this.scenario.steps) {
-      this.result.line = line;
-      expand(step);
-      const typed = isAction(step) && step.kind !== 'navigate' ? typedIn(step) : [];
-      for (const name of variablesIn(typed)) vault.add(process.env[name] ?? '');
-    }
-    this.result.line = undefined;
-  }
-
-  /** The server comes first, as a reset may be a request to it. */
-  private async setUp(): Promise<void> {
-    const { app, result, options } = this;
-    const { before, serve, lines } = this.scenario;
-    if ((before || serve) && ['vm', 'remote'].includes(app.workspace.drivers.desktop.name))
-      throw new ArgusError(
-        'unsupported',
-        'before and serve would run on this machine, and not where the desktop is.',
-        'Run this scenario without --desktop vm and --helper-command.',
-      );
-    if (serve) {
-      result.line = lines.serve;
-      const expanded = { ...serve, url: expand(serve.url) };
-      // Another worker's attempt to start it may come first.
-      await app.runInternal('serve', { reach: 'start', timeoutS: 2 * serve.timeout + STOP_TIMEOUT_S }, (deadline) =>
-        options.servers.ensure(expanded, deadline),
-      );
-    }
-    if (before) {
-      result.line = lines.before;
-      await app.runInternal('before', { reach: 'start', timeoutS: BEFORE_TIMEOUT_S + STOP_TIMEOUT_S }, (deadline) =>
-        runBefore(before, deadline),
-      );
-    }
-    result.line = undefined;
+    if (options.needsScreenshot) result.picture = [await app.session.evidence('end')].find(isScreenshot)?.path;
   }
 
   private async take(step: ScenarioStep): Promise<StepOutcome> {

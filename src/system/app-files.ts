@@ -1,7 +1,8 @@
 // Reads a file that an app wrote, but only where a person has allowed it.
-import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, realpathSync } from 'node:fs';
+import { closeSync, constants, existsSync, fstatSync, lstatSync, openSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { quote } from '../tree/text.js';
+import { copyOf } from './argument-files.js';
 import { ArgusError } from './errors.js';
 import { isUnder } from './file-roots.js';
 
@@ -11,6 +12,8 @@ export interface FileAccess {
   roots: string[];
   /** What `~` means. */
   home: string;
+  /** The app works on a sandbox's copies, which then stand for the files. */
+  hasCopies?: boolean;
 }
 
 export type AppFile = { exists: false } | { exists: true; read(): Buffer | { problem: string } };
@@ -28,8 +31,9 @@ function realPathOf(path: string): string | undefined {
 }
 
 /** Throws the same error for every path that is not allowed, so that it says nothing about what exists there. */
-export function appFile(path: string, { roots, home }: FileAccess): AppFile {
-  const whole = /^~(?:\/|$)/.test(path) ? join(home, path.slice(1)) : resolve(path);
+export function appFile(path: string, { roots, home, hasCopies }: FileAccess): AppFile {
+  const given = /^~(?:\/|$)/.test(path) ? join(home, path.slice(1)) : resolve(path);
+  const whole = hasCopies && existsSync(copyOf(given, home)) ? copyOf(given, home) : given;
   const real = path.split(/[\\/]/).includes('..') ? undefined : realPathOf(whole);
   if (!real || !roots.some((root) => isUnder(realPathOf(root), real))) {
     throw new ArgusError(

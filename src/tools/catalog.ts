@@ -10,6 +10,7 @@ import { externalTools } from './external.js';
 import { findingTools } from './findings.js';
 import { observationTools } from './observations.js';
 import { regressionTools } from './regression.js';
+import { sabotageTools } from './sabotage.js';
 import { sessionTools } from './sessions.js';
 import { stepTools } from './steps/run-steps.js';
 import type { Profile, Tool } from './tool.js';
@@ -26,7 +27,7 @@ import { storageTools } from './web/storage.js';
 
 const TOOLS: Tool[] = [
   [webSessionTools, webActionTools, screenshotTools, inspectingTools, errorTools, browserTools, capsuleTools],
-  [webCoordinateTools, networkTools, storageTools, linkTools],
+  [webCoordinateTools, networkTools, storageTools, linkTools, sabotageTools],
   [screenSessionTools, appTools, lookingTools, actionTools, coordinateTools],
   [stepTools, checkTools, findingTools, observationTools, regressionTools, exportTools, externalTools, sessionTools],
 ].flat(2);

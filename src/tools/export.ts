@@ -9,6 +9,7 @@ import { safeName } from '../ledger/capsules.js';
 import { type Check, isActionStep } from '../ledger/receipts.js';
 import type { Finding } from '../ledger/records.js';
 import { inputName } from '../secrets/inputs.js';
+import type { Session } from '../session/session.js';
 import { ArgusError, hasCode } from '../system/errors.js';
 import { makePrivateFolder, withStorageErrors, writeOrRemove } from '../system/files.js';
 import { choice } from '../system/lenient.js';
@@ -25,7 +26,7 @@ const RESTART_RESERVE_MS = 8000;
 interface Format {
   noun: string;
   extension: string;
-  write(finding: Finding, check: Check, supports: Capabilities): Promise<ExportedTest>;
+  write(finding: Finding, check: Check, supports: Capabilities, commands?: object): Promise<ExportedTest>;
   run(path: string, secrets: Record<string, string>, context: Context<'session'>, check: Check): Promise<TestRun>;
 }
 
@@ -35,7 +36,7 @@ const FORMATS: Record<FormatName, Format> = {
   playwright: {
     noun: 'a Playwright test',
     extension: 'spec.ts',
-    write: async (...args) => playwrightTest(...args),
+    write: async (finding, check, supports) => playwrightTest(finding, check, supports),
     async run(path, secrets, { session, deadline }) {
       const use = (await session.driver.playwrightOptions?.()) ?? {};
       return deadline.part(RESERVE_MS, (inner) => runPlaywrightTest(path, use, secrets, inner));
@@ -44,10 +45,7 @@ const FORMATS: Record<FormatName, Format> = {
   scenario: {
     noun: 'a scenario',
     extension: 'test.yaml',
-    async write(finding, check, supports) {
-      const { scenarioFile } = await import('../export/finding-scenario.js');
-      return scenarioFile(finding, check, supports);
-    },
+    write: async (...args) => (await import('../export/finding-scenario.js')).scenarioFile(...args),
     run: (...args) => args[2].session.guard(args[2].deadline, () => runBesideSession(...args)),
   },
 };
@@ -108,6 +106,26 @@ const launchesIn = ({ start, steps }: Check): LaunchCommand[] => [
   ...steps.filter(isActionStep).flatMap(({ action }) => (action.kind === 'relaunch' && action.command) || []),
 ];
 
+/** `commands` are the `before` and `serve` that a scenario gets. */
+export async function writeTest(
+  { run, driver }: Session,
+  finding: Finding,
+  name: FormatName,
+  commands?: object,
+): Promise<{ path: string; inputs: string[] }> {
+  const { id, title, check } = finding;
+  const { source, inputs } = await written(name, finding, check as Check, driver.supports, commands);
+  const slug = title.toLowerCase().replace(/[^a-z0-9]+/g, '-');
+  const file = `tests/${safeName(slug.slice(0, 50))}_${run.id}_${id}.${FORMATS[name].extension}`;
+  const path = join(run.folder, file);
+  withStorageErrors('The test cannot be written', () => {
+    makePrivateFolder(join(run.folder, 'tests'));
+    writeOrRemove(path, source);
+  });
+  run.put('finding', { ...finding, tests: [...new Set([...(finding.tests ?? []), file])] }, Number(id.slice(1)));
+  return { path, inputs };
+}
+
 const exportTest = defineTool({
   ...sessionTool,
   restarts: true,
@@ -124,7 +142,7 @@ const exportTest = defineTool({
     const { session, workspace, deadline, enter } = context;
     const { run } = session;
     const finding = findingOf(run, finding_id);
-    const { check, verdict, id, title } = finding;
+    const { check, verdict, id } = finding;
     if (!check || verdict !== 'verified')
       throw new ArgusError(
         'not_actionable',
@@ -134,15 +152,7 @@ const exportTest = defineTool({
     const { supports } = session.driver;
     const name = given ?? supports.exportFormat ?? 'scenario';
     const format = FORMATS[name];
-    const { source, inputs } = await written(name, finding, check, supports);
-    const slug = title.toLowerCase().replace(/[^a-z0-9]+/g, '-');
-    const file = `tests/${safeName(slug.slice(0, 50))}_${run.id}_${id}.${format.extension}`;
-    const path = join(run.folder, file);
-    withStorageErrors('The test cannot be written', () => {
-      makePrivateFolder(join(run.folder, 'tests'));
-      writeOrRemove(path, source);
-    });
-    run.put('finding', { ...finding, tests: [...new Set([...(finding.tests ?? []), file])] }, Number(id.slice(1)));
+    const { path, inputs } = await writeTest(session, finding, name);
     let result: TestRun | undefined;
     if (shouldRun) {
       enter('running the test');

@@ -1,7 +1,7 @@
 // One fresh start, the steps, and the assertions.
 import { type Action, definitionOf as actionOf, describeAction } from '../actions/index.js';
 import { definitionOf, describeAssertion } from '../assertions/index.js';
-import { failed, inconclusive, type Moment, PASSED, type Result } from '../assertions/shared/definition.js';
+import { failed, inconclusive, type Moment, PASSED, passed, type Result } from '../assertions/shared/definition.js';
 import { recordView } from '../assertions/shared/record-view.js';
 import { placesOf } from '../assertions/shared/view-history.js';
 import type { Driver, LogEntry, Start } from '../drivers/driver.js';
@@ -115,7 +115,7 @@ class AttemptRun {
       hasStarted = true;
       await this.options.onProgress?.('');
       const stopped = (await this.take(plan.steps)) ?? (await this.take(this.restartSteps()));
-      diverged = !!stopped;
+      diverged = !!stopped && stopped.outcome !== 'passed';
       result = stopped ?? (await this.evaluate());
     } catch (error) {
       if (hasCode(error, 'cancelled')) throw error;
@@ -156,7 +156,7 @@ class AttemptRun {
     return inconclusive(current ? `Step ${log.length} (${current}) could not be repeated: ${cause}` : cause);
   }
 
-  /** Returns why it stopped, if a precondition did not hold. */
+  /** Returns why it stopped, if a precondition did not hold or the app has reported a fault. */
   private async take(steps: CheckStep[]): Promise<Result | undefined> {
     for (const step of steps) {
       this.current = isActionStep(step)
@@ -167,6 +167,7 @@ class AttemptRun {
       this.current = undefined;
       this.log.push(outcome !== 'passed' ? `${words}: ${outcome}` : sources ? `${words}: ${sources}` : words);
       if (outcome !== 'passed') return inconclusive(`Step ${this.log.length} (${words}) did not hold: ${message}`);
+      if (this.runner.admission) return passed(this.runner.admission);
     }
     return undefined;
   }
@@ -174,7 +175,9 @@ class AttemptRun {
   private async act(step: ActionStep): Promise<Result> {
     const { driver, runner, history, plan, deadline, options } = this;
     const { action } = step;
-    const saving = actionOf(action).loads && !plan.quick && (await driver.waitForSaves?.(deadline));
+    // Under a fault, the runner watches the app while it waits.
+    const waits = actionOf(action).loads && !plan.quick && runner.fault?.hasEnded !== false;
+    const saving = waits && (await driver.waitForSaves?.(deadline));
     if (saving) return inconclusive(`The app is still saving, as ${saving}.`);
     const [actions, errors] = [[...runner.state.actions], this.errors()];
     const whole = await viewBefore(action, plan, { driver, deadline, state: runner.state });
@@ -208,6 +211,11 @@ class AttemptRun {
   private async require(step: AssertionStep): Promise<Result> {
     const { assertion } = step;
     const result = await this.runner.check(assertion, this.deadline, { claim: undefined });
+    // A fault's steps are skipped once the app has reported it, and the kill after a save must not be delayed.
+    if (this.runner.fault?.hasEnded === false && (this.runner.fault.admission || !this.driver.probe)) {
+      this.steps.push(step);
+      return result;
+    }
     this.steps.push(...(result.outcome === 'passed' ? await this.withViews([step]) : [step]));
     const { read, failsOnSight } = definitionOf(assertion);
     if (result.outcome !== 'passed' || !read || failsOnSight) return result;

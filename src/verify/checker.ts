@@ -2,7 +2,14 @@
 import { withElementsOf } from '../actions/descriptions.js';
 import { type Clause, parseClause } from '../compat/clause.js';
 import type { Driver, FreshStarts } from '../drivers/driver.js';
-import { type AssertionStep, type Check, isActionStep, type Receipt, type Verdict } from '../ledger/receipts.js';
+import {
+  type AssertionStep,
+  type Check,
+  type CheckStep,
+  isActionStep,
+  type Receipt,
+  type Verdict,
+} from '../ledger/receipts.js';
 import { effectOf } from '../runner/effect.js';
 import type { ActionGuard } from '../runner/written-steps.js';
 import type { PanicStop } from '../session/panic.js';
@@ -168,7 +175,11 @@ async function runPlan(
       advice: adviceOn(planner, { verdict, receipt }, options, driver.supports),
       notes: [repeated, restored].filter((note) => typeof note === 'string'),
     };
-    return withoutUnreached(session, clause, checked, Math.max(0, route.steps.length - result.deciding.steps.length));
+    const unreached = Math.max(0, route.steps.length - result.deciding.steps.length);
+    // An action has a call of its own, by which the stored step is known.
+    const dropped = result.dropped?.filter(isActionStep).flatMap(({ call }) => call ?? []) ?? [];
+    check.steps = check.steps.filter((step) => !isActionStep(step) || !dropped.includes(step.call ?? ''));
+    return withoutUnreached(session, clause, checked, unreached);
   } finally {
     await starts.release?.();
   }
@@ -180,7 +191,7 @@ async function reproduceAndMinimize(
   plan: Plan,
   starts: FreshStarts,
   deadline: Deadline,
-): Promise<Reproduction> {
+): Promise<Reproduction & { dropped?: CheckStep[] }> {
   await closeOwnDialog(session.driver, session.history.entries, deadline, { hasOwnInput: false });
   const result = await reproduce(plan, starts, deadline, {
     onAttempt: (number) => enter(`attempt ${number}`),
@@ -190,10 +201,10 @@ async function reproduceAndMinimize(
   if (!clause.minimize) return result;
   const skipped = whyNotMinimized(clause, result);
   if (!skipped) enter('minimizing');
-  const more = skipped
-    ? { minimize_skipped: skipped }
+  const { dropped, ...more } = skipped
+    ? { minimize_skipped: skipped, dropped: [] }
     : await minimize(plan, starts, session.driver.supports, deadline);
-  return { ...result, receipt: { ...result.receipt, ...more } };
+  return { ...result, dropped, receipt: { ...result.receipt, ...more } };
 }
 
 /** The attempts know nothing of the steps that the session had done already. */

@@ -15,7 +15,7 @@ export async function minimize(
   starts: FreshStarts,
   supports: Capabilities,
   deadline: Deadline,
-): Promise<Partial<Receipt>> {
+): Promise<Partial<Receipt> & { dropped?: CheckStep[] }> {
   const fails = async (steps: CheckStep[], quick: boolean): Promise<boolean> =>
     (await starts.run(deadline, (driver) => attempt(driver, { ...plan, steps, quick }, deadline))).outcome === 'failed';
   let { steps } = plan;
@@ -32,6 +32,7 @@ export async function minimize(
   if (steps !== plan.steps && !(await fails(steps, false)))
     return { minimize_skipped: 'The shorter steps did not reproduce it when they were checked in full.' };
   return {
+    dropped: plan.steps.filter((step) => !steps.includes(step)),
     minimal_count: steps.length,
     minimal_steps: steps.map((step) => describeStep(step, supports)),
     ...(untried > 0 && { minimize_skipped: `There was no time to try without the first ${untried} steps.` }),

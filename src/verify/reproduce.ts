@@ -32,13 +32,15 @@ export interface ReproduceOptions extends Pick<AttemptOptions, 'onSecret'> {
   cameraFor?(driver: Driver): Camera;
   /** A finding is known to be a bug, so what shows both times is there, however often. */
   isKnown?: boolean;
+  /** The same steps with data of their own, so that the second attempt cannot meet what the first has left. */
+  second?: Plan;
 }
 
 export async function reproduce(
   plan: Plan,
   starts: FreshStarts,
   deadline: Deadline,
-  { onAttempt, cameraFor, onSecret, isKnown }: ReproduceOptions = {},
+  { onAttempt, cameraFor, onSecret, isKnown, second }: ReproduceOptions = {},
 ): Promise<Reproduction> {
   const attempts: Attempt[] = [];
   let evidence: Partial<Receipt> = {};
@@ -48,7 +50,11 @@ export async function reproduce(
     await starts.run(deadline, async (driver) => {
       const [camera, hasFailed] = [cameraFor?.(driver), attempts[0]?.outcome === 'failed'];
       const mustReach = hasFailed ? attempts[0]?.index : undefined;
-      const result = await attempt(driver, plan, deadline, { mustReach, onSecret, onProgress: camera?.onProgress });
+      const result = await attempt(driver, (attempts[0] && second) ?? plan, deadline, {
+        mustReach,
+        onSecret,
+        onProgress: camera?.onProgress,
+      });
       attempts.push(result);
       const kept = result.outcome === 'failed' || !hasFailed ? await camera?.finish(result) : undefined;
       if (kept?.screenshot) evidence = kept;
@@ -58,8 +64,9 @@ export async function reproduce(
   const failures = attempts.filter(({ outcome }) => outcome === 'failed');
   const last = attempts.at(-1) as Attempt;
   const deciding = failures.at(-1) ?? last;
-  const step = plan.should[deciding.index] as AssertionStep;
-  const doubt = last.outcome === 'inconclusive' ? last.message : doubtAbout(attempts, step, isKnown);
+  const step = ((deciding !== attempts[0] && second) || plan).should[deciding.index] as AssertionStep;
+  const doubt =
+    last.outcome === 'inconclusive' ? last.message : second ? undefined : doubtAbout(attempts, step, isKnown);
   const isDecided = last.outcome !== 'inconclusive' && !doubt;
   const verdict = isDecided
     ? ((['not_reproduced', 'intermittent', 'verified'] as const)[failures.length] as Verdict)

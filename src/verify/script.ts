@@ -1,7 +1,7 @@
 // The session's actions as the ledger has them, and their secrets.
 import { type Action, mapSecrets, typedIn } from '../actions/index.js';
 import { type ActionStep, type CheckStep, isActionStep, type StepKey } from '../ledger/receipts.js';
-import { hadEffect, hasUnknownOutcome, type Step } from '../ledger/records.js';
+import { FRESH_START, hadEffect, hasUnknownOutcome, type Step } from '../ledger/records.js';
 import { inputName } from '../secrets/inputs.js';
 import { PLACEHOLDER } from '../secrets/redaction.js';
 import type { SessionCheckpoint } from '../session/session.js';
@@ -38,7 +38,7 @@ export const scriptFrom = (steps: Step[], span: Span): ActionStep[] =>
 
 /** The tools that prepared the app in ways that no step can. */
 export const setupIn = (steps: Step[], until: number): string[] => [
-  ...new Set(steps.slice(0, until).flatMap((step) => (isSetup(step) ? step.tool : []))),
+  ...new Set(steps.slice(0, until).flatMap((step) => (isSetup(step) && step.tool !== FRESH_START ? step.tool : []))),
 ];
 
 /** The steps with their secrets: from the session that typed them, or else from the environment, in order. */

@@ -22,5 +22,5 @@ test('the demo saves a note in TextEdit and finds it after a restart', async () 
     [`${ROOT}scripts/demo.mjs`, '--helper-command', mac.helperCommand],
     options,
   );
-  expect(stdout).toMatch(/The note survived.*Report: /s);
+  expect(stdout).toMatch(/The note survived.*Report: .*storage_full: FOUND/s);
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, test } from 'vitest';
 import { Explorer } from '../../src/scenarios/roam/explorer.js';
 import { PATIENT } from '../support/commands.js';
@@ -89,6 +90,27 @@ describe.concurrent('argus roam', () => {
       'verified: Uncaught ReferenceError: totals is not defined',
     ]);
     expect(events).toEqual([]);
+  });
+
+  test('reports a logged error and a clipped control, each as a scenario with its fewest steps', async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const page = `<h1>Tools</h1><button>Idle</button><button>Rest</button>
+      <button onclick="console.error('12:30:01 The index is corrupt')">Index</button>
+      <button onclick="more.hidden = false">More</button>
+      <div id="more" hidden style="width: 50px; overflow: hidden; white-space: nowrap"><button>Recount the whole library</button></div>`;
+    const { url } = await newSite({ '/': page }, onTestFinished);
+    const { argus, report } = newProject({}, onTestFinished);
+    const { stdout } = await argus(['roam', url, '--max-findings', '2']);
+    const found = report().findings.map(({ verdict, title }) => `${verdict}: ${title}`);
+    expect(found.sort(), stdout).toEqual([
+      'verified: The app logs The index is corrupt',
+      'verified: The button "Recount the whole library" is not fully visible',
+    ]);
+    const tests = [...stdout.matchAll(/^Test: (.*)$/gm)].map(([, path]) => path);
+    expect(tests.map((path) => readFileSync(path, 'utf8').match(/- click:/g).length)).toEqual([1, 1]);
+    expect((await argus(['run', ...tests])).stdout).toContain('0 passed, 2 failed');
   });
 
   test("one seed takes one way, a sound app gives no finding, and a model's claim gets a receipt like any other", async ({

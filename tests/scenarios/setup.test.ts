@@ -1,11 +1,10 @@
 // A scenario's `before` and `serve`. The scenarios are for terminal programs, which start fastest.
 import { existsSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, test } from 'vitest';
 import { isAlive } from '../support/host.js';
 import { newProject, scenario } from '../support/project.js';
-import { newSite } from '../support/site.js';
+import { freePort, newSite } from '../support/site.js';
 
 const SERVER = `import { appendFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -13,14 +12,6 @@ const [port, name] = process.argv.slice(2);
 createServer((_, response) => response.end(name)).listen(port, '127.0.0.1');
 appendFileSync('pids', process.pid + ' ');
 appendFileSync('log', 'serve ' + name + '\\n');`;
-
-async function freePort() {
-  const server = createServer();
-  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
-  const { port } = server.address();
-  await new Promise((closed) => server.close(closed));
-  return port;
-}
 
 // The server is a grandchild, as under npm.
 const serving = (port, name) => ({ command: `node server.mjs ${port} ${name} & wait`, url: `127.0.0.1:${port}` });

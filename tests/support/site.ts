@@ -40,6 +40,14 @@ export async function newSite(routes, whenDone = onTestFinished) {
   return { events, requests, url: `http://127.0.0.1:${port}`, otherUrl: `http://localhost:${port}` };
 }
 
+export async function freePort() {
+  const server = createServer();
+  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+  const { port } = server.address();
+  await new Promise((closed) => server.close(closed));
+  return port;
+}
+
 /** Blocks a page as an endless loop does, but without using a core. The site must leave `/never` unanswered. */
 export const HANG = `const held = new XMLHttpRequest(); held.open('GET', '/never', false); held.send()`;
 

@@ -1,7 +1,7 @@
 // The command that starts a desktop app, as tools, steps and scenario files give it.
 import { z } from 'zod';
 import { phrase } from '../../steps/syntax.js';
-import { asText, listOf } from '../../system/lenient.js';
+import { asText, listOf, yesOrNo } from '../../system/lenient.js';
 import { quote } from '../../tree/text.js';
 
 export interface LaunchCommand {
@@ -9,6 +9,8 @@ export interface LaunchCommand {
   args: string[];
   env?: Record<string, string>;
   cwd?: string;
+  /** It works on copies of the files that `args` name, and can write only in the private home folder. */
+  sandbox?: boolean;
 }
 
 export const NO_NUL = [/^[^\0]*$/, 'must not hold a NUL'] as const;
@@ -26,16 +28,18 @@ export const LAUNCH_FIELDS = {
   args: listOf(asText(z.string()), 100, 0).optional(),
   env: z.record(variableName, asText(withoutNul(32_000))).optional(),
   cwd: asText(withoutNul(4096).min(1)).optional(),
+  sandbox: yesOrNo.optional(),
 };
 
-type LaunchFields = { app: string } & Partial<Omit<LaunchCommand, 'target'>>;
+export type LaunchFields = { app: string } & Partial<Omit<LaunchCommand, 'target'>>;
 
 /** Equal commands are equal as JSON, because what is empty is left out. */
-export const commandOf = ({ app, args = [], env = {}, cwd }: LaunchFields): LaunchCommand => ({
+export const commandOf = ({ app, args = [], env = {}, cwd, sandbox }: LaunchFields): LaunchCommand => ({
   target: app,
   args,
   ...(Object.keys(env).length > 0 && { env }),
   ...(cwd && { cwd }),
+  ...(sandbox && { sandbox }),
 });
 
 export const fieldsOf = ({ target, args, ...rest }: LaunchCommand): LaunchFields => ({

@@ -69,6 +69,7 @@ export async function whyUnseen(
   if (isWanted && isData && !sought.in && isJustLoaded(state.actions) && has(hidden?.text))
     return 'it is in the page, and hidden. Add the steps that should show it';
   if (!(isWanted || isData) || claim.isConfirmed || sought.anchor || sought.in) return undefined;
+  if (views.some(({ isKeptInField }) => isKeptInField)) return undefined;
   return whyOnOtherPage(snapshot, hidden, views, claim.isSymptom);
 }
 

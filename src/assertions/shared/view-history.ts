@@ -33,6 +33,8 @@ export interface KnownView {
   warnings: Warning[];
   /** The session typed it. */
   isEntered?: boolean;
+  /** After a restart it was in a field, so it is on no other page of a list. */
+  isKeptInField?: boolean;
   /** The field that it was typed into, if it was not seen there afterwards. */
   field?: string;
   /** The word that typing joined it to. */

@@ -21,6 +21,7 @@ import type { KnownApp } from './apps/exit-status.js';
 import { launchFresh } from './apps/launch.js';
 import { exactMatches, isSameProcess, nameWithPid } from './apps/match.js';
 import type { Desktop } from './display/desktop.js';
+import { injectFault, writesOf } from './faults.js';
 import { DesktopActionContext } from './input/context.js';
 import { HANDLERS } from './input/handlers.js';
 import { OwnTexts } from './input/overwriting.js';
@@ -42,7 +43,7 @@ const USE_OTHER_DESKTOP = 'have a person start the server with --desktop private
 export const DESKTOP: Capabilities = {
   kind: 'screen',
   noun: 'a desktop app',
-  actions: [...Object.keys(HANDLERS), 'relaunch', 'switch_app', 'wait'],
+  actions: [...Object.keys(HANDLERS), 'relaunch', 'switch_app', 'wait', 'fault'],
   ...{ snapshots: true, elements: true, process: true, display: true, keySequences: true, menuPaths: true },
   ...{ logs: true, files: true, clipboard: true },
   actionScreenshots: 'around',
@@ -268,7 +269,17 @@ export class DesktopDriver implements Api.Driver {
   }
 
   fileAccess(): FileAccess | undefined {
-    return this.desktop.fileAccess;
+    const access = this.desktop.fileAccess;
+    return access && { ...access, hasCopies: this.members.current.command.sandbox };
+  }
+
+  injectFault(fault: ActionOf<'fault'>, deadline: Deadline): Promise<Api.InjectedFault> {
+    return injectFault(this.apps, this.members, fault, deadline);
+  }
+
+  watchWrites(): Api.WriteWatch {
+    const { current } = this.members;
+    return async (deadline) => ({ writes: await writesOf(this.apps, current, deadline) });
   }
 
   readClipboard(deadline: Deadline): Promise<Api.ClipboardContent> {
@@ -291,7 +302,8 @@ export class DesktopDriver implements Api.Driver {
     return { start: this.members.current.command };
   }
 
-  requireRestartable({ relaunch, minimize, clearStorage }: Api.RestartNeeds): void {
+  requireRestartable({ relaunch, minimize, clearStorage, sandbox }: Api.RestartNeeds): void {
+    if (sandbox) this.apps.requireSandbox();
     if (relaunch === false) {
       const cause = 'A check restarts the app, and relaunch is false.';
       throw new ArgusError('permission_denied', cause, 'If a restart does no harm, send it with relaunch: true.');

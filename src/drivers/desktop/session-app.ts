@@ -23,6 +23,7 @@ export class SessionApp {
   readonly since = performance.now();
   /** A quit was asked for, so an exit after the app's question is no crash. */
   wasAskedToQuit = false;
+
   private lastInputAt: number | undefined;
 
   constructor(
@@ -70,6 +71,7 @@ export class SessionApp {
     const { privateHome } = this.desktop;
     const { command } = this.app;
     if (this.lastInputAt === undefined && command && !this.apps.withInput.has(command)) return 'nothing';
+    if (command?.sandbox) return 'disposable';
     const isReal = (one: LaunchCommand): boolean => !!privateHome && opensRealFiles(one, privateHome);
     if ([this.command, ...this.apps.argumentsOf(this.app)].some(isReal)) return 'real';
     return mayDiscard ? 'disposable' : 'needed';

@@ -26,8 +26,8 @@ export class SessionApps {
   /** The apps that the session has been in, the current one included. */
   private members: SessionApp[];
   /** For the next restart only, which begins an attempt. */
-  private next: { clearsHome?: boolean; mayDiscard?: boolean } = {};
-  private readonly discarded = new WeakSet<SessionApp>();
+  private next: { clearsHome?: boolean; mayDiscard?: boolean; isAttempt?: boolean } = {};
+  readonly discarded = new WeakSet<SessionApp>();
   private quits = 0;
   private terminations = 0;
 
@@ -75,13 +75,16 @@ export class SessionApps {
 
   /** Every app of the session restarts, since any of them may hold what a check looks for. */
   async restart(deadline: Deadline, command = this.current.command): Promise<void> {
-    const { clearsHome, mayDiscard = false } = this.next;
+    const { clearsHome, mayDiscard = false, isAttempt } = this.next;
     const target = this.members.find((member) => isDeepStrictEqual(member.command, command)) ?? this.current;
     const order = [...this.members.filter((member) => member !== target), target];
     this.next = {};
     for (const member of order) await this.quit(member, mayDiscard, deadline);
     await this.log.refresh(deadline);
     this.restarts++;
+    // Faults damage data, so each attempt in a sandbox begins with the same, and the session gets that back.
+    if (!command.sandbox) await this.desktop.releaseHome();
+    else if (isAttempt) await this.desktop.resetHome();
     if (clearsHome) await this.desktop.clearHome();
     const end = (copy: KnownApp): Promise<void> =>
       this.quit(new SessionApp(this.desktop, this.apps, copy), mayDiscard, deadline);
@@ -104,7 +107,7 @@ export class SessionApps {
     return {
       around: (work) => {
         // After the first restart, all that is unsaved comes from the check's own steps.
-        this.next = { clearsHome: clearStorage, mayDiscard: mayDiscard || this.restarts > restarts };
+        this.next = { clearsHome: clearStorage, mayDiscard: mayDiscard || this.restarts > restarts, isAttempt: true };
         return work().finally(() => {
           this.next = {};
         });

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import type { BrowserContextOptions } from 'playwright-core';
-import type { Action } from '../../actions/index.js';
+import type { Action, ActionOf } from '../../actions/index.js';
 import { PLAYWRIGHT_SPELLING } from '../../actions/shared/chords.js';
 import { optionsFor, type Permissions } from '../../actions/shared/permissions.js';
 import { FIRST_USER } from '../../actions/switch-user.js';
@@ -28,6 +28,7 @@ import { playwright } from './browser/playwright.js';
 import type { Tab } from './browser/tab.js';
 import { clearClipboard, readClipboard } from './clipboard.js';
 import { failuresIn } from './failed-requests.js';
+import { injectFault, watchWrites } from './faults.js';
 import { freshStarts } from './fresh-starts.js';
 import { hiddenPartsOf } from './hidden-parts.js';
 import { readPage, WebActionContext } from './input/context.js';
@@ -48,7 +49,7 @@ import { activityOf, pendingWork, scrollThrough } from './waiting.js';
 export const WEB: Capabilities = {
   kind: 'web',
   noun: 'the web',
-  actions: [...Object.keys(HANDLERS), 'navigate', 'relaunch', 'wait'],
+  actions: [...Object.keys(HANDLERS), 'navigate', 'relaunch', 'wait', 'fault'],
   ...{ snapshots: true, elements: true, urls: true, dialogs: true, keyTarget: true, autoWait: true },
   seesWrites: true,
   ...{ logs: true, files: true, clipboard: true },
@@ -252,6 +253,14 @@ export class WebDriver implements Api.Driver {
 
   hiddenParts(deadline: Deadline): Promise<HiddenParts> {
     return hiddenPartsOf(this.browsing, deadline);
+  }
+
+  injectFault(fault: ActionOf<'fault'>, deadline: Deadline): Promise<Api.InjectedFault> {
+    return injectFault(this.browsing, fault, deadline);
+  }
+
+  watchWrites(): Api.WriteWatch {
+    return watchWrites(this.browsing);
   }
 
   interferences(): Api.Interference[] {

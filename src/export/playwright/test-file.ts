@@ -26,6 +26,7 @@ import {
 } from '../exported-test.js';
 import { ActionWriter, literal } from './actions.js';
 import { AssertionForm } from './assertions.js';
+import { withFault } from './fault.js';
 import { BASE_HELPER, CLEAR_STORAGE_HELPER, LOGIN_HELPER } from './helpers.js';
 
 /** The test gets this annotation once all of its steps have succeeded. */
@@ -82,13 +83,11 @@ class TestFile {
 
   body(start: string): string[] {
     const { steps, should } = this.check;
-    const actions = [
-      ...this.writer.goto(start),
-      ...steps.flatMap((step, index) => [
-        '',
-        ...(isActionStep(step) ? this.action(step, index) : this.precondition(step)),
-      ]),
+    const linesOf = (step: CheckStep, index: number): string[] => [
+      '',
+      ...(isActionStep(step) ? this.action(step, index) : this.precondition(step)),
     ];
+    const actions = [...this.writer.goto(start), ...withFault(steps, linesOf, this.writer)];
     const blocks = (runsAlways: boolean): string[] =>
       should
         .filter((step) => !!this.forms.get(step)?.runsAlways === runsAlways)

@@ -10,6 +10,7 @@ import { allProcesses, readProc } from '../../system/proc.js';
 import { findProgram } from '../../system/programs.js';
 import { desktopEntries } from './desktop-entries.js';
 import { readOutput, rotate } from './output.js';
+import { controlSandbox, sandboxed } from './sandbox.js';
 
 const FOLDER_PREFIX = 'argus-launch-';
 // The server may still ask for the exit status of these.
@@ -34,7 +35,7 @@ const CHROMIUM_FAMILY = /^(?:chromium|google-chrome|chrome|microsoft-edge|brave|
 
 const folders = new Set<string>();
 
-export async function launch({ target, args, env, cwd }: Params<'launch'>): Promise<Result<'launch'>> {
+export async function launch({ target, args, env, cwd, sandbox }: Params<'launch'>): Promise<Result<'launch'>> {
   if (cwd !== undefined && !(await stat(cwd).catch(() => undefined))?.isDirectory())
     throw new ArgusError('invalid_argument', `cwd is not a folder: ${resolve(cwd)}`, 'Give a folder that exists.');
   const [program, ...ownArgs] = commandFor(target.includes('/') ? resolve(cwd ?? '', target) : target, env?.PATH);
@@ -43,7 +44,9 @@ export async function launch({ target, args, env, cwd }: Params<'launch'>): Prom
   await forgetEndedLaunches(RECENT_KEPT);
   const folder = await mkdtemp(join(tmpdir(), FOLDER_PREFIX));
   folders.add(folder);
-  const supervisor = spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', program, ...ownArgs, ...args], {
+  const plain = [program, ...ownArgs, ...args];
+  const command = sandbox ? await sandboxed(folder, plain, cwd) : plain;
+  const supervisor = spawn('/bin/sh', ['-c', SUPERVISOR, 'sh', ...command], {
     // Python would hold back what it prints to a file.
     env: {
       ...{ PYTHONUNBUFFERED: '1', ...process.env, ...ACCESSIBLE_ON_X11, ...env },
@@ -86,6 +89,11 @@ export async function output(params: Params<'output'>): Promise<Result<'output'>
     return { data: bytes.toString('base64'), end };
   };
   return { stdout: read('stdout'), stderr: read('stderr') };
+}
+
+export async function sandbox(params: Params<'sandbox'>): Promise<Result<'sandbox'>> {
+  await useLaunch(params.launch);
+  return controlSandbox(params);
 }
 
 /** Bounds the output of apps that nobody asks about. */

@@ -5,6 +5,7 @@ import { parseChord } from '../../actions/shared/chords.js';
 import type { LoggedError } from '../../drivers/driver.js';
 import type { Target } from '../../drivers/factory.js';
 import type { Verdict } from '../../ledger/receipts.js';
+import { FRESH_START } from '../../ledger/records.js';
 import { title } from '../../locator/describe.js';
 import { writeReports } from '../../reports/write.js';
 import { wasRefused } from '../../runner/runner.js';
@@ -17,7 +18,7 @@ import { clip, plural } from '../../tree/text.js';
 import { type AppSettings, ScenarioApp } from '../app.js';
 import type { Model } from '../model/model.js';
 import { Explorer } from './explorer.js';
-import { fromFailure, fromLog, fromModel, fromText, type Suspicion } from './suspicions.js';
+import { fromFailure, fromLayout, fromLog, fromModel, fromText, type Suspicion } from './suspicions.js';
 
 const MAX_WALK_STEPS = 12;
 const RECEIPT_TIMEOUT_S = 180;
@@ -117,7 +118,7 @@ class Roamer {
   private async restart(): Promise<void> {
     const { driver } = this.app.session;
     const options = { reach: 'lifecycle', isSetup: true, timeoutS: RECEIPT_TIMEOUT_S } as const;
-    await this.app.runInternal('fresh_start', options, async (deadline) => {
+    await this.app.runInternal(FRESH_START, options, async (deadline) => {
       const restart = (): Promise<void> => driver.restart(deadline, { url: this.home });
       const starts = this.clearsHome ? await driver.freshStarts?.({ clearStorage: true }, deadline) : undefined;
       await (starts?.run(deadline, restart) ?? restart());
@@ -163,7 +164,11 @@ class Roamer {
   private async suspect(before: Snapshot | undefined, now: Snapshot, after: string): Promise<Suspicion[]> {
     const isNew = (thing: string | LoggedError): boolean => !this.known.has(thing) && !!this.known.add(thing);
     const errors = this.app.session.driver.logs?.().errors.filter(isNew) ?? [];
-    const found = [...errors.flatMap((error) => fromLog(error, now.url)), ...fromText(before, now)];
+    const found = [
+      ...errors.flatMap((error) => fromLog(error, now.url)),
+      ...fromText(before, now),
+      ...(await fromLayout(this.app, isNew)),
+    ];
     if (!this.model || found.length > 0 || !isNew(now.elements.filter(isListed).map(title).join())) return found;
     return fromModel(this.model, this.app, after).catch((error: unknown) => {
       if (error instanceof ArgusError && !hasCode(error, 'budget_exhausted', 'model_unavailable')) throw error;
@@ -187,6 +192,7 @@ class Roamer {
           evidence: { bug_type: type, description, steps: taken.map(this.describe) },
           verify: {
             ...verify,
+            ...(!replay && !!verify.should && { steps: [] }),
             replay,
             minimize: replay && !verify.hang && this.mayRestart,
             clear_storage: this.clearsHome,
@@ -196,6 +202,7 @@ class Roamer {
       if (!data.duplicate_of) this.verdicts.push(data.verdict as Verdict);
       const finding = findingOf(this.app.session.run, String(data.finding_id));
       print(findingLines(finding, data.duplicate_of ? '' : 'Recorded ').join('\n'));
+      if (!data.duplicate_of) for (const line of await this.app.exportScenario(finding.id)) print(line);
     }
     return fresh.length > 0;
   }

@@ -1,10 +1,14 @@
 // What looks like a fault. None is called one until a receipt has reproduced it.
 import { z } from 'zod';
+import { placesOf } from '../../assertions/shared/view-history.js';
 import type { LoggedError } from '../../drivers/driver.js';
 import { isCrash } from '../../drivers/exit.js';
 import type { Finding } from '../../ledger/records.js';
+import { describe, title } from '../../locator/describe.js';
 import { hasCode } from '../../system/errors.js';
-import type { Snapshot } from '../../tree/element.js';
+import { isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
+import { intersection } from '../../tree/geometry.js';
+import { isControl, type Role } from '../../tree/roles.js';
 import { clip } from '../../tree/text.js';
 import { occurrences, visibleLines } from '../../tree/visible-text.js';
 import type { ScenarioApp } from '../app.js';
@@ -15,6 +19,11 @@ import { viewFor } from '../model/view.js';
 export interface Suspicion extends Pick<Finding, 'title' | 'severity' | 'type' | 'description'> {
   verify: Record<string, unknown>;
 }
+
+// A link or a field may hold any text, which is rightly cut short.
+const MEASURED: Role[] = ['button', 'toggle button', 'menu button', 'checkbox', 'radio', 'switch', 'tab'];
+const MAX_MEASURED = 30;
+const LAYOUT_TIMEOUT_S = 120;
 
 const LEAKED =
   /\b(?:NaN|undefined|Invalid Date|Traceback \(most recent call last\)|[A-Z]\w+(?:Error|Exception)|[Ii]nternal (?:[Ss]erver )?[Ee]rror|[Uu]n(?:expected|handled) (?:error|exception)|[Ss]omething went wrong)(?!\w)|\[object Object\]/;
@@ -46,19 +55,74 @@ export function fromFailure(error: unknown, after: string): Suspicion[] {
 export function fromLog({ kind, text, request }: LoggedError, url: string | undefined): Suspicion[] {
   const { status = 0, method } = request ?? {};
   const isPage = (status === 404 || status === 410 || status >= 500) && method === 'GET' && request?.url === url;
-  if (kind !== 'exception' && !isPage && status < 500) return [];
+  const isLogged = kind === 'log' || kind === 'console';
+  if (kind !== 'exception' && !isLogged && !isPage && status < 500) return [];
   // An id or a time would differ in the next attempt.
-  const steady = clip(text, 200).replace(/\?\S*.*|\s*\S*…$|(?<=\s\S+)\s\S*(?<![:.\d])(?:\d{6,}|[\da-f]{8}-).*/, '');
+  const steady = clip(isLogged ? withoutStamp(text) : text, 200).replace(
+    /\?\S*.*|\s*\S*…$|(?<=\s\S+)\s\S*(?<![:.\d])(?:\d{6,}|[\da-f]{8}-).*/,
+    '',
+  );
   const type = isPage ? 'broken_link' : kind === 'http' ? 'network_error' : 'console_error';
   return [
     {
-      title: `${kind === 'http' ? 'HTTP' : 'Uncaught'} ${steady}`,
+      title: `${kind === 'http' ? 'HTTP' : isLogged ? 'The app logs' : 'Uncaught'} ${steady}`,
       severity: 'medium',
       type,
       description: text,
       verify: { error_text: steady },
     },
   ];
+}
+
+/** The first line, from after its time and process id. */
+const withoutStamp = (text: string): string =>
+  (text.split('\n')[0] ?? '').replace(/^.{0,80}(?:\d\d:\d\d:\d\d[\d.,]*Z?|[:[]\d+[)\]])[\]:\s-]*(?=.{8})/, '');
+
+/** Each control is measured once. `isNew` says whether that is now. */
+export async function fromLayout(app: ScenarioApp, isNew: (key: string) => boolean): Promise<Suspicion[]> {
+  const { driver } = app.session;
+  return app.runInternal('layout', { reach: 'look', timeoutS: LAYOUT_TIMEOUT_S }, async (deadline) => {
+    const now = await driver.snapshot(deadline);
+    // What floats over a view is meant to cover it.
+    const floats = ({ role, states }: UiElement): boolean =>
+      ['popup menu', 'popover', 'alert'].includes(role) ||
+      (role === 'dialog' && !states.has('modal')) ||
+      (isControl(role) && states.has('expanded'));
+    if (now.elements.some(floats)) return [];
+    const view = now.windows[0]?.frame;
+    const isMeasured = (element: UiElement): boolean => {
+      const { role, name, states, frame } = element;
+      const isInView =
+        !!frame && !!view && !!intersection(frame, view) && !states.has('out of view') && !states.has('on hover');
+      return (
+        MEASURED.includes(role) &&
+        !!name &&
+        isInView &&
+        isReachable(element) &&
+        isNew(`layout ${placesOf(now)[0]} ${title(element)}`)
+      );
+    };
+    const found: Suspicion[] = [];
+    let count = 0;
+    for (const element of now.elements) {
+      if (count >= MAX_MEASURED || !isMeasured(element)) continue;
+      count++;
+      const { problem } = (await driver.visibilityOf?.(element, now, deadline)) ?? {};
+      if (!problem) continue;
+      const [description, verify] = [
+        `The ${title(element)} ${problem}.`,
+        { should: [{ fully_visible: describe(now, element) }] },
+      ];
+      found.push({
+        title: `The ${title(element)} is not fully visible`,
+        severity: 'low',
+        type: 'visual_anomaly',
+        description,
+        verify,
+      });
+    }
+    return found;
+  });
 }
 
 /** Text from a program's internals, such as NaN, that was not there before. */

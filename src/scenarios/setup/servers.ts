@@ -2,7 +2,7 @@
 import { get as getHttp } from 'node:http';
 import { get as getHttps } from 'node:https';
 import { Queue } from '../../session/queue.js';
-import type { Deadline } from '../../system/deadline.js';
+import { Deadline } from '../../system/deadline.js';
 import { ArgusError } from '../../system/errors.js';
 import { quote } from '../../tree/text.js';
 import type { Serve } from '../format/scenario.js';
@@ -44,6 +44,12 @@ function probe(url: URL, timeoutMs: number, { signal }: Deadline): Promise<{ isL
     request.on('error', () => done({ isListening }));
   });
 }
+
+export const isListening = (url: string): Promise<boolean> =>
+  Deadline.within(
+    2 * CONNECT_TIMEOUT_MS,
+    async (deadline) => (await probe(addressOf(url), CONNECT_TIMEOUT_MS, deadline)).isListening,
+  );
 
 const isReady = (status: number | undefined): boolean => status !== undefined && !NOT_READY.includes(status);
 

@@ -14,6 +14,8 @@ export const refOf = ({ pid, started }: ProcessRef): ProcessRef => ({ pid, start
 export class Apps {
   /** What Argus launched holds nobody's work, so a restart may kill it. No tool ever sets this. */
   mayKill = false;
+  /** Only a desktop with a home folder of its own does. */
+  hasSandbox = false;
   readonly environments: Environments;
   /** The programs whose frameless first window was waited for in vain, and so is their main window. */
   readonly withoutSplash = new Set<string>();
@@ -77,6 +79,15 @@ export class Apps {
       'permission_denied',
       `${nameWithPid(app)} is the app that runs Argus, so input would go to your own terminal or editor.`,
       'Name another app. To test this one, a person must start the server with --allow-host-app.',
+    );
+  }
+
+  requireSandbox(): void {
+    if (this.hasSandbox) return;
+    throw new ArgusError(
+      'permission_denied',
+      "Faults in files and processes are refused on the host desktop, where an app's data is real.",
+      'Use --desktop private or --desktop vm, which need Linux.',
     );
   }
 

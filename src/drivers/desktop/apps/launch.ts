@@ -36,7 +36,8 @@ export async function launchApp(
 ): Promise<Launch> {
   // A copy, which stands for this launch.
   const command = { ...given };
-  const { target, args, cwd } = command;
+  const { target, args, cwd, sandbox } = command;
+  if (sandbox) apps.requireSandbox();
   const env = apps.environments.resolve(command);
   // An older helper would ignore them.
   if ((env || cwd) && (await apps.helper.protocol(deadline)) < 2) {
@@ -54,7 +55,8 @@ export async function launchApp(
   const earlier = fresh ? apps.unfinished.get(key) : undefined;
   const isStarting =
     earlier && (await apps.helper.call('launched', { launch: earlier.launch }, deadline)).pids.length > 0;
-  const started = isStarting ? earlier : await apps.helper.call('launch', { target, args, env, cwd, fresh }, deadline);
+  const params = { target, args, env, cwd, fresh, sandbox };
+  const started = isStarting ? earlier : await apps.helper.call('launch', params, deadline);
   const { launch, id, advice = '' } = started;
   if (fresh) apps.unfinished.set(key, started);
   let askedAt = performance.now();

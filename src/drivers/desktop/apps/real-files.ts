@@ -1,14 +1,12 @@
 // A private desktop has its own home folder, but still opens the user's files by their paths.
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, isAbsolute, relative, resolve } from 'node:path';
+import { isAbsolute, relative, resolve } from 'node:path';
 import type { LaunchCommand } from '../../../actions/shared/launch-command.js';
-
-// Their first argument is the program, not a document.
-const INTERPRETER = /^(?:python|node|java|gjs|ruby|perl|wish|electron|(?:ba|da|z)?sh)[\d.]*$/;
+import { PATH_PREFIX, scriptAmong } from '../../../system/argument-files.js';
 
 /** Whether a text is a path that leads out of the private home folder. */
 export function isRealPath(text: string, home: string, cwd = process.cwd()): boolean {
-  const given = text.trim().replace(/^(?:--?[\w-]+=)?(?:file:\/\/)?/, '');
+  const given = text.trim().replace(PATH_PREFIX, '');
   const path = resolve(cwd, given);
   const exists = given !== '' && existsSync(path);
   if (!exists && !isAbsolute(given)) return false;
@@ -16,6 +14,6 @@ export function isRealPath(text: string, home: string, cwd = process.cwd()): boo
 }
 
 export function opensRealFiles({ target, args, cwd }: LaunchCommand, home: string): boolean {
-  const program = INTERPRETER.test(basename(target)) ? args.findIndex((arg) => !arg.startsWith('-')) : -1;
+  const program = scriptAmong(target, args);
   return args.some((arg, index) => index !== program && isRealPath(arg, home, cwd));
 }

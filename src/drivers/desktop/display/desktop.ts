@@ -24,6 +24,7 @@ export class Desktop {
   /** Set on first use. */
   machine: Machine | undefined;
   private private: PrivateDesktop | undefined;
+  private hasSavedHome = false;
 
   private readonly macHelper = new MacHelper();
 
@@ -85,6 +86,18 @@ export class Desktop {
     );
   }
 
+  /** Each call leaves the home folder as the first one found it, until `releaseHome`. */
+  async resetHome(): Promise<void> {
+    const disposable = this.machine ?? this.private;
+    await (this.hasSavedHome ? disposable?.restoreHome() : disposable?.saveHome());
+    this.hasSavedHome = true;
+  }
+
+  async releaseHome(): Promise<void> {
+    if (this.hasSavedHome) await this.resetHome();
+    this.hasSavedHome = false;
+  }
+
   async close(): Promise<void> {
     this.macHelper.stopBuilding();
     await Promise.all([this.helper.close(), this.machine?.close()]);
@@ -109,7 +122,7 @@ export class Desktop {
     if (this.kind === 'host') return { argv: LINUX_HELPER, env: process.env };
     if (!(await this.private?.isUp())) {
       await this.private?.close();
-      this.private = new PrivateDesktop();
+      [this.private, this.hasSavedHome] = [new PrivateDesktop(), false];
     }
     return { argv: LINUX_HELPER, env: await (this.private as PrivateDesktop).environment };
   }

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa, type ResultPromise } from 'execa';
+import { COPIES_FOLDER } from '../../../system/argument-files.js';
 import { ArgusError } from '../../../system/errors.js';
 import { inPackage } from '../../../system/paths.js';
 import { requirePrograms } from '../../../system/programs.js';
@@ -43,6 +44,19 @@ export class PrivateDesktop {
   async clearHome(): Promise<void> {
     const { home } = this;
     for (const name of await readdir(home)) await rm(join(home, name), { recursive: true, force: true });
+  }
+
+  /** Without a sandbox's copies, which each launch makes anew if they are missing. */
+  async saveHome(): Promise<void> {
+    const saved = join(this.root, 'saved-home');
+    for (const path of [saved, join(this.home, COPIES_FOLDER)]) await rm(path, { recursive: true, force: true });
+    // Node's own copy refuses sockets and pipes.
+    await execa('cp', ['-a', this.home, saved]);
+  }
+
+  async restoreHome(): Promise<void> {
+    await this.clearHome();
+    await execa('cp', ['-a', `${join(this.root, 'saved-home')}/.`, this.home]);
   }
 
   async isUp(): Promise<boolean> {

@@ -40,6 +40,8 @@ const LOWER_LEVEL = /\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|Message)\b|\[(?:t
 const ENVIRONMENT = anyOf(
   /\b(?:dconf|dbind|Atk|GVFS[\w-]*|IBUS|xfconf|Gvc|libnotify|MESA[\w-]*)-(?:CRITICAL|ERROR)\b/,
   /\bAT-SPI\b|\b(?:atk|atspi|spi|gail|gtk_at)_\w+: |\bgtk_\w*accessible\w*: |\baccessibility bus\b/,
+  // GTK 3's bridge asks a notebook that is being destroyed for its tabs' names.
+  /\bgtk_notebook_get_tab_label: assertion 'list != NULL'/,
   /\borg\.(?:a11y|freedesktop\.portal)\.|\bDBus\.Error\.(?:ServiceUnknown|NameHasNoOwner|Spawn)|\bdbus-launch\b/,
   /^(?:libGL|libEGL|MESA|Mesa|libva|ALSA lib|Fontconfig|VMware|glx|TU|ZINK|xkbcommon)\b/,
   // Chromium logs these on every machine without a GPU or a system bus.

@@ -161,9 +161,23 @@ export const METHODS = {
       cwd: z.string().optional(),
       /** The system is not to restore the app's windows. */
       fresh: z.boolean().optional(),
+      /** Only for a helper that has the method `sandbox`. */
+      sandbox: z.boolean().optional(),
     }),
     /** `advice` is a next step, should the app not start. */
     result: z.object({ launch: z.string(), id: z.string(), advice: z.string().optional() }),
+  },
+  sandbox: {
+    params: z.object({
+      launch: z.string(),
+      fault: z.enum(['read_only', 'disk_full', 'kill']).optional(),
+      /** From the home folder. Without it, the fault is in all of that. */
+      folder: z.string().optional(),
+    }),
+    /** Since the last call. A path is from the home folder, unless it was denied for lying outside. */
+    result: z.object({
+      writes: z.array(z.object({ path: z.string(), outcome: z.enum(['written', 'failed', 'denied']) })),
+    }),
   },
   launched: {
     params: z.object({ launch: z.string() }),

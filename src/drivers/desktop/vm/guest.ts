@@ -33,6 +33,8 @@ async function execute(command: GuestCommand, desktop: PrivateDesktop): Promise<
   } else if (command.order === 'clear') {
     await desktop.clearHome();
     await unpack();
+  } else if (command.order === 'save' || command.order === 'restore') {
+    await (command.order === 'save' ? desktop.saveHome() : desktop.restoreHome());
   } else {
     const flags = ['-cf', DISKS.collected, '-C', GUEST_HOME, '--ignore-failed-read', '--hard-dereference'];
     if (command.order === 'collect') await run('tar', [...flags, '--', ...command.paths]);

@@ -11,5 +11,6 @@ export const DISKS = { package: '/dev/vdb', staged: '/dev/vdc', collected: '/dev
 export const PORTS = { control: '/dev/argus-control', pipe: '/dev/argus-pipe' };
 
 /** A line on the control port. The guest sends a `Reply` to each, and one when it has started. */
-export type GuestCommand = { order: 'helper' | 'clear' | 'sync' } | { order: 'collect'; paths: string[] };
+export type GuestCommand =
+  { order: 'helper' | 'clear' | 'save' | 'restore' | 'sync' } | { order: 'collect'; paths: string[] };
 export type Reply = { error?: string };

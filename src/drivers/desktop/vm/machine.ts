@@ -65,6 +65,14 @@ export class Machine {
     return this.send({ order: 'clear' });
   }
 
+  saveHome(): Promise<void> {
+    return this.send({ order: 'save' });
+  }
+
+  restoreHome(): Promise<void> {
+    return this.send({ order: 'restore' });
+  }
+
   /** Returns notes for the user. */
   async collect(folder: string): Promise<string[]> {
     const { collect: paths } = this.settings;

@@ -30,14 +30,14 @@ export async function packArgus(archive: string): Promise<void> {
     for (const inner of Object.keys({ ...dependencies, ...optionalDependencies }))
       linkPackage(inner, realpathSync(folder));
   };
-  const addon = 'build/Release/argus_x11.node';
-  if (!existsSync(inPackage(addon)))
+  const native = ['build/Release/argus_x11.node', 'build/Release/argus_sandbox'];
+  if (!native.every((name) => existsSync(inPackage(name))))
     throw new ArgusError(
       'desktop_unavailable',
       'The guest needs the X11 addon, which is not built.',
       '`argus-mcp --tool-profile screen --desktop private --doctor` gives the fix.',
     );
-  for (const name of ['package.json', 'dist', addon]) link(inPackage(name), name);
+  for (const name of ['package.json', 'dist', ...native]) link(inPackage(name), name);
   for (const name of ['dbus-native', 'sharp', 'pixelmatch']) linkPackage(name, inPackage(''));
   await create({ file: archive, cwd: links, follow: true, portable: true }, ['.']);
 }

@@ -13,6 +13,7 @@ export interface DialogAnswer {
 export class Dialogs {
   /** Applies to dialogs of the current action. */
   acceptAll = false;
+  acceptsUnload = false;
   /** Applies to the next dialog, whenever it opens. */
   next: DialogAnswer | undefined;
   /** A beforeunload dialog was dismissed. */
@@ -27,9 +28,12 @@ export class Dialogs {
 
   /** Returns whether it was accepted. */
   answer(dialog: Dialog): boolean {
-    const { accept, text } = this.next ?? { accept: this.acceptAll, text: undefined };
-    this.next = undefined;
     const kind = dialog.type();
+    const { accept, text } = this.next ?? {
+      accept: this.acceptAll || (this.acceptsUnload && kind === 'beforeunload'),
+      text: undefined,
+    };
+    this.next = undefined;
     if (accept && text && kind === 'prompt') this.answered = { question: dialog.message(), text };
     this.wasUnloadDismissed ||= kind === 'beforeunload' && !accept;
     const what =
