@@ -3,6 +3,7 @@ import { ancestors, type UiElement } from '../tree/element.js';
 import { categoryOf } from '../tree/roles.js';
 import { normalize, words } from '../tree/text.js';
 
+const LINKING_WORDS = ['by', 'of', 'the'];
 const MIN_STEM_LENGTH = 5;
 const MIN_MENTION_RATIO = 4;
 
@@ -28,8 +29,12 @@ export const holdsText = ({ role, value }: UiElement, label: string): boolean =>
 
 /** "Confirm password" for the field "Password confirmation": the same words in another order, or with longer endings. */
 export function isReworded({ role, name }: UiElement, label: string): boolean {
-  if (categoryOf(role) !== 'edit') return false;
-  const [own, given] = [wordsOf(name).sort(), wordsOf(label).sort()];
+  if (categoryOf(role) !== 'edit' && role !== 'dropdown') return false;
+  const [own = [], given = []] = [name, label].map((text) =>
+    wordsOf(text)
+      .filter((word) => !LINKING_WORDS.includes(word))
+      .sort(),
+  );
   return own.length > 1 && own.length === given.length && own.every((word, at) => isSame(word, given[at]));
 }
 
@@ -38,8 +43,13 @@ export function isUnlabelled(field: UiElement, label: string, hasKind: boolean):
   const { role, name, keywords, states } = field;
   if (keywords === undefined || (categoryOf(role) !== 'edit' && role !== 'dropdown')) return false;
   const group = ancestors(field).find((one) => one.name && one.parent)?.name ?? '';
-  if (hasKind && !name && !states.has('disabled') && normalize(group) === normalize(label)) return true;
+  const hasOwnName = !wordsOf(name).every((word) => !/\p{L}/u.test(word) || wordsOf(keywords).includes(word));
+  if (hasKind && !hasOwnName && !states.has('disabled') && normalize(group) === normalize(label)) return true;
   const [own, given] = [wordsOf(`${name} ${keywords}`), wordsOf(label)];
   const isIn = (all: string[]) => (word: string) => all.some((other) => isSame(word, other));
-  return given.length > 1 && given.some(isIn(own)) && given.every(isIn([...own, ...wordsOf(group)]));
+  // Code says `op` and `val`. Such a short word counts only beside the group's name.
+  const isOwn = (word: string): boolean =>
+    isIn(own)(word) ||
+    (given.some(isIn(wordsOf(group))) && own.some((short) => short.length > 1 && word.startsWith(short)));
+  return given.length > 1 && given.some(isOwn) && given.every((word) => isOwn(word) || isIn(wordsOf(group))(word));
 }

@@ -208,7 +208,8 @@ class Search {
       (!!kind && holdsText(field, label)) || isReworded(field, label) || isUnlabelled(field, label, !!kind);
     const fields = this.options.wholeLabel ? [] : usable(ofKind(this.snapshot.elements, kind).filter(isMeant));
     if (fields.length > 0) return pick(fields, query);
-    if (!kind) return undefined;
+    // These are verbs too, as in "select customers".
+    if (!kind || kind === 'select' || kind === 'toggle') return undefined;
     // People say "button" for a link. This needs the whole label, and never wins over the kind named.
     const categories = KINDS.get(kind)?.filter(isControl).map(categoryOf);
     const otherKinds = usable([
@@ -277,7 +278,11 @@ class Search {
   }
 
   private byContextLabel(label: string): UiElement[] {
-    if (this.pass.context === 'partial') return this.labels.containing(label).map(({ element }) => element);
+    if (this.pass.context === 'partial') {
+      // A row of a form is known by what was typed into it.
+      const holders = this.snapshot.elements.filter((field) => holdsText(field, label) && rowOf(field));
+      return holders.length > 0 ? holders : this.labels.containing(label).map(({ element }) => element);
+    }
     const named = this.labels.named(label);
     // A text that consists of several elements also matches each of them.
     return named.length > 0 ? named : this.labels.aliased(label).filter(({ role }) => categoryOf(role) === 'content');
@@ -296,7 +301,9 @@ class Search {
     if (found.length > 0 || !kind) return found;
     // A row is identified by its text, and an untitled dialog by its message.
     const texts = new Set(
-      labelled.filter(({ role }) => categoryOf(role) === 'content' || role === 'link' || role === 'clickable'),
+      labelled.filter(
+        ({ role }) => ['content', 'edit'].includes(categoryOf(role)) || role === 'link' || role === 'clickable',
+      ),
     );
     return ofKind(this.snapshot.elements, kind).filter(
       (container) =>

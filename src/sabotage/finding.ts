@@ -1,4 +1,4 @@
-// Has a suspicion reproduced like any claim, and records it.
+// Has a suspicion reproduced like any claim, and records it if it shows again.
 import { FAULTS, type FaultName } from '../actions/fault.js';
 import { isAssertion } from '../assertions/index.js';
 import type { FreshStarts, Start } from '../drivers/driver.js';
@@ -34,7 +34,7 @@ export async function verify(
   { start, before }: Origin,
   starts: FreshStarts,
   deadline: Deadline,
-): Promise<Finding> {
+): Promise<Finding | { doubt: string }> {
   const { run, driver } = session;
   const call = run.count('step');
   const planned = steps.map((step, index): CheckStep => {
@@ -60,8 +60,10 @@ export async function verify(
     onSecret: (text) => session.addSecret(text),
   });
   for (const { action, stored } of deciding.performed) if (stored?.call) session.unredacted.set(stored.call, action);
-  // Steps that did not run have not been cleared of secrets, so only a finding that showed keeps its scenario.
-  const check: Check | undefined = receipt.basis && {
+  const { words, severity, type } = SYMPTOMS[symptom];
+  if (!receipt.basis)
+    return { doubt: `One run suggested: ${words}. Its check is ${verdict}. ${receipt.reason ?? ''}`.trim() };
+  const check: Check = {
     ...before,
     steps: [...before.steps, ...deciding.steps],
     should: deciding.should,
@@ -69,14 +71,13 @@ export async function verify(
     url,
     knownWarnings: [],
   };
-  const { words, severity, type } = SYMPTOMS[symptom];
   const title = `${words} when ${FAULTS[name].words}`;
   const finding: Finding = {
     id: `F${run.count('finding') + 1}`,
     ...{ title, description: title, severity, type, bug_type: type, verdict, check, call, goals: [], trail: [] },
     receipt: { ...receipt, method: starts.method },
     url: receipt.ended_at ?? url ?? driver.url,
-    steps_to_reproduce: check ? instructionsFor(check, driver.supports) : (receipt.step_log ?? []),
+    steps_to_reproduce: instructionsFor(check, driver.supports),
     screenshot: run.all('screenshot').findLast(({ path }) => path === receipt.screenshot),
     timestamp: new Date().toISOString(),
   };

@@ -7,9 +7,9 @@ import { title } from '../locator/describe.js';
 import { targetOf } from '../runner/effect.js';
 import type { RunnableStep } from '../runner/written-steps.js';
 import { hasCode } from '../system/errors.js';
-import { isReachable, type Snapshot, type UiElement } from '../tree/element.js';
+import { ancestors, isReachable, type Snapshot, type UiElement } from '../tree/element.js';
 import { rowOf } from '../tree/neighbours.js';
-import { categoryOf, isControl } from '../tree/roles.js';
+import { AROUND_CONTENT, categoryOf, isControl } from '../tree/roles.js';
 import { clip, quote } from '../tree/text.js';
 import { occurrences, visibleLines } from '../tree/visible-text.js';
 import { dataOf, isLoad, type Save, steadyForm } from './save.js';
@@ -155,6 +155,8 @@ function loss(run: Trace, failure: StepTrace, { clean, save }: Baseline): Outcom
 function recordsIn(view: Snapshot | undefined): string[] {
   const texts = (view?.elements ?? []).filter(isReachable).flatMap((element) => {
     const { role, name, value = '', children } = element;
+    if (ancestors(element).some((one) => AROUND_CONTENT.includes(one.role) || one.region?.kind === 'top bar'))
+      return [];
     if (role === 'text area' || role === 'text field') return value.split('\n');
     const isText = role === 'cell' || (!!rowOf(element) && (role === 'link' || !isControl(role)) && role !== 'image');
     return isText && children.length === 0 ? [value || name] : [];
@@ -173,11 +175,12 @@ function damage(run: Trace, baseline: Baseline, hasSaved: boolean): Suspicion | 
   const [before, saved] = [recordsIn(control.end), recordsIn(clean.end)];
   const shown = (view: Snapshot | undefined): string[] =>
     view ? visibleLines(view, { values: true }).map(steadyForm) : [];
-  const [now, kept] = [shown(run.end), shown(clean.end)];
+  const [now, kept, earlier] = [shown(run.end), shown(clean.end), shown(control.end)];
   const isIn = (lines: string[], text: string): boolean => lines.some((line) => line.includes(steadyForm(text)));
   // A text that the save replaces is rightly gone once some of what replaces it is there.
   const isReplaced = hasSaved || saved.some((text) => !before.includes(text) && isIn(now, text));
-  const text = before.find((one) => !isIn(now, one) && (isIn(kept, one) || !isReplaced));
+  // A name that is only for screen readers never showed.
+  const text = before.find((one) => isIn(earlier, one) && !isIn(now, one) && (isIn(kept, one) || !isReplaced));
   if (!text) return undefined;
   const should = { kind: 'text_visible', text, in_fields: true, within: 5 } as const;
   return {

@@ -98,7 +98,10 @@ export class Sabotage {
     if (reason) return this.finish({ fault, outcome: 'not_applicable', detail: reason });
     if (this.suspicion) {
       const finding = await verify(this.session, fault, this.suspicion, this.origin, starts, deadline);
-      return this.finish({ fault, finding, ...outcomeOf(finding) });
+      if ('doubt' in finding) return this.finish({ fault, outcome: 'inconclusive', detail: finding.doubt });
+      const { id, title, verdict, receipt } = finding;
+      const detail = `${title} (${id}, ${verdict} ${receipt?.runs}). ${receipt?.actual}`;
+      return this.finish({ fault, finding, outcome: 'finding', detail });
     }
     const faulty = steps.toSpliced(restartAt, 0, ...derived).toSpliced(at, 0, faultFor(fault, clean.save));
     const judged = judge(await run(faulty, { mode: 'fault', fallback }), this.baseline);
@@ -170,13 +173,4 @@ export class Sabotage {
     }
     this.baseline = { clean, control, save };
   }
-}
-
-function outcomeOf({ id, title, verdict, receipt }: Finding): Pick<FaultResult, 'outcome' | 'detail'> {
-  if (receipt?.basis)
-    return { outcome: 'finding', detail: `${title} (${id}, ${verdict} ${receipt.runs}). ${receipt.actual}` };
-  return {
-    outcome: 'inconclusive',
-    detail: `One run suggested: ${title}. Its check (${id}) is ${verdict}. ${receipt?.reason ?? ''}`.trim(),
-  };
 }

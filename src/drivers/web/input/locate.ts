@@ -8,6 +8,7 @@ import { leadAlike } from '../../../locator/twins.js';
 import { ArgusError, hasCode } from '../../../system/errors.js';
 import type { UiElement } from '../../../tree/element.js';
 import type { Point } from '../../../tree/geometry.js';
+import { rowOf } from '../../../tree/neighbours.js';
 import { normalize, quote } from '../../../tree/text.js';
 import { isContextLost } from '../failures.js';
 import type { Alignment, HitTestResult } from '../page-api.js';
@@ -110,7 +111,7 @@ async function hoverOverContext(context: WebActionContext, description: string):
   const labels = contextLabels(description);
   const anchor = labels
     .map((label) => resolve(context.now, quote(label), { guesses: 'mild' }))
-    .find((found) => found.length === 1)?.[0];
+    .find(([first, ...others]) => first && others.every((other) => rowOf(first) && rowOf(other) === rowOf(first)))?.[0];
   const aim = anchor && (await aimAt(context, anchor.id, context.hostOf(anchor), false));
   if (aim?.status !== 'ready') return false;
   await context.send('pointer move', undefined, ({ mouse }) => mouse.move(aim.at.x, aim.at.y));
