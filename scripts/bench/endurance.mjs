@@ -6,6 +6,7 @@ import { connect } from '../lib/client.mjs';
 import { serveFolder, todoApp } from '../lib/folder-server.mjs';
 import { fixture, openHost } from '../lib/host.mjs';
 import { judge, median, printTable, residentMemory, timed } from './measure.mjs';
+import { RELEASE, releasedServer } from './released.mjs';
 
 const ACTIONS = 2000;
 const BLOCK = 400;
@@ -33,26 +34,33 @@ async function endure(surface, argus, act) {
       growth <= MAX_GROWTH,
     );
   }
-  console.log(`Its report took ${Math.round(await timed(() => argus.must('end_session')))} ms.`);
+  return timed(() => argus.must('end_session'));
 }
+
+const onTodos = (argus) => (count) =>
+  count % 2
+    ? argus.must('click_what', { description: `destroy near Task ${count - 1}` })
+    : argus.must('type_into', { description: 'What needs to be done?', text: `Task ${count}\n` });
 
 const scratch = mkdtempSync(join(tmpdir(), 'argus-bench-'));
 const site = await serveFolder(todoApp('backbone'));
 const web = await connect([], { cwd: scratch });
+const released = await connect([], { cwd: mkdtempSync(join(scratch, 'released-')), server: releasedServer() });
 const host = await openHost();
 try {
   await web.must('start_session', { url: site.url });
-  await endure('web', web, (count) =>
-    count % 2
-      ? web.must('click_what', { description: `destroy near Task ${count - 1}` })
-      : web.must('type_into', { description: 'What needs to be done?', text: `Task ${count}\n` }),
-  );
+  const ownMs = await endure('web', web, onTodos(web));
+  await released.must('start_session', { url: site.url });
+  for (let count = 0; count < ACTIONS; count++) await onTodos(released)(count);
+  const releasedMs = await timed(() => released.must('end_session'));
+  const figure = `end_session takes ${Math.round(ownMs)} ms, ${(ownMs / releasedMs).toFixed(2)} of ${RELEASE}'s time`;
+  judge(figure, 'at most a third', ownMs <= releasedMs / 3);
   const screen = await host.argus();
   await screen.must('screen_launch', { target: fixture('workbench.py') });
   await screen.must('start_screen_session');
   await endure('desktop', screen, () => screen.must('screen_click_what', { description: 'Subscribe' }));
 } finally {
-  await Promise.all([web.close(), host.close()]);
+  await Promise.all([web.close(), released.close(), host.close()]);
   site.close();
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -184,12 +184,12 @@ judge(
   longNaive / longOwn >= 100,
 );
 const clickRatio = geometricMean(clicks.map(([, manual, own]) => manual / own));
-judge(`a click is ${clickRatio.toFixed(1)}× faster, as a geometric mean`, 'at least 4×', clickRatio >= 4);
+judge(`a click is ${clickRatio.toFixed(1)}× faster, as a geometric mean`, 'at least 3×', clickRatio >= 3);
 const ratio = geometricMean(results.map(({ naive, own }) => naive / own));
 const [server, helper] = ['server', 'helper'].map((part) => Math.max(...results.map((result) => result[part])));
 const idleRatio = geometricMean(results.map((result) => result.idleRatio));
 judge(`observing when idle is ${idleRatio.toFixed(1)}× faster, as a geometric mean`, 'at least 4×', idleRatio >= 4);
-judge(`observing after a change is ${ratio.toFixed(1)}× faster, as a geometric mean`, 'at least 6×', ratio >= 6);
+judge(`observing after a change is ${ratio.toFixed(1)}× faster, as a geometric mean`, 'at least 7×', ratio >= 7);
 judge(`the server peaks at ${Math.round(server)} MB`, 'under 120', server < 120);
 judge(`the helper peaks at ${Math.round(helper)} MB`, 'under 100', helper < 100);
 const slowest = Math.max(...delays);

@@ -10,6 +10,10 @@ export const PEERS = join(ROOT, 'scripts/bench/peers');
 const executablePath = findBrowser(process.env.ARGUS_BROWSER_PATH, chromium.executablePath());
 const NEW_TODO = 'What needs to be done?';
 
+export const TODOS = ['Buy milk', 'Walk dog', 'Post letter'];
+export const FILTERS = ['Active', 'Completed', 'All'];
+export const BATCHED = 'Argus, through run_steps';
+
 /** An MCP server whose calls and bytes are counted. */
 async function counted(server, args, cwd) {
   const env = {
@@ -49,6 +53,22 @@ async function argus(server, flags, cwd) {
     clear: () => click('Clear completed'),
     reload: () => call('navigate', { url: '/' }),
     read: () => call('observe'),
+  };
+}
+
+/** The journey in two calls: the steps, and the reload that reads the result. */
+export async function batched(cwd) {
+  const { call, ...rest } = await counted(SERVER, [], cwd);
+  await call('start_session', { url: 'about:blank' });
+  const clicks = ['checkbox near Walk dog', ...FILTERS.map((name) => `${name} link`), 'Clear completed'];
+  const steps = [
+    ...TODOS.map((text) => ({ type: { into: NEW_TODO, text: `${text}\n` } })),
+    ...clicks.map((click) => ({ click })),
+  ];
+  return {
+    ...rest,
+    journey: (url) =>
+      call('run_steps', { steps: [{ navigate: url }, ...steps] }).then(() => call('navigate', { url: '/' })),
   };
 }
 

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { serveFolder, todoApp } from '../lib/folder-server.mjs';
 import { run } from '../lib/run.mjs';
 import { BASELINE, judge, median, printBesideBaseline, printTable, residentMemory, timed } from './measure.mjs';
-import { CONTESTANTS, PEERS } from './web-contestants.mjs';
+import { BATCHED, batched, CONTESTANTS, FILTERS, PEERS, TODOS } from './web-contestants.mjs';
 
 const ROUNDS = 7;
 const IDLE_MS = 1000;
@@ -16,13 +16,17 @@ const SIZES = [200, 2000, 20_000];
 // So that nobody pays for what the one before left running.
 const PAUSE_MS = 300;
 
-async function journey(tool, url) {
+async function stepByStep(tool, url) {
   await tool.open(url);
-  for (const text of ['Buy milk', 'Walk dog', 'Post letter']) await tool.add(text);
+  for (const text of TODOS) await tool.add(text);
   await tool.tick('Walk dog');
-  for (const filter of ['Active', 'Completed', 'All']) await tool.follow(filter);
+  for (const filter of FILTERS) await tool.follow(filter);
   await tool.clear();
-  const shown = await tool.reload();
+  return tool.reload();
+}
+
+async function journey(tool, url) {
+  const shown = await (tool.journey?.(url) ?? stepByStep(tool, url));
   if (!shown.includes('Buy milk') || !shown.includes('Post letter') || shown.includes('Walk dog'))
     throw new Error(`The journey went wrong:\n${shown}`);
 }
@@ -72,7 +76,9 @@ console.log('Installing the peers into scripts/bench/peers.');
 run(['npm', 'install', '--prefix', PEERS, '--ignore-scripts', '--no-package-lock', '--loglevel=error']);
 const scratch = mkdtempSync(join(tmpdir(), 'argus-bench-'));
 const [tools, unstarted] = [{}, {}];
-try {
+
+/** With the argument `journey`, only that. */
+async function measureAll() {
   for (const [name, start] of Object.entries(CONTESTANTS)) {
     try {
       tools[name] = await start(scratch);
@@ -80,11 +86,13 @@ try {
       unstarted[name] = markOf(name, error);
     }
   }
-  const journeys = await inTurns(ROUNDS, async (tool) => {
+  tools[BATCHED] = await batched(scratch);
+  const timeJourney = async (tool) => {
     const site = await serveFolder(todoApp('backbone'));
     if (tool.cost) Object.assign(tool.cost, { calls: 0, bytes: 0 });
     return timed(() => journey(tool, site.url)).finally(site.close);
-  });
+  };
+  const journeys = await inTurns(ROUNDS, timeJourney, [...Object.keys(CONTESTANTS), BATCHED]);
   const ratio = (name) => journeys[name] / journeys['playwright-core'];
   printTable(
     ['Todo journey', 'ms', 'Against raw', 'Calls', 'Text bytes'],
@@ -97,9 +105,10 @@ try {
   const { Argus: own } = journeys;
   judge(
     `the journey takes ${ratio('Argus').toFixed(2)}× as long as in raw Playwright`,
-    'at most 1.5×',
-    ratio('Argus') <= 1.5,
+    'at most 1.4×',
+    ratio('Argus') <= 1.4,
   );
+  judge(`through run_steps it takes ${ratio(BATCHED).toFixed(2)}× as long`, 'at most 1.2×', ratio(BATCHED) <= 1.2);
   const lead = best(journeys) / own;
   judgeBeside(journeys, `it is ${lead.toFixed(1)}× faster than in the better peer`, 'at least 3×', lead >= 3);
   const [calls, bytes] = ['calls', 'bytes'].map((kind) =>
@@ -112,6 +121,10 @@ try {
     `under ${calls}, and at most ${bytes}`,
     cost.calls < calls && cost.bytes <= bytes,
   );
+
+  await tools[BATCHED].close();
+  delete tools[BATCHED];
+  if (process.argv.includes('journey')) return;
 
   const reads = [];
   for (const size of SIZES) {
@@ -186,6 +199,10 @@ try {
         ['Idle, MB', sizes],
       ].map(([name, figures]) => [name, figures[OTHER_BUILD.Argus], figures.Argus]),
     );
+}
+
+try {
+  await measureAll();
 } finally {
   await Promise.allSettled(Object.values(tools).map((tool) => tool.close()));
   rmSync(scratch, { recursive: true, force: true });

@@ -9,7 +9,7 @@ import { decimal } from '../system/lenient.js';
 import { quote } from '../tree/text.js';
 import { occurrences } from '../tree/visible-text.js';
 import { claimResult } from './shared/claim.js';
-import { type AssertionContext, defineAssertion, failed, inconclusive, PASSED } from './shared/definition.js';
+import { type AssertionContext, defineAssertion, failed, inconclusive, PASSED, pollApp } from './shared/definition.js';
 import { EVENTUALLY_HELPER, FOLD_HELPER, LATE_SYMPTOM_S, pattern, symptom } from './shared/playwright.js';
 
 const LATE_ERROR_MS = 3000;
@@ -51,7 +51,7 @@ export const noErrors = defineAssertion({
       return matching(driver.logs?.().sinceRestart.entries ?? [], message).at(-1);
     };
     const timeoutMs = Math.min(claim?.quick ? 300 : Infinity, within === undefined ? LATE_ERROR_MS : within * 1000);
-    const doubt = (await deadline.poll(timeoutMs, 50, find)) ? undefined : await doubtOf(context, timeoutMs);
+    const doubt = (await pollApp(context, timeoutMs, find)) ? undefined : await doubtOf(context, timeoutMs);
     const [logged, logs] = [await find(), driver.logs?.()];
     const who = driver.supports.urls ? 'The page' : 'The app';
     if (logged) return failed(`${who} logged ${quote(logged.text)}.`);

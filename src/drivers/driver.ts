@@ -198,6 +198,8 @@ export interface FreshStartOptions {
   acts?: boolean;
   /** The work needs nothing that the app holds unsaved, so a disposable desktop may drop that. */
   mayDiscard?: boolean;
+  /** The work only reads, so the next series with the same key may get the pages that this one has loaded. */
+  shareAs?: string;
 }
 
 export interface RestartNeeds {
@@ -265,6 +267,8 @@ export interface Driver {
   /** Returns what is still pending at the timeout, if anything. */
   waitForIdle(deadline: Deadline, timeoutMs: number): Promise<string | undefined>;
   activity?(deadline: Deadline): Promise<Activity>;
+  /** Whether it is known that only new input could change the app within that time. */
+  isQuiet?(deadline: Deadline, withinMs: number): Promise<boolean>;
   /** Gives the app time to save the last input. Returns the sign that it is still saving, if there is one. */
   waitForSaves?(deadline: Deadline): Promise<string | undefined>;
   /** For the driver's latest snapshot. */
@@ -306,6 +310,8 @@ export interface Driver {
   /** Throws if a check with these options could harm a person's work. */
   requireRestartable?(options: RestartNeeds): void;
   freshStarts?(options: FreshStartOptions, deadline: Deadline): Promise<FreshStarts>;
+  /** Ends the fresh starts that were kept for sharing. */
+  endSharing?(): Promise<void>;
   /** The requests that the last action caused, as lines of a reply. */
   requestNotes?(): string[];
   /** The variables that an exported test needs to reach the app as this session does. */

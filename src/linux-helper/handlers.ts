@@ -4,6 +4,7 @@ import { activate, front, quit, resize } from './apps/control.js';
 import { launch, launched, output, sandbox } from './apps/launch.js';
 import { listApps, listOwners } from './apps/list.js';
 import { processState } from './apps/process.js';
+import { quiet } from './apps/quiet.js';
 import { isStale, packageVersion } from './apps/version.js';
 import { elementAt, reveal } from './atspi/locate.js';
 import { readRows } from './atspi/table.js';
@@ -61,6 +62,7 @@ export const handlers: Handlers = {
   clipboard,
   release: releaseEverything,
   settle,
+  quiet,
   capture,
   recognize,
 };

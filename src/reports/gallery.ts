@@ -9,7 +9,7 @@ import type { Rect } from '../tree/geometry.js';
 import type { Report } from './report.js';
 
 // A long run has thousands of screenshots. After this time, the report links the originals instead.
-const BUDGET_MS = 5000;
+const BUDGET_MS = { linked: 500, portable: 5000 };
 // So that a short run's report does not depend on machine load.
 const ALWAYS_PREVIEWED = 20;
 
@@ -32,7 +32,7 @@ export function screenshotBefore({ trail }: Report, index: number): Evidence | u
 
 export async function makeGallery(report: Report, name: string, isPortable: boolean): Promise<Gallery> {
   const gallery: Gallery = { isPortable, previews: new Map(), changes: new Map() };
-  const end = performance.now() + BUDGET_MS;
+  const end = performance.now() + BUDGET_MS[isPortable ? 'portable' : 'linked'];
   const isLate = (done: number): boolean => done >= ALWAYS_PREVIEWED && performance.now() > end;
   const read = ({ path }: StoredScreenshot): Buffer => readFileSync(join(report.folder, path));
   const byHash = new Map<string, string>();

@@ -45,15 +45,18 @@ const regressionCheck = defineTool({
     driver.requireRestartable?.({ relaunch: relaunch || undefined });
 
     const [{ restarts }, now] = [driver, await driver.checkpoint?.(deadline)];
+    const earlier = run.all('verification');
     const lastChecked = (entry: Entry): number =>
-      run.all('verification').findLastIndex(({ fingerprint }) => fingerprint === entry.fingerprint);
+      earlier.findLastIndex(({ fingerprint }) => fingerprint === entry.fingerprint);
+    // A call that was stopped has left its pages open.
+    await driver.endSharing?.();
     const results = [];
     for (const entry of entries.sort((a, b) => lastChecked(a) - lastChecked(b))) {
       if (results.length > 0 && deadline.remainingMs < ONE_FINDING_MS + RESERVE_MS) break;
       enter('checking');
       const state = signsInByItself(entry.check) ? undefined : now?.state;
       const unredacted = entry.run === run.id ? session.unredacted : undefined;
-      const last = run.all('verification')[lastChecked(entry)];
+      const last = earlier[lastChecked(entry)];
       const options = { state, unredacted, cleanRuns: last?.result === 'INCONCLUSIVE' ? last.clean_runs : undefined };
       const found = await deadline.part(RESERVE_MS, (inner) => recheck(entry, driver, inner, options));
       const { fingerprint, title, result, reason, clean_runs } = found;
@@ -70,6 +73,7 @@ const regressionCheck = defineTool({
       results.push({ title, result, reason, clean_runs });
     }
 
+    await driver.endSharing?.();
     const notes =
       results.length < entries.length
         ? [`There was no time for ${entries.length - results.length} more. Call again for them.`]

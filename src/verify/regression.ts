@@ -40,6 +40,24 @@ const hasDoneSteps = ({ steps }: Check): boolean => steps.some((step) => isActio
 export const signsInByItself = (check: Check): boolean =>
   check.setup.length === 0 && (hasDoneSteps(check) || (check.method === 'replay' && check.steps.length > 0));
 
+// These read what shows, and do not depend on when they begin to look.
+const SHARING = [
+  'text_visible',
+  'text_absent',
+  'element_exists',
+  'element_absent',
+  'value',
+  'count',
+  'order',
+  'page_status',
+];
+
+/** Findings with the same key can be checked on one fresh start. */
+function sharingKey({ steps, should, start, options, clearStorage, method, setup }: Check): string | undefined {
+  const onlyReads = steps.length === 0 && should.every(({ assertion }) => SHARING.includes(assertion.kind));
+  return onlyReads ? JSON.stringify([start, options, clearStorage, method, setup]) : undefined;
+}
+
 /** Every step is run: on a bare load, what they left behind may simply not be there. */
 function planOf(check: Check, unredacted: ReadonlyMap<StepKey, Action> | undefined): Plan {
   const [first] = check.should;
@@ -65,6 +83,7 @@ export async function recheck(
       from: { options: check.options, state },
       clearStorage: check.clearStorage && !!state,
       mayDiscard: true,
+      shareAs: entry.isIntermittent ? undefined : sharingKey(check),
     };
     const starts = await freshStartsOf(driver)(options, deadline);
     const startedAt = performance.now();

@@ -175,6 +175,8 @@ export const defineAssertion = <Shape extends z.ZodRawShape, Data = Fields<Shape
   definition: AssertionDefinition<Shape, Data>,
 ): AssertionDefinition<Shape, Data> => definition;
 
+const POLL_MS = 100;
+
 /** How many seconds an assertion waits for what it wants. */
 export const within = decimal(0, 600).default(5);
 
@@ -188,14 +190,28 @@ export function changeIn({ change }: AssertionContext): NonNullable<AssertionCon
   return change;
 }
 
-/** Takes snapshots until one satisfies `isDone` or the time is up, and returns the last. */
+/** Polls `check` until it has a value, the time is up, or the app has nothing pending that could change its answer. */
+export async function pollApp<T>(
+  { driver, deadline }: Pick<AssertionContext, 'driver' | 'deadline'>,
+  timeoutMs: number,
+  check: () => Promise<T | undefined>,
+): Promise<T | undefined> {
+  for (const end = performance.now() + timeoutMs; ; await deadline.sleep(POLL_MS)) {
+    const [value, leftMs] = [await check(), end - performance.now()];
+    if (value !== undefined || leftMs <= 0) return value;
+    // It may have changed just before it fell quiet.
+    if (await driver.isQuiet?.(deadline, leftMs)) return check();
+  }
+}
+
+/** Takes snapshots in that way until one satisfies `isDone`, and returns the last. */
 export async function waitUntil(
   { driver, deadline }: AssertionContext,
   seconds: number,
   isDone: (snapshot: Snapshot) => boolean,
 ): Promise<Snapshot> {
   let last: Snapshot | undefined;
-  await deadline.poll(seconds * 1000, 100, async () => {
+  await pollApp({ driver, deadline }, seconds * 1000, async () => {
     last = await driver.snapshot(deadline, { thorough: true });
     return isDone(last) || undefined;
   });

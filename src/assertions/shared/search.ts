@@ -30,7 +30,9 @@ export const timesIn = (snapshot: Snapshot, text: string, values = false): numbe
 export async function search(context: AssertionContext, query: Search): Promise<SearchResult> {
   const { driver, deadline } = context;
   const { anchor, quick } = query;
-  const end = performance.now() + (quick ? 0 : LATE_CONTENT_MS);
+  // The time since the last load or input counts.
+  const { ageMs = 0 } = (!quick && (await driver.activity?.(deadline))) || {};
+  const end = performance.now() + (quick ? 0 : LATE_CONTENT_MS - ageMs);
   // "No items" may show only while they load.
   let pending = await driver.waitForIdle(deadline, quick ? 500 : LATE_CONTENT_MS);
   let last = await waitToSee(context, query, Math.max(0, end - performance.now()) / 1000, true);

@@ -241,6 +241,11 @@ export class DesktopDriver implements Api.Driver {
     return settled ? undefined : 'the app is still drawing';
   }
 
+  /** Another app of the session may be at work for this one. */
+  async isQuiet(deadline: Deadline, withinMs: number): Promise<boolean> {
+    return this.members.all.length === 1 && this.members.current.isQuiet(deadline, withinMs);
+  }
+
   scrollThrough(
     deadline: Deadline,
     isDone: (snapshot: Snapshot, pane?: Rect) => boolean | Promise<boolean>,

@@ -1,7 +1,7 @@
 import type { LaunchCommand } from '../../actions/shared/launch-command.js';
 import type { Deadline } from '../../system/deadline.js';
 import { SAVE_GRACE_MS } from '../driver.js';
-import type { Apps } from './apps/apps.js';
+import { type Apps, refOf } from './apps/apps.js';
 import type { KnownApp } from './apps/exit-status.js';
 import { quitApp } from './apps/quit.js';
 import { opensRealFiles } from './apps/real-files.js';
@@ -12,6 +12,8 @@ import { CellImages } from './pixels/cell-images.js';
 import { ProcessTreeClient } from './process-tree-client.js';
 
 const QUIT_TIMEOUT_MS = 8000;
+const POLL_MS = 100;
+const MAX_WAIT_MS = 600_000;
 
 export type Ending = Partial<Pick<Shutdown, 'hasDiscarded' | 'wasTerminated'>>;
 
@@ -49,13 +51,31 @@ export class SessionApp {
     if (/^\/[^\0\n]*\n?$/.test(text)) this.apps.noteArguments(this.app, { target: '', args: [text] });
   }
 
+  /** A Mac does not tell. */
+  async isQuiet(deadline: Deadline, withinMs: number): Promise<boolean> {
+    const { helper } = this.apps;
+    if ((await helper.platform(deadline)) !== 'linux' || (await helper.protocol(deadline)) < 3) return false;
+    const params = { app: refOf(this.app), within_ms: Math.min(withinMs, MAX_WAIT_MS) };
+    // The next read or quit reports an app that has ended or hangs.
+    return helper.call('quiet', params, deadline).then(
+      ({ quiet }) => quiet,
+      () => false,
+    );
+  }
+
   /** On the host it never answers the app's questions, and kills it only under `mayKill`: either could lose a person's work. */
   async quit(deadline: Deadline, mayDiscard: boolean): Promise<Ending> {
     const { apps, app, desktop } = this;
     if (!(await apps.isAlive(app, deadline))) return {};
     const force = apps.mayKill && !!app.launch;
     const waitMs = QUIT_TIMEOUT_MS * desktop.slowdown;
-    if (!force) await deadline.sleep(Math.max(0, (this.lastInputAt ?? 0) + SAVE_GRACE_MS - performance.now()));
+    const graceMs = (): number => (this.lastInputAt ?? -Infinity) + SAVE_GRACE_MS - performance.now();
+    if (!force && graceMs() > 0)
+      await deadline.poll(
+        graceMs(),
+        POLL_MS,
+        async () => (await this.isQuiet(deadline, Math.max(0, graceMs()))) || undefined,
+      );
     this.wasAskedToQuit = true;
     if (force || desktop.kind === 'host') return quitApp(apps, app, force, waitMs, deadline).then(() => ({}));
     const unsaved = this.unsaved(mayDiscard);

@@ -42,9 +42,10 @@ import { probeOf } from './probe.js';
 import { reportAnswer } from './prompt-answer.js';
 import { beforeInput, type LastInput, waitForSaves } from './saves.js';
 import { beginCapture, type Capture, jpegScreenshotOf, screenshotOf } from './screenshots.js';
+import { SharedStarts } from './shared-starts.js';
 import type { WebSnapshot } from './snapshot.js';
 import { captureState, captureUsers, seedStorage } from './state.js';
-import { activityOf, pendingWork, scrollThrough } from './waiting.js';
+import { activityOf, isQuiet, pendingWork, scrollThrough } from './waiting.js';
 
 export const WEB: Capabilities = {
   kind: 'web',
@@ -79,6 +80,9 @@ export class WebDriver implements Api.Driver {
   hasScrolled = false;
   /** During a check, the session's own tab. If it asks to stay, it is kept, and the check goes on in another. */
   ownTab: { tab: Tab; isKept: boolean } | undefined;
+  readonly shared = new SharedStarts();
+  /** Its page serves several findings, and is loaded again only if one of them has scrolled it. */
+  isShared = false;
   private lastRead: WebSnapshot | undefined;
   /** The last input since a page was opened. */
   private lastInput: LastInput | undefined;
@@ -211,6 +215,8 @@ export class WebDriver implements Api.Driver {
   async restart(deadline: Deadline, start?: Api.Start): Promise<void> {
     const { browsing } = this;
     const url = this.resolveUrl(start && 'url' in start ? start.url : this.url);
+    const isAsLoaded = this.restarts > 0 && !this.hasScrolled && !browsing.tab.failure && !browsing.tab.isFrozen;
+    if (this.isShared && isAsLoaded && this.requested === url) return;
     await this.waitForSaves(deadline);
     browsing.errors.unmerged.clear();
     browsing.network.beforeRestart = browsing.network.newest;
@@ -249,6 +255,10 @@ export class WebDriver implements Api.Driver {
 
   activity(deadline: Deadline): Promise<Activity> {
     return activityOf(this.browsing, deadline);
+  }
+
+  isQuiet(deadline: Deadline, withinMs: number): Promise<boolean> {
+    return isQuiet(this.browsing, deadline, withinMs);
   }
 
   hiddenParts(deadline: Deadline): Promise<HiddenParts> {
@@ -381,8 +391,12 @@ export class WebDriver implements Api.Driver {
     this.browsing.downloads.saveIn(folder);
   }
 
-  close(): Promise<void> {
-    return this.browsing.close();
+  endSharing(): Promise<void> {
+    return this.shared.begin(undefined);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.endSharing(), this.browsing.close()]);
   }
 
   private withFailures(snapshot: WebSnapshot): WebSnapshot {

@@ -1,6 +1,6 @@
 import { FIRST_USER } from '../../actions/switch-user.js';
 import type { Deadline } from '../../system/deadline.js';
-import type { Driver, FreshStartOptions, FreshStarts } from '../driver.js';
+import type { FreshStartOptions, FreshStarts } from '../driver.js';
 import { Browsing } from './browser/browsing.js';
 import type { WebDriver } from './driver.js';
 import type { PageState } from './page-state.js';
@@ -11,35 +11,45 @@ const CLEAR_CACHE_TIMEOUT_MS = 2000;
 /** A replay, or a load without storage, gets a browser context of its own, which leaves the session as it is. */
 export async function freshStarts(
   driver: WebDriver,
-  driverFor: (browsing: Browsing) => Driver,
-  { from, clearStorage, acts }: FreshStartOptions,
+  driverFor: (browsing: Browsing) => WebDriver,
+  { from, clearStorage, acts, shareAs }: FreshStartOptions,
   deadline: Deadline,
 ): Promise<FreshStarts> {
+  // What a guard has blocked is told for each finding.
+  await driver.shared.begin(driver.browsing.settings.requestGuard ? undefined : shareAs);
   if (!from && !clearStorage) return inSameTab(driver, acts);
   if (!from) await driver.waitForSaves(deadline);
   const begin = (from ?? (await driver.checkpoint(deadline))) as { options?: { user?: string }; state?: PageState };
   const { state, options: { user = FIRST_USER, ...options } = {} } = begin;
   const { browsers, headless, mocks, login } = driver.browsing;
+  const open = async (inner: Deadline): Promise<WebDriver> => {
+    const browsing = new Browsing(browsers, headless, { ...options, acceptDownloads: false });
+    browsing.login = login;
+    const others = Object.entries(state?.others ?? {});
+    browsing.signIns = Object.fromEntries(
+      others.map(([name, own]) => [
+        name,
+        clearStorage ? { ...own, local: {}, session: {}, indexedDB: undefined } : own,
+      ]),
+    );
+    try {
+      await renewWith(browsing, inner, state, !clearStorage);
+      await becomeUser(browsing, inner, user);
+    } catch (error) {
+      await browsing.close();
+      throw error;
+    }
+    return driverFor(browsing);
+  };
+  let runs = 0;
   return {
     method: `${from ? 'replay' : 'load'} in a new browser context${clearStorage ? ', with cookies but no storage' : ''}`,
     mocksSuspended: mocks.size,
     async run(inner, work) {
-      const browsing = new Browsing(browsers, headless, { ...options, acceptDownloads: false });
-      try {
-        browsing.login = login;
-        const others = Object.entries(state?.others ?? {});
-        browsing.signIns = Object.fromEntries(
-          others.map(([name, own]) => [
-            name,
-            clearStorage ? { ...own, local: {}, session: {}, indexedDB: undefined } : own,
-          ]),
-        );
-        await renewWith(browsing, inner, state, !clearStorage);
-        await becomeUser(browsing, inner, user);
-        return await work(driverFor(browsing));
-      } finally {
-        await browsing.close();
-      }
+      const shared = await driver.shared.driverFor(runs++, inner, open);
+      if (shared) return work(shared);
+      const own = await open(inner);
+      return work(own).finally(() => own.close());
     },
   };
 }

@@ -153,6 +153,8 @@ export interface PageApi {
   /** With `mark`, work that the page starts from now on is attributed to the next action. */
   read(options: { mark?: boolean }): PageTree;
   activity(): Activity;
+  /** Nothing is pending that could change the page within that time. */
+  isQuiet(withinMs: number): Promise<boolean>;
   saveWork(): SaveWork;
   hiddenParts(): HiddenParts;
   /** Waits for work caused by the action, including timers up to `maxTimerMs`. Returns what is still pending. */

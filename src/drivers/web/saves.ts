@@ -5,18 +5,21 @@ import type { Snapshot } from '../../tree/element.js';
 import { SAVE_GRACE_MS } from '../driver.js';
 import type { Browsing } from './browser/browsing.js';
 import { readPage } from './input/context.js';
-import { askFrames, waitForWork } from './waiting.js';
+import { askFrames, isQuiet, waitForWork } from './waiting.js';
 
 const MAX_TIMER_MS = 5000;
 const SAVE_TIMEOUT_MS = 11_000;
 // A save that takes longer is the app's fault.
 const MAX_SAVE_MS = 30_000;
+const COMMIT_MS = 300;
 const POLL_MS = 100;
 
 /** The state before the last action, and when that action ended. */
 export interface LastInput {
   at: number;
   writes: number;
+  /** The number of the newest request before the document's first input. */
+  firstRequest: number;
   dataVersion?: string;
   /** The document that got it, and the busy signs that showed before its first input. */
   documentId?: string;
@@ -30,7 +33,15 @@ export function beforeInput(browsing: Browsing, snapshot: Snapshot, previous: La
       ? previous.knownSigns
       : busySignsIn(snapshot).map(({ sign }) => sign);
   const { dataVersion } = snapshot;
-  return { at: performance.now(), writes: browsing.network.writes, dataVersion, documentId, knownSigns };
+  const { writes, newest } = browsing.network;
+  return {
+    at: performance.now(),
+    writes,
+    firstRequest: previous?.firstRequest ?? newest,
+    dataVersion,
+    documentId,
+    knownSigns,
+  };
 }
 
 /** Returns the sign that the page is still saving, if there is one at the timeout. */
@@ -42,7 +53,15 @@ export async function waitForSaves(
 ): Promise<string | undefined> {
   try {
     if (hasGrace) {
-      await deadline.sleep(Math.max(0, input.at + SAVE_GRACE_MS - performance.now()));
+      const leftOf = (ms: number): number => Math.max(0, input.at + ms - performance.now());
+      const isDone = async (): Promise<true | undefined> =>
+        (await isQuiet(browsing, deadline, leftOf(SAVE_TIMEOUT_MS))) || undefined;
+      if (await deadline.poll(leftOf(SAVE_GRACE_MS), POLL_MS, isDone)) {
+        // A server may store what it was sent only after it has answered, and with 202 it says so.
+        const { writes, log } = browsing.network;
+        const isDeferred = log.entries.some(({ status, number }) => status === 202 && number > input.firstRequest);
+        return void (await deadline.sleep(leftOf(isDeferred ? SAVE_GRACE_MS : writes > input.writes ? COMMIT_MS : 0)));
+      }
       const timeoutMs = Math.max(0, Math.min(MAX_TIMER_MS, input.at + SAVE_TIMEOUT_MS - performance.now()));
       await waitForWork(browsing, deadline, { since: input.at, timeoutMs, maxTimerMs: MAX_TIMER_MS });
     }

@@ -49,6 +49,15 @@ export async function activityOf(browsing: Browsing, deadline: Deadline): Promis
   };
 }
 
+/** Whether nothing can change the page within that time. What cannot be seen may: another tab, or a service worker. */
+export async function isQuiet(browsing: Browsing, deadline: Deadline, withinMs: number): Promise<boolean> {
+  const { tab, tabs, context } = browsing;
+  if (tabs.length > 1 || tab.hasRequests || context.serviceWorkers().length > 0) return false;
+  const ask = (frame: Frame): Promise<boolean | undefined> =>
+    deadline.waitUpTo(FRAME_TIMEOUT_MS, tab.ask(frame, deadline, 'isQuiet', withinMs)).catch(() => false);
+  return (await Promise.all(tab.page.frames().map(ask))).every(Boolean) && !tab.hasRequests;
+}
+
 /** Returns what was still pending at the timeout. */
 export async function waitForWork(
   browsing: Browsing,

@@ -206,10 +206,18 @@ export async function waitToSee(
   seconds: number,
   wanted: boolean,
 ): Promise<Seen> {
-  const end = performance.now() + seconds * 1000;
+  let end = performance.now() + seconds * 1000;
   const left = (): number => Math.max(0, end - performance.now()) / 1000;
   for (let slice = context.driver.pixels ? FIRST_LOOK_S : seconds; ; slice = left()) {
     const snapshot = await waitUntil(context, Math.min(slice, left()), (seen) => subject.finds(seen) === wanted);
+    if (
+      subject.finds(snapshot) !== wanted &&
+      left() > 0 &&
+      (await context.driver.isQuiet?.(context.deadline, left() * 1000))
+    ) {
+      end = 0;
+      continue;
+    }
     // While the pixels are read, a short message may come and go. So until the end it takes a sign of painted text.
     const isRough = !subject.finds(snapshot) && (left() > 0 || !wanted);
     const isPlainPage = isRough && !!snapshot.lines && !snapshot.elements.some(({ role }) => role === 'canvas');

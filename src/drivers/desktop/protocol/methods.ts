@@ -153,6 +153,8 @@ export const METHODS = {
   },
   version: { params: aboutApp, result: z.object({ version: z.string().optional(), stale: z.boolean().optional() }) },
   process: { params: aboutApp, result: z.object({ state: z.enum(['running', 'stopped', 'exited']) }) },
+  /** It has no work pending, and no timer that is due within that time. */
+  quiet: { params: aboutApp.extend({ within_ms: duration }), result: z.object({ quiet: z.boolean() }) },
   launch: {
     params: z.object({
       target: z.string().min(1),

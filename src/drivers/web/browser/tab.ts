@@ -37,6 +37,8 @@ export class Tab {
   onDenied: (permission: string) => void = () => {};
   /** Render-blocking requests in flight, with their start times. */
   private readonly loading = new Map<Request, number>();
+  /** All requests in flight. */
+  private readonly open = new Set<Request>();
   private expectedUntil = 0;
   /** The document has not been read yet. */
   private isStarting = false;
@@ -63,6 +65,11 @@ export class Tab {
 
   isLoading(since: number): boolean {
     return performance.now() < this.expectedUntil || [...this.loading.values()].some((startedAt) => startedAt >= since);
+  }
+
+  get hasRequests(): boolean {
+    // A frame's requests may get no end once it has gone.
+    return this.isLoading(0) || [...this.open].some((request) => !request.frame().isDetached());
   }
 
   forgetRequests(urls: string[]): void {
@@ -164,6 +171,8 @@ export class Tab {
   private async watch(): Promise<void> {
     const { page, cdp, loading } = this;
     page.on('request', (request) => {
+      if (this.isMainDocument(request)) this.open.clear();
+      this.open.add(request);
       if (RENDER_BLOCKING.includes(request.resourceType())) loading.set(request, performance.now());
       if (!request.isNavigationRequest()) return;
       this.expectedUntil = 0;
@@ -175,8 +184,9 @@ export class Tab {
       [this.status, this.isStarting] = [response.status(), true];
       this.asksToLogIn = this.status === 401 && /^(?:basic|digest)/i.test(response.headers()['www-authenticate'] ?? '');
     });
-    page.on('requestfinished', (request) => loading.delete(request));
+    page.on('requestfinished', (request) => [loading, this.open].map((all) => all.delete(request)));
     page.on('requestfailed', (request) => {
+      this.open.delete(request);
       loading.delete(request);
       if (!this.isMainDocument(request)) return;
       const cause = request.failure()?.errorText ?? '';

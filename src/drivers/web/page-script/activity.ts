@@ -14,6 +14,8 @@ interface Work {
   signature: string;
   isBackground: boolean;
   isWrite?: boolean;
+  /** A request's address, without its query. */
+  path?: string;
 }
 
 // A page that changes in every frame would otherwise never count as settled.
@@ -26,6 +28,7 @@ const MAX_SIGNATURES = 2000;
 const MAX_TIMER_MS = 60_000;
 // A framework sets its timer a moment after the input, and such a timer looks like one that repeats.
 const DEBOUNCE_START_MS = 500;
+const LONG_POLL_MS = 5000;
 const LAYOUT_PROPERTIES =
   /opacity|visibility|transform|translate|scale|height|width|top|left|right|bottom|inset|margin|grid|display/;
 
@@ -38,6 +41,10 @@ const ended = new Set<string>();
 const recurring = new Set<string>();
 /** Each interval's period, and when it was set or last ran. */
 const intervals = new Map<unknown, { delay: number; startedAt: number; hasRun?: boolean }>();
+/** The paths of requests that have stayed open as long polls do. */
+const longPolls = new Set<string>();
+let openRequests = 0;
+let startedCount = 0;
 let actionStart = 0;
 let firstInputAt = Infinity;
 let lastInputAt = 0;
@@ -55,11 +62,15 @@ function begin(kind: Work['kind'], signature: string, delay = 0, inherited = fal
   const isBackground = !isDirect && (inherited || isInBackground || recurring.has(signature));
   const work = { kind, signature, delay, isBackground, startedAt: performance.now() };
   if (!isBackground) running.add(work);
+  startedCount++;
+  if (kind === 'request') openRequests++;
   return work;
 }
 
 function end(work: Work): void {
   running.delete(work);
+  if (work.kind === 'request') openRequests--;
+  if (work.path && !work.isWrite && performance.now() - work.startedAt > LONG_POLL_MS) longPolls.add(work.path);
   if (ended.size > MAX_SIGNATURES) ended.clear();
   if (work.signature) ended.add(work.signature);
 }
@@ -78,6 +89,21 @@ const requestSignature = (url: unknown, body: unknown): string =>
   `${url instanceof Request ? url.url : url} ${typeof body === 'string' ? body.slice(0, 300) : ''}`.replace(
     /\d{8,}/g,
     '',
+  );
+
+function beginRequest(url: unknown, method: unknown, body: unknown): Work {
+  const path = requestSignature(url, '').replace(/[? ].*/s, '');
+  const work = begin('request', requestSignature(url, body), 0, longPolls.has(path) && !isWrite(method));
+  return Object.assign(work, { path, isWrite: isWrite(method) });
+}
+
+export const workStarted = (): number => startedCount;
+
+/** Also those that repeat by themselves. */
+export const hasTimersOrRequests = (withinMs: number): boolean =>
+  openRequests > 0 ||
+  [...timers.values(), ...intervals.values()].some(
+    ({ startedAt, delay }) => startedAt + delay <= performance.now() + withinMs,
   );
 
 export function watchActivity(): void {
@@ -138,8 +164,7 @@ function watchRequests(): void {
   // Returns the derived promise, so that the page's unhandled rejections are still reported.
   wrap(window, 'fetch', (proceed, args) => {
     const [input, init] = args as [Request | string, RequestInit | undefined];
-    const work = begin('request', requestSignature(input, init?.body));
-    work.isWrite = isWrite(init?.method ?? (input instanceof Request ? input.method : 'GET'));
+    const work = beginRequest(input, init?.method ?? (input instanceof Request ? input.method : 'GET'), init?.body);
     return (proceed(args) as Promise<Response>)
       .then((response) => {
         if (work.isBackground) polled.add(response);
@@ -162,8 +187,7 @@ function watchRequests(): void {
     proceed(args);
     if (request.readyState === XMLHttpRequest.DONE) return;
     const [method, url] = opened.get(request) ?? [];
-    const work = begin('request', requestSignature(url, args[0]));
-    work.isWrite = isWrite(method);
+    const work = beginRequest(url, method, args[0]);
     request.addEventListener('loadend', () => end(work), { once: true });
   });
 }
@@ -172,9 +196,13 @@ function count(kind: Work['kind'], since: number, maxDelay: number): number {
   return [...running].filter((work) => work.kind === kind && work.startedAt >= since && work.delay <= maxDelay).length;
 }
 
+/** A request that has been open for long, and that the last input did not cause, has had its time. */
 export function pending(maxTimerMs: number): Pending {
+  const isAwaited = ({ kind, isWrite, startedAt }: Work): boolean =>
+    kind === 'request' &&
+    (!!isWrite || performance.now() - startedAt < LONG_POLL_MS || (lastInputAt > 0 && startedAt >= lastInputAt));
   return {
-    requests: count('request', 0, 0),
+    requests: [...running].filter(isAwaited).length,
     timers: count('timer', 0, maxTimerMs),
     busy: document.readyState !== 'complete' || document.querySelector('[aria-busy=true]') !== null,
   };
@@ -227,7 +255,7 @@ function isAnimating(): boolean {
   });
 }
 
-const nextFrame = (): Promise<void> =>
+export const nextFrame = (): Promise<void> =>
   new Promise((done) => {
     nativeFrame(() => nativeTimeout(done));
     nativeTimeout(done, MAX_FRAME_MS);
@@ -236,7 +264,7 @@ const nextFrame = (): Promise<void> =>
 // Scroll and intersection events fire in one frame, and a list may render its rows in the next.
 export const twoFrames = (): Promise<void> =>
   new Promise((done) => {
-    requestAnimationFrame(() => requestAnimationFrame(() => done()));
+    nativeFrame(() => nativeFrame(() => done()));
     nativeTimeout(done, 100);
   });
 

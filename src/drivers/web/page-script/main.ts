@@ -21,6 +21,7 @@ import { iframeSelector, locatorOf, relate } from './locator.js';
 import { forgetTexts, messagesSinceAction, textsSinceAction, watchPassingTexts } from './passing-texts.js';
 import { watchPermissions } from './permissions.js';
 import { mayBeUndrawn, pictures, reveal, scrollBack } from './pictures.js';
+import { isQuiet, watchQuiet } from './quiet.js';
 import { hasUndrawnItems, scroll, scrollPositions, scrollThrough } from './scroll.js';
 import { signsOf } from './signs.js';
 import { checkVisibility } from './visibility.js';
@@ -36,6 +37,7 @@ const api: PageApi = {
     return { ...tree, signs: { ...signsOf(tree.text), messages: messagesSinceAction() } };
   },
   activity,
+  isQuiet,
   saveWork,
   hiddenParts,
   settle: async (...args) => ({ ...(await settle(...args)), sharedWorkers: [...sharedWorkers] }),
@@ -90,4 +92,5 @@ if (!(Symbol.for(PAGE_API_KEY) in window)) {
   watchActivity();
   watchChannels();
   watchPermissions();
+  watchQuiet();
 }
