@@ -41,10 +41,12 @@ constexpr unsigned kArch = 0;
 #endif
 
 constexpr int kNone = -1;
+// Older headers lack it. It is the same on every architecture.
+constexpr int kFchmodat2 = 452;
 constexpr int kCannotRun = 126;
 constexpr unsigned kWriteFlags = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC;
 
-enum class Kind { kData, kOpen, kCreate, kChange, kMove };
+enum class Kind { kData, kOpen, kCreate, kChange, kMove, kMetadata };
 
 // Which arguments of a system call hold a descriptor and a path. With both, the path is relative to the descriptor.
 struct Place {
@@ -74,7 +76,17 @@ const std::vector<Call> kCalls = {
     {SYS_mkdirat, Kind::kCreate, {0, 1}},
     {SYS_mknodat, Kind::kCreate, {0, 1}},
     {SYS_symlinkat, Kind::kCreate, {1, 2}},
-    {SYS_fchmodat, Kind::kChange, {0, 1}},
+    {SYS_fchmodat, Kind::kMetadata, {0, 1}},
+    {SYS_fchownat, Kind::kMetadata, {0, 1}},
+    {SYS_utimensat, Kind::kMetadata, {0, 1}},
+    {SYS_fchmod, Kind::kMetadata, {0}},
+    {SYS_fchown, Kind::kMetadata, {0}},
+    {SYS_fsetxattr, Kind::kMetadata, {0}},
+    {SYS_fremovexattr, Kind::kMetadata, {0}},
+    {SYS_setxattr, Kind::kMetadata, {kNone, 0}},
+    {SYS_lsetxattr, Kind::kMetadata, {kNone, 0}},
+    {SYS_removexattr, Kind::kMetadata, {kNone, 0}},
+    {SYS_lremovexattr, Kind::kMetadata, {kNone, 0}},
     {SYS_unlinkat, Kind::kMove, {0, 1}},
     {SYS_linkat, Kind::kMove, {2, 3}, {0, 1}},
     {SYS_renameat, Kind::kMove, {2, 3}, {0, 1}},
@@ -85,7 +97,11 @@ const std::vector<Call> kCalls = {
     {SYS_mkdir, Kind::kCreate, {kNone, 0}},
     {SYS_mknod, Kind::kCreate, {kNone, 0}},
     {SYS_symlink, Kind::kCreate, {kNone, 1}},
-    {SYS_chmod, Kind::kChange, {kNone, 0}},
+    {SYS_chmod, Kind::kMetadata, {kNone, 0}},
+    {SYS_chown, Kind::kMetadata, {kNone, 0}},
+    {SYS_lchown, Kind::kMetadata, {kNone, 0}},
+    {SYS_utime, Kind::kMetadata, {kNone, 0}},
+    {SYS_utimes, Kind::kMetadata, {kNone, 0}},
     {SYS_unlink, Kind::kMove, {kNone, 0}},
     {SYS_rmdir, Kind::kMove, {kNone, 0}},
     {SYS_link, Kind::kMove, {kNone, 1}, {kNone, 0}},
@@ -117,7 +133,7 @@ int installFilter() {
            notify, allow});
   }
   // These would go unseen, and programs fall back on the calls above.
-  for (const long number : {SYS_openat2, SYS_io_uring_setup}) add({skipUnless(number, 1), missing});
+  for (const long number : {SYS_openat2, SYS_io_uring_setup, kFchmodat2}) add({skipUnless(number, 1), missing});
   // The paths of a process that is not dumpable cannot be read.
   add({skipUnless(SYS_prctl, 3), argument(0), skipUnless(PR_SET_DUMPABLE, 1), answer(SECCOMP_RET_ERRNO), allow});
   sock_fprog program = {static_cast<unsigned short>(code.size()), code.data()};
@@ -154,19 +170,21 @@ fs::path pathOf(const seccomp_notif& request, Place place, bool followsLink) {
   const int fd = place.fd == kNone ? AT_FDCWD : static_cast<int>(request.data.args[place.fd]);
   const fs::path base = process + (fd == AT_FDCWD ? "/cwd" : "/fd/" + std::to_string(fd));
   std::error_code error;
-  if (place.path == kNone) return fs::read_symlink(base, error);
+  if (place.path == kNone || request.data.args[place.path] == 0) return fs::read_symlink(base, error);
   char text[PATH_MAX + 1] = {};
   iovec local = {text, PATH_MAX}, remote = {reinterpret_cast<void*>(request.data.args[place.path]), PATH_MAX};
   if (process_vm_readv(request.pid, &local, 1, &remote, 1, 0) <= 0) return {};
   std::string given = text;
   while (given.size() > 1 && given.back() == '/') given.pop_back();
-  for (const std::string stream : {"/dev/stdout", "/dev/stderr", "/dev/fd"})
-    if (isUnder(stream, given)) return "/dev/null";
+  if (given.empty()) return fs::read_symlink(base, error);
+  if (given == "/dev/stdout" || given == "/dev/stderr") return "/dev/null";
+  if (isUnder("/dev/fd", given)) given.replace(0, strlen("/dev"), process);
   if (isUnder("/proc/self", given)) given.replace(0, strlen("/proc/self"), process);
   fs::path path = base / given;
   for (int links = 0; (followsLink || path.parent_path() == process + "/fd") && links < 40; links++) {
     const fs::path target = fs::read_symlink(path, error);
     if (error) break;
+    if (path.parent_path() == process + "/fd" && target.is_relative()) return target;
     path = path.parent_path() / target;
   }
   const fs::path folder = fs::weakly_canonical(path.parent_path(), error);
@@ -188,14 +206,16 @@ struct Sandbox {
   bool isAllowed(const fs::path& path) const {
     // Pipes and sockets have no absolute path.
     if (path.is_relative()) return !path.empty();
+    if (path.string().rfind("/memfd:", 0) == 0) return true;
     return isUnder(home, path) || isUnder(scratch, path) || isUnder("/dev", path) || isUnder("/proc", path);
   }
 
   // The error that the call gets, or 0 to let it through.
   int decide(const seccomp_notif& request, const Call& call) {
-    const fs::path path = pathOf(request, call.place, call.kind == Kind::kOpen || call.kind == Kind::kChange);
+    const fs::path path = pathOf(request, call.place, call.kind != Kind::kCreate && call.kind != Kind::kMove);
     const bool isDescriptor = call.place.path == kNone;
-    if (isDescriptor && !isUnder(home, path)) return 0;
+    // Data goes only to what was opened for writing, which was checked then.
+    if (isDescriptor && call.kind != Kind::kMetadata && !isUnder(home, path)) return 0;
     std::error_code error;
     const bool exists = fs::exists(fs::symlink_status(path, error));
     const bool hasSource = call.source.path != kNone;
@@ -203,7 +223,7 @@ struct Sandbox {
                          (call.kind == Kind::kOpen && (call.flags == kNone || request.data.args[call.flags] & O_CREAT));
     // These change nothing, and programs use them to find out what exists.
     if (call.kind == Kind::kCreate && exists) return EEXIST;
-    if (!isDescriptor && !path.empty() && !creates && !exists) return ENOENT;
+    if (!isDescriptor && !path.empty() && !creates && !exists && !isAllowed(path)) return ENOENT;
     for (const fs::path& one : {path, hasSource ? pathOf(request, call.source, false) : path}) {
       if (isAllowed(one)) continue;
       log('o', one);

@@ -111,12 +111,25 @@ export function match(snapshot: Snapshot, description: string, given: ResolveOpt
 /** "Lamp Buy button" as "Buy button near Lamp", where there are several "Buy" to choose from. */
 function compounds(snapshot: Snapshot, query: Query): Query[] {
   const { label = '', kind, quoted, near, within } = query;
-  const parts = !kind || quoted || near || within || hasNegation(label) ? [] : label.split(' ');
-  return parts.slice(1).flatMap((_, at) => {
-    const [context, own] = [parts.slice(0, at + 1).join(' '), parts.slice(at + 1).join(' ')];
-    const isRepeated = ofKind(Labels.of(snapshot).named(own), kind).length > 1;
-    return isRepeated ? [{ ...query, label: own, near: { label: context, cost: 0 } }] : [];
-  });
+  const parts = quoted || near || within || hasNegation(label) ? [] : label.split(' ');
+  const labels = Labels.of(snapshot);
+  // "note field" is the one field in the row "note".
+  const isRowName =
+    kind && KINDS.get(kind)?.every((role) => categoryOf(role) === 'edit') && labels.named(label).some(rowOf);
+  const inRow: Query[] =
+    isRowName && parts.length > 0 ? [{ ...query, label: undefined, within: { label, kind: 'row', cost: 0 } }] : [];
+  return inRow.concat(
+    parts.slice(1).flatMap((_, at) => {
+      const [context, own] = [parts.slice(0, at + 1).join(' '), parts.slice(at + 1).join(' ')];
+      const twins = ofKind([...labels.named(own), ...labels.aliased(own)], kind).filter(
+        ({ role }) => kind || isControl(role),
+      );
+      // Without a kind, only for what presses nothing.
+      const isRepeated =
+        twins.length > 1 && (kind || twins.every(({ role }) => categoryOf(role) === 'edit' || role === 'dropdown'));
+      return isRepeated ? [{ ...query, label: own, near: { label: context, cost: 0 } }] : [];
+    }),
+  );
 }
 
 /** "Rescan Photos" as the button "Rescan" under the heading "Photos". What a risky verb acts on is never assumed. */

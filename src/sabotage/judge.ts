@@ -1,4 +1,5 @@
 // What a run under a fault shows, beside a clean run and one that left the save out.
+import { isDeepStrictEqual } from 'node:util';
 import type { ActionOf } from '../actions/index.js';
 import { type Assertion, isAssertion, subjectsOf } from '../assertions/index.js';
 import { type KnownView, placeKey } from '../assertions/shared/view-history.js';
@@ -130,7 +131,9 @@ function loss(run: Trace, failure: StepTrace, { clean, save }: Baseline): Outcom
     return { outcome: 'inconclusive', detail: `After the restart: ${firstLine(result?.message ?? error?.message)}` };
 
   const known = new Set(
-    [clean.steps[save.at]?.before ?? [], save.views].flat().flatMap((view) => visibleLines(view).map(steadyForm)),
+    [clean.steps[save.at]?.before ?? [], run.steps[save.at]?.before ?? [], save.views]
+      .flat()
+      .flatMap((view) => visibleLines(view).map(steadyForm)),
   );
   const final = run.runner.fault?.views.at(-1);
   const other =
@@ -173,6 +176,9 @@ function damage(run: Trace, baseline: Baseline, hasSaved: boolean): Suspicion | 
   const { clean, control } = baseline;
   if (!run.end || !isComparable(run, baseline)) return undefined;
   const [before, saved] = [recordsIn(control.end), recordsIn(clean.end)];
+  // Where each run adds a record, a list of the latest few rightly drops its oldest.
+  const isPilingUp = !isDeepStrictEqual(dataOf(run.planned), dataOf(clean.planned));
+  if (isPilingUp && recordsIn(run.end).length >= before.length) return undefined;
   const shown = (view: Snapshot | undefined): string[] =>
     view ? visibleLines(view, { values: true }).map(steadyForm) : [];
   const [now, kept, earlier] = [shown(run.end), shown(clean.end), shown(control.end)];

@@ -182,6 +182,13 @@ class Player {
   /** Only an assertion can decide a pass, and never a model. */
   private async checkEnding(): Promise<StepOutcome> {
     await this.requireNoCrash();
+    const { fault } = this.app.session.runner;
+    if (fault?.hasEnded === false) {
+      await this.app.runInternal('end_fault', { reach: 'look', timeoutS: SEARCH_TIMEOUT_S }, (deadline) =>
+        fault.around(deadline, async () => {}),
+      );
+      if (!fault.hasTakenEffect) return inconclusive(`The fault ${fault.action.name} never took effect.`);
+    }
     const all = this.scenario.steps.map(({ step }) => step);
     const isUnproven = all.findLastIndex(({ kind }) => kind === 'sentence') > all.findLastIndex(isAssertion);
     return isUnproven

@@ -9,7 +9,7 @@ const SERVER = `import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 const page = '<h1>Shop</h1><p>' + readFileSync('built', 'utf8');
 createServer((_, response) => response.setHeader('content-type', 'text/html').end(page)).listen(process.argv[2], '127.0.0.1');`;
-const IN_TERMINAL = scenario({ command: 'cat built' }, 'text_visible: {text: Works, within: 1}');
+const IN_TERMINAL = scenario({ command: 'cat', args: [`\${PWD}/built`] }, 'text_visible: {text: Works, within: 1}');
 
 describe.concurrent('argus bisect', () => {
   test("names the commit that broke a web app, past two that do not build, and leaves the user's tree alone", async ({

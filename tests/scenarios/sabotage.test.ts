@@ -1,6 +1,9 @@
-import { existsSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
+import { constants } from 'node:os';
 import { join } from 'node:path';
 import { describe, test } from 'vitest';
+import { ROOT } from '../../scripts/lib/run.mjs';
 import { PASSWORD, tasksApp } from '../fixtures/tasks.mjs';
 import { PATIENT, runCommand } from '../support/commands.js';
 import { newProject, scenario } from '../support/project.js';
@@ -149,6 +152,79 @@ describe.concurrent('argus sabotage', () => {
     expect(await sabotage('Add', 'Milk')).toMatch(/^2 .*The checks pass without step 1 too/);
     const { url: resetUrl } = await newSite({ '/': (response) => kept.splice(0) && response.end() }, onTestFinished);
     expect(await sabotage('Add', 'Milk', `before: node -e "fetch('${resetUrl}')"\n`)).toMatch(/^3 .*does not apply/s);
+  });
+
+  test('with a word for each run, a list of the latest rows is not damaged, and a message that repeats the word is no report', async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const rows = ['Bread', 'Eggs', 'Salt'];
+    const script =
+      "fetch('/add', { method: 'POST', body: n.value }).then(() => (said.textContent = 'Saved ' + n.value))";
+    const { url } = await newSite(
+      {
+        '/': (response) =>
+          response.writeHead(200, { 'content-type': 'text/html' }).end(
+            `<h1>Latest</h1><input id="n" aria-label="Item"><button onclick="${script}">Add</button><p role="status" id="said"></p><ul>${rows
+              .slice(-3)
+              .map((row) => `<li>${row}`)
+              .join('')}</ul>`,
+          ),
+        '/add': (response, _, body) => (rows.includes(body) || rows.push(body)) && response.end(),
+      },
+      onTestFinished,
+    );
+    const project = newProject(
+      {
+        'a.test.yaml': scenario(
+          { url },
+          'type: {into: Item, text: "Milk {run}"}',
+          'click: Add',
+          'relaunch: true',
+          'text_visible: "Milk {run}"',
+        ),
+        'b.test.yaml': scenario(
+          { url },
+          'fault: {name: http_500, request: POST /other, passes_if_reported: true}',
+          'click: Add',
+          'text_visible: Nonsense',
+        ),
+      },
+      onTestFinished,
+    );
+    const { stdout } = await project.argus(['sabotage', 'a.test.yaml', '--fault', 'pressed_twice', 'http_500']);
+    expect(outcomes(stdout), stdout).toEqual({ pressed_twice: 'passed', http_500: 'FOUND' });
+    expect(await project.argus(['run', 'b.test.yaml'])).toMatchObject({
+      exitCode: 3,
+      stdout: expect.stringContaining('never took effect'),
+    });
+  });
+
+  test('the sandbox keeps every kind of change from a file outside it', async ({ expect, onTestFinished }) => {
+    const { home, write, read } = newProject({ 'private/home/keep': '', 'private/launch/keep': '' }, onTestFinished);
+    const file = write('real.txt', 'Mine');
+    const { mode, mtimeMs } = statSync(file);
+    const changes = [
+      'open(p, "w")',
+      'open(f"/dev/fd/{fd}", "w")',
+      'os.fchmod(fd, 0o600)',
+      'os.utime(p, (1, 1))',
+      'os.utime(fd, (1, 1))',
+      'os.unlink(p)',
+      'os.link(p, "h")',
+      'os.symlink(p, "s") or open("s", "w")',
+      'os.rename("keep", p)',
+    ];
+    const program = `import os\np = ${JSON.stringify(file)}\nfd = os.open(p, os.O_RDONLY)\nfor change in ${JSON.stringify(changes)}:\n try: eval(change)\n except OSError as error: print(error.errno)\nopen("own", "w").write("ok")`;
+    const folders = ['private/launch', 'private/home', 'private'].map((name) => join(home, name));
+    const printed = execFileSync(
+      `${ROOT}build/Release/argus_sandbox`,
+      [...folders, '/usr/bin/python3', '-c', program],
+      { cwd: folders[1], encoding: 'utf8' },
+    );
+    expect(printed.trim().split('\n')).toEqual(changes.map(() => String(constants.errno.EROFS)));
+    expect([read('real.txt'), read('private/home/own')]).toEqual(['Mine', 'ok']);
+    expect(statSync(file)).toMatchObject({ mode, mtimeMs });
   });
 
   test('as a tool it finds a save that ignores full storage, for a Playwright test and a regression check', async ({

@@ -13,7 +13,10 @@ export function newRepository(files, { count = 30, broken, unbuildable = [], fil
   const commits = [''];
   for (let number = 1; number <= count; number++) {
     write('text', `${number < broken ? 'Works' : 'Broken'} ${number}`);
-    write('build.sh', unbuildable.includes(number) ? 'echo does not compile; exit 1' : 'cp text built');
+    write(
+      'build.sh',
+      unbuildable.includes(number) ? 'echo does not compile; exit 1' : 'git config core.hooksPath hooks; cp text built',
+    );
     git('add', '-A');
     git('commit', '-qm', `Change ${number}`);
     commits.push(git('rev-parse', 'HEAD'));
@@ -31,6 +34,7 @@ export function newRepository(files, { count = 30, broken, unbuildable = [], fil
       git('for-each-ref'),
       git('worktree', 'list'),
       read('text'),
+      read('.git/config'),
       readdirSync(`${home}/.git`).filter((name) => /worktrees|BISECT|lock/.test(name)),
     ],
     bisect: (...flags) =>

@@ -39,7 +39,8 @@ export function withFault(
   const step = steps[at];
   if (!step || !isActionStep(step) || step.action.kind !== 'fault') return between(0);
   const { name, usual = [], passes_if_reported: mayReport } = step.action;
-  const end = steps.findIndex((one, index) => index > at && isActionStep(one) && definitionOf(one.action).loads);
+  const load = steps.findIndex((one, index) => index > at && isActionStep(one) && definitionOf(one.action).loads);
+  const end = load < 0 ? steps.length : load;
   const expected = steps.slice(at, end).flatMap((one) => (isActionStep(one) ? [] : subjectsOf(one.assertion)));
   if (mayReport) writer.use(MESSAGES_HELPER);
   const injection = between(0, at + 1);

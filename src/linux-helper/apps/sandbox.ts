@@ -21,8 +21,11 @@ export async function sandboxed(launch: string, [program = '', ...args]: string[
   if (!existsSync(PROGRAM))
     throw new ArgusError('desktop_unavailable', 'The sandbox is not built.', 'Run `npm rebuild argus-testing`.');
   const script = scriptAmong(program, args);
-  const own: string[] = [];
-  for (const [index, arg] of args.entries()) own.push(index === script ? arg : await withCopy(arg, cwd, desktop));
+  const own = [...args];
+  // A folder comes before the files in it, or it would count as copied.
+  const depthOf = (arg: string): number => resolve(cwd, arg.replace(PATH_PREFIX, '')).length;
+  for (const [index, arg] of [...args.entries()].sort(([, a], [, b]) => depthOf(a) - depthOf(b)))
+    if (index !== script) own[index] = await withCopy(arg, cwd, desktop);
   return [PROGRAM, launch, homedir(), desktop, program, ...own];
 }
 

@@ -148,6 +148,7 @@ async function testCheckout(
 ): Promise<Tested> {
   if (!existsSync(folder)) return { mark: 'skip', why: 'The working folder does not exist there.' };
   process.chdir(folder);
+  process.env.PWD = folder;
   const failure = build && (await whyNotBuilt(build, settings, signal));
   if (failure) return { mark: 'skip', why: failure };
   const servers = new Servers();

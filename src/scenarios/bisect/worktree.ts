@@ -13,11 +13,15 @@ const ONLY_SKIPPED = 2;
 
 function git(cwd: string, args: string[], next = 'Check the repository.', accepted = [0]): string {
   // The user's hooks are for their own checkout.
-  const { status, stdout, stderr, error } = spawnSync('git', ['-c', 'core.hooksPath=/dev/null', ...args], {
-    cwd,
-    encoding: 'utf8',
-    maxBuffer: Number.POSITIVE_INFINITY,
-  });
+  const { status, stdout, stderr, error } = spawnSync(
+    'git',
+    ['-c', 'core.hooksPath=/dev/null', '-c', 'submodule.recurse=false', ...args],
+    {
+      cwd,
+      encoding: 'utf8',
+      maxBuffer: Number.POSITIVE_INFINITY,
+    },
+  );
   if (status !== null && accepted.includes(status)) return stdout.trim();
   throw new ArgusError('invalid_argument', `git ${args.join(' ')} failed: ${error?.message ?? stderr.trim()}`, next);
 }
@@ -58,7 +62,19 @@ export class Worktree {
     this.root = realpathSync(mkdtempSync(join(tmpdir(), 'argus-bisect-')));
     this.folder = join(this.root, prefix);
     process.on('exit', this.remove);
-    git(origin, ['worktree', 'add', '--detach', '--no-checkout', this.root, this.bad]);
+    // `git worktree` would share the user's config and hooks, which an install script may write.
+    const source = git(origin, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
+    git(origin, [
+      'clone',
+      '-q',
+      '--shared',
+      '--no-checkout',
+      '-c',
+      'remote.origin.pushurl=/dev/null',
+      source,
+      this.root,
+    ]);
+    git(this.root, ['update-ref', '--no-deref', 'HEAD', this.bad]);
     git(this.root, ['bisect', 'start', '--no-checkout', this.bad, this.good]);
   }
 
@@ -100,6 +116,5 @@ export class Worktree {
     process.off('exit', this.remove);
     process.chdir(this.origin);
     rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
-    git(this.origin, ['worktree', 'remove', '--force', '--force', this.root], undefined, [0, 128]);
   };
 }

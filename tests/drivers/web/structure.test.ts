@@ -199,6 +199,18 @@ test("an accordion's panel, a menu by its opener, and labels that only mention a
   await received('Rescan Photos', 'Rescan Videos', 'Settings menu', 'User:', 'Wiki ');
 });
 
+test('a field by its row and column, a label with a second line, and an option that is listed twice', async () => {
+  const row = (name) => `<tr><td>${name}<td><input aria-label="Value" oninput="say('${name}')">`;
+  const { type, click, argus, received } = await open(`<table>${row('price')}${row('note')}</table>
+    <label for="p">Private by default<br>All new links are private</label><input type="checkbox" id="p" onchange="say('private')">
+    <select aria-label="Type" onchange="say(value)"><option>INT<option>TEXT<optgroup label="Strings"><option>TEXT</select>`);
+  await type('price value', '1');
+  await type('note field', '2');
+  await click('Private by default');
+  await argus.must('select_into', { description: 'Type', value: 'TEXT' });
+  await received('price', 'note', 'private', 'TEXT');
+});
+
 test("a form's row by what is typed in it, short names from code, and a verb that is also a kind", async () => {
   const row = (name) =>
     `<tr><td><input aria-label="Column" value="${name}"><td><input aria-label="Length" oninput="say('${name}')">`;

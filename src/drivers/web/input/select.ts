@@ -84,7 +84,8 @@ async function chooseNative(
       value,
       options.map(({ label }) => label),
     );
-  if (others.length > 0)
+  // A list may repeat its commonest options at the top.
+  if (others.some((other) => other.value !== option.value))
     throw new ArgusError(
       'ambiguous',
       `The ${title(element)} has ${others.length + 1} options ${quote(value)}.`,

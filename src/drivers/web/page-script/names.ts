@@ -88,6 +88,15 @@ function nearbyLabel(field: Element): string {
   return '';
 }
 
+function firstLineOf(label: Element): string {
+  const parts = [...label.childNodes];
+  const end = parts.findIndex((part) => isElement(part) && part.localName === 'br');
+  return parts
+    .slice(0, Math.max(0, end))
+    .map((part) => textOfNode(part))
+    .join('');
+}
+
 function columnHeader(field: Element): string {
   const cell = field.closest('td');
   const headers = cell?.closest('table')?.querySelector('tr')?.cells;
@@ -158,6 +167,8 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
     }
     others = [
       ...['placeholder', 'aria-placeholder', 'data-placeholder', 'title'].map(attribute),
+      // A label's later lines explain its first.
+      ...labelsOf(element).flatMap((label) => (label.querySelector('br') ? firstLineOf(label) : [])),
       ...(node.role === 'button' ? [] : [columnHeader(element), rowHeader(element)]),
     ];
     node.hint = (attribute('name') || attribute('id')).replace(/[_-]+/g, ' ') || HINTS_BY_TYPE[type];
