@@ -55,7 +55,10 @@ export async function waitForSaves(
     if (hasGrace) {
       const leftOf = (ms: number): number => Math.max(0, input.at + ms - performance.now());
       const isDone = async (): Promise<true | undefined> =>
-        (await isQuiet(browsing, deadline, leftOf(SAVE_TIMEOUT_MS))) || undefined;
+        ((await isQuiet(browsing, deadline, leftOf(SAVE_TIMEOUT_MS))) &&
+          // A timer that is due later still counts beside a new busy sign.
+          !(await saveState(browsing, input, deadline, leftOf(SAVE_TIMEOUT_MS))).maySave) ||
+        undefined;
       if (await deadline.poll(leftOf(SAVE_GRACE_MS), POLL_MS, isDone)) {
         // A server may store what it was sent only after it has answered, and with 202 it says so.
         const { writes, log } = browsing.network;
