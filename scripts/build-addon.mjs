@@ -25,7 +25,9 @@ if (process.platform === 'linux' && !isCurrent()) {
     encoding: 'utf8',
   });
   if (run.status !== 0) {
-    console.error(`${run.stderr}\nThe X11 addon did not build. Run \`npm run setup\`, which installs what it needs.`);
+    console.error(
+      `${run.stderr}\nThe X11 addon did not build. \`argus-mcp --tool-profile screen --doctor\` names what it needs. In a checkout, run \`npm run setup\`.`,
+    );
     process.exitCode = process.argv.includes('--optional') ? 0 : 1;
   }
 }

@@ -4,13 +4,19 @@ import { ROOT, run } from './lib/run.mjs';
 const { build, buildSync } = await import('esbuild').catch((error) => {
   if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
   console.error(`The build's tools are not installed. In a checkout, run \`npm install\`.
-npm leaves them out when it installs globally from git. Instead: npm install --global "./$(npm pack --silent GIT_URL)"`);
+npm leaves them out when it installs globally from git. Instead: git clone GIT_URL argus && cd argus && npm install && npm link`);
   process.exit(2);
 });
 
 const manifest = JSON.parse(readFileSync(`${ROOT}package.json`, 'utf8'));
-const commands = [...new Set(Object.values(manifest.bin))];
-const PROCESSES = ['linux-helper/main', 'images/worker', 'proxy/recorder', 'drivers/desktop/display/supervisor'];
+const commands = [...new Set(Object.values(manifest.bin))].map((path) => path.replace('bin/', 'dist/cli/'));
+const PROCESSES = [
+  'cli/call/server',
+  'linux-helper/main',
+  'images/worker',
+  'proxy/recorder',
+  'drivers/desktop/display/supervisor',
+];
 // Guest images that users have built start it by this path.
 const GUEST = { in: 'src/drivers/desktop/vm/guest.ts', out: 'surfaces/screen/vm/guest' };
 const FOR_SCRIPTS = [

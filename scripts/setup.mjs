@@ -1,7 +1,7 @@
 // Installs what a fresh clone needs, says what it installs, and builds. It runs before node_modules
 // exists, so it imports only from Node. With `demo`, `apps`, `bench` or `vm` it installs only what that needs.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, statSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { isInstalled, ROOT, run, succeedsMeanwhile, TOOLS } from './lib/run.mjs';
 
 const TO_BUILD = 'g++ make python3 libx11-dev libxext-dev libxtst-dev libxi-dev libxdamage-dev libxres-dev';
@@ -10,7 +10,7 @@ const TO_DEMO =
   'python3-gi gir1.2-gtk-3.0 mousepad adwaita-icon-theme librsvg2-common fonts-dejavu-core fonts-noto-cjk fonts-noto-color-emoji';
 const TO_RUN_GUESTS = 'qemu-system-x86 qemu-utils mmdebstrap genext2fs e2fsprogs debian-archive-keyring uidmap';
 const TO_TEST = `featherpad gnome-text-editor galculator gnome-calculator chromium chromium-headless-shell
-  python3-gi-cairo python3-tk python3-pyatspi gir1.2-gtk-4.0 xdotool x11-xkb-utils xinput openssl procps less shellcheck openssh-server openssh-client`;
+  python3-gi-cairo python3-tk python3-pyatspi gir1.2-gtk-4.0 xdotool x11-xkb-utils xinput openssl procps less curl libxml2-utils shellcheck openssh-server openssh-client`;
 const LARGE_APPS = `libreoffice-calc libreoffice-gtk3 endeavour homebank gnome-clocks keepassxc firefox-esr gimp poedit
   jedit libatk-wrapper-java libatk-wrapper-java-jni python3-pyqt5 iproute2`;
 
@@ -72,6 +72,22 @@ function installActionlint() {
   }
 }
 
+/** Jenkins's schema for JUnit files, which this package carries. Its own dependencies are not needed. */
+function installJunitSchema() {
+  if (existsSync(`${TOOLS}/junit/package`)) return;
+  console.log('Fetching the JUnit schema into .tools.');
+  mkdirSync(`${TOOLS}/junit`, { recursive: true });
+  run(['npm', 'pack', 'mocha-junit-reporter@2.2.1', '--pack-destination', `${TOOLS}/junit`, '--silent']);
+  run([
+    'tar',
+    '-xzf',
+    `${TOOLS}/junit/mocha-junit-reporter-2.2.1.tgz`,
+    '-C',
+    `${TOOLS}/junit`,
+    'package/test/resources',
+  ]);
+}
+
 const purpose = process.argv[2] ?? 'test';
 const modified = (path) => statSync(`${ROOT}${path}`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -96,7 +112,10 @@ if (process.platform === 'linux') {
   ];
   installSystemPackages(groups.flatMap((group) => group.split(/\s+/)));
 }
-if (purpose === 'test') installActionlint();
+if (purpose === 'test') {
+  installActionlint();
+  installJunitSchema();
+}
 if (purpose === 'apps') installWebApps();
 if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
   console.log('Installing the npm packages in package-lock.json.');

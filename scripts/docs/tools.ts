@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { brief } from '../../src/tools/arguments.js';
 import { toolsOf } from '../../src/tools/catalog.js';
-import { PROFILES, type Tool } from '../../src/tools/tool.js';
+import { PROFILES } from '../../src/tools/profiles.js';
+import type { Tool } from '../../src/tools/tool.js';
 import { code, fromPlainText, table } from './markdown.js';
 
 type Schema = z.core.JSONSchema.JSONSchema;
@@ -23,16 +24,23 @@ export function toolTables(): Record<string, string> {
     throw new Error(`No table is for the profiles of ${homeless.name}. Add one to TABLES and docs/tools.md.`);
   const tables = Object.entries(TABLES).map(([profiles, name]) => {
     const rows = all.filter((tool) => profilesOf(tool) === profiles).map(rowOf);
+    const leftOut = all
+      .filter((tool) => profilesOf(tool) === profiles && tool.isRarelyNeeded)
+      .map((tool) => code(tool.name));
+    const standard = /web|screen/.test(profiles)
+      ? ` Also \`standard\`${leftOut.length > 0 ? `, except ${leftOut.join(', ')}` : ''}.`
+      : '';
     return [
       name,
-      `Profiles: ${profiles.split(' ').map(code).join(', ')}.\n\n${table(['Tool', 'Arguments', 'What it does'], rows)}`,
+      `Profiles: ${profiles.split(' ').map(code).join(', ')}.${standard}\n\n${table(['Tool', 'Arguments', 'What it does'], rows)}`,
     ];
   });
   const briefLines = argumentsOf(z.object(brief)).map((line) => `- ${line}`);
   return { ...Object.fromEntries(tables), brief: briefLines.join('\n') };
 }
 
-const profilesOf = (tool: Tool): string => PROFILES.filter((profile) => toolsOf(profile).includes(tool)).join(' ');
+const profilesOf = (tool: Tool): string =>
+  PROFILES.filter((profile) => profile !== 'standard' && toolsOf(profile).includes(tool)).join(' ');
 
 function rowOf({ name, input, description }: Tool): string[] {
   const hasBrief = Object.entries(brief).every(([key, field]) => input.shape[key] === field);

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { keepHeapBounded, keepHeapSmall } from '../system/memory.js';
 import { print } from '../system/print.js';
+import { hasDesktopTools } from '../tools/profiles.js';
 import { isDesktopChosen, newProgram, reportFailure, settingsOf, VERSION, withSettings } from './program.js';
 
 const program = newProgram(
@@ -22,7 +23,7 @@ if (flags.listTools) {
 } else if (flags.doctor) {
   process.exitCode = await (await import('./doctor.js')).doctor(settings, { json: !!flags.json, open: !!flags.open });
 } else {
-  if (settings.profile === 'screen' || settings.profile === 'full') keepHeapSmall();
+  if (hasDesktopTools(settings.profile)) keepHeapSmall();
   else keepHeapBounded();
   // From here on stdout carries the protocol, so library output must go to stderr.
   console.log = console.info = console.debug = console.error;

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { newProgram, runProgram, settingsOf, withSettings } from './program.js';
+import { newProgram, runProgram, settingsOf, withCiFiles, withSettings } from './program.js';
 
 const program = newProgram(
   'argus-regression',
@@ -14,7 +14,7 @@ const program = newProgram(
   .option('--require-findings', 'exit 2 if no finding is on record')
   .option('--read-only', 'repeat no step that may write. Such findings are inconclusive');
 
-withSettings(program, [
+withSettings(withCiFiles(program), [
   'desktop',
   'helperCommand',
   'vmImage',
@@ -22,6 +22,7 @@ withSettings(program, [
   'stage',
   'browserPath',
   'browserEndpoint',
+  'hideTypedValues',
 ]).action(async (target, options) => {
   const settings = settingsOf(program);
   const { regression } = await import('./regression.js');

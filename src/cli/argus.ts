@@ -1,14 +1,19 @@
 #!/usr/bin/env node
 
+import { addCallCommand } from './call/command.js';
 import { addIsolationCommands } from './isolation-commands.js';
 import { addMonitoringCommands } from './monitoring-commands.js';
 import { newProgram, runProgram, settingsOf, withSettings } from './program.js';
 import { addScenarioCommands } from './scenario-commands.js';
 import { addSetupCommand } from './setup/command.js';
 
-const program = newProgram('argus', 'The Argus command line. Agents use argus-mcp.').enablePositionalOptions();
+const program = newProgram(
+  'argus',
+  'The Argus command line. Agents use argus-mcp, or `argus call`.',
+).enablePositionalOptions();
 
 addSetupCommand(program);
+addCallCommand(program);
 addScenarioCommands(program);
 addMonitoringCommands(program);
 addIsolationCommands(program);
@@ -32,7 +37,7 @@ withSettings(program.command('validate'), ['helperCommand', 'allowHostApp'])
     process.exitCode = await (await import('./validate.js')).validate(settingsOf(command), apps, json);
   });
 
-withSettings(program.command('report'), ['outputDir'])
+withSettings(program.command('report'), ['outputDir', 'portableReport', 'hideTypedValues'])
   .description('write the report of a run, finished or not')
   .argument('[run]', 'its id, or "last". Without one, the runs are listed')
   .action(async (run, _, command) => (await import('./report.js')).reportOn(settingsOf(command), run));

@@ -11,6 +11,7 @@ import { Deadline } from '../system/deadline.js';
 import { ArgusError } from '../system/errors.js';
 import { argusCommand } from '../system/paths.js';
 import { print } from '../system/print.js';
+import { hasDesktopTools, hasWebTools } from '../tools/profiles.js';
 import { formatCheck } from './checks.js';
 import { checkDesktop } from './desktop-checks.js';
 import { SETTINGS, type Settings } from './settings.js';
@@ -20,7 +21,7 @@ const START_TIMEOUT_MS = 45_000;
 /** Prints the checks. Returns the exit code: 1 if the chosen profile cannot run. */
 export async function doctor(settings: Settings, { json, open }: { json: boolean; open: boolean }): Promise<number> {
   const { profile, desktop } = settings;
-  const usesScreen = profile === 'screen' || profile === 'full';
+  const usesScreen = hasDesktopTools(profile);
   // macOS permissions must be granted by the user, so they are reported for every profile.
   const mayBeMac = process.platform === 'darwin' || settings.helperCommand !== undefined;
   const screen = usesScreen || mayBeMac ? await desktopChecks(settings, { thorough: usesScreen, prompt: open }) : [];
@@ -34,7 +35,7 @@ export async function doctor(settings: Settings, { json, open }: { json: boolean
     await attempt('panic stop', () => panicStop(settings)),
     await attempt('handshake', () => tryServer(settings)),
     ...screen.map((check) => ({ ...check, required: check.required && usesScreen })),
-    ...(profile === 'screen' ? [] : [await attempt('browser', () => tryBrowser(settings))]),
+    ...(hasWebTools(profile) ? [await attempt('browser', () => tryBrowser(settings))] : []),
   ];
   const ok = checks.every((check) => check.ok || !check.required);
   const summary = `The ${profile} profile ${ok ? 'is ready' : 'cannot run'}.`;
@@ -66,7 +67,10 @@ async function tryBrowser(settings: Settings): Promise<string> {
       const driver = await drivers.open({ platform: 'web', url: 'about:blank' }, false, deadline);
       await driver.snapshot(deadline);
       await driver.screenshot(deadline);
-      return `${browsers.source}, version ${(await browsers.get(true)).version()}, opened a page and took a screenshot`;
+      return `${browsers.source}, version ${(await browsers.get(true)).version()}, opened a page and took a screenshot${browsers
+        .takeNotes()
+        .map((note) => `. ${note}`)
+        .join('')}`;
     });
   } finally {
     await browsers.close();

@@ -24,6 +24,12 @@ export function withSettings(command: Command, names = Object.keys(SETTINGS) as 
   return command;
 }
 
+export const withCiFiles = (command: Command): Command =>
+  command
+    .option('--junit <file>', 'also write the JUnit report there')
+    .option('--sarif <file>', 'write what did not pass there, as SARIF for code scanning')
+    .option('--summary <file>', 'append a Markdown summary there, with the steps of what did not pass');
+
 export function settingsOf(command: Command): Settings {
   try {
     return readSettings((flag) => command.opts()[new Option(flag).attributeName()], process.env);

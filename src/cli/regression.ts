@@ -1,11 +1,16 @@
+import { sentenceOf } from '../assertions/index.js';
 import type { Start } from '../drivers/driver.js';
 import { targetAt } from '../drivers/factory.js';
 import { addressOf, LOOKS_LIKE_URL } from '../drivers/web/access.js';
 import { RequestGuard } from '../drivers/web/request-guard.js';
 import { loadCapsule } from '../ledger/capsules.js';
 import { outputFolderToRead } from '../ledger/output-folder.js';
+import { typedInCheck } from '../ledger/typed.js';
+import { instructionsFor } from '../ledger/wording.js';
+import { type CheckedItem, type CiPaths, writeCiFiles } from '../reports/ci-files.js';
 import { junitOf, type TestCase } from '../reports/junit.js';
 import { writeUniqueJson } from '../reports/write.js';
+import { withoutUrlCredentials } from '../secrets/redaction.js';
 import { Workspace } from '../session/workspace.js';
 import { Deadline } from '../system/deadline.js';
 import { ArgusError } from '../system/errors.js';
@@ -29,7 +34,7 @@ const OUTCOMES: Record<Regression['result'], [word: string, outcome: TestCase['o
   INCONCLUSIVE: ['INCONCLUSIVE', 'error'],
 };
 
-interface Options {
+interface Options extends CiPaths {
   headed?: boolean;
   capsule?: string;
   relaunch?: boolean;
@@ -46,6 +51,12 @@ export async function regression(settings: Settings, target: string, options: Op
   const { entries, warning } = await findingsFor({ folder, target, url, recordedAt });
   if (warning) {
     print(warning);
+    writeCiFiles(options, {
+      name: `Argus regression: ${withoutUrlCredentials(url ?? target)}`,
+      headline: warning,
+      items: [],
+      seconds: 0,
+    });
     return options.requireFindings ? 2 : 0;
   }
   const hosts =
@@ -55,7 +66,7 @@ export async function regression(settings: Settings, target: string, options: Op
   const workspace = new Workspace({ ...settings, requestGuard });
   const guarded = <T>(ms: number, work: (deadline: Deadline) => Promise<T>): Promise<T> =>
     Deadline.within(ms, (deadline) => workspace.panic.guard(deadline, () => work(deadline)));
-  const [start, results]: [number, Regression[]] = [performance.now(), []];
+  const [start, results, items]: [number, Regression[], CheckedItem[]] = [performance.now(), [], []];
   try {
     const state = url && options.capsule ? signInFor(folder, options.capsule, url, recordedAt) : undefined;
     const app = targetAt(url ? { url } : (entries[0]?.check.start as Start), !options.headed);
@@ -79,9 +90,16 @@ export async function regression(settings: Settings, target: string, options: Op
           ? inconclusive(MAY_WRITE)
           : await guarded(timeoutMs, (deadline) => recheck(entry, driver, deadline, { state }));
       const doubt = whyBlocked(requestGuard);
-      const found = workspace.vault.redact(doubt ? inconclusive(doubt) : checked);
+      const redact = <T>(value: T): T =>
+        workspace.vault.redact(settings.hideTypedValues ? typedInCheck(check).redact(value) : value);
+      const found = redact(doubt ? inconclusive(doubt) : checked);
       print(`${OUTCOMES[found.result][0]} ${quote(found.title)}: ${found.reason.replace(/\s*\n\s*/g, ' ')}`);
       results.push(found);
+      const steps = [
+        ...instructionsFor(check, driver.supports),
+        ...check.should.map(({ assertion }) => `Expected: ${sentenceOf(assertion)}`),
+      ];
+      items.push(itemOf(found, redact({ steps, place: { url: check.url ?? target } })));
     }
     await guarded(START_TIMEOUT_MS, async (deadline) => driver.quit?.(deadline)).catch(() =>
       printError('argus: the app did not quit, and is still running.'),
@@ -96,15 +114,13 @@ export async function regression(settings: Settings, target: string, options: Op
     fixed: count('NO-LONGER-REPRODUCES'),
     inconclusive: count('INCONCLUSIVE'),
   };
-  const cases = results.map(
-    ({ title, type, result, reason }): TestCase => ({
-      name: title,
-      classname: `argus.${type}`,
-      outcome: OUTCOMES[result][1],
-      message: `${OUTCOMES[result][0]}: ${reason}`,
-    }),
-  );
   const shown = workspace.vault.redact(url ?? target);
+  const suite = {
+    name: `Argus regression: ${shown}`,
+    headline: `${plural(results.length, 'finding')}: ${summary.still_present} still present, ${summary.fixed} fixed, ${summary.inconclusive} inconclusive.`,
+    items,
+    seconds: Math.round(performance.now() - start) / 1000,
+  };
   const json = {
     format_version: 1,
     url: shown,
@@ -114,17 +130,25 @@ export async function regression(settings: Settings, target: string, options: Op
   };
   const base = withStorageErrors('The result cannot be written', () => {
     const claimed = writeUniqueJson(folder, 'regression', `${JSON.stringify(json, undefined, 2)}\n`);
-    writeOrRemove(
-      `${claimed}.junit.xml`,
-      junitOf(`Argus regression: ${shown}`, cases, Math.round(performance.now() - start) / 1000),
-    );
+    writeOrRemove(`${claimed}.junit.xml`, junitOf(suite.name, items, suite.seconds));
     return claimed;
   });
-  print(
-    `${plural(results.length, 'finding')}: ${summary.still_present} still present, ${summary.fixed} fixed, ${summary.inconclusive} inconclusive. ${base}.json`,
-  );
+  writeCiFiles(options, suite);
+  print(`${suite.headline} ${base}.json`);
   return summary.still_present > 0 ? 1 : summary.inconclusive > 0 ? 3 : 0;
 }
+
+const itemOf = (
+  { title, type, result, reason }: Regression,
+  more: Pick<CheckedItem, 'steps' | 'place'>,
+): CheckedItem => ({
+  name: title,
+  classname: `argus.${type}`,
+  outcome: OUTCOMES[result][1],
+  message: `${OUTCOMES[result][0]}: ${reason}`,
+  rule: type,
+  ...more,
+});
 
 function originOf(given: string, url: string | undefined, settings: Settings): string {
   const refuse = (cause: string): never => {

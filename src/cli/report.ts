@@ -8,14 +8,14 @@ import { print } from '../system/print.js';
 import type { Settings } from './settings.js';
 import { table } from './table.js';
 
-export async function reportOn({ outputDir, portableReport }: Settings, id: string | undefined): Promise<void> {
-  const folder = outputFolderToRead(outputDir);
+export async function reportOn(settings: Settings, id: string | undefined): Promise<void> {
+  const folder = outputFolderToRead(settings.outputDir);
   const ledger = await Ledger.existing(folder);
   try {
     const runs = ledger ? allRuns(ledger) : [];
     const run = id === LAST_RUN ? runs.at(-1) : runs.find((candidate) => candidate.id === id);
     if (run) {
-      const { paths } = await writeReports(run, { isPortable: portableReport });
+      const { paths } = await writeReports(run, settings);
       return print(Object.values(paths).join('\n'));
     }
     if (id || runs.length === 0)

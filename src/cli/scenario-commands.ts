@@ -3,7 +3,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { FAULT_NAMES } from '../actions/fault.js';
 import type { SuiteOptions } from '../scenarios/suite.js';
-import { isDesktopChosen, numberIn, settingsOf, untilInterrupted, withSettings } from './program.js';
+import { isDesktopChosen, numberIn, settingsOf, untilInterrupted, withCiFiles, withSettings } from './program.js';
 import type { Settings } from './settings.js';
 
 const DRIVER_SETTINGS: (keyof Settings)[] = [
@@ -21,6 +21,8 @@ const DRIVER_SETTINGS: (keyof Settings)[] = [
   'sessionTimeoutS',
   'browserPath',
   'browserEndpoint',
+  'portableReport',
+  'hideTypedValues',
 ];
 const CONFIG = ['--config <file>', 'the model and its budgets (default: .argus/config.yaml)'] as const;
 const KEEP_FAILED = ['--keep-failed', "with --desktop vm: keep the guest's disk after a failure", false] as const;
@@ -33,12 +35,11 @@ function shard(text: string): SuiteOptions['shard'] {
 }
 
 function runCommand(program: Command, name: string): Command {
-  return withSettings(program.command(name), DRIVER_SETTINGS)
+  return withCiFiles(withSettings(program.command(name), DRIVER_SETTINGS))
     .argument('[files...]', 'scenario files or folders (default: .argus/*.test.yaml)')
     .option('--workers <count>', 'parallel workers, each with its own private desktop or browser', numberIn(1, 64), 1)
     .option('--shard <i/n>', 'run only this shard of the files', shard)
     .option('--update', 'write screenshot baselines, and ask the model again', false)
-    .option('--junit <file>', 'also write the JUnit report there')
     .option(...RELAUNCH)
     .option(...KEEP_FAILED)
     .option('--force-quit', 'on the host desktop: kill the app after its scenario', false)
@@ -113,7 +114,16 @@ export function addScenarioCommands(program: Command): void {
   program
     .command('init')
     .description('write an example scenario, a configuration and the schema for editors into .argus')
-    .action(async () => (await import('./init.js')).init());
+    .option('--ci', 'write a GitHub workflow that runs the scenarios and the regression check instead')
+    .option('--serve <command>', "with --ci: a shell line that starts the web app (default: the scenarios' serve)")
+    .option('--url <url>', "with --ci: where that server answers (default: the scenarios' address)")
+    .option('--before <command>', "with --ci: a shell line that resets the app's data (default: the scenarios' before)")
+    .option('--force', 'with --ci: replace the files that an earlier run wrote')
+    .action(async ({ ci, ...options }, command) => {
+      if (ci) return (await import('./ci/init.js')).initCi(options);
+      if (Object.keys(options).length > 0) command.error(`error: --${Object.keys(options)[0]} requires --ci.`);
+      (await import('./init.js')).init();
+    });
 
   program
     .command('providers')

@@ -3,17 +3,24 @@ import type { Monitor } from '../monitor/monitor.js';
 import { messageOf } from '../system/errors.js';
 import { printError } from '../system/print.js';
 import { whenOrphaned } from '../system/processes.js';
-import type { Pipeline, Watcher } from '../tools/pipeline.js';
+import type { Pipeline } from '../tools/pipeline.js';
+import { hasDesktopTools } from '../tools/profiles.js';
+import { closeAndExit, openPipeline, requireIsolation } from './server-lifecycle.js';
 import type { Settings } from './settings.js';
 
 /** Serves until the client disconnects or dies, then cleans up once and exits. */
 export async function serve(settings: Settings, version: string, isDesktopChosen: boolean): Promise<void> {
-  const usesScreen = settings.profile === 'screen' || settings.profile === 'full';
+  const usesScreen = hasDesktopTools(settings.profile);
   if (usesScreen && isDesktopChosen) await requireIsolation(settings);
   let pipeline: Promise<Pipeline> | undefined;
   const monitor = await startMonitor(settings, version);
   const ended = untilClientIsGone();
-  await serveOverStdio(settings.profile, version, () => (pipeline ??= openPipeline(settings, monitor?.activity)));
+  const open = async (): Promise<Pipeline> => {
+    const opened = await openPipeline(settings, monitor?.activity);
+    monitor?.showRunsOf(opened.workspace);
+    return opened;
+  };
+  serveOverStdio(settings.profile, version, () => (pipeline ??= open()));
   if (monitor) monitor.isServing = true;
   if (settings.desktop === 'private' && usesScreen) {
     printError(
@@ -22,34 +29,23 @@ export async function serve(settings: Settings, version: string, isDesktopChosen
   }
   await ended;
   if (monitor) monitor.isServing = false;
-  // The helper, the desktop and the browser clean up by themselves when this process is gone.
-  setTimeout(() => process.exit(1), settings.cleanupTimeoutS * 1000);
-  try {
-    const report = await (await pipeline)?.close();
-    if (report) printError(`argus: a session was still open. Its report: ${report}`);
-    process.exit(0);
-  } catch (error) {
-    printError(`argus: ${messageOf(error)}`);
-    process.exit(1);
-  }
+  await closeAndExit(pipeline, settings, ({ report, failure }) => {
+    if (report || failure) printError(`argus: ${failure ?? `a session was still open. Its report: ${report}`}`);
+  });
 }
 
 async function startMonitor(settings: Settings, version: string): Promise<Monitor | undefined> {
   if (settings.monitorPort === undefined) return undefined;
   const monitor = new (await import('../monitor/monitor.js')).Monitor(settings, version);
-  printError(`argus: the monitor is at ${(await monitor.listen(settings.monitorPort)).url}`);
+  // A client starts a server for each of its windows, and testing must go on without the monitor's port.
+  const { url } = await monitor.listen(settings.monitorPort).catch((error: unknown) => {
+    printError(`argus: ${messageOf(error)} The monitor takes a free one.`);
+    return monitor.listen(0);
+  });
+  printError(
+    `argus: the monitor is at ${url}\nargus: to see the titles of findings and goals too, open ${url}#token=${monitor.token}`,
+  );
   return monitor;
-}
-
-async function openPipeline(settings: Settings, watcher: Watcher | undefined): Promise<Pipeline> {
-  const [{ Workspace }, { Pipeline }] = await Promise.all([
-    import('../session/workspace.js'),
-    import('../tools/pipeline.js'),
-  ]);
-  const workspace = new Workspace(settings);
-  // Playwright may reject its internal promises when a page closes, which must not end the session.
-  process.on('unhandledRejection', (error) => printError(`argus: ${workspace.vault.redact(messageOf(error))}`));
-  return new Pipeline(workspace, settings, watcher);
 }
 
 function untilClientIsGone(): Promise<void> {
@@ -60,10 +56,4 @@ function untilClientIsGone(): Promise<void> {
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, gone);
     whenOrphaned(gone);
   });
-}
-
-/** Fails at startup if the requested desktop is unavailable, because every call would fail. */
-async function requireIsolation({ desktop, vmImage }: Settings): Promise<void> {
-  if (desktop === 'vm') (await import('../drivers/desktop/vm/image.js')).requireImage(vmImage);
-  if (desktop === 'private') (await import('../drivers/desktop/display/private.js')).requirePrivateDesktop();
 }

@@ -3,8 +3,8 @@ import type { MonitorSettings } from '../monitor/monitor.js';
 import type { WorkspaceSettings } from '../session/workspace.js';
 import { inArgusHome } from '../system/paths.js';
 import type { PipelineSettings } from '../tools/pipeline.js';
+import { PROFILES, type Profile } from '../tools/profiles.js';
 import { RESPONSE_MODES } from '../tools/result.js';
-import { PROFILES, type Profile } from '../tools/tool.js';
 import {
   amount,
   folders,
@@ -18,9 +18,9 @@ import {
   toggle,
 } from './setting-kinds.js';
 
-export type Settings = Omit<WorkspaceSettings, 'requestGuard'> &
+export type Settings = Omit<WorkspaceSettings, 'requestGuard' | 'imagesAsPaths'> &
   PipelineSettings &
-  MonitorSettings & { cleanupTimeoutS: number };
+  MonitorSettings & { cleanupTimeoutS: number; idleTimeoutS: number };
 
 export class SettingError extends Error {}
 
@@ -34,7 +34,7 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
   profile: {
     flag: '--tool-profile <name>',
     variable: 'ARGUS_TOOL_PROFILE',
-    help: 'which tools to offer: screen, full, web or advanced (default: web)',
+    help: 'which tools to offer: web, advanced, screen, standard or full (default: web)',
     more: '`agent` and `core` also mean `web`. See [tools](tools.md).',
     ...oneOf(PROFILES, 'web', PROFILE_ALIASES),
   },
@@ -140,7 +140,7 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
     flag: '--queue-timeout <seconds>',
     variable: 'ARGUS_QUEUE_TIMEOUT_S',
     help: 'seconds that a call may wait behind others (default: 30)',
-    more: 'It is longer than one call, because agents send calls in parallel.',
+    more: "The wait and the call together take at most 50 s, or the call's own limit if that is longer.",
     ...seconds(30, MAX_TIMEOUT_S),
   },
   webCallTimeoutS: {
@@ -166,9 +166,22 @@ export const SETTINGS: { [Name in keyof Settings]: Setting<Settings[Name]> } = {
     ...amount(512),
   },
   portableReport: {
+    flag: '--portable',
     variable: 'ARGUS_PORTABLE_REPORT',
-    help: 'embed the screenshots in the HTML report',
+    help: 'write the HTML report as one file that holds its screenshots, so that it can be sent alone',
     ...toggle(false),
+  },
+  hideTypedValues: {
+    flag: '--hide-typed-values',
+    variable: 'ARGUS_HIDE_TYPED_VALUES',
+    help: 'leave everything that was typed out of the text of reports and exported tests, and not only secrets',
+    more: 'See [typed values](safety.md#typed-values).',
+    ...toggle(false),
+  },
+  idleTimeoutS: {
+    variable: 'ARGUS_CALL_IDLE_TIMEOUT_S',
+    help: 'seconds without a call after which the server of `argus call` ends',
+    ...seconds(900, 7 * 24 * 3600),
   },
   cleanupTimeoutS: {
     variable: 'ARGUS_CLEANUP_TIMEOUT_S',

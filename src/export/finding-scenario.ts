@@ -20,11 +20,11 @@ export function scenarioFile(
   { id, title }: Finding,
   check: Check,
   supports: Capabilities,
-  commands?: object,
+  more?: Pick<ScenarioContent, 'commands' | 'hidden'>,
 ): ExportedTest {
   requireNoSetup(check);
   const comment = `Exported by Argus from the finding ${id}. It fails while the symptom is there.`;
-  return journeyFile(title, check, supports, { comment, commands });
+  return journeyFile(title, check, supports, { comment, ...more });
 }
 
 /** Leaves out what the check's `setup` prepared. Throws `Inexpressible`. */
@@ -32,7 +32,7 @@ export function journeyFile(
   name: string,
   check: Check,
   supports: Capabilities,
-  more?: Pick<ScenarioContent, 'comment' | 'commands'>,
+  more?: Pick<ScenarioContent, 'comment' | 'commands' | 'hidden'>,
 ): ExportedTest {
   const start = check.start ?? (check.url ? { url: check.url } : undefined);
   const { viewport, colorScheme, reducedMotion, userAgent }: BrowserOptions = check.options ?? {};

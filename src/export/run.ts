@@ -1,5 +1,5 @@
 // Runs an exported test once.
-import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -22,6 +22,21 @@ type RunNode = (
   args: string[],
   options: { env: Record<string, string>; cwd?: string },
 ) => Promise<{ stdout: string; stderr: string; exitCode?: number }>;
+
+// Playwright Test has no option for a CDP endpoint. Its errors would quote the endpoint, which may hold a token.
+const ATTACHED_TEST = `import { test as base } from '@playwright/test';
+export { devices, expect } from '@playwright/test';
+const endpoint = process.env.ARGUS_BROWSER_ENDPOINT;
+export const test = base.extend({
+  browser: [async ({ playwright: { chromium } }, use) => {
+    const browser = await chromium.connectOverCDP(endpoint, { timeout: 10_000 })
+      .catch(() => chromium.connect(endpoint, { timeout: 10_000 }))
+      .catch(() => Promise.reject(new Error('The browser at --browser-endpoint could not be reached.')));
+    await use(browser);
+    await browser.close();
+  }, { scope: 'worker' }],
+});
+`;
 
 const PASSES: TestRun = { outcome: 'passes', detail: 'The symptom did not show.' };
 const failing = (isSymptom: boolean, message: string): TestRun => ({
@@ -61,13 +76,19 @@ export function runPlaywrightTest(
   use: object,
   inputs: Record<string, string>,
   deadline: Deadline,
+  browserEndpoint?: string,
 ): Promise<TestRun> {
   return inScratch(deadline, async (folder, node) => {
     const library = dirname(createRequire(import.meta.url).resolve('@playwright/test/package.json'));
     writeFileSync(join(folder, 'playwright.config.cjs'), `module.exports = ${JSON.stringify({ use })};`);
-    copyFileSync(path, join(folder, 'exported.spec.ts'));
+    const source = readFileSync(path, 'utf8');
+    writeFileSync(join(folder, 'attached.ts'), ATTACHED_TEST);
+    writeFileSync(
+      join(folder, 'exported.spec.ts'),
+      browserEndpoint ? source.replace(/^(import .*) from '@playwright\/test';$/m, "$1 from './attached';") : source,
+    );
     symlinkSync(dirname(dirname(library)), join(folder, 'node_modules'));
-    const env = { ...inputs, PWTEST_CACHE_DIR: join(folder, 'cache') };
+    const env = { ...inputs, ARGUS_BROWSER_ENDPOINT: browserEndpoint ?? '', PWTEST_CACHE_DIR: join(folder, 'cache') };
     const { stdout, stderr } = await node([join(library, 'cli.js'), 'test', '--reporter=json'], {
       cwd: folder,
       env,

@@ -9,6 +9,7 @@ import type { Capabilities } from '../drivers/capabilities.js';
 import type { Start } from '../drivers/driver.js';
 import { needsInput } from '../secrets/inputs.js';
 import { PLACEHOLDER } from '../secrets/redaction.js';
+import type { TypedValues } from '../secrets/typed-values.js';
 import { SCENARIO_VERSION, writeStep } from '../steps/syntax.js';
 import { mapTexts } from '../system/variables.js';
 import { type ExportedTest, Inexpressible, Inputs } from './exported-test.js';
@@ -25,13 +26,22 @@ export interface ScenarioContent {
   comment?: string;
   /** The keys `before` and `serve` of the file that the steps came from. */
   commands?: object;
+  /** These become variables too. */
+  hidden?: TypedValues;
 }
 
 const escaped = <T>(value: T): T => mapTexts(value, (text) => text.replaceAll('${', () => '$${'));
 
 /** Secrets become the variables ARGUS_INPUT_n, and any other `${` stays literal. Throws `Inexpressible`. */
 export function writeScenario(content: ScenarioContent, supports: Capabilities): ExportedTest {
-  const { name, start, viewport, steps, comment } = content;
+  const { start, viewport, steps, comment, hidden } = content;
+  const name = hidden?.redact(content.name) ?? content.name;
+  const withoutTyped = <T>(value: T): T =>
+    mapTexts(value, (text) => {
+      const changed = hidden ? hidden.withVariables(text) : text;
+      if (changed !== undefined) return changed;
+      throw new Inexpressible('a typed value is part of an address or a longer word, and --hide-typed-values is on');
+    });
   const inputs = new Inputs(steps.flatMap((step) => (isAssertion(step) ? [] : { action: step })));
   const asVariable = (next: () => string) => (text: string) =>
     // After a dollar sign, the variable would read as an escape.
@@ -72,7 +82,13 @@ export function writeScenario(content: ScenarioContent, supports: Capabilities):
       ? escaped({ ...start, ...(!isDefault && viewport), ...content.granted })
       : fieldsOf(withVariables(escaped(start)));
   const document = new Document(
-    { version: SCENARIO_VERSION, name, ...content.commands, target: mapTexts(target, other), steps: written },
+    {
+      version: SCENARIO_VERSION,
+      name,
+      ...content.commands,
+      target: withoutTyped(mapTexts(target, other)),
+      steps: withoutTyped(written),
+    },
     { aliasDuplicateObjects: false },
   );
   const list = document.get('steps');
@@ -81,7 +97,10 @@ export function writeScenario(content: ScenarioContent, supports: Capabilities):
     if (isMap(value) || isSeq(value)) value.flow = true;
   }
   if (comment) document.commentBefore = ` ${comment}`;
-  return { source: document.toString({ lineWidth: 0 }), inputs: [...inputs.names, ...ownNames] };
+  return {
+    source: document.toString({ lineWidth: 0 }),
+    inputs: [...inputs.names, ...ownNames, ...(hidden?.variables ?? [])],
+  };
 }
 
 function writeAction(action: Action, supports: Capabilities): object {

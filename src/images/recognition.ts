@@ -1,7 +1,9 @@
 // Text recognition with Tesseract, which is optional.
+
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { unlessAborted } from '../system/deadline.js';
+import { RECOGNITION_PACKAGES } from '../system/debian-packages.js';
 import { ArgusError } from '../system/errors.js';
 import { type Point, type Rect, right, union } from '../tree/geometry.js';
 import { imageJob } from './images.js';
@@ -111,9 +113,7 @@ function tesseract(args: string[], image: Buffer | undefined, signal: AbortSigna
       if (!error) return done(stdout);
       const cause = `Text recognition is not available: tesseract ${error.code === 'ENOENT' ? 'is not installed' : 'failed'}.`;
       const fix =
-        process.platform === 'darwin'
-          ? 'brew install tesseract'
-          : 'sudo apt-get install tesseract-ocr tesseract-ocr-eng';
+        process.platform === 'darwin' ? 'brew install tesseract' : `sudo apt-get install ${RECOGNITION_PACKAGES}`;
       fail(signal.aborted ? signal.reason : new ArgusError('unsupported', cause, `Run \`${fix}\`.`));
     });
     // If it exits without reading, the callback above reports that.

@@ -30,7 +30,13 @@ const json = z
   .refine((text) => parseJson(text) !== undefined, 'must be JSON');
 const flag = z.literal([0, 1]);
 
-const loggedRun = z.object({ id: z.string().regex(/^\w{1,60}$/), name, started_at: z.iso.datetime() });
+const loggedRun = z.object({
+  id: z.string().regex(/^\w{1,60}$/),
+  name,
+  started_at: z.iso.datetime(),
+  /** The server has said its name, which replaces the one that was taken from its command. */
+  is_named: z.boolean().optional(),
+});
 const loggedCall = z.object({
   run: name,
   number: z.int().positive(),
@@ -67,7 +73,7 @@ export class CallLog {
   private constructor(readonly database: Database) {
     this.history = new History(database, {
       runs: 'SELECT id, name, started_at FROM runs',
-      calls: "SELECT *, concat_ws(' ', tool, arguments, result) AS words FROM calls",
+      calls: "SELECT *, '[' || concat_ws(',', json_quote(tool), arguments, result) || ']' AS words FROM calls",
     });
   }
 
@@ -78,8 +84,8 @@ export class CallLog {
   /** Batches may arrive twice or out of order, so only a call without a result is ever replaced. */
   store({ runs, calls }: Batch): void {
     const { database } = this;
-    const insertRun =
-      'INSERT INTO runs VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET launch = coalesce(launch, excluded.launch)';
+    const insertRun = `INSERT INTO runs VALUES (?, ?, ?, ?)
+      ON CONFLICT DO UPDATE SET launch = coalesce(launch, excluded.launch), name = iif(?, excluded.name, name)`;
     const upsert = `INSERT INTO calls (${COLUMNS}) VALUES (${COLUMNS.map(() => '?')})
       ON CONFLICT DO UPDATE SET ${COLUMNS.map((column) => `${column} = excluded.${column}`)}
       WHERE result IS NULL AND excluded.status != 'started'`;
@@ -87,8 +93,8 @@ export class CallLog {
       'UPDATE calls SET arguments = ?, result = coalesce(?, result), summary = ? WHERE run = ? AND number = ?';
     const redacted = calls.filter((call) => call.redacted_again);
     const write = (): void => {
-      for (const { id, name, started_at, launch = null } of runs)
-        database.write(insertRun, id, name, started_at, launch);
+      for (const { id, name, started_at, launch = null, is_named } of runs)
+        database.write(insertRun, id, name, started_at, launch, is_named ? 1 : 0);
       for (const call of calls) database.write(upsert, ...COLUMNS.map((column) => call[column]));
       for (const call of redacted)
         database.write(update, call.arguments, call.result, call.summary, call.run, call.number);

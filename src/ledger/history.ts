@@ -5,6 +5,9 @@ import type { Ledger } from './ledger.js';
 
 export const CALL_STATUSES = ['started', 'completed', 'error', 'cancelled', 'unanswered'] as const;
 export const PAGE_SIZE = 100;
+// The parts of an MCP result that only say what its content is, or hold it as base64.
+const NOT_SHOWN =
+  "key = 'resultType' OR path GLOB '*_meta*' OR path GLOB '*.content[[]*' AND key IN ('type', 'data', 'blob')";
 
 export interface RunSummary {
   id: string;
@@ -26,7 +29,7 @@ export interface CallSummary {
 export interface CallFilter {
   tool?: string;
   status?: string;
-  /** Part of the tool's name, its arguments or its result. */
+  /** Part of the tool's name, or of a value in its arguments or its result. */
   search?: string;
   /** Only calls with a lower number. */
   before?: number;
@@ -39,7 +42,7 @@ export interface Sample {
   ms: (number | null)[];
 }
 
-/** Two SELECTs. `runs` returns id, name and started_at. `calls` returns the `CallSummary` columns, run and words. */
+/** Two SELECTs. `runs` returns id, name and started_at. `calls` returns the `CallSummary` columns, run, and words: the JSON to search. */
 export interface Tables {
   runs: string;
   calls: string;
@@ -55,13 +58,14 @@ export class History {
     this.tables = `WITH all_runs AS NOT MATERIALIZED (${runs}), all_calls AS NOT MATERIALIZED (${calls})`;
   }
 
-  /** The newest first. */
-  runs(limit: number): RunSummary[] {
+  /** The newest first, or only the one with this id. */
+  runs(limit: number, id = ''): RunSummary[] {
     return this.database.all(
       `${this.tables} SELECT *,
         (SELECT count(*) FROM all_calls WHERE run = id) AS calls,
         (SELECT count(*) FROM all_calls WHERE run = id AND status = 'error') AS errors
-      FROM (SELECT * FROM all_runs ORDER BY started_at DESC LIMIT ?)`,
+      FROM (SELECT * FROM all_runs WHERE ? IN ('', id) ORDER BY started_at DESC LIMIT ?)`,
+      id,
       limit,
     );
   }
@@ -77,12 +81,15 @@ export class History {
   ): CallSummary[] {
     return this.database.all(
       `${this.tables} SELECT number, tool, status, started_at, ms, summary FROM all_calls
-      WHERE run = ?1 AND number < ?2 AND ?3 IN ('', tool) AND ?4 IN ('', status) AND (?5 = '**' OR words GLOB ?5)
+      WHERE run = ?1 AND number < ?2 AND ?3 IN ('', tool) AND ?4 IN ('', status) AND (?5 = '**' OR words GLOB ?5 AND EXISTS (
+        SELECT 1 FROM json_tree(words) WHERE atom GLOB ?6 AND NOT (${NOT_SHOWN})))
       ORDER BY number DESC LIMIT ${PAGE_SIZE + 1}`,
       run,
       before,
       tool,
       status,
+      // The whole JSON is quicker to search than its values, so it rules most calls out first.
+      globFor(JSON.stringify(search).slice(1, -1)),
       globFor(search),
     );
   }
@@ -97,9 +104,9 @@ export class History {
   }
 }
 
-/** LIKE ignores case only in ASCII. The searched column is JSON, so the text is JSON-escaped. */
+/** LIKE ignores case only in ASCII. */
 function globFor(text: string): string {
-  const sets = [...JSON.stringify(text).slice(1, -1)].map((mark) => {
+  const sets = [...text].map((mark) => {
     const forms = new Set([mark, mark.toLowerCase(), mark.toUpperCase()].filter((form) => form.length === mark.length));
     return forms.size > 1 || '*?['.includes(mark) ? `[${[...forms].join('')}]` : mark;
   });
@@ -113,7 +120,7 @@ export function historyOf({ database }: Ledger): History {
     runs: "SELECT run AS id, data ->> '$.app.name' AS name, data ->> '$.started_at' AS started_at FROM records WHERE kind = 'run'",
     calls: `SELECT run, number, ${field('tool')} AS tool, ${field('status')} AS status, ${field('timestamp')} AS started_at,
       ${field('duration_ms')} AS ms, substr(coalesce(nullif(${field('summary')}, ''), ${result} ->> '$.text', ''), 1, 200) AS summary,
-      concat_ws(' ', ${field('tool')}, ${field('arguments')}, ${field('action')}, step.data -> '$.summary', ${result}) AS words
+      '[' || concat_ws(',', ${['tool', 'arguments', 'action', 'summary'].map((key) => `step.data -> '$.${key}'`)}, ${result}) || ']' AS words
       FROM records AS step WHERE kind = 'step'`,
   });
 }

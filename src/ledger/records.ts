@@ -73,6 +73,8 @@ export const FRESH_START = 'fresh_start';
 /** One tool call. It is stored as `started` before it runs, so a call that never ended is on record too. */
 export interface Step {
   tool: string;
+  /** It never started, and its arguments' values were not stored. */
+  isRefused?: boolean;
   status: 'started' | 'completed' | 'error';
   /** It was meant to change the app, and so belongs in the trail. */
   acts: boolean;

@@ -1,15 +1,12 @@
 // An MCP client, used for replays and for handshake checks.
 
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { ErrorCode, McpError, ResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { ArgusError, messageOf } from '../system/errors.js';
 import { MAX_LINE_LENGTH } from '../system/lines.js';
 import { plural, quote } from '../tree/text.js';
+import { handshakeClient, type RevisionClient, statelessClient } from './revisions.js';
 
-const HANDSHAKE_TIMEOUT_MS = 30_000;
-const CALL_TIMEOUT_MS = 120_000;
 const STDERR_TAIL = 400;
+const MAX_PAGES = 1000;
 
 interface ServerCommand {
   argv: string[];
@@ -18,66 +15,80 @@ interface ServerCommand {
 }
 
 export class Connection {
-  private constructor(private readonly client: Client) {}
+  private constructor(private readonly client: RevisionClient) {}
 
+  /** Most servers take the handshake. One that refuses it is started again, for a revision that has none. */
   static async open({ argv: [command = '', ...args], cwd, env }: ServerCommand): Promise<Connection> {
-    const transport = new StdioClientTransport({
+    const launch = {
       command,
       args,
       cwd,
       env: { ...(process.env as Record<string, string>), ...env },
       stderr: 'pipe',
       maxBufferSize: MAX_LINE_LENGTH,
-    });
+    } as const;
     let stderrTail = '';
-    transport.stderr?.on('data', (chunk: Buffer) => {
+    const onStderr = (chunk: Buffer): void => {
       stderrTail = (stderrTail + chunk.toString()).slice(-STDERR_TAIL);
-    });
-    const client = new Client({ name: 'argus', version: '1' });
-    try {
-      await client.connect(transport, { timeout: HANDSHAKE_TIMEOUT_MS });
-      return new Connection(client);
-    } catch (error) {
-      await client.close();
-      throw new ArgusError(
-        'app_exited',
-        `${command} did not complete MCP's handshake (${messageOf(error)}).${stderrTail.trim() ? ` Its stderr: ${quote(stderrTail.trim())}` : ''}`,
-        'Run the command by hand to see why.',
-      );
+    };
+    let failure: unknown;
+    for (const newClient of [handshakeClient, statelessClient]) {
+      const client = await newClient(launch, onStderr);
+      try {
+        await client.connect();
+        return new Connection(client);
+      } catch (error) {
+        await client.close();
+        failure ??= error;
+        if (!client.serverErrorOf(error)) break;
+      }
     }
+    throw new ArgusError(
+      'app_exited',
+      `${command} did not complete MCP's handshake (${messageOf(failure)}).${stderrTail.trim() ? ` Its stderr: ${quote(stderrTail.trim())}` : ''}`,
+      'Run the command by hand to see why.',
+    );
   }
 
   get isOpen(): boolean {
-    return !!this.client.transport;
+    return this.client.isOpen();
   }
 
   /** `argus 1.0.0 answered, with 20 tools` */
   async describe(): Promise<string> {
-    const { name, version } = this.client.getServerVersion() ?? {};
-    const { tools } = this.client.getServerCapabilities()?.tools ? await this.client.listTools() : { tools: [] };
-    return `${name} ${version} answered, with ${plural(tools.length, 'tool')}`;
+    const { name, hasTools } = this.client.server();
+    return `${name} answered, with ${plural(hasTools ? await this.countTools() : 0, 'tool')}`;
   }
 
   /** The raw result, or the server's `{error}`. */
   async call(name: string, args: unknown): Promise<Record<string, unknown>> {
     try {
-      const params = { name, arguments: args as Record<string, unknown> };
-      return await this.client.request({ method: 'tools/call', params }, ResultSchema, { timeout: CALL_TIMEOUT_MS });
+      return await this.client.request('tools/call', { name, arguments: args });
     } catch (error) {
-      if (!(error instanceof McpError) || error.code === ErrorCode.RequestTimeout || !this.isOpen)
-        throw new ArgusError(
-          'outcome_unknown',
-          `The server did not answer (${messageOf(error)}).`,
-          'The call may still have taken effect.',
-        );
-      return {
-        error: { code: error.code, message: error.message.replace(/^MCP error -?\d+: /, ''), data: error.data },
-      };
+      const refusal = this.client.serverErrorOf(error);
+      if (refusal) return { error: refusal };
+      throw new ArgusError(
+        'outcome_unknown',
+        `The server did not answer (${messageOf(error)}).`,
+        'The call may still have taken effect.',
+      );
     }
   }
 
   close(): Promise<void> {
     return this.client.close();
+  }
+
+  private async countTools(): Promise<number> {
+    let [count, params] = [0, {}];
+    for (let page = 0; page < MAX_PAGES; page++) {
+      const { tools, nextCursor } = await this.client.request('tools/list', params);
+      if (!Array.isArray(tools)) break;
+      count += tools.length;
+      if (!nextCursor) return count;
+      params = { cursor: nextCursor };
+    }
+    throw new ArgusError('app_exited', "The server's list of tools is malformed or has no end.", 'Tell its makers.');
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Tool as ListedTool } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool as ListedTool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { Tool } from '../tools/tool.js';
 
@@ -38,10 +38,16 @@ function portable(schema: object): object {
   const kept = Object.entries(whole).filter(([keyword]) => PORTABLE.has(keyword));
   return Object.fromEntries(
     kept.map(([keyword, value]) => {
-      if (keyword === 'items') return [keyword, portable(value)];
+      if (keyword === 'items') return [keyword, nested(value)];
       if (keyword !== 'properties') return [keyword, value];
-      const properties = Object.entries<object>(value).map(([name, property]) => [name, portable(property)]);
+      const properties = Object.entries<object>(value).map(([name, property]) => [name, nested(property)]);
       return [keyword, Object.fromEntries(properties)];
     }),
   );
+}
+
+/** Where an object lists no key and does not say that it takes any, some models' endpoints can only send `{}`. */
+function nested(schema: object): object {
+  const kept: { properties?: object } = portable(schema);
+  return kept.properties && Object.keys(kept.properties).length === 0 ? { ...kept, additionalProperties: true } : kept;
 }

@@ -1,14 +1,31 @@
 import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import type { CallDetail } from '../monitor/api.js';
 import { BeforeAndAfter, duration, Problem, Tag } from './parts.js';
 import { Replay } from './replay.js';
 import { useApi } from './requests.js';
 
-export function CallView({ run, number, revision }: { run: string; number: number; revision: unknown }): JSX.Element {
+interface Props {
+  run: string;
+  number: number;
+  revision: unknown;
+  onClose(): void;
+}
+
+export function CallView({ run, number, revision, onClose }: Props): JSX.Element {
   const path = `runs/${run}/calls/${number}`;
   const { data: call, error } = useApi<CallDetail>(path, revision);
+  const panel = useRef<HTMLElement>(null);
+  // It comes after up to 100 rows, which a keyboard would have to pass.
+  useEffect(() => panel.current?.focus({ preventScroll: true }), []);
+  const onKeyDown = ({ key, target }: KeyboardEvent): void => {
+    if (key === 'Escape' && !(target as Element).closest('dialog')) onClose();
+  };
   return (
-    <aside class="card" aria-label="Call">
+    <aside class="card" aria-label="Call" tabIndex={-1} ref={panel} onKeyDown={onKeyDown}>
+      <button type="button" class="close" onClick={onClose}>
+        Close
+      </button>
       <Problem>{error}</Problem>
       {call && (
         <>

@@ -4,18 +4,13 @@ import { Tag, useFile } from './parts.js';
 
 // The index and a finding, with the markup that the report's styles expect.
 
-export function Index({ findings }: { findings: FindingView[] }): JSX.Element {
-  // Following the link would reload the page.
-  const scrollTo = (id: string) => (event: Event) => {
-    event.preventDefault();
-    document.getElementById(id)?.scrollIntoView();
-  };
+export function Index({ findings, linkTo }: { findings: FindingView[]; linkTo(id: string): string }): JSX.Element {
   return (
     <ol class="index" aria-label="Findings by severity">
       {findings.map(({ id, title, severity, verdict, verdictLabel, page, url }) => (
         <li key={id} class={verdict === 'not_reproduced' ? 'refuted' : undefined}>
           <Tag of={severity} />
-          <a href={`#${id}`} onClick={scrollTo(id)}>
+          <a href={linkTo(id)} onClick={() => document.getElementById(id)?.scrollIntoView()}>
             {title}
           </a>
           <Tag of={verdict} label={verdictLabel} />
@@ -33,7 +28,7 @@ export function FindingCard({ run, finding }: { run: string; finding: FindingVie
   const { steps, reportedSteps, minimalSteps, figures, animation, tests, testHint } = finding;
   const [first, ...others] = figures.map((figure) => <Picture key={figure.caption} run={run} figure={figure} />);
   return (
-    <article class="card finding" id={id}>
+    <article class="card finding" id={id} tabIndex={-1}>
       <header>
         <h3>{title}</h3>
         <Tag of={severity} />

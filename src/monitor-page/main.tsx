@@ -6,5 +6,5 @@ import { MonitorPage } from './monitor.js';
 import { takeToken } from './requests.js';
 
 const isMonitor = document.body.dataset.page === 'monitor';
-if (!isMonitor) await takeToken();
+await takeToken();
 render(isMonitor ? <MonitorPage /> : <DashboardPage />, document.body);

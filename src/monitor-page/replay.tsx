@@ -18,7 +18,6 @@ export function Replay({ path, call, plan }: { path: string; call: CallDetail; p
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
     const values = new FormData(form).getAll('value');
-    form.reset();
     dialog.current?.close();
     setOutcome({ isRunning: true });
     setOutcome(await fetchResult(`${path}/replay`, { confirmed: true, values }));
@@ -32,7 +31,11 @@ export function Replay({ path, call, plan }: { path: string; call: CallDetail; p
       </p>
       <Problem>{outcome.error}</Problem>
       {outcome.data && <Difference replayed={outcome.data} />}
-      <dialog ref={dialog} aria-label="Replay this call?">
+      <dialog
+        ref={dialog}
+        aria-label="Replay this call?"
+        onClose={({ currentTarget }) => currentTarget.querySelector('form')?.reset()}
+      >
         <form onSubmit={send}>
           <h3>Replay {call.tool}?</h3>
           <p class="notice">Its side effects happen again: whatever it wrote, sent, clicked or deleted.</p>
@@ -69,7 +72,7 @@ export function Replay({ path, call, plan }: { path: string; call: CallDetail; p
   );
 }
 
-function Difference({ replayed: { same, status, ms, diff } }: { replayed: Replayed }): JSX.Element {
+function Difference({ replayed: { same, uncompared, status, ms, diff } }: { replayed: Replayed }): JSX.Element {
   const isNear = diff.map((_, index) =>
     diff.slice(Math.max(0, index - LINES_AROUND), index + LINES_AROUND + 1).some((line) => line[0] !== ' '),
   );
@@ -77,8 +80,14 @@ function Difference({ replayed: { same, status, ms, diff } }: { replayed: Replay
   return (
     <section aria-label="Difference">
       <h4>
-        {same ? 'The replay gave the same result' : 'The replay (+) differs'} <Tag of={status} /> {duration(ms)}
+        {same
+          ? 'The replay gave the same result'
+          : uncompared && lines.length === 0
+            ? 'It is not known whether the result is the same'
+            : 'The replay (+) differs'}{' '}
+        <Tag of={status} /> {duration(ms)}
       </h4>
+      {uncompared && <p class="notice">Part of the result is {uncompared}, and was not compared.</p>}
       {lines.length > 0 && (
         <pre>
           {lines

@@ -1,27 +1,28 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { CallSummary } from '../ledger/history.js';
 import type { CallPage } from '../monitor/api.js';
+import { goTo, pagesOf, type Shown } from './address.js';
 import { CallView } from './call.js';
 import { duration, Problem, statusLabel, Tag, timeOf } from './parts.js';
 import { useApi } from './requests.js';
 
 const STATUSES: CallSummary['status'][] = ['completed', 'error', 'started', 'cancelled', 'unanswered'];
 
-export function Timeline({ run, revision, tools }: { run: string; revision: string; tools: string[] }): JSX.Element {
-  const [filter, setFilter] = useState({ search: '', tool: '', status: '' });
-  /** Where each page after the first begins. */
-  const [pages, setPages] = useState<number[]>([]);
-  const [chosen, choose] = useState<number>();
+export function Timeline({ run, address, revision, tools }: Shown & { tools: string[] }): JSX.Element {
+  const { search = '', tool = '', status = '' } = address;
+  const [filter, pages, chosen] = [{ search, tool, status }, pagesOf(address), Number(address.call) || undefined];
+  const setPages = (starts: unknown[]): void => goTo({ ...address, pages: starts.join('.') });
   const query = new URLSearchParams({ ...filter, ...(pages.length > 0 && { before: String(pages.at(-1)) }) });
   const { data, error } = useApi<CallPage>(`runs/${run}/calls?${query}`, revision);
   const bound = (name: keyof typeof filter): { value: string; onInput: (event: Event) => void } => ({
     value: filter[name],
-    onInput({ currentTarget }) {
-      setFilter({ ...filter, [name]: (currentTarget as HTMLInputElement).value });
-      setPages([]);
-    },
+    onInput: ({ currentTarget }) =>
+      goTo({ ...address, [name]: (currentTarget as HTMLInputElement).value, pages: '' }, { replace: true }),
   });
+  const close = (): void => {
+    document.querySelector<HTMLElement>('.calls [aria-current=true]')?.focus();
+    goTo({ ...address, call: '' });
+  };
   return (
     <div class="timeline">
       <div>
@@ -52,7 +53,11 @@ export function Timeline({ run, revision, tools }: { run: string; revision: stri
         <ol class="card calls" aria-label="Calls">
           {data?.calls.map(({ number, started_at, tool, summary, status, ms }) => (
             <li key={number}>
-              <button type="button" aria-current={number === chosen} onClick={() => choose(number)}>
+              <button
+                type="button"
+                aria-current={number === chosen}
+                onClick={() => goTo({ ...address, call: String(number) })}
+              >
                 <span class="soft">{timeOf(started_at)}</span>
                 <span class="tool">{tool}</span>
                 <span class="soft">{summary}</span>
@@ -81,6 +86,7 @@ export function Timeline({ run, revision, tools }: { run: string; revision: stri
           key={chosen}
           run={run}
           number={chosen}
+          onClose={close}
           revision={data?.calls.find(({ number }) => number === chosen)?.status}
         />
       )}

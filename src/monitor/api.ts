@@ -33,6 +33,12 @@ export interface MonitorStatus {
   tools: ToolStatistics[];
 }
 
+/** The newest run. Without the monitor's token, it has none of the agent's words. */
+export interface MonitorRun {
+  goals: { goal?: string; status: string }[];
+  findings: (Pick<FindingView, 'id' | 'severity' | 'verdict' | 'verdictLabel'> & { title?: string })[];
+}
+
 export interface Heartbeat {
   /** Changes whenever the recorded data changes. */
   revision: string;
@@ -72,7 +78,10 @@ export interface RedactedArgument {
 export interface Replayed {
   status: 'completed' | 'error';
   ms: number;
+  /** False too where a part could not be compared. */
   same: boolean;
+  /** The part of the result that could not be compared. */
+  uncompared?: 'redacted' | 'truncated';
   /** Lines that begin with "+", "-" or a space. */
   diff: string[];
 }

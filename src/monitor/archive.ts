@@ -59,11 +59,16 @@ export class Archive {
     this.ownChanges++;
   }
 
-  runs(max: number): RunList {
-    const runs = [...this.sources.values()]
-      .flatMap(({ history, ledger }) => history.runs(max + 1).map((run) => ({ ...run, own: !!ledger })))
-      .sort((a, b) => b.started_at.localeCompare(a.started_at));
-    return { runs: runs.slice(0, max), more: runs.length > max, problems: this.problems };
+  /** The newest runs, and then the one named `also` if it is older. */
+  runs(max: number, also?: string): RunList {
+    const find = (id?: string): RunList['runs'] =>
+      [...this.sources.values()]
+        .flatMap(({ history, ledger }) => history.runs(max + 1, id).map((run) => ({ ...run, own: !!ledger })))
+        .sort((a, b) => b.started_at.localeCompare(a.started_at));
+    const all = find();
+    const newest = all.slice(0, max);
+    const older = also && !newest.some(({ id }) => id === also) ? find(also) : [];
+    return { runs: [...newest, ...older], more: all.length > max, problems: this.problems };
   }
 
   sourceOf(run: string): Source {

@@ -1,12 +1,11 @@
 // The dashboard's routes. They expose content and can act, so all but the page itself require the token.
 
-import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
 import { batchSchema } from '../ledger/call-log.js';
 import { PAGE_SIZE } from '../ledger/history.js';
-import { Run, sha256Of } from '../ledger/run.js';
+import { Run } from '../ledger/run.js';
 import { type RedactionSettings, Redactor } from '../proxy/redaction.js';
 import { formatResult } from '../proxy/result-words.js';
 import { PanicStop } from '../session/panic.js';
@@ -21,6 +20,7 @@ import { type Listening, listenOnLoopback, newApp } from './loopback.js';
 import { filmstripOf, reviewOf, storedScreenshot, storedTest } from './own-runs.js';
 import { type Configured, findCall, type RecordedCall } from './recorded-call.js';
 import { findRedacted, Replayer } from './replay.js';
+import { hasToken, newToken } from './token.js';
 
 const MAX_BODY_BYTES = 64_000_000;
 const SCREENSHOT_TYPE = /^image\/(?:png|jpeg|gif|webp)$/;
@@ -44,10 +44,6 @@ function validated<T>(schema: z.ZodType<T>, given: unknown): T {
   if (parsed.success) return parsed.data;
   throw new ArgusError('invalid_argument', z.prettifyError(parsed.error), 'Correct the request.');
 }
-
-const newToken = (): string => randomBytes(24).toString('base64url');
-const isSame = (given: string, wanted: string): boolean =>
-  timingSafeEqual(Buffer.from(sha256Of(given)), Buffer.from(sha256Of(wanted)));
 
 export class Dashboard {
   readonly token = newToken();
@@ -77,13 +73,13 @@ export class Dashboard {
     const { archive, panic } = this;
     const app = newApp('dashboard')
       .post('/api/ticket', (context) => {
-        if (!this.ticket || !isSame(context.req.header('authorization') ?? '', `Bearer ${this.ticket}`))
+        if (!this.ticket || !hasToken(context, this.ticket))
           return context.json({ error: 'The ticket has been used.' }, 401);
         this.ticket = undefined;
         return context.json({ token: this.token });
       })
       .use('/api/*', async (context, next) => {
-        if (isSame(context.req.header('authorization') ?? '', `Bearer ${this.token}`)) return next();
+        if (hasToken(context, this.token)) return next();
         return context.json(
           { error: 'Open the URL that `argus dashboard` printed. Its token changes at each start.' },
           401,
@@ -110,7 +106,9 @@ export class Dashboard {
         return context.json({});
       })
       .get('/api/runs', (context) =>
-        context.json(archive.runs(validated(whole(1, 10_000).default(50), context.req.query('most')))),
+        context.json(
+          archive.runs(validated(whole(1, 10_000).default(50), context.req.query('most')), context.req.query('with')),
+        ),
       )
       .route('/api/runs/:run', this.runRoutes());
     return listenOnLoopback(app, port);
@@ -157,7 +155,7 @@ export class Dashboard {
       });
   }
 
-  private detailOf({ launch, result, ...call }: RecordedCall): CallDetail {
+  private detailOf({ launch, result, isResultCut: _, ...call }: RecordedCall): CallDetail {
     const parts: { mimeType?: unknown; data?: unknown }[] = [Object(result).content].flat().map(Object);
     const images = parts.flatMap(({ mimeType, data }) => {
       const isImage = typeof mimeType === 'string' && SCREENSHOT_TYPE.test(mimeType);

@@ -1,11 +1,15 @@
-// `argus-mcp --monitor-port`: read-only, and exposes no data from the app or the agent.
+// `argus-mcp --monitor-port`: read-only. Without its token, it exposes no data from the app or the agent.
 
 import { once } from 'node:events';
 import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
+import type { Run } from '../ledger/run.js';
+import { VERDICT_LABELS } from '../reports/wording.js';
+import { coverageOf } from '../session/coverage.js';
 import { PanicStop } from '../session/panic.js';
 import { Activity } from './activity.js';
-import type { MonitorStatus } from './api.js';
+import type { MonitorRun, MonitorStatus } from './api.js';
 import { type Listening, listenOnLoopback, newApp } from './loopback.js';
+import { hasToken, newToken } from './token.js';
 
 const MAX_SUBSCRIBERS = 32;
 
@@ -18,6 +22,8 @@ export class Monitor {
   readonly activity: Activity;
   /** The server is taking calls. */
   isServing = false;
+  readonly token = newToken();
+  private runs: { newestRun?: Run } = {};
   private readonly panic: PanicStop;
   private subscribers = 0;
 
@@ -29,6 +35,10 @@ export class Monitor {
     this.panic = new PanicStop(settings.abortFile);
   }
 
+  showRunsOf(workspace: { newestRun?: Run }): void {
+    this.runs = workspace;
+  }
+
   listen(port: number): Promise<Listening> {
     const { registry } = this.activity;
     const app = newApp('monitor')
@@ -38,6 +48,7 @@ export class Monitor {
         return context.json({ ready, aborted }, ready ? 200 : 503);
       })
       .get('/api/status', (context) => context.json(this.status()))
+      .get('/api/run', (context) => context.json(this.newestRun(hasToken(context, this.token))))
       .get('/metrics', async (context) =>
         context.body(await registry.metrics(), 200, { 'content-type': registry.contentType }),
       )
@@ -52,6 +63,20 @@ export class Monitor {
         return streamSSE(context, (stream) => this.follow(stream, Number(last)).finally(() => this.subscribers--));
       });
     return listenOnLoopback(app, port);
+  }
+
+  private newestRun(withWords: boolean): MonitorRun {
+    const run = this.runs.newestRun;
+    return {
+      goals: (run ? coverageOf(run).goals : []).map(({ goal, status }) => ({ status, ...(withWords && { goal }) })),
+      findings: (run?.all('finding') ?? []).map(({ id, severity, verdict, title }) => ({
+        id,
+        severity,
+        verdict,
+        verdictLabel: VERDICT_LABELS[verdict][0],
+        ...(withWords && { title }),
+      })),
+    };
   }
 
   private status(): MonitorStatus {

@@ -20,6 +20,7 @@ export interface RecordedCall extends CallSummary {
   arguments: unknown;
   /** MCP's result. */
   result: unknown;
+  isResultCut?: boolean;
   cuts: string[];
   frames?: Frame;
   /** How to start its server, or the reason why it cannot be replayed. */
@@ -46,6 +47,7 @@ function wrappedCall(log: CallLog, configured: Configured, run: string, number: 
     ...facts,
     arguments: JSON.parse(call.arguments),
     result: call.result === null ? undefined : JSON.parse(call.result),
+    isResultCut: !!result_cut,
     cuts: [
       ...(arguments_cut ? ['The arguments were forwarded in full, but stored truncated.'] : []),
       ...(result_cut
@@ -103,14 +105,16 @@ function ownCall(run: Run, number: number): RecordedCall | undefined {
     started_at: timestamp,
     ms: duration_ms,
     summary,
-    arguments: { ...step.arguments, ...Object.fromEntries(hidden ?? []) },
+    arguments: { ...step.arguments, ...Object.fromEntries((!step.isRefused && hidden) || []) },
     result: text === undefined ? undefined : { content: [{ type: 'text', text }], isError: status === 'error' },
     cuts: [],
     frames: step.acts ? framesOf(run).find((frame) => frame.number === number) : undefined,
-    launch: !tool
-      ? 'It is a scenario step. Use `argus run` to repeat it.'
-      : desktop === 'remote'
-        ? 'It ran through a helper command, which is not recorded.'
-        : { argv: [...argv, ...(desktop ? ['--desktop', desktop] : [])], cwd: process.cwd() },
+    launch: step.isRefused
+      ? "It was refused before it started, and its arguments' values were not stored."
+      : !tool
+        ? 'It is a scenario step. Use `argus run` to repeat it.'
+        : desktop === 'remote'
+          ? 'It ran through a helper command, which is not recorded.'
+          : { argv: [...argv, ...(desktop ? ['--desktop', desktop] : [])], cwd: process.cwd() },
   };
 }

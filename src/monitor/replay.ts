@@ -64,10 +64,13 @@ export class Replayer {
       const result = await connection.call(call.tool, args);
       const ms = performance.now() - start;
       const status = result.error || result.isError ? 'error' : 'completed';
-      const [before, after] = [call.result, truncate(result).value].map((value) =>
+      const { value: kept, isCut } = truncate(result);
+      const [before, after] = [call.result, kept].map((value) =>
         value === undefined ? '' : `${formatResult(redactor.redact(value))}\n`,
       ) as [string, string];
-      return { status, ms, same: before === after && status === call.status, diff: differences(before, after) };
+      const uncompared = isCut || call.isResultCut ? 'truncated' : after.includes(PLACEHOLDER) ? 'redacted' : undefined;
+      const same = before === after && status === call.status && !uncompared;
+      return { status, ms, same, uncompared, diff: differences(before, after) };
     } finally {
       this.isBusy = false;
       this.idle = setTimeout(() => void this.close(), IDLE_MS).unref();

@@ -8,7 +8,7 @@ import { makePrivateFolder, writeOrRemove } from '../system/files.js';
 import type { Rect } from '../tree/geometry.js';
 import type { Report } from './report.js';
 
-// A long run has thousands of screenshots. After this time, the report links the originals instead.
+// A long run has thousands of screenshots. After this time, the report links or embeds the originals instead.
 const BUDGET_MS = { linked: 500, portable: 5000 };
 // So that a short run's report does not depend on machine load.
 const ALWAYS_PREVIEWED = 20;
@@ -22,6 +22,10 @@ export interface Gallery {
 }
 
 export const dataUrl = (type: string, bytes: Buffer): string => `data:${type};base64,${bytes.toString('base64')}`;
+
+/** A screenshot's file as it is, which takes no time to convert. */
+export const embedded = (folder: string, path: string): string =>
+  dataUrl(path.endsWith('.jpg') ? 'image/jpeg' : 'image/png', readFileSync(join(folder, path)));
 
 export const hrefOf = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
 
@@ -51,20 +55,14 @@ export async function makeGallery(report: Report, name: string, isPortable: bool
     gallery.previews.set(evidence.path, source);
   };
   const views = report.findings.map(({ view }) => view);
+  const ofFindings = [
+    ...views.flatMap(({ figures }) => figures),
+    ...report.observations,
+    ...views.flatMap(({ animation }) => animation),
+  ].map(({ screenshot }) => screenshot);
   const leading = new Set(report.findings.flatMap(({ trail }) => trail.slice(-5).map((number) => number - 1)));
   try {
-    for (const { screenshot } of [...views.flatMap(({ figures }) => figures), ...report.observations])
-      if (isPortable || !isLate(gallery.previews.size)) await add(screenshot);
-    for (const { screenshot } of views.flatMap(({ animation }) => animation)) {
-      if (!isScreenshot(screenshot) || gallery.previews.has(screenshot.path)) continue;
-      if (!isLate(gallery.previews.size)) await add(screenshot);
-      // An animation with gaps would mislead, and the original takes no time to convert.
-      else if (isPortable)
-        gallery.previews.set(
-          screenshot.path,
-          dataUrl(screenshot.path.endsWith('.jpg') ? 'image/jpeg' : 'image/png', read(screenshot)),
-        );
-    }
+    for (const screenshot of ofFindings) if (!isLate(gallery.previews.size)) await add(screenshot);
     for (const [done, index] of [...new Set([...leading, ...report.trail.keys()])].entries()) {
       const [step, before] = [report.trail[index], screenshotBefore(report, index)];
       if (!step || isLate(done)) break;
@@ -80,5 +78,9 @@ export async function makeGallery(report: Report, name: string, isPortable: bool
     // The report matters more than its previews.
     console.error(`argus: the report's previews are incomplete: ${error}`);
   }
+  const all = [...ofFindings, ...report.trail.flatMap(({ before, after }) => [before, after])].filter(isScreenshot);
+  for (const screenshot of isPortable ? all : [])
+    if (!gallery.previews.has(screenshot.path))
+      gallery.previews.set(screenshot.path, embedded(report.folder, screenshot.path));
   return gallery;
 }

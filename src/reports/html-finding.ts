@@ -74,7 +74,6 @@ function figure(
   const without = (why: string): Markup => around(html`<p class="soft">No screenshot. ${why}</p>`);
   if (!isScreenshot(screenshot)) return without(screenshot.missing);
   const { path } = screenshot;
-  if (isPortable && !previews.has(path)) return without('It was left out of this portable report.');
   return around(
     html`<a class="shot" style="${sizeStyle}"${!isPortable && html` href="${hrefOf(path)}"`}><img src="${previews.get(path) ?? hrefOf(path)}" alt="${caption}" loading="lazy">${markStyle && html`<span class="failing" style="${markStyle}"></span>`}</a>`,
   );

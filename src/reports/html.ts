@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Attachment, type Evidence, isScreenshot, type Step } from '../ledger/records.js';
 import { describeCall } from '../ledger/wording.js';
 import { isUnfinished } from '../session/coverage.js';
 import type { Rect } from '../tree/geometry.js';
 import { capitalized, plural } from '../tree/text.js';
 import { placeIn } from './finding-view.js';
-import { type Gallery, hrefOf, screenshotBefore } from './gallery.js';
+import { dataUrl, type Gallery, hrefOf, screenshotBefore } from './gallery.js';
 import { findingCard, findingIndex } from './html-finding.js';
 import { html, type Markup } from './markup.js';
 import { groupByVerdict, type Report, tally } from './report.js';
@@ -23,6 +25,7 @@ export function toHtml(report: Report, gallery: Gallery): string {
     `Argus report: ${run.app.name}`,
     html`${heading(report)}
 <main>
+${!gallery.isPortable && html`<p class="soft">The screenshots are in the folder of this file. For one file that holds them, run <code>argus report ${report.runId} --portable</code>.</p>`}
 ${!report.isFinished && html`<p class="notice">This run was not ended. The report shows everything recorded so far.</p>`}
 ${damaged.size > 0 && html`<p class="notice">${plural(damaged.size, 'evidence file')} no longer ${damaged.size === 1 ? 'matches' : 'match'} what was recorded, and ${damaged.size === 1 ? 'is' : 'are'} not shown.</p>`}
 ${findings.length > 0 ? findingIndex(report) : html`<h2>Findings</h2><p class="soft">None were recorded.</p>`}
@@ -111,7 +114,7 @@ class Page {
       file &&
       (problem
         ? html` (${file.name} is ${problem})`
-        : html` (<a href="${hrefOf(file.path)}" download>${file.name}</a>, SHA-256 ${file.sha256.slice(0, 12)}…)`);
+        : html` (<a href="${this.gallery.isPortable ? dataUrl('application/octet-stream', readFileSync(join(this.report.folder, file.path))) : hrefOf(file.path)}" download="${file.name}">${file.name}</a>, SHA-256 ${file.sha256.slice(0, 12)}…)`);
     return html`${describeAttachment(attachment)}${link}`;
   }
 
@@ -139,7 +142,6 @@ class Page {
     if (!isScreenshot(evidence)) return evidence && without(evidence.missing);
     const { path, width, height } = evidence;
     const { previews, isPortable } = this.gallery;
-    if (isPortable && !previews.has(path)) return without('It was left out of this portable report.');
     const image = html`<img src="${previews.get(path) ?? hrefOf(path)}" alt="${caption}" width="${width}" height="${height}" loading="lazy">${overlay}`;
     return html`<figure><figcaption>${caption}</figcaption><a${!isPortable && html` href="${hrefOf(path)}"`}>${image}</a></figure>`;
   }

@@ -12,6 +12,8 @@ const plain = (text: string): string =>
     .trim()
     .replace(/[\\`*_{}[\]<>#|~&!$@]|^[-+=]|:(?=\/\/)|(?<=^\d+)[.)]|(?<=www)\./g, '\\$&');
 
+export { plain as plainMarkdown };
+
 const bullets = (heading: string, items: string[]): string[] =>
   items.length > 0 ? [`## ${heading}`, items.map((item) => `- ${plain(item)}`).join('\n')] : [];
 

@@ -12,6 +12,7 @@ import {
   type Verification,
 } from '../ledger/records.js';
 import { type Run, sha256Of } from '../ledger/run.js';
+import type { TypedValues } from '../secrets/typed-values.js';
 import { type CoverageView, coverageView } from '../session/coverage.js';
 import { type FindingView, intact, viewOf } from './finding-view.js';
 import { VERDICT_LABELS } from './wording.js';
@@ -75,6 +76,11 @@ export function readReport(run: Run): Report {
     coverage: coverageView(run, end),
     damaged,
   };
+}
+
+export function withoutTypedValues(report: Report, typed: TypedValues): Report {
+  const { runId, folder, generatedAt, damaged, screenshots, ...texts } = report;
+  return { ...typed.redact(texts), runId, folder, generatedAt, damaged, screenshots };
 }
 
 /** By verdict, then worst first. */

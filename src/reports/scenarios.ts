@@ -1,11 +1,9 @@
-// The result of `argus run`, as HTML, JUnit and JSON.
-
-import { readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { withStorageErrors, writeOrRemove } from '../system/files.js';
 import { plural } from '../tree/text.js';
-import { hrefOf } from './gallery.js';
-import { junitOf, type TestCase } from './junit.js';
+import type { CheckedItem } from './ci-files.js';
+import { embedded, hrefOf } from './gallery.js';
+import { junitOf } from './junit.js';
 import { html, type Markup } from './markup.js';
 import { pageOf } from './style.js';
 import { writeUniqueJson } from './write.js';
@@ -66,6 +64,21 @@ export function causeOf({ file, name, steps, line, message = '' }: ScenarioResul
   return name === file && steps.length === 0 ? message : `${file}${line ? `:${line}` : ''}: ${message}`;
 }
 
+export const SUITE = 'Argus scenarios';
+
+export const checkedItemOf = (result: ScenarioResult): CheckedItem => ({
+  name: result.name,
+  classname: result.file,
+  outcome: OUTCOMES[result.outcome].junit,
+  seconds: result.seconds,
+  message: `${OUTCOMES[result.outcome].words}: ${causeOf(result)}`,
+  details: result.shown?.join('\n'),
+  output: result.notes.join('\n'),
+  rule: 'scenario',
+  place: { file: result.file, line: result.line },
+  steps: result.steps.map(({ words }) => words),
+});
+
 function article(result: ScenarioResult, sourceOf: (picture: string) => string): Markup {
   const { name, file, outcome, seconds, steps, notes, shown, picture, report, run_id } = result;
   const tag = (of: Outcome): Markup => html`<span class="tag ${OUTCOMES[of].style}">${OUTCOMES[of].words}</span>`;
@@ -90,21 +103,7 @@ export function writeScenarioReports(
   isPortable: boolean,
 ): Record<'html' | 'junit' | 'json', string> {
   const rank = ({ outcome }: ScenarioResult): number => Object.keys(OUTCOMES).indexOf(outcome);
-  const sourceOf = (picture: string): string =>
-    isPortable
-      ? `data:image/${picture.endsWith('.jpg') ? 'jpeg' : 'png'};base64,${readFileSync(join(folder, picture), 'base64')}`
-      : hrefOf(picture);
-  const cases = results.map(
-    (result): TestCase => ({
-      name: result.name,
-      classname: result.file,
-      outcome: OUTCOMES[result.outcome].junit,
-      seconds: result.seconds,
-      message: `${OUTCOMES[result.outcome].words}: ${causeOf(result)}`,
-      details: result.shown?.join('\n'),
-      output: result.notes.join('\n'),
-    }),
-  );
+  const sourceOf = (picture: string): string => (isPortable ? embedded(folder, picture) : hrefOf(picture));
   const json = {
     format_version: 1,
     generated_at: new Date().toISOString(),
@@ -121,7 +120,7 @@ export function writeScenarioReports(
     const base = writeUniqueJson(folder, 'scenarios', `${JSON.stringify(json, undefined, 2)}\n`);
     const paths = { html: `${base}.html`, junit: `${base}.junit.xml`, json: `${base}.json` };
     writeOrRemove(paths.html, page);
-    writeOrRemove(paths.junit, junitOf('Argus scenarios', cases, seconds));
+    writeOrRemove(paths.junit, junitOf(SUITE, results.map(checkedItemOf), seconds));
     return paths;
   });
 }

@@ -33,7 +33,9 @@ pre { margin: 10px 0 0; padding: 8px 12px; max-height: 190px; overflow: auto; ba
   font: 12.5px/1.5 ui-monospace, monospace; white-space: pre-wrap; }
 .pair pre { max-height: 520px; }
 @media (max-width: 640px) { body { padding: 20px 12px 40px; } article, .facts div { padding: 10px 14px; } h2 { margin-top: 28px; }
-  .facts { gap: 8px; } .facts dd { font-size: 18px; } td, th { padding-right: 8px; } }
+  .facts { gap: 8px; } .facts dd { font-size: 18px; } td, th { padding-right: 8px; }
+  tr { display: flex; flex-wrap: wrap; align-items: baseline; padding: 6px 0; border-top: 1px solid var(--line); }
+  td, th, td:first-child, td.figure { width: auto; padding-block: 2px; border: 0; } }
 ${FINDING_STYLE}`);
 
 /** A page that can run no script and load nothing from the network. */

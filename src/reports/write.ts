@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Run, stamp } from '../ledger/run.js';
+import { typedInRun } from '../ledger/typed.js';
 import { withStorageErrors, writeOrRemove } from '../system/files.js';
 import { escapeControls } from '../tree/text.js';
 import { FORMATS } from './formats.js';
 import { makeGallery } from './gallery.js';
-import { type Report, readReport } from './report.js';
+import { type Report, readReport, withoutTypedValues } from './report.js';
 
 export interface Written {
   report: Report;
@@ -13,9 +14,13 @@ export interface Written {
 }
 
 /** Writes all formats or none. With `ending`, marks the run as finished once they are written. */
-export async function writeReports(run: Run, { isPortable = false, ending = false } = {}): Promise<Written> {
+export async function writeReports(
+  run: Run,
+  { portableReport: isPortable = false, hideTypedValues = false } = {},
+  { ending = false } = {},
+): Promise<Written> {
   run.ledger.database.followPath([run.id]);
-  const report = readReport(run);
+  const report = hideTypedValues ? withoutTypedValues(readReport(run), typedInRun(run)) : readReport(run);
   report.isFinished ||= ending;
   const base = withStorageErrors('The report cannot be written', () =>
     writeUniqueJson(run.folder, 'report', FORMATS.json.render(report)),

@@ -94,7 +94,7 @@ export class ScenarioApp {
   async exportScenario(id: string, commands?: object): Promise<string[]> {
     const finding = findingOf(this.session.run, id);
     if (finding.verdict !== 'verified') return [];
-    return writeTest(this.session, finding, 'scenario', commands).then(
+    return writeTest(this, finding, 'scenario', commands).then(
       ({ path }) => [`Test: ${path}`],
       (error: unknown) => [toArgusError(error).message],
     );

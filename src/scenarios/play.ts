@@ -225,8 +225,6 @@ class Player {
     // After a crash, the best evidence is how the app looked last.
     result.picture =
       screenshot ?? [await session.evidence('failure'), session.run.one('screenshot')].find(isScreenshot)?.path;
-    result.report = (
-      await writeReports(session.run, { isPortable: this.options.settings.portableReport, ending: true })
-    ).paths.html;
+    result.report = (await writeReports(session.run, this.options.settings, { ending: true })).paths.html;
   }
 }

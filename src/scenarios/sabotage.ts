@@ -85,7 +85,7 @@ export async function sabotageFile(
         : [];
       say([`  ${resultLine(result)}`, ...tests].join('\n    '));
     }
-    const { paths } = await writeReports(session.run, { isPortable: settings.portableReport, ending: true });
+    const { paths } = await writeReports(session.run, settings, { ending: true });
     const count = (...outcomes: FaultResult['outcome'][]): number =>
       sabotage.results.filter(({ outcome }) => outcomes.includes(outcome)).length;
     const [found, passed, open] = [count('finding'), count('passed'), count('inconclusive')];

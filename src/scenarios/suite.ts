@@ -1,19 +1,21 @@
 // `argus run`: which files, how many at once, and what is printed.
 
-import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, normalize } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, normalize } from 'node:path';
 import { capabilitiesOf } from '../drivers/factory.js';
 import { openOutputFolder } from '../ledger/output-folder.js';
+import { type CiPaths, writeCiFiles } from '../reports/ci-files.js';
 import {
   causeOf,
+  checkedItemOf,
   OUTCOMES,
   type ScenarioResult,
   type StepResult,
+  SUITE,
   summaryLine,
   writeScenarioReports,
 } from '../reports/scenarios.js';
 import { ArgusError, toArgusError } from '../system/errors.js';
-import { withStorageErrors } from '../system/files.js';
 import { print } from '../system/print.js';
 import { plural } from '../tree/text.js';
 import type { AppSettings } from './app.js';
@@ -28,14 +30,13 @@ export const DEFAULT_FOLDER = '.argus';
 export const IS_SCENARIO = /\.test\.ya?ml$/i;
 const MARKS = { passed: '✓', failed: '✗', inconclusive: '?', error: '!' };
 
-export interface SuiteOptions {
+export interface SuiteOptions extends CiPaths {
   workers: number;
   shard?: { index: number; count: number };
   update: boolean;
   relaunch: boolean;
   forceQuit: boolean;
   keepFailed: boolean;
-  junit?: string;
   config?: string;
 }
 
@@ -146,12 +147,7 @@ export async function runSuite(
   const all = files.map((file) => results.get(file) as ScenarioResult);
   const seconds = Math.round(performance.now() - start) / 1000;
   const paths = writeScenarioReports(folder, all, seconds, settings.portableReport);
-  const { junit } = options;
-  if (junit)
-    withStorageErrors(`${junit} cannot be written`, () => {
-      mkdirSync(dirname(junit), { recursive: true });
-      copyFileSync(paths.junit, junit);
-    });
+  writeCiFiles(options, { name: SUITE, headline: summaryLine(all), items: all.map(checkedItemOf), seconds });
   const tokens = (await model?.catch(() => undefined))?.tokensUsed;
   print(
     `Report: ${paths.html}\n${summaryLine(all)} in ${seconds.toFixed(1)} s${tokens ? `, ${plural(tokens, 'token')}` : ''}`,

@@ -14,6 +14,8 @@ const OWN_FIELDS = new Set(
   ),
 );
 
+export const isOwnField = (key: string): boolean => OWN_FIELDS.has(key);
+
 /** Remembers secrets, and hides them in everything that leaves the process, however an app has encoded them. */
 export class Vault {
   private readonly matcher = new Matcher();
@@ -45,7 +47,7 @@ export class Vault {
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [
         key,
-        OWN_FIELDS.has(key) && typeof item === 'string' ? item : this.redactValue(item),
+        isOwnField(key) && typeof item === 'string' ? item : this.redactValue(item),
       ]),
     );
   }

@@ -20,6 +20,11 @@ export class Queue {
     return result;
   }
 
+  /** Runs `work` after the calls that are waiting, however long they take. Nobody is told if it fails. */
+  append(work: () => unknown): void {
+    this.tail = this.tail.then(work).catch(() => {});
+  }
+
   async drained(): Promise<void> {
     await this.tail;
   }

@@ -15,6 +15,9 @@ import { Session } from './session.js';
 const MAX_RUNS_SCRUBBED = 5;
 
 export interface WorkspaceSettings extends DriverSettings {
+  /** Replies name a screenshot's file, and hold no copy of it. */
+  imagesAsPaths?: boolean;
+  hideTypedValues: boolean;
   outputDir: string | undefined;
   abortFile: string;
   sessionTimeoutS: number;
@@ -46,6 +49,11 @@ export class Workspace {
       if (name.startsWith('ARGUS_INPUT_') && value) this.vault.add(value);
     this.panic = new PanicStop(settings.abortFile);
     this.drivers = new DriverFactory(settings, this.vault.redact, (text) => this.vault.add(text));
+  }
+
+  /** The open session's run, or the one that ended last. */
+  get newestRun(): Run | undefined {
+    return this.session?.run ?? this.runs.at(-1);
   }
 
   /** For a platform's own tools. */

@@ -33,6 +33,12 @@ export const bounded = <Schema extends z.ZodType>(schema: Schema): Schema =>
     `must be at most ${MAX_FREE_FORM_LENGTH} characters as JSON`,
   );
 
+/** Lists an object's keys for the client. They are checked later, where a mistake does not lose the whole call. */
+export const listing = (properties: Record<string, object>): z.ZodType<Record<string, unknown>> =>
+  bounded(z.looseObject({})).meta({ properties });
+
+export const STEP_LIST = { type: 'array', items: { type: 'object' } } as const;
+
 export const path = text(4096).regex(/^[^\0]*$/, 'must not hold a NUL');
 export const { button } = clicking;
 export const modifiers = z.array(z.string().max(20)).max(4).optional().describe('Keys to hold, such as ["ctrl"].');

@@ -9,11 +9,12 @@ import { exportTools } from './export.js';
 import { externalTools } from './external.js';
 import { findingTools } from './findings.js';
 import { observationTools } from './observations.js';
+import type { Profile } from './profiles.js';
 import { regressionTools } from './regression.js';
 import { sabotageTools } from './sabotage.js';
 import { sessionTools } from './sessions.js';
 import { stepTools } from './steps/run-steps.js';
-import type { Profile, Tool } from './tool.js';
+import type { Tool } from './tool.js';
 import { webActionTools } from './web/actions.js';
 import { browserTools } from './web/browser.js';
 import { capsuleTools } from './web/capsules.js';
@@ -32,9 +33,12 @@ const TOOLS: Tool[] = [
   [stepTools, checkTools, findingTools, observationTools, regressionTools, exportTools, externalTools, sessionTools],
 ].flat(2);
 
-export function toolsOf(profile: Profile): Tool[] {
-  return TOOLS.filter(
-    ({ profiles }) =>
-      profile === 'full' || profiles.includes(profile) || (profile === 'advanced' && profiles.includes('web')),
-  );
-}
+const HAS: Record<Profile, (tool: Tool) => boolean> = {
+  web: ({ profiles }) => profiles.includes('web'),
+  advanced: (tool) => HAS.web(tool) || tool.profiles.includes('advanced'),
+  screen: ({ profiles }) => profiles.includes('screen'),
+  standard: (tool) => (HAS.web(tool) || HAS.screen(tool)) && !tool.isRarelyNeeded,
+  full: () => true,
+};
+
+export const toolsOf = (profile: Profile): Tool[] => TOOLS.filter(HAS[profile]);

@@ -12,24 +12,31 @@ import { ArgusError } from '../system/errors.js';
 import { choice } from '../system/lenient.js';
 import { quote } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
-import { bounded, description } from './arguments.js';
+import { bounded, description, listing, STEP_LIST } from './arguments.js';
 import { stepGuard } from './steps/guard.js';
 import { defineTool, sessionTool } from './tool.js';
 import { actionView, observationView } from './views.js';
 
 const LATE_RESULT_MS = 2000;
+const [TEXT, NUMBER] = [{ type: 'string' }, { type: 'number' }];
+const EXPECT_KEYS = {
+  ...Object.fromEntries(['gains', 'removes', 'text_present', 'text_absent', 'toast'].map((key) => [key, TEXT])),
+  url_changed: { type: 'boolean' },
+  count: { type: 'object', properties: { label: TEXT, delta: NUMBER, value: NUMBER } },
+  should: STEP_LIST,
+};
 
 const testAction = defineTool({
   ...sessionTool,
   name: 'test_action',
   title: 'Click and check',
   description:
-    'Clicks target and checks each key of expect as MATCH, SURPRISE or UNCHECKED: gains, removes, text_present, text_absent, toast (text or a list), url_changed, count ({label, delta or value}), should (assertions, as in run_steps). expectation is only a note.',
+    'Clicks target and checks each key of expect as MATCH, SURPRISE or UNCHECKED. should takes assertions, as in run_steps. expectation is only a note.',
   reach: 'input',
   input: z.object({
     target: description,
     expectation: z.string().max(2000).optional(),
-    expect: bounded(z.looseObject({})).default({}),
+    expect: listing(EXPECT_KEYS).default({}),
     accept_dialog: z.boolean().optional(),
   }),
   async handler({ target, expect, accept_dialog: acceptDialog }, { session, step, deadline }) {
@@ -67,6 +74,7 @@ const testAction = defineTool({
       detail: message,
     }));
     change.notes.unshift(...checks.map(({ key, verdict, detail }) => `${verdict} ${key}: ${detail}`));
+    if (checks.length === 0) change.notes.unshift('Nothing was checked, as `expect` is empty.');
     change.notes.push(...(session.driver.requestNotes?.() ?? []));
     const view = actionView(change, step);
     return { ...view, data: { ...view.data, checks } };

@@ -8,8 +8,9 @@ import { runPlaywrightTest, runScenario, type TestRun } from '../export/run.js';
 import { safeName } from '../ledger/capsules.js';
 import { type Check, isActionStep } from '../ledger/receipts.js';
 import type { Finding } from '../ledger/records.js';
+import { typedInRun } from '../ledger/typed.js';
 import { inputName } from '../secrets/inputs.js';
-import type { Session } from '../session/session.js';
+import type { TypedValues } from '../secrets/typed-values.js';
 import { ArgusError, hasCode } from '../system/errors.js';
 import { makePrivateFolder, withStorageErrors, writeOrRemove } from '../system/files.js';
 import { choice } from '../system/lenient.js';
@@ -26,7 +27,12 @@ const RESTART_RESERVE_MS = 8000;
 interface Format {
   noun: string;
   extension: string;
-  write(finding: Finding, check: Check, supports: Capabilities, commands?: object): Promise<ExportedTest>;
+  write(
+    finding: Finding,
+    check: Check,
+    supports: Capabilities,
+    more: { commands?: object; hidden?: TypedValues },
+  ): Promise<ExportedTest>;
   run(path: string, secrets: Record<string, string>, context: Context<'session'>, check: Check): Promise<TestRun>;
 }
 
@@ -36,10 +42,15 @@ const FORMATS: Record<FormatName, Format> = {
   playwright: {
     noun: 'a Playwright test',
     extension: 'spec.ts',
-    write: async (finding, check, supports) => playwrightTest(finding, check, supports),
-    async run(path, secrets, { session, deadline }) {
+    async write(finding, check, supports, { hidden }) {
+      if (hidden) throw new Inexpressible('its patterns would hold typed values, and --hide-typed-values is on');
+      return playwrightTest(finding, check, supports);
+    },
+    async run(path, secrets, { session, deadline, workspace: { settings } }) {
       const use = (await session.driver.playwrightOptions?.()) ?? {};
-      return deadline.part(RESERVE_MS, (inner) => runPlaywrightTest(path, use, secrets, inner));
+      return deadline.part(RESERVE_MS, (inner) =>
+        runPlaywrightTest(path, use, secrets, inner, settings.browserEndpoint),
+      );
     },
   },
   scenario: {
@@ -68,6 +79,8 @@ async function runBesideSession(
     ARGUS_FILE_ROOTS: JSON.stringify(settings.fileRoots),
     ...(settings.allowedOrigins && { ARGUS_ALLOWED_ORIGINS: JSON.stringify(settings.allowedOrigins) }),
     ...(settings.browserPath && { ARGUS_BROWSER_PATH: settings.browserPath }),
+    ...(settings.browserEndpoint && { ARGUS_BROWSER_ENDPOINT: settings.browserEndpoint }),
+    ARGUS_IGNORE_CERTIFICATE_ERRORS: String(settings.ignoreCertificateErrors),
   };
   const run = (reserveMs: number): Promise<TestRun> =>
     deadline.part(reserveMs, (inner) => runScenario(path, check, env, inner));
@@ -108,14 +121,15 @@ const launchesIn = ({ start, steps }: Check): LaunchCommand[] => [
 
 /** `commands` are the `before` and `serve` that a scenario gets. */
 export async function writeTest(
-  { run, driver }: Session,
+  { session: { run, driver }, workspace }: Pick<Context<'session'>, 'session' | 'workspace'>,
   finding: Finding,
   name: FormatName,
   commands?: object,
-): Promise<{ path: string; inputs: string[] }> {
+): Promise<{ path: string; inputs: string[]; typed?: Record<string, string> }> {
   const { id, title, check } = finding;
-  const { source, inputs } = await written(name, finding, check as Check, driver.supports, commands);
-  const slug = title.toLowerCase().replace(/[^a-z0-9]+/g, '-');
+  const hidden = workspace.settings.hideTypedValues ? typedInRun(run, check as Check) : undefined;
+  const { source, inputs } = await written(name, finding, check as Check, driver.supports, { commands, hidden });
+  const slug = (hidden?.redact(title) ?? title).toLowerCase().replace(/[^a-z0-9]+/g, '-');
   const file = `tests/${safeName(slug.slice(0, 50))}_${run.id}_${id}.${FORMATS[name].extension}`;
   const path = join(run.folder, file);
   withStorageErrors('The test cannot be written', () => {
@@ -123,7 +137,7 @@ export async function writeTest(
     writeOrRemove(path, source);
   });
   run.put('finding', { ...finding, tests: [...new Set([...(finding.tests ?? []), file])] }, Number(id.slice(1)));
-  return { path, inputs };
+  return { path, inputs, typed: hidden?.environment };
 }
 
 const exportTest = defineTool({
@@ -150,15 +164,16 @@ const exportTest = defineTool({
         'Check it with record_bug, its finding_id and a verify clause.',
       );
     const { supports } = session.driver;
-    const name = given ?? supports.exportFormat ?? 'scenario';
+    const name = given ?? ((!workspace.settings.hideTypedValues && supports.exportFormat) || 'scenario');
     const format = FORMATS[name];
-    const { path, inputs } = await writeTest(session, finding, name);
+    const { path, inputs, typed } = await writeTest(context, finding, name);
     let result: TestRun | undefined;
     if (shouldRun) {
       enter('running the test');
       const secrets = secretsOf(check.steps, session.unredacted);
       const known: Record<string, string | undefined> = Object.assign(
         {
+          ...typed,
           ...session.driver.testEnvironment?.(),
           ...Object.fromEntries(secrets.map((secret, index) => [inputName(index + 1), secret])),
         },

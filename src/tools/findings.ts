@@ -10,7 +10,7 @@ import { ArgusError, hasCode, toArgusError } from '../system/errors.js';
 import { choice } from '../system/lenient.js';
 import { clip, quote } from '../tree/text.js';
 import { checkClause } from '../verify/checker.js';
-import { bounded, text } from './arguments.js';
+import { bounded, listing, STEP_LIST, text } from './arguments.js';
 import { isDuplicate, resembles } from './duplicates.js';
 import { screenshot, screenshotFor, screenshotNote } from './evidence.js';
 import { stepGuard } from './steps/guard.js';
@@ -55,6 +55,16 @@ const evidence = z.preprocess(
   }),
 );
 
+const typed = (type: string, ...names: string[]): Record<string, object> =>
+  Object.fromEntries(names.map((name) => [name, { type }]));
+const CLAUSE_KEYS = {
+  steps: STEP_LIST,
+  should: STEP_LIST,
+  ...typed('string', 'at_url', 'expect', 'target_text', 'anchor_text', 'error_text'),
+  ...typed('integer', 'expect_status'),
+  ...typed('boolean', 'replay', 'crash', 'hang', 'clear_storage', 'minimize', 'relaunch'),
+};
+
 export const recordBug = defineTool({
   ...sessionTool,
   name: 'record_bug',
@@ -70,7 +80,7 @@ finding_id checks an unverified finding again.`,
     title: text(300),
     severity: choice(SEVERITIES),
     evidence: bounded(evidence).optional(),
-    verify: bounded(z.looseObject({})).optional(),
+    verify: listing(CLAUSE_KEYS).optional(),
     finding_id: text(20).optional(),
   }),
   withSteps: ['verify'],

@@ -10,9 +10,11 @@ import { clip, quote } from '../tree/text.js';
 import { parseArguments } from './arguments.js';
 import { toolsOf } from './catalog.js';
 import { Compactor } from './compact.js';
+import { hasDesktopTools, hasWebTools, type Profile } from './profiles.js';
+import { refusedStep } from './refused-step.js';
 import { type Envelope, type Failure, type ResponseMode, render, type ToolResult } from './result.js';
 import { report } from './sessions.js';
-import type { Answer, Context, Profile, Tool } from './tool.js';
+import type { Answer, Context, Tool } from './tool.js';
 
 export interface PipelineSettings {
   profile: Profile;
@@ -45,10 +47,13 @@ interface Call {
   /** What is left of the call that this one is inside. */
   remainingMs?: number;
   typedSecret?: boolean;
+  isRecorded?: boolean;
 }
 
 // Two fresh starts take long, and many clients give up at 60 s.
 const RESTART_TIMEOUT_S = 50;
+// A call that has waited for longer than a client does still gets this much.
+const MIN_TIMEOUT_MS = 5000;
 const MAX_RESULT_KEPT_LENGTH = 10_000;
 
 const cancelled = (): ArgusError => new ArgusError('cancelled', 'The call was cancelled.', 'Observe before you go on.');
@@ -66,7 +71,7 @@ export class Pipeline {
   private readonly running = new Set<AbortController>();
 
   constructor(
-    private readonly workspace: Workspace,
+    readonly workspace: Workspace,
     private readonly settings: PipelineSettings,
     private readonly watcher?: Watcher,
   ) {
@@ -108,6 +113,7 @@ export class Pipeline {
     } catch (error) {
       const { code, message, next, data } = toArgusError(error);
       outcome = { code, message, next, data };
+      if (typeof asked === 'string' && !call?.isRecorded) this.recordRefusal(name, given, outcome);
     } finally {
       this.running.delete(controller);
       signal?.removeEventListener('abort', cancel);
@@ -157,8 +163,18 @@ export class Pipeline {
 
   private readonly missingProfileFor = (name: string): Profile | undefined => {
     const tool = toolsOf('full').find((candidate) => candidate.name === name);
-    return tool && !this.tools.includes(tool) ? tool.profiles[0] : undefined;
+    if (!tool || this.tools.includes(tool)) return undefined;
+    const { profile } = this.settings;
+    // A smaller one would take away the desktop or the web.
+    return hasWebTools(profile) && hasDesktopTools(profile) ? 'full' : tool.profiles[0];
   };
+
+  /** It waits its turn, as the number of a running call must stay the newest. The reply does not wait for that. */
+  private recordRefusal(name: string, given: unknown, failure: Failure): void {
+    const { session } = this.workspace;
+    const step = refusedStep(name, given, failure);
+    if (session) this.queue.append(() => this.workspace.session === session && session.run.put('step', step));
+  }
 
   private readonly callInside = (tool: Tool, { signal, remainingMs }: Deadline): Promise<Answer> =>
     this.record({ tool, args: {}, signal, enter() {}, receivedAt: performance.now(), remainingMs });
@@ -182,7 +198,9 @@ export class Pipeline {
     if (tool.reach !== 'status' && tool.reach !== 'input') await session?.pendingScreenshot;
     if (tool.reach === 'input') session?.requireBudget();
     // A status call may come in the middle of another, whose number must stay the newest.
-    const number = tool.reach === 'status' ? undefined : session?.run.put('step', step);
+    // A start belongs to the run that it begins.
+    const number = tool.reach === 'status' || tool.reach === 'start' ? undefined : session?.run.put('step', step);
+    call.isRecorded = true;
     const start = performance.now();
     const secretsBefore = session?.secretsTyped;
     let reply = '';
@@ -200,7 +218,8 @@ export class Pipeline {
       step.duration_ms = Math.round(performance.now() - start);
       call.typedSecret = session?.secretsTyped !== secretsBefore;
       if (session && usesBudget(step)) session.actionsUsed++;
-      if (tool.reach !== 'status') this.recordOutcome((session ?? this.workspace.session)?.run, step, number, reply);
+      const { run } = (tool.reach !== 'start' && session) || this.workspace.session || {};
+      if (tool.reach !== 'status') this.recordOutcome(run, step, number, reply);
       if (session?.driver.supports.actionScreenshots === 'background' && step.acts)
         session.pendingScreenshot = Promise.all([
           session.pendingScreenshot,
@@ -253,20 +272,26 @@ export class Pipeline {
     const setting = (tool.needs === 'session' && session?.driver.supports.timeout) || declared;
     const seconds = Math.max(this.settings[setting], tool.timeoutS ?? (tool.restarts ? RESTART_TIMEOUT_S : 0));
     const slowdown = setting === 'callTimeoutS' ? workspace.drivers.desktop.slowdown : 1;
-    return Deadline.within(Math.min(seconds * 1000 * slowdown, Math.round(remainingMs)), (deadline) => {
-      signal.throwIfAborted();
-      signal.addEventListener('abort', () => deadline.stop(signal.reason));
-      const queuedMs = performance.now() - receivedAt;
-      const context = { workspace, session, deadline, step, enter, queuedMs, callInside, missingProfileFor };
-      const run = async (): Promise<Answer> => {
-        enter('running');
-        const work = (): Promise<Answer> =>
-          step.acts ? this.withScreenshots(tool, args, context) : tool.handler(args, context);
-        return tool.isSetup && session ? session.setUp(step, deadline, work) : work();
-      };
-      if (tool.reach === 'status' || tool.reach === 'record') return run();
-      return panic.guard(deadline, () => (session && tool.reach !== 'start' ? session.guard(deadline, run) : run()));
-    });
+    const limitMs = seconds * 1000 * slowdown;
+    // The client's own timeout runs while the call waits in the queue.
+    const clientMs =
+      Math.max(limitMs, RESTART_TIMEOUT_S * 1000) - Math.floor((performance.now() - receivedAt) / 100) * 100;
+    return Deadline.within(
+      Math.min(limitMs, Math.max(clientMs, MIN_TIMEOUT_MS), Math.round(remainingMs)),
+      (deadline) => {
+        signal.throwIfAborted();
+        signal.addEventListener('abort', () => deadline.stop(signal.reason));
+        const context = { workspace, session, deadline, step, enter, callInside, missingProfileFor };
+        const run = async (): Promise<Answer> => {
+          enter('running');
+          const work = (): Promise<Answer> =>
+            step.acts ? this.withScreenshots(tool, args, context) : tool.handler(args, context);
+          return tool.isSetup && session ? session.setUp(step, deadline, work) : work();
+        };
+        if (tool.reach === 'status' || tool.reach === 'record') return run();
+        return panic.guard(deadline, () => (session && tool.reach !== 'start' ? session.guard(deadline, run) : run()));
+      },
+    );
   }
 
   private async withScreenshots(

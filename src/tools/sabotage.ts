@@ -63,7 +63,7 @@ It repeats the writes up to 3 times a fault. Put {run} in the saved text and its
   }),
   withSteps: ['steps'],
   async handler({ steps: written, faults: given, relaunch }, context) {
-    const { session, deadline, enter, queuedMs } = context;
+    const { session, deadline, enter } = context;
     const { driver } = session;
     const faults = chosenFaults(given, driver.supports);
     driver.requireRestartable?.({ relaunch, sandbox: true });
@@ -78,7 +78,7 @@ It repeats the writes up to 3 times a fault. Put {run} in the saved text and its
         : { key, sabotage: new Sabotage(session, originOf(session, from.start as Start), steps, faults), runMs: 0 };
     const { sabotage } = state;
     unfinished.delete(session);
-    const reserveMs = queuedMs + RESERVE_MS[driver.supports.process ? 'process' : 'page'];
+    const reserveMs = RESERVE_MS[driver.supports.process ? 'process' : 'page'];
     const [{ restarts }, notes]: [typeof driver, string[]] = [driver, []];
     const starts = await freshStartsOf(driver)({ from, acts: true }, deadline);
     try {

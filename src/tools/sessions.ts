@@ -14,6 +14,7 @@ import { hasCode } from '../system/errors.js';
 import { choice } from '../system/lenient.js';
 import { clip, plural, quote } from '../tree/text.js';
 import { text } from './arguments.js';
+import { withGoals } from './goals.js';
 import { PROTOCOL } from './protocol.js';
 import { type Answer, defineTool, recordTool } from './tool.js';
 import { observationView } from './views.js';
@@ -32,7 +33,7 @@ export async function report(
   if (!session) return undefined;
   await session.pendingScreenshot;
   updateCoverage(session.run, [], linkedPages(session));
-  return writeReports(session.run, { isPortable: settings.portableReport, ending });
+  return writeReports(session.run, settings, { ending });
 }
 
 /** Opens a session on a driver, and ends the one that was open with its report. If it fails, that one goes on. */
@@ -56,7 +57,7 @@ export async function startSession(
     if (snapshot) session.runner.state.views.add(snapshot);
     const { notes, data } = await install(workspace, session, deadline);
     const shown = snapshot && ((await driver.withPaintedText?.(snapshot, deadline).catch(() => undefined)) ?? snapshot);
-    return { notes: [...(prepared ?? []), ...notes], data, view: shown && observationView(shown) };
+    return { notes: [...(prepared ?? []), ...notes], data, view: shown && withGoals(observationView(shown), session) };
   } catch (error) {
     if (workspace.session?.driver !== driver) await driver?.close?.();
     await workspace.drivers.release(workspace.session?.driver);

@@ -4,9 +4,7 @@ import type { Step } from '../ledger/records.js';
 import type { Session } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
 import type { Deadline } from '../system/deadline.js';
-
-export const PROFILES = ['web', 'advanced', 'screen', 'full'] as const;
-export type Profile = (typeof PROFILES)[number];
+import { PROFILES, type Profile } from './profiles.js';
 
 export interface InlineImage {
   data: string;
@@ -40,8 +38,6 @@ export interface Context<Needs extends Need> {
   step: Step;
   /** Reports progress. The names are fixed, and never hold anything from the app. */
   enter(stage: string): void;
-  /** How long the call waited for its turn. */
-  queuedMs: number;
   /** Runs another call within this one's turn, with its own guards and its own record. */
   callInside(tool: Tool, deadline: Deadline): Promise<Answer>;
   /** The smallest profile that has a tool, if the server's own does not. */
@@ -54,7 +50,9 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Needs extends Nee
   description: string;
   /** The smallest profiles that have it. `full` has every tool. */
   profiles: readonly Profile[];
-  /** What MCP's hints are derived from. */
+  /** It is left out of `standard`, which has the other tools of `web` and `screen` and must stay small. */
+  isRarelyNeeded?: boolean;
+  /** What MCP's hints are derived from. Storing evidence in the output folder is no effect. */
   effect: 'read' | 'additive' | 'destructive';
   world: 'open' | 'closed';
   /** No session, any session, or one of a kind. */

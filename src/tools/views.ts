@@ -7,7 +7,6 @@ import type { Step } from '../ledger/records.js';
 import { title } from '../locator/describe.js';
 import { diff, diffLines } from '../outline/diff.js';
 import { type OutlineOptions, outline, withinBudget } from '../outline/outline.js';
-import type { Session } from '../session/session.js';
 import { isReachable, type Snapshot } from '../tree/element.js';
 import { clip, plural, quote } from '../tree/text.js';
 import { LISTING_BUDGET } from './result.js';
@@ -124,12 +123,15 @@ function noteInTrail(step: Step, summary: string, method: string, lines: string[
 
 /** Saves a screenshot, and makes the agent's copy with a caption that gives its origin and scale. */
 export async function screenshotView(
-  session: Session,
+  { session, workspace }: Pick<Context<'session'>, 'session' | 'workspace'>,
   name: string,
   screenshot: Screenshot,
-): Promise<{ image: InlineImage; caption: string }> {
+): Promise<{ image?: InlineImage; caption: string }> {
   const { path } = session.run.saveScreenshot(name, screenshot);
-  const { image, width, height } = await resizedForAgent(screenshot);
+  // An agent that opens the file needs the scale of that file.
+  const { image, width, height } = workspace.settings.imagesAsPaths
+    ? { ...screenshot, image: undefined }
+    : await resizedForAgent(screenshot);
   const { frame, covered } = screenshot;
   const scale = Number((width / frame.width).toFixed(4));
   const caption = [

@@ -39,6 +39,11 @@ const SAMPLES = {
       { from: at, to: { x: 3, y: 4 }, durationMs: 50 },
     ],
   ],
+  fault: [
+    ['offline', { name: 'offline' }, [], 'web'],
+    [{ name: 'http_500', request: 'POST /api/tasks' }, { name: 'http_500', request: 'POST /api/tasks' }, [], 'web'],
+    [{ name: 'disk_full', folder: 'notes' }, { name: 'disk_full', folder: 'notes' }, [], 'desktop'],
+  ],
   drag_onto: [
     [
       { from: 'Card', to: 'Done' },

@@ -9,6 +9,7 @@ import { ROOT } from '../../scripts/lib/run.mjs';
 import { verbs } from '../support/host.js';
 import { newProject } from '../support/project.js';
 import { newSite } from '../support/site.js';
+import { runWorkflow } from '../support/workflow.js';
 
 const outsideNpm = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(?:registry|cafile))/i.test(name)),
@@ -27,10 +28,12 @@ async function serverIn(home, server) {
 }
 
 async function expectWebMode(argus) {
-  const site = await newSite({ '/': `<button onclick="say('pressed')">Press</button>` });
+  const site = await newSite({ '/': `<button onclick="say('pressed')">Press</button><p>NaN</p>` });
   await argus.must('start_session', { url: site.url });
   await argus.must('click_what', { description: 'Press' });
   expect(site.events).toEqual(['pressed']);
+  const verify = { expect: 'present', target_text: 'NaN' };
+  expect((await argus.must('record_bug', { title: 'NaN', severity: 'low', verify })).data.verdict).toBe('verified');
 }
 
 async function expectScreenMode(argus, { write }) {
@@ -50,7 +53,7 @@ test('the tarball holds only what is needed, and works installed globally, with 
   const { stdout } = await npm(home, ['pack', FROM_GIT, '--json']);
   const [{ filename, files }] = Object.values(JSON.parse(stdout.slice(stdout.search(/^[[{]/m)))).flat();
   const needed =
-    /^(?:dist\/.*\.(?:js|css|txt)|native\/.*|swift-helper\/(?:Package.swift|(?:Sources|Fixture)\/.*)|plugins\/skills\/.*|scripts\/(?:build-addon|plugins).mjs|binding.gyp|package.json|README.md|LICENSE)$/;
+    /^(?:bin\/.*\.js|dist\/.*\.(?:js|css|txt|ts)|native\/.*|swift-helper\/(?:Package.swift|(?:Sources|Fixture)\/.*)|plugins\/skills\/.*|scripts\/(?:build-addon|plugins).mjs|binding.gyp|package.json|README.md|LICENSE)$/;
   expect(files.map(({ path }) => path).filter((path) => !needed.test(path))).toEqual([]);
   const install = (prefix, env?) =>
     npm(home, ['install', '--global', '--prefix', join(home, prefix), `./${filename}`], env);
@@ -63,24 +66,36 @@ test('the tarball holds only what is needed, and works installed globally, with 
   expect(project.read('bundles/claude-code/plugins/argus/.mcp.json')).toContain(join(home, 'whole'));
   expect(existsSync(join(home, 'bundles/codex/plugins/argus/skills/review/SKILL.md'))).toBe(true);
 
-  await install('lame', { CXX: 'false' });
-  await expectWebMode(await serverIn(home, join(home, 'lame/bin/argus-mcp')));
-  const doctor = await execa(
-    join(home, 'lame/bin/argus-mcp'),
-    ['--tool-profile', 'screen', '--desktop', 'private', '--doctor'],
-    { cwd: home, env: { HOME: home }, reject: false },
-  );
-  expect([doctor.exitCode, doctor.stdout]).toEqual([
-    1,
-    expect.stringMatching(/X11 addon.*\n +Fix: .*apt-get install g\+\+/),
-  ]);
+  // Without a compiler, and with install scripts refused, as npm 12 does.
+  for (const [prefix, env] of Object.entries({
+    lame: { CXX: 'false' },
+    refused: { npm_config_ignore_scripts: 'true' },
+  })) {
+    await install(prefix, env);
+    const server = join(home, prefix, 'bin/argus-mcp');
+    await expectWebMode(await serverIn(home, server));
+    const flags = ['--tool-profile', 'screen', '--desktop', 'private', '--doctor'];
+    const doctor = await execa(server, flags, { cwd: home, env: { HOME: home }, reject: false });
+    const fix = /X11 addon.*\n +Fix: .*apt-get install g\+\+.*then `(.*)`/.exec(doctor.stdout)?.[1];
+    expect([doctor.exitCode, fix]).toEqual([1, expect.stringContaining('build-addon')]);
+    if (prefix === 'lame') continue;
+    await execa('sh', ['-c', fix]);
+    await expectScreenMode(await serverIn(home, server), project);
+  }
 });
 
-test('from a git URL, it runs web mode and screen mode, and a global install is told to pack it first', async () => {
+test('the workflow of `argus init --ci` installs Argus, and runs a scenario', async () => {
+  const project = newProject();
+  await project.argus(['init', '--ci']);
+  const { codes, output, summary } = await runWorkflow(project, outsideNpm);
+  expect([Object.values(codes), summary], output).toEqual([[0, 0, 0], expect.stringContaining('1 passed')]);
+});
+
+test('from a git URL, it runs web mode and screen mode, and a global install is told to clone it', async () => {
   const project = newProject({ 'package.json': '{}' });
   await expect(
     npm(project.home, ['install', '--global', '--prefix', join(project.home, 'global'), FROM_GIT]),
-  ).rejects.toThrow('npm pack --silent GIT_URL');
+  ).rejects.toThrow('git clone GIT_URL');
   await npm(project.home, ['install', FROM_GIT]);
   const argus = await serverIn(project.home, join(project.home, 'node_modules/.bin/argus-mcp'));
   await expectWebMode(argus);

@@ -11,7 +11,7 @@ import { newProject } from '../support/project.js';
 const CURSOR = '.cursor/mcp.json';
 const CODEX = '.codex/config.toml';
 const VARIABLES = ['DISPLAY', 'XAUTHORITY', 'DBUS_SESSION_BUS_ADDRESS', 'WAYLAND_DISPLAY'];
-const LAUNCH = { command: process.execPath, args: [SERVER, '--tool-profile', 'full'] };
+const LAUNCH = { command: process.execPath, args: [SERVER, '--tool-profile', 'standard'] };
 const write = (client, ...flags) => ['setup', '--client', client, '--write', ...flags];
 const handshake = ({ command, args }, home, env = {}) =>
   tryHandshake({ argv: [command, ...args], cwd: '/', env: { HOME: home, PATH: '', ...env } });
@@ -32,6 +32,30 @@ describe('--client', () => {
     });
     expect(stderr).toContain(join(home, file));
     expect([exitCode, readdirSync(home)]).toEqual([0, []]);
+  });
+
+  test('an entry that outranks the one written is named, with the command that removes it', async () => {
+    const python = { mcpServers: { argus: { command: 'uvx', args: ['argus-testing'] } } };
+    const {
+      argus,
+      home,
+      write: put,
+    } = newProject({ '.claude.json': JSON.stringify({ projects: { '/other': python } }) });
+    const warnings = async (client) => {
+      const { exitCode, stderr } = await argus(write(client));
+      return [exitCode, ...(stderr.match(/^Warning.*/gm) ?? [])];
+    };
+    expect(await warnings('claude')).toEqual([
+      0,
+      expect.stringContaining('cd /other && claude mcp remove argus --scope local'),
+    ]);
+    put('.claude.json', JSON.stringify({ projects: { [home]: python } }));
+    expect(await warnings('claude')).toEqual([1, expect.stringContaining(`for ${home}`)]);
+    put('.claude.json', '{}');
+    put('.mcp.json', JSON.stringify(python));
+    expect(await warnings('claude')).toEqual([1, expect.stringContaining(`${home}/.mcp.json`)]);
+    put('.mcp.json', JSON.stringify({ mcpServers: { argus: LAUNCH } }));
+    expect([await warnings('claude'), await warnings('cursor')]).toEqual([[0], [0]]);
   });
 
   test('a new file is private, and its entry starts the server from any folder without a PATH', async () => {

@@ -8,7 +8,7 @@ import { SETTINGS } from '../../src/cli/settings.js';
 import { VERDICTS } from '../../src/ledger/receipts.js';
 import { ERROR_CODES } from '../../src/system/errors.js';
 import { toolsOf } from '../../src/tools/catalog.js';
-import { PROFILES } from '../../src/tools/tool.js';
+import { PROFILES } from '../../src/tools/profiles.js';
 import { newProject } from '../support/project.js';
 import { read, SKILLS, tokensIn } from './pages.js';
 
@@ -58,7 +58,7 @@ test("each bundle's marketplace leads to a plugin with the skills and this insta
     expect(readJson(plugin, folder, 'plugin.json')).toMatchObject({ name, version: manifest.version });
     expect(readJson(plugin, '.mcp.json').mcpServers.argus).toMatchObject({
       command: process.execPath,
-      args: [SERVER, '--tool-profile', 'full'],
+      args: [SERVER, '--tool-profile', 'standard'],
     });
     for (const path of SKILLS) expect(read(join(plugin, path.replace('plugins/', '')))).toBe(read(path));
   }

@@ -5,8 +5,9 @@ import { parseClause } from '../../src/compat/clause.js';
 import { DESKTOP } from '../../src/drivers/desktop/driver.js';
 import { WEB } from '../../src/drivers/web/driver.js';
 import { parseSteps, STEPS } from '../../src/runner/written-steps.js';
+import { TARGETS } from '../../src/scenarios/format/scenario.js';
 import { toolsOf } from '../../src/tools/catalog.js';
-import type { Profile } from '../../src/tools/tool.js';
+import type { Profile } from '../../src/tools/profiles.js';
 import { helpOf } from '../docs/commands.js';
 import { allMessages, type Message } from '../support/messages.js';
 
@@ -26,6 +27,12 @@ const ONLY_IN: [RegExp, Profile[]][] = [
 
 /** The smallest profiles in which it can appear. */
 function profilesOf({ file, text, tool }: Message): Profile[] {
+  const ownProfiles = ownProfilesOf({ file, text, tool });
+  const isInStandard = ownProfiles.some((profile) => profile !== 'advanced') && (!tool || has('standard', tool));
+  return isInStandard ? [...ownProfiles, 'standard'] : ownProfiles;
+}
+
+function ownProfilesOf({ file, text, tool }: Message): Profile[] {
   if (tool)
     return [
       (['web', 'advanced'] as const).find((profile) => has(profile, tool)),
@@ -83,6 +90,7 @@ test('every argument that a message gives a value is taken by the tool that it n
     })),
   );
   const wrong = advice.filter(({ tool, name, ...message }) => {
+    if (message.text.includes("scenario's target")) return !(name in TARGETS.app);
     if (tool && toolsIn(tool).length > 0) return !argumentsOf(tool).includes(name);
     const offered = (profile: Profile) => toolsOf(profile).some((one) => argumentsOf(one.name).includes(name));
     return !isInClause(name) && !profilesOf(message).every(offered);

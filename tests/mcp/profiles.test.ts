@@ -25,24 +25,24 @@ const WEB_TOOLS = {
   hover_what: 'description! | ',
   press_key: 'key! description accept_dialog | D',
   resize: 'width! height! | ',
-  emulate_device: 'device! | ',
+  emulate_device: 'device! | D',
   upload_file: 'description! paths! accept_dialog | D',
   inspect_element: 'description! | R',
   check_layout: ' | R',
-  capsule_save: 'name! liveness_marker | ',
+  capsule_save: 'name! liveness_marker | D',
   capsule_restore: 'name! | D',
   navigate: 'url! accept_dialog | D',
   go_back: 'accept_dialog | D',
   scroll_down: 'description | ',
-  screenshot: 'name element full_page | ',
-  screenshot_diff: 'before! after! name threshold | L',
+  screenshot: 'name element full_page | R',
+  screenshot_diff: 'before! after! name threshold | RL',
   test_form: 'form_fields! submit accept_dialog | D',
 };
 const ADVANCED_TOOLS = {
   start_external_session: 'target! goals constraints time_budget_minutes build max_actions resume | DL',
   attach_evidence: 'kind! description! path finding_id attempts reproduced | L',
   paste_into: 'description! text! accept_dialog | D',
-  right_click: 'description! accept_dialog | ',
+  right_click: 'description! accept_dialog | D',
   emulate_media: 'color_scheme reduced_motion | ',
   click_at: 'x! y! modifiers accept_dialog | D',
   type_at: 'x! y! text! accept_dialog | D',
@@ -71,18 +71,19 @@ const ADVANCED_TOOLS = {
   wait_for_text: 'text! timeout_s | R',
   wait_for_request: 'url_substring! method timeout_s | R',
   get_downloads: ' | R',
-  check_links: ' | R',
+  sabotage: 'steps! faults relaunch | D',
+  check_links: ' | D',
   check_performance: ' | R',
   crawl_site: 'max_pages | D',
 };
 const SCREEN_TOOLS = {
   start_screen_session: 'target_app other_apps goals constraints time_budget_minutes build max_actions resume | D',
   screen_session_status: ' | RL',
-  screen_launch: 'target! args env cwd wait_s | ',
+  screen_launch: 'target! args env cwd wait_s | D',
   screen_quit: 'target! force wait_s | D',
   screen_is_running: 'target! | R',
-  screen_observe: 'screenshot query offset | ',
-  screen_screenshot_region: 'x! y! width! height! name | ',
+  screen_observe: 'screenshot query offset | R',
+  screen_screenshot_region: 'x! y! width! height! name | R',
   screen_wait_for_stable: 'timeout_s threshold_pct stable_window_ms poll_ms | R',
   screen_click_what: 'description! button count modifiers | D',
   screen_type_into: 'description text! mode | D',
@@ -97,6 +98,12 @@ const COORDINATE_TOOLS = {
   screen_type_at: 'x! y! text! | D',
 };
 
+const RARELY_NEEDED =
+  /^(?:emulate_device|screenshot_diff|screen_(?:session_status|screenshot_region|wait_for_stable))$/;
+const STANDARD_TOOLS = Object.fromEntries(
+  Object.entries({ ...WEB_TOOLS, ...SCREEN_TOOLS }).filter(([name]) => !RARELY_NEEDED.test(name)),
+);
+
 const signature = ({ inputSchema: { properties, required = [] }, annotations: hints }) => {
   const names = Object.keys(properties).map((name) => (required.includes(name) ? `${name}!` : name));
   return `${names.join(' ')} | ${hints.readOnlyHint ? 'R' : ''}${hints.destructiveHint ? 'D' : ''}${hints.openWorldHint ? '' : 'L'}`;
@@ -106,6 +113,7 @@ test.each([
   ['web', WEB_TOOLS],
   ['advanced', { ...WEB_TOOLS, ...ADVANCED_TOOLS }],
   ['screen', SCREEN_TOOLS],
+  ['standard', STANDARD_TOOLS],
   ['full', { ...WEB_TOOLS, ...ADVANCED_TOOLS, ...SCREEN_TOOLS, ...COORDINATE_TOOLS }],
 ])('the %s profile offers its tools', async (profile, expected) => {
   const { argus } = await bareServer([`--tool-profile=${profile}`]);
@@ -119,11 +127,12 @@ test.each([
   expect(argus.client.getServerVersion().name).toBe('argus');
 });
 
-test('the profiles have the sizes of the contract, and the default list fits 20,000 bytes', async () => {
+test('the profiles have the sizes of the contract, the default list fits 20,000 bytes, and the standard one 25,000', async () => {
   const listOf = async (...flags) => (await bareServer(flags)).argus.client.listTools();
   const lists = await Promise.all(
-    ['screen', 'web', 'advanced', 'full'].map((profile) => listOf('--tool-profile', profile)),
+    ['screen', 'web', 'advanced', 'full', 'standard'].map((profile) => listOf('--tool-profile', profile)),
   );
-  expect(lists.map(({ tools }) => tools.length)).toEqual([22, 30, 65, 82]);
+  expect(lists.map(({ tools }) => tools.length)).toEqual([22, 30, 66, 83, 37]);
+  expect(Buffer.byteLength(JSON.stringify(lists.at(-1)))).toBeLessThanOrEqual(25_000);
   expect(Buffer.byteLength(JSON.stringify(await listOf()))).toBeLessThanOrEqual(20_000);
 });

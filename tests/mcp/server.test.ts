@@ -9,7 +9,20 @@ import { bareServer, isAlive, scratchFolder } from '../support/host.js';
 
 test('every published schema keeps to what all hosts accept', async () => {
   const { argus } = await bareServer(['--tool-profile', 'full']);
-  const check = ({ type, properties, items, required: _, description: __, default: ___, enum: values, ...bounds }) => {
+  const check = (
+    {
+      type,
+      properties,
+      items,
+      required: _,
+      description: __,
+      default: ___,
+      enum: values,
+      additionalProperties,
+      ...bounds
+    },
+    isTop?,
+  ) => {
     expect(['object', 'array', 'string', 'integer', 'number', 'boolean']).toContain(type);
     for (const [keyword, bound] of Object.entries(bounds)) {
       expect(['minimum', 'maximum', 'maxItems']).toContain(keyword);
@@ -17,10 +30,13 @@ test('every published schema keeps to what all hosts accept', async () => {
     }
     if (values) expect(type).toBe('string');
     if (type === 'array') check(items);
-    if (type === 'object') Object.values(properties).forEach(check);
+    if (type !== 'object') return;
+    for (const property of Object.values(properties)) check(property);
+    // Some endpoints send {} for an object that lists no key and does not say that it takes any.
+    expect(additionalProperties).toBe(isTop || Object.keys(properties).length > 0 ? undefined : true);
   };
   for (const { title, description, inputSchema, outputSchema } of (await argus.client.listTools()).tools) {
-    check(inputSchema);
+    check(inputSchema, true);
     expect(title).toBeTruthy();
     expect(description.length).toBeLessThan(2000);
     expect(outputSchema).toBeUndefined();

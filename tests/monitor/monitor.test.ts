@@ -48,10 +48,41 @@ test('the routes and the page report activity, and nothing from the app or the a
   expect([status, metrics, stream.text(), await page.content()].join()).not.toMatch(/heliotrope|marzipan|127\.0\.0\.1/);
 });
 
+test('it shows findings and goals, their words only with the token, and keeps them when the server has ended', async () => {
+  const server = await monitored([], { ARGUS_EVENT_CAPACITY: '40' });
+  const { claim, argus } = await server.open('<p>NaN</p>', { goals: ['Pay for heliotrope'] });
+  await claim({ expect: 'present', target_text: 'NaN' }, { title: `Heliotrope ${'costs'.repeat(30)}` });
+  const [plain, full] = [await open(server.url), await open(/http\S+#token=\S+/.exec(argus.stderr())[0])];
+  const rowsOf = (page, name) => textsOf(page.getByRole('table', { name }).getByRole('row'));
+  await rowsOf(plain, 'Findings').toEqual(['highF1reproduced']);
+  await rowsOf(plain, 'Goals').toEqual(['untestedGoal 1']);
+  await rowsOf(full, 'Findings').toEqual([expect.stringContaining('F1: Heliotrope')]);
+  await argus.must('coverage_update', { goal: 'Pay', status: 'blocked', evidence: 'No card' });
+  await rowsOf(full, 'Goals').toEqual(['blockedPay for heliotrope']);
+  expect(await plain.content()).not.toMatch(/heliotrope/i);
+
+  for (let call = 0; call < 55; call++) await argus.call('start_screen_session');
+  await full.getByText(/These are the last \d+ of 58 calls/).waitFor();
+  await full.getByText(/The chart covers the last \d+ calls/).waitFor();
+  await full.setViewportSize({ width: 360, height: 640 });
+  expect(await full.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await argus.close();
+  await full.getByText('This is the last that it reported').waitFor();
+  await rowsOf(full, 'Findings').toHaveLength(1);
+  expect(await full.getByText('No call has been made').count()).toBe(0);
+});
+
+test('a port that is taken does not stop the server', async () => {
+  const first = await monitored();
+  const second = await monitored(['--monitor-port', new URL(first.url).port]);
+  expect(second.argus.stderr()).toContain('EADDRINUSE');
+  expect([second.url === first.url, await statusOf(`${second.url}readyz`)]).toEqual([false, 200]);
+});
+
 test('it answers only reads from its own pages, and is not ready after the panic stop', async () => {
   const project = newProject();
   const { url } = await monitored([], { ARGUS_SCREEN_ABORT_FILE: `${project.home}/abort` });
-  for (const path of ['', 'healthz', 'readyz', 'api/status', 'api/events', 'metrics']) {
+  for (const path of ['', 'healthz', 'readyz', 'api/status', 'api/run', 'api/events', 'metrics']) {
     expect(await statusOf(url + path, { origin: url.slice(0, -1) })).toBe(200);
     expect(await statusOf(url + path, { host: 'shop.test' })).toBe(403);
     expect(await statusOf(url + path, { origin: 'http://127.0.0.1:1' })).toBe(403);

@@ -45,8 +45,12 @@ test('it asks first, asks for what was redacted, and never sends the placeholder
   await textsOf(page.getByRole('dialog')).toEqual([
     expect.stringMatching(/side effects happen again.*scripted-server/),
   ]);
-  await button(page, 'Cancel').click();
-  await button(page, 'Replay…').click();
+  for (const cancel of [() => button(page, 'Cancel').click(), () => page.keyboard.press('Escape')]) {
+    await page.getByLabel('password was redacted').fill('left-behind');
+    await cancel();
+    await expect.poll(() => page.getByLabel('password was redacted').inputValue()).toBe('');
+    await button(page, 'Replay…').click();
+  }
   await button(page, 'Replay').click();
   await page.getByLabel('password was redacted').fill('second-secret');
   await page.getByLabel('pin was redacted').fill('4321');
@@ -58,6 +62,25 @@ test('it asks first, asks for what was redacted, and never sends the placeholder
 
   await dashboard.ask('panic', {});
   expect((await dashboard.ask(path, { ...CONFIRMED, values: ['given', '1'] })).body.error).toContain('panic stop');
+});
+
+test.each([
+  [
+    'redacted',
+    request(1, 'give', { result: { content: [], structuredContent: { token: 'heliotrope-marzipan' } } }),
+    ['other-secret'],
+  ],
+  ['truncated', request(1, 'say', { words: 'long ', times: 300_000 }), []],
+])('a result with a %s part is never called the same', async (part, call, values) => {
+  const home = newHome();
+  await home.wrapOnce([], lines(call));
+  const page = await openNewestCall(await startDashboard(home));
+  await button(page, 'Replay…').click();
+  for (const value of values) await page.getByLabel('was redacted').fill(value);
+  await button(page, 'Replay').click();
+  await textsOf(page.getByLabel('Difference')).toEqual([
+    expect.stringMatching(`^It is not known.*is ${part}, and was not compared`),
+  ]);
 });
 
 test("a command from someone else's database is not started", async () => {

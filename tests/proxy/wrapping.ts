@@ -9,6 +9,7 @@ import { newProject } from '../support/project.js';
 
 export const ARGUS = [process.execPath, `${ROOT}dist/cli/argus.js`];
 export const SCRIPTED = [process.execPath, `${ROOT}tests/proxy/scripted-server.mjs`];
+export const STATELESS = [process.execPath, `${ROOT}tests/proxy/stateless-server.mjs`];
 export const FILESYSTEM = `${ROOT}node_modules/@modelcontextprotocol/server-filesystem/dist/index.js`;
 
 export const request = (id, name, args = {}) => ({

@@ -1,10 +1,12 @@
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { findBrowser } from '../../src/drivers/web/browser/executable.js';
+import { runCommand } from '../support/commands.js';
+import { junitProblems, sarifProblems } from '../support/formats.js';
+import { filesUnder } from '../support/host.js';
 import { ownServer } from '../support/site.js';
 
 const NASTY = '<img src=x onerror=alert(1)> ]]> [link](http://evil.invalid) {0} & "\u0001';
@@ -44,13 +46,15 @@ test('each format keeps the verdicts apart, and text stays text', async () => {
   ]);
   expect(JSON.parse(read('json')).summary).toMatchObject({ total: 3, verified: 1 });
 
-  const inLibrary = createRequire(createRequire(import.meta.url).resolve('@microsoft/jest-sarif'));
-  const ajv = new (inLibrary('ajv'))({ schemaId: 'auto' }).addMetaSchema(
-    inLibrary('ajv/lib/refs/json-schema-draft-04.json'),
-  );
-  const isValid = ajv.compile(inLibrary('./schemas/sarif-2.1.0-rtm.5.json'));
   const sarif = JSON.parse(read('sarif'));
-  expect([isValid(sarif), isValid.errors, isValid({ ...sarif, version: '1' })]).toEqual([true, null, false]);
+  expect([sarifProblems(sarif), junitProblems(paths.junit)]).toEqual([[], []]);
+  expect(sarifProblems({ ...sarif, version: '1' })).not.toEqual([]);
+  expect(sarif.runs[0].results[0].locations).toMatchObject([
+    {
+      physicalLocation: { artifactLocation: { uri: expect.stringMatching(/^127\.0\.0\.1_\d+$/) } },
+      logicalLocations: [{ fullyQualifiedName: expect.stringMatching(/^http:\/\/127/) }],
+    },
+  ]);
   expect(sarif.runs[0].results.map(({ level }) => level)).toEqual(['error', 'note', 'none']);
   expect(sarif.runs[0].results[1].message.text).toContain('\\[link\\](http://evil.invalid) {{0}}');
   expect(read('markdown')).not.toMatch(/(?<!\\)<img|(?<!\\)\[link|^# \\?</m);
@@ -97,6 +101,78 @@ test('a portable report needs no other file', async () => {
         .evaluate((image) => image.naturalWidth),
     )
     .toBe(1000);
+});
+
+test('a run without findings has a test case', async () => {
+  const { argus } = await (await ownServer()).open(PAGE);
+  const { reports: paths } = (await argus.must('end_session')).data;
+  expect([junitProblems(paths.junit), sarifProblems(JSON.parse(readFileSync(paths.sarif, 'utf8')))]).toEqual([[], []]);
+});
+
+test('a report says how to get one file, which has every screenshot however slow the machine, and fits a phone', async () => {
+  const { argus, home } = await (await ownServer()).open('<button onclick="this.after(Math.random())">Add</button>', {
+    goals: ['Add a rather long list of numbers to the page, one after another'],
+  });
+  await argus.must('run_steps', { steps: Array(30).fill({ click: 'Add' }) });
+  await argus.must('record_bug', {
+    title: 'W'.repeat(200),
+    severity: 'critical',
+    evidence: { expected: 'x'.repeat(300) },
+  });
+  const { html } = (await argus.must('end_session')).data.reports;
+  const page = await browserPage();
+  await page.setViewportSize({ width: 360, height: 640 });
+  await page.goto(`file://${html}`);
+  const [, ...args] = (await page.locator('code').textContent()).split(' ');
+  // A clock that runs a thousand times as fast leaves no time for previews.
+  const fast = 'data:text/javascript,const{now}=performance;performance.now=()=>now.call(performance)*1000';
+  const { stdout } = await runCommand('argus', args, { HOME: home, NODE_OPTIONS: `--import=${fast}` });
+  rmSync(join(dirname(html), 'screenshots'), { recursive: true });
+  await page.goto(`file://${stdout.split('\n')[0]}`);
+  const widths = await page.locator('article[id^=step] img').evaluateAll((images) =>
+    Promise.all(
+      images.map((image) =>
+        Object.assign(image, { loading: 'eager' })
+          .decode()
+          .then(() => image.naturalWidth),
+      ),
+    ),
+  );
+  expect([widths.length, Math.min(...widths) > 0]).toEqual([59, true]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  expect(page.url()).toMatch(/#F1$/);
+});
+
+test('with --hide-typed-values no report or test holds what was typed, and the test still runs', async () => {
+  const { open, home } = await ownServer(['--hide-typed-values']);
+  const { argus, type, click, claim } = await open(
+    `<h1>People</h1><input id=n aria-label=Name><input id=a aria-label=Age><button onclick="l.append(n.value + ' joined'); n.value = a.value = ''">Add</button><p id=l></p>`,
+  );
+  await type('Name', 'Ada Quillfeather');
+  await type('Age', '77');
+  await click('Add');
+  const { data } = await claim(
+    { expect: 'absent', target_text: 'Ada Quillfeather' },
+    { title: 'Ada Quillfeather is lost' },
+  );
+  expect(data.verdict).toBe('verified');
+  expect((await argus.call('export_test', { finding_id: 'F1', format: 'playwright' })).text).toContain(
+    'give format "scenario"',
+  );
+  expect((await argus.must('export_test', { finding_id: 'F1', run: true })).data).toMatchObject({
+    inputs: ['ARGUS_TYPED_1', 'ARGUS_TYPED_2'],
+    run: { outcome: 'fails_on_symptom' },
+  });
+  await argus.must('run_steps', { steps: [{ type: { into: 'Name', text: 'Bo Quillfeather' } }], save_as: 'bo' });
+  await argus.must('end_session');
+  const files = filesUnder(join(home, 'argus-reports')).filter((path) =>
+    /\.(?:html|json|md|xml|sarif|yaml)$/.test(path),
+  );
+  expect(files).toHaveLength(7);
+  for (const path of files) expect(path + readFileSync(path, 'utf8')).not.toMatch(/quillfeather|"77"|&quot;77&quot;/i);
 });
 
 test('evidence that no longer matches its hash is named, and not shown', async () => {

@@ -28,7 +28,7 @@ describe.concurrent('argus bisect', () => {
     const { exitCode, stdout } = await repository.bisect();
     expect(stdout).toContain(`\nFirst bad commit: ${repository.commits[19]} Change 19\n`);
     expect(exitCode).toBe(0);
-    expect(stdout).toMatch(/^skip \w+ Change 16\n +The build exited with code 1/m);
+    expect(stdout).toMatch(/^skip \w+ Change 23\n +The build exited with code 1.*does not compile/m);
     expect(stdout.match(/^(?:good|bad|skip) /gm).length).toBeLessThanOrEqual(9);
     const [bad, parent] = [...stdout.matchAll(/^Screenshot.*: (.*)$/gm)].map(([, path]) => readFileSync(path));
     expect(bad.equals(parent)).toBe(false);

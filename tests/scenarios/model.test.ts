@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, test } from 'vitest';
+import { describe, test, vi } from 'vitest';
+import { readConfig } from '../../src/scenarios/model/config.js';
 import { KEY, newModel } from '../support/models.js';
 import { newProject, scenario } from '../support/project.js';
 import { newSite } from '../support/site.js';
@@ -18,6 +19,20 @@ async function greeting(provider, { onTestFinished }, ...steps) {
   const project = newProject(files, onTestFinished);
   return { ...model, ...project, run: (env = {}) => project.argus(['run'], { KEY, ...env }) };
 }
+
+test.for([
+  ['', 'http://127.0.0.1:11434/v1'],
+  [':11500', 'http://127.0.0.1:11500/v1'],
+  ['0.0.0.0', 'http://127.0.0.1:11434/v1'],
+  ['"box:80"', 'http://box:80/v1'],
+  ['::1', 'http://[::1]:11434/v1'],
+  ['[::1]:5', 'http://[::1]:5/v1'],
+  ['https://box/', 'https://box/v1'],
+  ['box/ollama', 'http://box:11434/ollama'],
+])('OLLAMA_HOST=%s is %s', ([host, baseUrl], { expect }) => {
+  vi.stubEnv('OLLAMA_HOST', host);
+  expect(readConfig(undefined).model.baseUrl).toBe(baseUrl);
+});
 
 describe.concurrent('sentences', () => {
   test.for(['ollama', 'openai-compatible', 'anthropic'])(
@@ -106,6 +121,52 @@ describe.concurrent('sentences', () => {
     const { exitCode, stdout } = await run();
     context.expect([exitCode, asked.length, stdout]).toEqual([3, calls, context.expect.stringContaining(cause)]);
   });
+
+  test.for(['ollama', 'openai-compatible', 'anthropic'])(
+    'with %s: an answer that was cut off is not asked for again',
+    async (provider, context) => {
+      const { script, asked, run } = await greeting(provider, context, 'exit_code: 0');
+      script.push('cut');
+      const { exitCode, stdout } = await run();
+      context
+        .expect([exitCode, asked.length, stdout])
+        .toEqual([3, 1, context.expect.stringContaining('before it finished its answer')]);
+    },
+  );
+
+  test('Ollama is given room for a long table', async ({ expect, onTestFinished }) => {
+    const rows = Array.from(
+      { length: 80 },
+      (_, row) => `<tr><td>Order ${row}<td>Customer number ${row}<td><button>Open</button>`,
+    );
+    const { url } = await newSite({ '/': `<table>${rows.join('')}</table>` }, onTestFinished);
+    const { script, asked, config } = await newModel('ollama', onTestFinished);
+    const files = {
+      '.argus/config.yaml': config(),
+      '.argus/a.test.yaml': scenario({ url }, 'Look at it', 'text_visible: Order 3'),
+    };
+    script.push(DONE);
+    expect((await newProject(files, onTestFinished).argus(['run'])).exitCode).toBe(0);
+    expect(JSON.parse(asked[0]).messages[1]).toMatchObject({
+      content: expect.stringContaining('Order 60'),
+      images: [expect.any(String)],
+    });
+  });
+
+  test.for([
+    ['anthropic', 404, 'm', 0],
+    ['anthropic', 200, 'other', 1],
+    ['openai-compatible', 501, 'm', 0],
+    ['openai-compatible', 403, 'm', 0],
+    ['openai-compatible', 502, 'm', 1],
+  ])(
+    '%s, whose list of models answers %i, with the model %s: providers exits %i',
+    async ([provider, listing, name, code], context) => {
+      const { config } = await newModel(provider, context.onTestFinished, { listing });
+      const { argus } = newProject({ '.argus/config.yaml': config({}, { name }) }, context.onTestFinished);
+      context.expect((await argus(['providers'], { KEY })).exitCode).toBe(code);
+    },
+  );
 
   test('providers says what is wrong, and Ollama is the default', async ({ expect, onTestFinished }) => {
     const ollama = await newModel('ollama', onTestFinished, { capabilities: ['completion', 'tools'] });

@@ -32,9 +32,43 @@ const OPENAI = {
   }),
 };
 
+// Ollama's own API. Without num_ctx it keeps 4,096 tokens of a prompt, and says nothing.
+const OLLAMA = {
+  path: '/api/chat',
+  isValid: (body) =>
+    OPENAI.isValid(body) &&
+    body.stream === false &&
+    body.messages.every(
+      ({ content, images = [] }) => typeof content === 'string' && images.every((one) => /^[\w+/=]+$/.test(one)),
+    ) &&
+    JSON.stringify([body.messages.map(({ content }) => content), body.tools]).length / 2 + body.options.num_predict <=
+      (body.options.num_ctx ?? 4096),
+  hasKey: () => true,
+  error: (error) => ({ error }),
+  answer: (name, input) => ({
+    model: 'm',
+    created_at: '2026-01-02T00:00:00Z',
+    message: {
+      role: 'assistant',
+      content: name ? '' : 'The test has passed.',
+      ...(name && { tool_calls: [{ function: { name, arguments: input } }] }),
+    },
+    done: true,
+    done_reason: 'stop',
+    prompt_eval_count: 1000,
+    eval_count: 20,
+  }),
+};
+
+/** The same answer, cut off at the limit of tokens. */
+const cutOff = (answer) =>
+  JSON.parse(JSON.stringify(answer), (key, value) =>
+    /^(?:finish|done)_reason$/.test(key) ? 'length' : key === 'stop_reason' ? 'max_tokens' : value,
+  );
+
 const WIRES = {
   'openai-compatible': OPENAI,
-  ollama: { ...OPENAI, hasKey: () => true },
+  ollama: OLLAMA,
   anthropic: {
     path: '/v1/messages',
     isValid: ({ tools, max_tokens }) => max_tokens > 0 && tools.every((tool) => tool.input_schema.type === 'object'),
@@ -55,8 +89,12 @@ const WIRES = {
   },
 };
 
-/** Each entry of `script` answers one call: `[tool, input]`, `[]` for plain text, an HTTP status, or "hang". */
-export async function newModel(provider, whenDone, { capabilities = ['completion', 'tools', 'vision'] } = {}) {
+/** Each entry of `script` answers one call: `[tool, input]`, `[]` for plain text, an HTTP status, "cut" or "hang". */
+export async function newModel(
+  provider,
+  whenDone,
+  { capabilities = ['completion', 'tools', 'vision'], listing = 200 } = {},
+) {
   const wire = WIRES[provider];
   const [script, asked] = [[], []];
   const guarded = (handle) => (response, request, body) =>
@@ -69,12 +107,16 @@ export async function newModel(provider, whenDone, { capabilities = ['completion
         JSON.parse(body).model === 'm'
           ? json(response, 200, { capabilities })
           : json(response, 404, { error: 'model not found' }),
-      '/v1/models': guarded((response) => json(response, 200, { object: 'list', data: [{ id: 'm' }] })),
-      '/v1/models/m': guarded((response) => json(response, 200, { type: 'model', id: 'm' })),
+      '/v1/models': guarded((response) => json(response, listing, { object: 'list', data: [{ id: 'm' }] })),
+      '/v1/models/m': guarded((response) => json(response, listing, { type: 'model', id: 'm' })),
+      '/v1/models/other': guarded((response) =>
+        json(response, 404, { type: 'error', error: { type: 'not_found_error', message: 'model: other' } }),
+      ),
       [wire.path]: guarded((response, body, { authorization, 'x-api-key': key = authorization }) => {
         asked.push(body);
         const next = wire.isValid(JSON.parse(body)) ? (script.shift() ?? ['fine', {}]) : 400;
         if (typeof next === 'number') json(response, next, wire.error(`Slow down, ${key}`), { 'retry-after': '0' });
+        else if (next === 'cut') json(response, 200, cutOff(wire.answer()));
         else if (next !== 'hang') json(response, 200, wire.answer(...next));
       }),
     },

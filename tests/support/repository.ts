@@ -7,7 +7,9 @@ export function newRepository(files, { count = 30, broken, unbuildable = [], fil
   const project = newProject({ ...files, '.gitignore': 'built\nargus-reports\ntemporary\n.argus\n.cache\n' }, whenDone);
   const { home, write, read } = project;
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
-  const git = (...args) => execFileSync('git', [...identity, ...args], { cwd: home, encoding: 'utf8' }).trim();
+  // Between two equally good commits git chooses by hash, which depends on the dates.
+  const env = { ...process.env, GIT_AUTHOR_DATE: '2026-01-02T00:00:00Z', GIT_COMMITTER_DATE: '2026-01-02T00:00:00Z' };
+  const git = (...args) => execFileSync('git', [...identity, ...args], { cwd: home, env, encoding: 'utf8' }).trim();
   git('init', '-q', '-b', 'main');
   mkdirSync(`${home}/temporary`);
   const commits = [''];

@@ -226,16 +226,20 @@ describe('minimize', () => {
     );
     return { ...result, starts: driver.restarts };
   }
-  const left = (names) => ({ minimal_count: names.length, minimal_steps: [...names].map((name) => `click "${name}"`) });
+  const left = (names, dropped) => ({
+    minimal_count: names.length,
+    minimal_steps: [...names].map((name) => `click "${name}"`),
+    dropped: planFor(NAN, [...dropped].map(click)).steps,
+  });
 
   test.each([
-    ['drops single steps', 'abcd', /b.*d/, 'bd', 5],
-    ['drops a pair that only goes together', 'a()b', /^a(\(\))?b$/, 'ab', 7],
-    ['keeps one step at least', 'abc', /./, 'a', 3],
-    ['confirms nothing if all are needed', 'ab', /ab/, 'ab', 2],
-    ['has nothing to try with one step', 'a', /a/, 'a', 0],
-  ])('%s', async (_, names, bug, minimal, starts) =>
-    expect(await run(names, (clicked) => bug.test(clicked))).toEqual({ ...left(minimal), starts }),
+    ['drops single steps', 'abcd', /b.*d/, 'bd', 'ac', 5],
+    ['drops a pair that only goes together', 'a()b', /^a(\(\))?b$/, 'ab', '()', 7],
+    ['keeps one step at least', 'abc', /./, 'a', 'bc', 3],
+    ['confirms nothing if all are needed', 'ab', /ab/, 'ab', '', 2],
+    ['has nothing to try with one step', 'a', /a/, 'a', '', 0],
+  ])('%s', async (_, names, bug, minimal, dropped, starts) =>
+    expect(await run(names, (clicked) => bug.test(clicked))).toEqual({ ...left(minimal, dropped), starts }),
   );
 
   test('trials do not wait for late content', async () => {
@@ -245,14 +249,14 @@ describe('minimize', () => {
 
   test('stops after 40 trials', async () =>
     expect(await run(`${'a'.repeat(44)}z`, (clicked) => clicked.endsWith('z'))).toEqual({
-      ...left('aaaaaz'),
+      ...left('aaaaaz', 'a'.repeat(39)),
       minimize_skipped: 'There was no time to try without the first 5 steps.',
       starts: 41,
     }));
 
   test('leaves time to confirm', async () =>
     expect(await run('abc', Boolean, 15_000)).toEqual({
-      ...left('abc'),
+      ...left('abc', ''),
       minimize_skipped: 'There was no time to try without the first 3 steps.',
       starts: 0,
     }));
@@ -269,7 +273,7 @@ describe('minimize', () => {
     });
     const starts = await driver.freshStarts();
     expect(await withDeadline((deadline) => minimize(planFor(NAN, STEPS), starts, WEB, deadline))).toEqual(
-      left(['Add']),
+      left(['Add'], ['Sum']),
     );
   });
 
@@ -277,7 +281,7 @@ describe('minimize', () => {
     const driver = fakeDriver({ shows: ({ actions }) => [['Ready'], ['Loading'], ['NaN']][actions.length] });
     const starts = await driver.freshStarts();
     expect(await withDeadline((deadline) => minimize(planFor(NAN, STEPS), starts, WEB, deadline))).toEqual(
-      left(['Add', 'Sum']),
+      left(['Add', 'Sum'], []),
     );
   });
 });

@@ -84,7 +84,7 @@ describe('recheck', () => {
     const [driver, options] = [fakeDriver(), { width: 400 }];
     await run(driver, { clearStorage, options }, { state });
     expect(driver.callsTo('freshStarts')).toEqual([
-      { from: { options, state }, clearStorage: clears, mayDiscard: true },
+      { from: { options, state }, clearStorage: clears, mayDiscard: true, shareAs: expect.any(String) },
     ]);
   });
 

@@ -14,7 +14,7 @@ import { json } from './json.js';
 import { type Syntax, Unparsable } from './syntax.js';
 import { toml } from './toml.js';
 
-const SYNTAXES: Record<Client['syntax'], Syntax> = { json, toml };
+export const SYNTAXES: Record<Client['syntax'], Syntax> = { json, toml };
 // Claude Code keeps its history in the same file.
 const MAX_MB = 100;
 const BYTE_ORDER_MARK = '\ufeff';

@@ -3,10 +3,11 @@ import { join, resolve } from 'node:path';
 import { ArgusError } from '../../system/errors.js';
 import { withHome } from '../../system/paths.js';
 import { printError } from '../../system/print.js';
-import type { Profile } from '../../tools/tool.js';
+import type { Profile } from '../../tools/profiles.js';
 import { entryAsText, writeEntry } from './client-file.js';
 import type { Client } from './clients.js';
 import { DESKTOP_VARIABLES } from './entry.js';
+import { overridingEntries } from './overriding-entries.js';
 
 export interface ClientFlags {
   toolProfile?: Profile;
@@ -25,6 +26,10 @@ export function setUpClient(client: Client, { toolProfile, workspace, write }: C
   } else {
     process.stdout.write(entryAsText(client, choices));
     printError(`For ${client.title}, this belongs in ${file}. Add --write to put it there.`);
+  }
+  for (const { warning, appliesHere } of overridingEntries(client, resolve(withHome(workspace ?? '.')))) {
+    printError(`Warning: ${warning}`);
+    if (write && appliesHere) process.exitCode = 1;
   }
   if (DESKTOP_VARIABLES.length === 0 || client.forwards === 'env_vars') return;
   if (!process.env.DISPLAY)

@@ -8,6 +8,10 @@ export interface Client {
   title: string;
   /** The user-level file. A project-level file gets committed, and these entries contain local paths. */
   file(): string;
+  /** The file in a project's folder whose entries the client prefers. */
+  projectFile?: string;
+  /** Its user-level file also has entries for single folders, under this key, and the client prefers those. */
+  projectSection?: string;
   syntax: 'json' | 'toml';
   /** The key that holds the servers. */
   section: string;
@@ -36,6 +40,8 @@ export const CLIENTS = {
   claude: {
     title: 'Claude Code',
     file: () => resolve(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json'),
+    projectFile: '.mcp.json',
+    projectSection: 'projects',
     syntax: 'json',
     section: 'mcpServers',
     isTyped: true,
@@ -50,6 +56,7 @@ export const CLIENTS = {
   codex: {
     title: 'Codex',
     file: () => resolve(process.env.CODEX_HOME || inHome('.codex'), 'config.toml'),
+    projectFile: '.codex/config.toml',
     syntax: 'toml',
     section: 'mcp_servers',
     forwards: 'env_vars',
@@ -57,6 +64,7 @@ export const CLIENTS = {
   cursor: {
     title: 'Cursor',
     file: () => inHome('.cursor/mcp.json'),
+    projectFile: '.cursor/mcp.json',
     syntax: 'json',
     section: 'mcpServers',
     isTyped: true,
@@ -65,6 +73,7 @@ export const CLIENTS = {
   vscode: {
     title: 'VS Code',
     file: () => inAppData('Code/User/mcp.json'),
+    projectFile: '.vscode/mcp.json',
     syntax: 'json',
     section: 'servers',
     isTyped: true,

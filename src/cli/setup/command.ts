@@ -2,7 +2,7 @@
 
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ArgusError } from '../../system/errors.js';
-import type { Profile } from '../../tools/tool.js';
+import type { Profile } from '../../tools/profiles.js';
 import { SETTINGS } from '../settings.js';
 import type { ClientFlags } from './client-setup.js';
 import { CLIENTS } from './clients.js';
@@ -28,7 +28,7 @@ export function addSetupCommand(program: Command): void {
     .alias('config')
     .description("print or write an MCP client's entry for Argus, or set up argus wrap")
     .addOption(new Option('--client <name>', "print this client's entry").choices(Object.keys(CLIENTS)))
-    .option('--tool-profile <name>', 'which tools the entry offers (default: full, for desktop and web)', profile)
+    .option('--tool-profile <name>', 'which tools the entry offers (default: standard, for desktop and web)', profile)
     .option('--workspace <folder>', 'keep reports in argus-reports there, wherever the client starts the server')
     .option('--write', "put the entry into the client's configuration, after a backup")
     .addOption(new Option('--init', 'write argus.config.json').conflicts([...CLIENT_FLAGS, 'claude']))

@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { inPackage } from '../../system/paths.js';
-import type { Profile } from '../../tools/tool.js';
+import type { Profile } from '../../tools/profiles.js';
 import { SETTINGS } from '../settings.js';
 import type { Client } from './clients.js';
 
@@ -10,8 +10,8 @@ export const ENTRY_NAME = 'argus';
 /** Clients start servers with a bare environment, and without these Argus cannot reach a Linux user's desktop. */
 export const DESKTOP_VARIABLES =
   process.platform === 'linux' ? ['DISPLAY', 'XAUTHORITY', 'DBUS_SESSION_BUS_ADDRESS', 'WAYLAND_DISPLAY'] : [];
-// The server's own default has no desktop tools.
-const PROFILE_FOR_NEW_USERS: Profile = 'full';
+// The server's own default has no desktop tools, and `full` has more than some clients take.
+const PROFILE_FOR_NEW_USERS: Profile = 'standard';
 const SERVER_FLAGS = Object.values(SETTINGS).flatMap(({ flag }) => flag?.split(' ')[0] ?? []);
 
 /** The fields of an existing entry that are reused. Other fields are not changed. */

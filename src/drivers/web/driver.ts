@@ -379,7 +379,9 @@ export class WebDriver implements Api.Driver {
 
   async playwrightOptions(): Promise<BrowserContextOptions & { launchOptions: object }> {
     const [{ chromium }, { settings }] = [playwright(), this.browsing];
-    const executablePath = findBrowser(settings.browserPath, chromium.executablePath());
+    const executablePath = settings.browserEndpoint
+      ? undefined
+      : findBrowser(settings.browserPath, chromium.executablePath());
     return { launchOptions: { executablePath }, proxy: originBlockingProxy(settings) };
   }
 

@@ -90,6 +90,8 @@ export interface Visit {
   url: string;
   title: string;
   problems: string[];
+  /** From the request to the load event. */
+  loadMs?: number;
 }
 
 /** Opens the site's pages breadth first, in a tab of its own. */
@@ -111,6 +113,7 @@ export async function crawl(
         await open(browsing, url, deadline);
         const { page, status = 0 } = browsing.tab;
         visit.title = await browsing.tab.withTimeout(deadline, () => page.title());
+        visit.loadMs = (await browsing.tab.ask(page.mainFrame(), deadline, 'timings')).load_ms;
         if (status >= 400) visit.problems.push(`HTTP ${status}`);
         const isOwn = new URL(page.url()).origin === new URL(url).origin;
         const links = isOwn ? await linksOn(browsing, deadline) : undefined;

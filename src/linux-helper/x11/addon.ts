@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
+import { ADDON_PACKAGES } from '../../system/debian-packages.js';
 import { ArgusError, messageOf } from '../../system/errors.js';
 import { inPackage } from '../../system/paths.js';
+import { shellLine } from '../../system/processes.js';
 import type { Point, Rect } from '../../tree/geometry.js';
 
 export interface Events {
@@ -66,7 +68,8 @@ export function loadAddon(): Addon {
     throw new ArgusError(
       'desktop_unavailable',
       `The X11 addon could not be loaded (${messageOf(error).split('\n')[0]}).`,
-      'Run `sudo apt-get install g++ make python3 libx11-dev libxext-dev libxtst-dev libxi-dev libxdamage-dev libxres-dev`, then `npm rebuild` in the folder of Argus.',
+      // `npm rebuild` does nothing where npm refuses install scripts.
+      `Run \`sudo apt-get install ${ADDON_PACKAGES}\`, then \`${shellLine([process.execPath, inPackage('scripts/build-addon.mjs')])}\`.`,
     );
   }
 }

@@ -8,7 +8,7 @@ import { Deadline, unlessAborted } from '../../system/deadline.js';
 import { ArgusError, type ErrorCode } from '../../system/errors.js';
 import { print } from '../../system/print.js';
 import { expand } from '../../system/variables.js';
-import { plural } from '../../tree/text.js';
+import { clip, plural, tidy } from '../../tree/text.js';
 import type { AppSettings } from '../app.js';
 import { readScenario, type Scenario } from '../format/scenario.js';
 import { play } from '../play.js';
@@ -18,6 +18,7 @@ import { type Mark, Worktree } from './worktree.js';
 
 const BUILD_TIMEOUT_MS = 3_600_000;
 const HASH_LENGTH = 7;
+const MAX_REASON_LENGTH = 200;
 // These say nothing about a commit, and would skip every other one too.
 const STOPS: (ErrorCode | string | undefined)[] = [
   'aborted',
@@ -68,7 +69,7 @@ export async function bisect(
     const found = await testCheckout(tree.folder, scenario, settings, options, signal);
     tested.set(commit, found);
     const line = tree.describe(commit).join().replace(commit, commit.slice(0, HASH_LENGTH));
-    print(`${found.mark.padEnd(4)} ${line}${found.why && `\n       ${found.why.split('\n')[0]}`}`);
+    print(`${found.mark.padEnd(4)} ${line}${found.why && `\n       ${clip(tidy(found.why), MAX_REASON_LENGTH)}`}`);
     return found;
   };
   try {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
 import { z } from 'zod';
 import { Malformed, parseFields } from '../../steps/parse.js';
 import { phrase } from '../../steps/syntax.js';
@@ -45,10 +46,14 @@ const BUDGETS = {
   seconds: decimal(0.1, 3000).default(180),
 };
 
-/** OLLAMA_HOST may lack its scheme and its port. */
+/** As Ollama reads OLLAMA_HOST: it may be quoted, and may lack its scheme, its host and its port. */
 function ollamaUrl(): string {
-  const host = process.env.OLLAMA_HOST?.trim() || '127.0.0.1';
-  return host.includes('://') ? host : `http://${host}${/:\d+$/.test(host) ? '' : ':11434'}`;
+  const given = (process.env.OLLAMA_HOST ?? '').trim().replace(/^["']|["']$/g, '');
+  const [, scheme, address = '', path] = /^(\w+:\/\/)?([^/]*)(.*)$/s.exec(given) ?? [];
+  const [, host, port = scheme ? '' : ':11434'] =
+    /^(.*?)(:\d+)?$/s.exec(isIPv6(address) ? `[${address}]` : address) ?? [];
+  // A server that listens on every address is reached on loopback.
+  return `${scheme ?? 'http://'}${!host || host === '0.0.0.0' || host === '[::]' ? '127.0.0.1' : host}${port}${path}`;
 }
 
 function providerOf(given: unknown): Provider {
@@ -68,6 +73,9 @@ function providerOf(given: unknown): Provider {
     vision,
   };
 }
+
+/** Ollama's own API, beside the one that imitates OpenAI's. */
+export const ollamaApiOf = ({ baseUrl }: Provider): string => `${baseUrl.replace(/\/v1$/, '')}/api`;
 
 export function readConfig(chosen: string | undefined): Config {
   if (!chosen && !existsSync(CONFIG_FILE))

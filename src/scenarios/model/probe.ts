@@ -1,9 +1,10 @@
 // Whether a provider can be reached and has the model, at the cost of no token.
 import { PLACEHOLDER } from '../../secrets/redaction.js';
 import { messageOf } from '../../system/errors.js';
-import { CONFIG_FILE, type Provider } from './config.js';
+import { CONFIG_FILE, ollamaApiOf, type Provider } from './config.js';
 
 const TIMEOUT_MS = 5000;
+const NOT_IMPLEMENTED = 501;
 
 export interface Probe {
   problem?: string;
@@ -21,10 +22,7 @@ export async function probe(model: Provider): Promise<Probe> {
   const bearer: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
   const [url, request]: [string, RequestInit] =
     provider === 'ollama'
-      ? [
-          `${baseUrl.replace(/\/v1$/, '')}/api/show`,
-          { method: 'POST', headers: bearer, body: JSON.stringify({ model: name }) },
-        ]
+      ? [`${ollamaApiOf(model)}/show`, { method: 'POST', headers: bearer, body: JSON.stringify({ model: name }) }]
       : provider === 'anthropic'
         ? [
             `${baseUrl}/models/${encodeURIComponent(name)}`,
@@ -40,17 +38,22 @@ export async function probe(model: Provider): Promise<Probe> {
       problem: `${baseUrl} cannot be reached (${cause}). ${provider === 'ollama' ? 'Start Ollama, or choose another provider' : 'Check base_url'} in ${CONFIG_FILE}.`,
     };
   }
-  const body = (await response.json().catch(() => undefined)) as { capabilities?: unknown } | undefined;
-  if (response.status === 401 || response.status === 403)
+  const body = (await response.json().catch(() => undefined)) as
+    | { capabilities?: unknown; error?: unknown }
+    | undefined;
+  // A key may be allowed to call a model, but not to list them.
+  if (response.status === 401 || (response.status === 403 && (!key || provider === 'ollama')))
     return {
       problem: `${baseUrl} refused ${keyVariable ? `the key in ${keyVariable}` : 'a call without a key. Set api_key_env'}.`,
     };
-  // Not every compatible server lists its models.
-  if (response.status === 404 && provider !== 'openai-compatible')
+  // A gateway may have no list of models. Anthropic's own answer names the model that it lacks.
+  const lacksModel = provider === 'ollama' || Object(body?.error).message?.startsWith?.(`model: ${name}`);
+  if (response.status === 404 && lacksModel)
     return {
       problem: `${baseUrl} has no model ${name}.${provider === 'ollama' ? ` Run \`ollama pull ${name}\`.` : ''}`,
     };
-  if (response.status >= 500) return { problem: `${baseUrl} answered HTTP ${response.status}.` };
+  if (response.status >= 500 && response.status !== NOT_IMPLEMENTED)
+    return { problem: `${baseUrl} answered HTTP ${response.status}.` };
   const abilities = Array.isArray(body?.capabilities) ? body.capabilities : undefined;
   if (abilities && !abilities.includes('tools'))
     return { problem: `${name} cannot call tools. Choose a model that can.` };

@@ -61,7 +61,7 @@ export async function roam(
       () => undefined,
       (error: unknown) => error as ArgusError,
     );
-    const { paths } = await writeReports(app.session.run, { isPortable: settings.portableReport, ending: true });
+    const { paths } = await writeReports(app.session.run, settings, { ending: true });
     const { verdicts, explorer, actions } = roamer;
     const reproduced = verdicts.filter((verdict) => verdict === 'verified' || verdict === 'intermittent').length;
     isClean = reproduced === 0 && !failure;

@@ -24,7 +24,7 @@ const launch = defineTool({
   title: 'Launch a desktop app',
   description:
     "Starts an app and waits for its window. Needs no session. If the session's app has exited, launching it again moves the session to the new process.",
-  effect: 'additive',
+  effect: 'destructive',
   reach: 'lifecycle',
   input: z.object({
     target: target.describe("A command, an app's name or id, or a path. Not a shell line."),

@@ -7,10 +7,11 @@ import type { Snapshot } from '../../tree/element.js';
 import { area, centre, contains, type Rect } from '../../tree/geometry.js';
 import { isListed } from '../../tree/listed.js';
 import { cappedWaitMs, coordinate, paging, text } from '../arguments.js';
+import { withGoals } from '../goals.js';
 import { defineTool } from '../tool.js';
 import { observationView, screenshotView } from '../views.js';
 
-const readTool = { profiles: ['screen'], world: 'open', needs: 'screen', reach: 'look' } as const;
+const readTool = { profiles: ['screen'], effect: 'read', world: 'open', needs: 'screen', reach: 'look' } as const;
 
 const observe = defineTool({
   ...readTool,
@@ -18,18 +19,18 @@ const observe = defineTool({
   title: 'Observe the app',
   description:
     "An outline of the app's windows (role, name, value, states) and a screenshot of them. Any line of it works as a description. Actions report what they changed, so you need not observe after each.",
-  effect: 'additive',
   input: z.object({
     screenshot: z.boolean().default(true),
     ...paging,
   }),
-  async handler({ screenshot, ...page }, { session, deadline }) {
+  async handler({ screenshot, ...page }, context) {
+    const { session, deadline } = context;
     const snapshot = await session.runner.observe(deadline);
-    const view = observationView(await session.driver.withPaintedText(snapshot, deadline), page);
+    const view = withGoals(observationView(await session.driver.withPaintedText(snapshot, deadline), page), session);
     const heading = `App ${nameWithPid(session.driver.app)}.`;
     if (!screenshot) return { ...view, message: heading };
     try {
-      const { image, caption } = await screenshotView(session, 'observe', await session.driver.screenshot(deadline));
+      const { image, caption } = await screenshotView(context, 'observe', await session.driver.screenshot(deadline));
       return { ...view, message: `${heading}\n${caption}`, image };
     } catch (error) {
       if (!hasCode(error, 'not_actionable', 'desktop_unavailable', 'storage_failed')) throw error;
@@ -44,7 +45,7 @@ const region = defineTool({
   title: 'Screenshot of a region',
   description:
     'A screenshot of a rectangle of the screen, in screen points, whichever apps show there. For reading small detail.',
-  effect: 'additive',
+  isRarelyNeeded: true,
   input: z.object({
     x: coordinate,
     y: coordinate,
@@ -52,9 +53,10 @@ const region = defineTool({
     height: z.int().min(1).max(16_384),
     name: text(200).default('region'),
   }),
-  async handler({ name, ...rect }, { session, deadline }) {
+  async handler({ name, ...rect }, context) {
+    const { session, deadline } = context;
     const taken = await session.driver.screenshot(deadline, { region: rect });
-    const { image, caption } = await screenshotView(session, name, taken);
+    const { image, caption } = await screenshotView(context, name, taken);
     const cut = area(taken.frame) < area(rect) ? '\nThe region was cut to the edges of the screen.' : '';
     return { message: caption + cut, data: {}, image };
   },
@@ -66,7 +68,7 @@ const stable = defineTool({
   title: 'Wait until the app stops changing',
   description:
     "Waits until the app's pixels stay the same, a blinking caret aside. If it does not, says where it kept changing.",
-  effect: 'read',
+  isRarelyNeeded: true,
   input: z.object({
     timeout_s: z.number().min(0.1).max(50).default(5),
     threshold_pct: z.number().min(0).max(100).default(0.5).describe('The share of pixels that may differ.'),

@@ -63,6 +63,7 @@ const status = defineTool({
   description:
     'The app, time left, counts and whether a person has stopped Argus. It answers even while another call runs.',
   profiles: ['screen'],
+  isRarelyNeeded: true,
   effect: 'read',
   world: 'closed',
   needs: 'nothing',

@@ -55,11 +55,11 @@ export class Batch {
 
   /** Stops at the first step that does not pass, or that there is no time for. */
   async run(): Promise<void> {
-    const { deadline, queuedMs, session, enter } = this.context;
+    const { deadline, session, enter } = this.context;
     for (const [index, step] of this.steps.entries()) {
       // A limit that is too short for any step must not keep the first from being tried.
       const needsMs = Math.min(secondsNeeded(step) * 1000 * (session.driver.slowdown?.() ?? 1), this.limitMs * 0.7);
-      if (deadline.remainingMs - queuedMs - RESERVE_MS < needsMs) return;
+      if (deadline.remainingMs - RESERVE_MS < needsMs) return;
       enter(`step ${index + 1}`);
       this.last = undefined;
       const report = await (isAssertion(step) ? this.check(step) : this.act(step));
@@ -75,10 +75,9 @@ export class Batch {
       : describeAssertion(step.assertion);
   }
 
-  /** The time that the call waited in the queue counts, as it does for the client. */
   private call(tool: Tool): Promise<Answer> {
-    const { deadline, queuedMs, callInside } = this.context;
-    return deadline.part(queuedMs + RESERVE_MS, (inner) => callInside(tool, inner));
+    const { deadline, callInside } = this.context;
+    return deadline.part(RESERVE_MS, (inner) => callInside(tool, inner));
   }
 
   private async act(action: Action): Promise<StepReport> {

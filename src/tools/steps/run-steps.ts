@@ -66,7 +66,7 @@ const runSteps = defineTool({
       if (!name || !path) return [];
       if (passed.length === 0) return ['Nothing was saved, as no step passed.'];
       return save(
-        session,
+        context,
         [name, path],
         workspace.vault.redact(journeyOf(session, call, passed, first)),
         passed.length,

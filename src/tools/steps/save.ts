@@ -3,10 +3,12 @@ import { lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { Check } from '../../ledger/receipts.js';
+import { typedInRun } from '../../ledger/typed.js';
 import type { Session } from '../../session/session.js';
 import { ArgusError } from '../../system/errors.js';
 import { makePrivateFolder, withStorageErrors, writeOrRemove } from '../../system/files.js';
 import { plural } from '../../tree/text.js';
+import type { Context } from '../tool.js';
 
 export const bareName = z
   .string()
@@ -31,13 +33,15 @@ export function freePath({ run }: Session, name: string): string {
 
 /** Returns the lines for the reply. `own` of the journey's steps are the caller's. */
 export async function save(
-  { driver }: Session,
+  { session: { driver, run }, workspace }: Context<'session'>,
   [name, path]: [name: string, path: string],
   journey: Check,
   own: number,
 ): Promise<string[]> {
   const { journeyFile } = await import('../../export/finding-scenario.js');
-  const { source, inputs } = journeyFile(name, journey, driver.supports);
+  const { source, inputs } = journeyFile(name, journey, driver.supports, {
+    hidden: workspace.settings.hideTypedValues ? typedInRun(run, journey) : undefined,
+  });
   withStorageErrors('The scenario cannot be written', () => writeOrRemove(path, source, 'wx'));
   const earlier = journey.steps.length - own;
   return [

@@ -25,7 +25,6 @@ const clickWhat = defineTool({
 const rightClick = defineTool({
   ...inputTool,
   ...advanced,
-  effect: 'additive',
   name: 'right_click',
   title: 'Right-click',
   description: "Right-clicks an element, for the page's own context menu.",

@@ -26,6 +26,9 @@ const resize = defineTool({
 
 const emulateDevice = defineTool({
   ...adjusting,
+  // It loads the page again, which drops what was not saved.
+  effect: 'destructive',
+  isRarelyNeeded: true,
   name: 'emulate_device',
   title: 'Emulate a device',
   description: 'Reopens the page, still signed in, as a Playwright device such as "iPhone 15".',

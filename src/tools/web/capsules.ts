@@ -15,7 +15,8 @@ const name = text(100);
 
 const save = defineTool({
   ...readTool,
-  effect: 'additive',
+  // It replaces a capsule of the same name.
+  effect: 'destructive',
   name: 'capsule_save',
   title: 'Save a sign-in',
   description:

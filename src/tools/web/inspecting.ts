@@ -17,7 +17,7 @@ const inspectElement = defineTool({
   ...readTool,
   name: 'inspect_element',
   title: 'Inspect an element',
-  description: "An element's box, attributes, main styles, contrast, and whether its text is truncated.",
+  description: "An element's box, markup, main styles, contrast, and whether its text is truncated.",
   input: z.object({ description }),
   async handler({ description }, { session, deadline }) {
     const snapshot = await session.runner.observe(deadline);

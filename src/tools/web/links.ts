@@ -11,6 +11,8 @@ const skippedNote = (count: number): string[] =>
 const links = defineTool({
   ...readTool,
   ...advanced,
+  // A GET may change data, and only English words tell such links from others.
+  effect: 'destructive',
   name: 'check_links',
   title: 'Check links',
   description: "Requests this page's links to its own site, as the signed-in person, and lists the broken ones.",
@@ -38,14 +40,14 @@ const crawlSite = defineTool({
   name: 'crawl_site',
   title: 'Crawl the site',
   description:
-    "Opens the site's pages from this one, in another tab, and lists each with its errors. It records no bugs.",
+    "Opens the site's pages from this one, in another tab, and lists each with its load time and errors. It records no bugs.",
   input: z.object({ max_pages: z.int().min(1).max(500).default(20) }),
   async handler({ max_pages }, { session, deadline }) {
     const { visits, unvisited, skipped } = await crawl(session.driver.browsing, deadline, max_pages);
     const lines = visits
       .toSorted((a, b) => Math.sign(b.problems.length) - Math.sign(a.problems.length))
       .map(
-        ({ url, title, problems }) =>
+        ({ url, title, problems, loadMs }) =>
           `${clip(url, 200)} ${quote(clip(title, 80))}${
             problems.length > 0
               ? `: ${problems
@@ -53,7 +55,7 @@ const crawlSite = defineTool({
                   .map((problem) => quote(clip(problem, 200)))
                   .join(', ')}`
               : ''
-          }`,
+          }${loadMs ? ` (loaded in ${loadMs} ms)` : ''}`,
       );
     const stop =
       unvisited > 0

@@ -14,7 +14,6 @@ import { readTool } from './shapes.js';
 
 const screenshot = defineTool({
   ...readTool,
-  effect: 'additive',
   name: 'screenshot',
   title: 'Screenshot',
   description: 'A screenshot of the viewport, the whole page, or the element described.',
@@ -23,11 +22,12 @@ const screenshot = defineTool({
     element: z.string().trim().max(1000).optional(),
     full_page: z.boolean().default(false),
   }),
-  async handler({ name, element, full_page }, { session, deadline }) {
+  async handler({ name, element, full_page }, context) {
+    const { session, deadline } = context;
     const { driver } = session;
     const clip = element ? await driver.frameOf(element, deadline) : undefined;
     const taken = await screenshotOf(driver.browsing.tab, deadline, { clip, fullPage: full_page && !clip });
-    const { image, caption } = await screenshotView(session, name, taken);
+    const { image, caption } = await screenshotView(context, name, taken);
     const cut =
       taken.frame.height >= MAX_PAGE_HEIGHT ? `\nThe page continues below the first ${MAX_PAGE_HEIGHT} px.` : '';
     return { message: caption + cut, data: {}, image };
@@ -36,7 +36,7 @@ const screenshot = defineTool({
 
 const screenshotDiff = defineTool({
   ...readTool,
-  effect: 'additive',
+  isRarelyNeeded: true,
   world: 'closed',
   reach: 'record',
   name: 'screenshot_diff',
@@ -48,7 +48,7 @@ const screenshotDiff = defineTool({
     name: text(200).default('diff'),
     threshold: z.int().min(0).max(255).default(25),
   }),
-  async handler({ before, after, name, threshold }, { session: { run }, deadline }) {
+  async handler({ before, after, name, threshold }, { session: { run }, deadline, workspace }) {
     const [first, second] = [findScreenshot(run, before), findScreenshot(run, after)];
     const read = ({ path }: StoredScreenshot): Buffer => readFileSync(join(run.folder, path));
     const { count, box, ...marked } = await deadline.wait(
@@ -65,7 +65,11 @@ const screenshotDiff = defineTool({
         : [`The sizes differ: ${first.width}×${first.height} and ${second.width}×${second.height}.`]),
       `Saved at ${join(run.folder, path)}`,
     ].join('\n');
-    return { message, data: {}, image: (await resizedForAgent(marked)).image };
+    return {
+      message,
+      data: {},
+      image: workspace.settings.imagesAsPaths ? undefined : (await resizedForAgent(marked)).image,
+    };
   },
 });
 

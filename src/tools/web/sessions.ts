@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { PERMISSION_FIELDS } from '../../actions/shared/permissions.js';
 import { WebDriver } from '../../drivers/web/driver.js';
+import type { Session } from '../../session/session.js';
 import { choice } from '../../system/lenient.js';
 import { brief, paging } from '../arguments.js';
+import { withGoals } from '../goals.js';
 import { startSession } from '../sessions.js';
 import { defineTool, startTool } from '../tool.js';
 import { observationView } from '../views.js';
@@ -45,8 +47,13 @@ const start = defineTool({
     );
     const { notes, data, view } = await startSession(workspace, opening, about, deadline);
     const driver = await opening;
-    const message = [`Session started, at ${width}×${height}.`, ...driver.loadProblems(), ...notes].join('\n');
-    const shown = include_observation ? view : undefined;
+    const message = [
+      `Session started, at ${width}×${height}.`,
+      ...workspace.drivers.browsers.takeNotes(),
+      ...driver.loadProblems(),
+      ...notes,
+    ].join('\n');
+    const shown = include_observation ? view : withGoals({ message, data: {} }, workspace.session as Session);
     return { ...shown, message, data: { url: driver.url, ...data, ...shown?.data } };
   },
 });
@@ -58,8 +65,10 @@ const observe = defineTool({
   description:
     'An outline of all that shows on the page and in its frames. Any line works as a description. Actions report their own changes.',
   input: z.object(paging),
-  handler: async (page, { session: { driver, runner }, deadline }) =>
-    observationView(await driver.withPaintedText(await runner.observe(deadline), deadline), page),
+  handler: async (page, { session, deadline }) => {
+    const snapshot = await session.driver.withPaintedText(await session.runner.observe(deadline), deadline);
+    return withGoals(observationView(snapshot, page), session);
+  },
 });
 
 export const webSessionTools = [start, observe];

@@ -106,10 +106,14 @@ test('a Playwright server and a CDP endpoint are attached to, and left running',
   await expect.poll(() => output).toMatch(/ws:\S+\n/);
 
   for (const endpoint of [remote.wsEndpoint(), /ws:\S+/.exec(output)[0]]) {
-    const { open, home, argus } = await ownServer(['--browser-endpoint', endpoint]);
-    const { click, received } = await open(`<button onclick="say('ok')">Go</button>`);
+    const { open, home, argus } = await ownServer(['--browser-endpoint', endpoint, '--browser-path', '/none']);
+    const { click, received, claim } = await open(`<button onclick="say('ok')">Go</button><p>NaN</p>`);
     await click('Go');
     await received('ok');
+    await claim({ expect: 'present', target_text: 'NaN' });
+    expect((await argus.must('export_test', { finding_id: 'F1', run: true })).data.run.outcome).toBe(
+      'fails_on_symptom',
+    );
     expect(browserPids(home)).toEqual([]);
     await argus.must('end_session');
   }
@@ -123,7 +127,10 @@ test('the doctor launches the browser, and a missing one has its fix', async () 
     stdout: expect.stringMatching(/ok +browser: .*version \d+/),
   });
   const missing = await runCommand('argus-mcp', ['--doctor', '--browser-path', join(env.HOME, 'none')], env);
-  expect(missing).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/FAIL +browser.*Fix: Install/s) });
+  expect(missing).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/FAIL +browser.*Fix: Install.*playwright-core@\d+\.\d+\.\d+ install/s),
+  });
   const { argus } = await ownServer();
   expect((await argus.call('start_session', { url: 'about:blank', headless: false })).text).toContain(
     'DISPLAY is not set',

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { LaunchCommand } from '../../../actions/shared/launch-command.js';
 import type { Deadline } from '../../../system/deadline.js';
 import { ArgusError } from '../../../system/errors.js';
+import { sendSignal } from '../../../system/processes.js';
 import type { Helper } from '../helper/helper.js';
 import type { App, ProcessRef, Result } from '../protocol/methods.js';
 import { Environments } from './environment.js';
@@ -25,6 +26,7 @@ export class Apps {
   readonly unfinished = new Map<string, Result<'launch'>>();
   private readonly given = new Map<string, LaunchCommand[]>();
   private launched: KnownApp[] = [];
+  private hosts: number[] = [];
 
   constructor(
     readonly helper: Helper,
@@ -32,6 +34,11 @@ export class Apps {
     readonly onSecret?: (text: string) => void,
   ) {
     this.environments = new Environments(onSecret);
+  }
+
+  /** A background server has no terminal among its ancestors, so its callers name theirs. */
+  addHosts(pids: number[]): void {
+    this.hosts = [...new Set([...this.hosts, ...pids])].filter((pid) => sendSignal(pid, 0));
   }
 
   /** Front to back. A launched app counts for as long as its process lives, window or not. */
@@ -43,6 +50,7 @@ export class Apps {
       const known = this.launched.find((other) => isSameProcess(app, other));
       return {
         ...app,
+        ancestor: this.runsArgus(app),
         launch: known?.launch,
         command: known?.command,
         hasLauncher: known?.hasLauncher,
@@ -74,12 +82,16 @@ export class Apps {
   }
 
   permitted<Found extends App>(app: Found): Found {
-    if (!app.ancestor || this.allowHostApp) return app;
+    if (!this.runsArgus(app) || this.allowHostApp) return app;
     throw new ArgusError(
       'permission_denied',
       `${nameWithPid(app)} is the app that runs Argus, so input would go to your own terminal or editor.`,
       'Name another app. To test this one, a person must start the server with --allow-host-app.',
     );
+  }
+
+  private runsArgus({ ancestor, pid }: App): boolean {
+    return ancestor || this.hosts.includes(pid);
   }
 
   requireSandbox(): void {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa, type ResultPromise } from 'execa';
 import { COPIES_FOLDER } from '../../../system/argument-files.js';
+import { PRIVATE_DESKTOP_PACKAGES as PACKAGES } from '../../../system/debian-packages.js';
 import { ArgusError } from '../../../system/errors.js';
 import { inPackage } from '../../../system/paths.js';
 import { requirePrograms } from '../../../system/programs.js';
@@ -13,8 +14,6 @@ import { tearDown } from './teardown.js';
 const SUPERVISOR = inPackage('dist/drivers/desktop/display/supervisor.js');
 // Socket paths are limited to 107 bytes, and D-Bus puts its sockets three folders down.
 const MAX_PARENT_LENGTH = 40;
-
-const PACKAGES = 'xvfb dbus at-spi2-core openbox';
 
 export const socketParent = (): string => (tmpdir().length <= MAX_PARENT_LENGTH ? tmpdir() : '/tmp');
 

@@ -13,6 +13,7 @@ export class Browsers {
   private readonly started = new Set<Promise<Browser>>();
   /** The executable or host, for `--doctor`. */
   source = '';
+  private notes: string[] = [];
 
   constructor(
     readonly settings: WebSettings,
@@ -26,6 +27,11 @@ export class Browsers {
     this.current = { headless, browser: browserEndpoint ? this.attach(browserEndpoint) : this.launch(headless) };
     this.started.add(this.current.browser);
     return this.current.browser;
+  }
+
+  /** What the user should know about the browser that was just started. */
+  takeNotes(): string[] {
+    return this.notes.splice(0);
   }
 
   async device(name: string): Promise<BrowserContextOptions> {
@@ -76,13 +82,16 @@ export class Browsers {
       handleSIGHUP: false,
     };
     try {
-      if (process.getuid?.() !== 0) {
+      const isRoot = process.getuid?.() === 0;
+      if (!isRoot) {
         const sandboxed = await chromium.launch({ ...options, chromiumSandbox: true }).catch((error: unknown) => {
           if (!/sandbox/i.test(String(error))) throw error;
         });
         if (sandboxed) return sandboxed;
         console.error("argus: this system does not allow the browser's sandbox, so it runs without one.");
       }
+      const cause = isRoot ? 'Argus runs as root' : 'this system does not allow one';
+      this.notes = [`The browser has no sandbox, as ${cause}. Open only pages that you trust.`];
       return await chromium.launch(options);
     } catch (error) {
       throw unavailable(`${executablePath} did not start`, error);

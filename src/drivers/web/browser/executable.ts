@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { ArgusError } from '../../../system/errors.js';
 import { isExecutable } from '../../../system/programs.js';
+import { playwrightVersion } from './playwright.js';
 
 const COMMANDS = ['google-chrome', 'google-chrome-stable', 'microsoft-edge', 'chromium', 'chromium-browser'];
 // The same engine without the browser UI, which makes each new context four times as expensive.
@@ -39,6 +40,7 @@ export function findBrowser(chosen: string | undefined, playwrightPath: string, 
     chosen
       ? `ARGUS_BROWSER_PATH is ${chosen}, which is not an executable file.`
       : 'No Chrome, Edge or Chromium was found.',
-    'Install one (`sudo apt-get install chromium`, or `npx playwright-core install chromium`), or set ARGUS_BROWSER_PATH to its executable.',
+    // Another version of Playwright would download its browser to a folder where this one does not look.
+    `Install one (\`sudo apt-get install chromium\`, or \`npx playwright-core@${playwrightVersion()} install chromium\`), or set ARGUS_BROWSER_PATH to its executable.`,
   );
 }

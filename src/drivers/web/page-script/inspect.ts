@@ -2,7 +2,10 @@ import { clip } from '../../../tree/text.js';
 import { ancestorsOf, rectOf } from './dom.js';
 import { boxOf } from './flow.js';
 import { elementOf } from './handles.js';
+import { isMasked } from './secrets.js';
 
+const MAX_MARKUP_LENGTH = 1500;
+const VOID_TAGS = ['br', 'col', 'embed', 'hr', 'img', 'input', 'source', 'wbr'];
 const STYLES =
   'display position color background-color font-size font-weight text-decoration-line opacity cursor overflow z-index'.split(
     ' ',
@@ -16,19 +19,40 @@ export const isTruncated = (element: HTMLElement): boolean => {
   );
 };
 
+/** Frameworks mirror what was typed into `value`, and data attributes carry tokens. */
+const attributesOf = (element: Element): [string, string][] =>
+  [...element.attributes]
+    .filter(({ name }) => name !== 'value' && (!name.startsWith('data-') || name.startsWith('data-test')))
+    .slice(0, 30)
+    .map(({ name, value }) => [name, clip(value, 200)]);
+
+const escaped = (text: string): string => text.replace(/[&<"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+/** Its HTML, without what is hidden or masked and without the contents of fields. */
+function markupOf(element: Element): string {
+  const { localName: tag } = element;
+  const start = `<${[tag, ...attributesOf(element).map(([name, value]) => `${name}="${escaped(value)}"`)].join(' ')}>`;
+  if (VOID_TAGS.includes(tag)) return start;
+  const isField = tag === 'textarea' || (element as HTMLElement).isContentEditable;
+  let content = '';
+  for (const child of isField || isMasked(getComputedStyle(element)) ? [] : element.childNodes) {
+    if (content.length > MAX_MARKUP_LENGTH) break;
+    if (child.nodeType === Node.TEXT_NODE) content += escaped(child.textContent ?? '').replace(/\s+/g, ' ');
+    else if ((child as Element).checkVisibility?.({ visibilityProperty: true })) content += markupOf(child as Element);
+  }
+  return `${start}${content}</${tag}>`;
+}
+
 export function inspect(id: string): Record<string, unknown> | undefined {
   const element = elementOf(id);
   if (!element) return undefined;
   const style = getComputedStyle(element);
   const [x, y, width, height] = boxOf(rectOf(element));
-  // Frameworks mirror what was typed into `value`, and data attributes carry tokens.
-  const attributes = [...element.attributes].filter(
-    ({ name }) => name !== 'value' && (!name.startsWith('data-') || name.startsWith('data-test')),
-  );
   return {
     tag: element.localName,
     box: { x, y, width, height },
-    attributes: Object.fromEntries(attributes.slice(0, 30).map(({ name, value }) => [name, clip(value, 200)])),
+    attributes: Object.fromEntries(attributesOf(element)),
+    markup: clip(markupOf(element), MAX_MARKUP_LENGTH),
     styles: Object.fromEntries(STYLES.map((name) => [name, style.getPropertyValue(name)])),
     contrast: contrastOf(element),
     truncated: isTruncated(element),

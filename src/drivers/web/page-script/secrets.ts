@@ -28,11 +28,11 @@ export const isOrdinary = (element: Element): boolean =>
 function behavesAsSecret(field: Element): boolean {
   if (secure.has(field) || (field as HTMLInputElement).type === 'password' || SECRET_TOKEN.test(tokensOf(field)))
     return true;
-  const style = getComputedStyle(field);
-  return (
-    /disc|circle|square/.test(style.getPropertyValue('-webkit-text-security')) || MASKING_FONT.test(style.fontFamily)
-  );
+  return isMasked(getComputedStyle(field));
 }
+
+export const isMasked = (style: CSSStyleDeclaration): boolean =>
+  /disc|circle|square/.test(style.getPropertyValue('-webkit-text-security')) || MASKING_FONT.test(style.fontFamily);
 
 const isBox = (element: Element): boolean =>
   element instanceof HTMLInputElement && element.maxLength > 0 && element.maxLength <= MAX_BOX_LENGTH;
