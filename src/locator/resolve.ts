@@ -67,6 +67,7 @@ const PASSES: Pass[] = [
 ];
 // A sentence that merely mentions the label is not what "click Save" means.
 const MIN_CONTENT_COVERAGE = 0.5;
+const MAX_MENTION_COVERAGE = 0.3;
 
 // What people call a part of the interface that has no role of its own.
 const REGION_KINDS = new Set(['row', 'item', 'card', 'tile', 'section', 'column', 'panel', 'drawer', 'form']);
@@ -90,6 +91,7 @@ export function match(snapshot: Snapshot, description: string, given: ResolveOpt
     : PASSES.filter(({ target }) => !options.wholeLabel || target !== 'partial');
   const rounds = passes.map((pass): [Pass, Query[]] => [pass, plain]);
   if (!options.exactOnly) rounds.push([EXACT, parses.filter(namesItem)]);
+  if (!options.exactOnly) rounds.push([EXACT, plain.flatMap(withAmpersand)]);
   if (!options.exactOnly && !options.wholeLabel)
     rounds.push([EXACT, plain.flatMap((query) => compounds(snapshot, query))]);
   if (!options.exactOnly && !options.wholeLabel)
@@ -107,6 +109,10 @@ export function match(snapshot: Snapshot, description: string, given: ResolveOpt
   }
   return { elements: [], isGuess: false };
 }
+
+/** People say "and" where a label has "&". */
+const withAmpersand = (query: Query): Query[] =>
+  query.label?.includes(' and ') ? [{ ...query, label: query.label.replaceAll(' and ', ' & ') }] : [];
 
 /** "Lamp Buy button" as "Buy button near Lamp", where there are several "Buy" to choose from. */
 function compounds(snapshot: Snapshot, query: Query): Query[] {
@@ -209,6 +215,9 @@ class Search {
       // A sentence may mention the label of a link that has it as its tooltip, or with a shortcut.
       const controls = !kind && target === 'exact' && this.mayYield(found) ? usable(this.controlsCalled(label)) : [];
       if (controls.length > 0) return pick(controls, query);
+      // Words that are set off inside a sentence must not win over a control whose label has them.
+      const isMention = !kind && pool === exact[1] && this.areMentions(found, label);
+      if (isMention && usable(partial(label)).some(({ role }) => isControl(role))) continue;
       const picked = pick(
         withoutMentions(kind ? found : preferControls(found), target === 'partial' ? label : ''),
         query,
@@ -235,6 +244,12 @@ class Search {
   private mayYield(found: UiElement[]): boolean {
     const isProse = (element: UiElement): boolean => ['text', 'heading'].includes(element.role) && !rowOf(element);
     return !this.options.wholeLabel && !this.options.exactOnly && found.length > 0 && found.every(isProse);
+  }
+
+  private areMentions(found: UiElement[], label: string): boolean {
+    const isSentence = ({ role, name }: UiElement): boolean =>
+      ['text', 'list item'].includes(role) && words(label).length < words(name).length * MAX_MENTION_COVERAGE;
+    return !this.options.wholeLabel && !this.options.exactOnly && found.length > 0 && found.every(isSentence);
   }
 
   private controlsCalled(label: string): UiElement[] {
@@ -349,7 +364,8 @@ function ofKind(elements: UiElement[], kind: string | undefined): UiElement[] {
     (!!element.drawnAs && roles.includes(element.drawnAs)) ||
     (kind === 'list' && !!element.isNativeSelect) ||
     (element.role === 'checkbox' && kind === 'cell' && element.column !== undefined);
-  const landmark = roles.includes('sidebar') ? 'sidebar' : roles.includes('header') ? 'top bar' : undefined;
+  const isBar = roles.some((role) => ['header', 'toolbar', 'menu bar'].includes(role));
+  const landmark = roles.includes('sidebar') ? 'sidebar' : isBar ? 'top bar' : undefined;
   const isIt = (element: UiElement): boolean =>
     roles.includes(element.role) || looksLikeOne(element) || (!!landmark && element.region?.kind === landmark);
   // A page may have several bars, and its footer one too.
@@ -361,6 +377,7 @@ function ofKind(elements: UiElement[], kind: string | undefined): UiElement[] {
 /** Prefers a button "Save" to a heading "Save", and that to a dialog "Save". */
 function preferControls(elements: UiElement[]): UiElement[] {
   const controls = elements.filter(({ role }) => isControl(role));
+  if (controls.some(({ role }) => role === 'checkbox')) return controls.filter((one) => !one.hasNameOfCheckbox);
   if (controls.length > 0) return controls;
   const content = elements.filter(({ role }) => categoryOf(role) === 'content');
   return content.length > 0 ? content : elements;

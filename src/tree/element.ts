@@ -68,6 +68,8 @@ export interface UiElement {
   isSummary?: boolean;
   /** What a page's link or list is drawn as, where only its class says so. */
   drawnAs?: 'tab' | 'popup menu';
+  /** A field that has no label, and is called like the checkbox before it. */
+  hasNameOfCheckbox?: boolean;
   /** It is in a menu that opens on hover, and that is closed. */
   isInClosedMenu?: boolean;
   /** For a field without a label: the words of its `name` and `id`. */

@@ -3,6 +3,8 @@ import { onSameLine } from './geometry.js';
 import { caption, overlaidText, rowOf, textBelow, wrapperOf } from './neighbours.js';
 import { categoryOf, type Role } from './roles.js';
 
+const MAX_SIBLINGS = 200;
+
 /** Whether a line break is part of this field's text. */
 export const isMultiline = (field: UiElement): boolean => field.role === 'text area' || !!field.multiline;
 
@@ -11,6 +13,22 @@ export const takesCaption = (role: Role): boolean =>
 
 /** Names unnamed controls after the text beside or above them. */
 export function nameByCaptions({ elements }: Snapshot): void {
+  const unnamed = elements.filter(({ name, role }) => !name && categoryOf(role) === 'edit');
+  nameByTexts(elements);
+  for (const field of unnamed) nameByCheckbox(field);
+}
+
+/** As in "[x] Limit the speed: [100]", where the label belongs to the checkbox and stands before the field. */
+function nameByCheckbox(field: UiElement): void {
+  const siblings = field.parent && field.parent.children.length <= MAX_SIBLINGS ? field.parent.children : [];
+  const [box, { frame }] = [siblings[siblings.indexOf(field) - 1], field];
+  if (box?.role !== 'checkbox' || !box.name.endsWith(':') || !box.frame || !frame || !onSameLine(box.frame, frame))
+    return;
+  if (field.name) field.aliases.push(field.name);
+  [field.name, field.hasNameOfCheckbox] = [box.name, true];
+}
+
+function nameByTexts(elements: UiElement[]): void {
   for (const element of elements) {
     const { role, name } = element;
     const side = role === 'checkbox' || role === 'radio' ? 'after' : 'before';

@@ -89,6 +89,7 @@ const OTHER_KIND_WORDS: [words: string, roles: Role[]][] = [
   ['anchor', ['link']],
   ['drop-down, select, combobox, combo box, pop-up button', ['dropdown']],
   ['menu', ['menu', 'menu button', 'popup menu']],
+  ['context menu', ['popup menu']],
   ['menuitem', ['menu item']],
   ['item', ['menu item', 'list item', 'option', 'row', 'cell']],
   [ITEM_NOUNS.join(', '), ['list item', 'row', 'cell']],

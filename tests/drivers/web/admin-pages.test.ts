@@ -131,3 +131,26 @@ test('what an editor for a secret draws is not read', async () => {
   expect((await argus.call('wait_for_text', { text: 'LEAK', timeout_s: 0.2 })).code).toBe('timeout');
   expect(started.text).not.toContain('LEAK');
 });
+
+test('a word in a help text loses to a checkbox, and a field shares the label of the checkbox before it', async () => {
+  const row = (id, box) =>
+    `<div style="display:flex"><div style="width:200px">${box ? `<input type=checkbox id=b onclick="say('box')"><label for=b>` : `<label for=${id}>`}Download:</label></div><div><input type=number id=${id} oninput="say(id)"></div></div>`;
+  const { click, type, received, tryClick } =
+    await open(`<label><input type=checkbox onclick="say('right')"> Check-In<sub>[D]</sub></label>
+    <h3>Limits</h3>${row('first', true)}<h3>At night</h3>${row('second')}
+    <ul><li onclick="say('help')">The <b>Check-in</b> privilege allows remote users to push their changes to this place.</ul>`);
+  await click('Check-In');
+  await type('first Download field', '5');
+  await type('second Download field', '6');
+  await click('Download checkbox');
+  await received('right', 'first', 'second', 'box');
+  expect((await tryClick('Download field')).code).toBe('ambiguous');
+});
+
+test('a tab is clicked through the link that is its label, and "and" stands for "&"', async () => {
+  const { click, received } =
+    await open(`<ul role=tablist><li role=tab style="width:80px"><a href="#a" role=presentation style="display:block" onclick="say('tab')">Speed</a></ul>
+    <button onclick="say('saved')">Save &amp; Close</button><ul role=menu><li role=menuitem onclick="say('item')">Resume</ul>`);
+  for (const description of ['Speed tab', 'Save and Close', 'Resume in the context menu']) await click(description);
+  await received('tab', 'saved', 'item');
+});

@@ -60,7 +60,14 @@ export function hitsTarget(hit: Element, node: Node): boolean {
     return (
       isCustomBoxOf(hit, node) || (isElement(node) && !!drawnValueOf(node)?.contains(hit)) || isStretchedOver(hit, node)
     );
-  return !ancestors.slice(0, depth).some((ancestor) => ancestor !== node && ancestor.matches(CONTROLS));
+  // A tab or menu item may be filled by a link that is only its label.
+  const isOwnLabel = (inner: HTMLElement): boolean =>
+    isElement(node) &&
+    node.matches('[role=tab], [role^=menuitem]') &&
+    inner.localName === 'a' &&
+    inner.textContent?.trim() === node.textContent?.trim() &&
+    inner.textContent?.trim() !== '';
+  return !ancestors.slice(0, depth).some((one) => one !== node && one.matches(CONTROLS) && !isOwnLabel(one));
 }
 
 /** An SVG shape cannot contain its label. They share a group, and the earlier one is painted underneath. */
