@@ -1,4 +1,5 @@
 // Writes steps as a scenario file.
+import { existsSync } from 'node:fs';
 import { Document, isMap, isSeq } from 'yaml';
 import { asRecorded } from '../actions/descriptions.js';
 import { type Action, definitionOf as actionOf, mapSecrets } from '../actions/index.js';
@@ -12,6 +13,7 @@ import { PLACEHOLDER } from '../secrets/redaction.js';
 import type { TypedValues } from '../secrets/typed-values.js';
 import { SCENARIO_VERSION, writeStep } from '../steps/syntax.js';
 import { mapTexts } from '../system/variables.js';
+import { escapeForPattern } from '../tree/text.js';
 import { type ExportedTest, Inexpressible, Inputs } from './exported-test.js';
 
 const DEFAULT_VIEWPORT = { width: 1280, height: 720 };
@@ -31,6 +33,13 @@ export interface ScenarioContent {
 }
 
 const escaped = <T>(value: T): T => mapTexts(value, (text) => text.replaceAll('${', () => '$${'));
+
+/** In a repository, a test has to work on the files of whichever clone it runs in. */
+function withinClone<T>(value: T): T {
+  if (!existsSync('.git')) return value;
+  const folder = new RegExp(`(?<=^|=|file://)${escapeForPattern(process.cwd())}(?=/|$)`, 'g');
+  return mapTexts(value, (text) => text.replace(folder, () => `\${PWD}`));
+}
 
 /** Secrets become the variables ARGUS_INPUT_n, and any other `${` stays literal. Throws `Inexpressible`. */
 export function writeScenario(content: ScenarioContent, supports: Capabilities): ExportedTest {
@@ -86,8 +95,8 @@ export function writeScenario(content: ScenarioContent, supports: Capabilities):
       version: SCENARIO_VERSION,
       name,
       ...content.commands,
-      target: withoutTyped(mapTexts(target, other)),
-      steps: withoutTyped(written),
+      target: withoutTyped(withinClone(mapTexts(target, other))),
+      steps: withoutTyped(withinClone(written)),
     },
     { aliasDuplicateObjects: false },
   );

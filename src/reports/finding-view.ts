@@ -76,9 +76,19 @@ export const isDescribedByCheck = ({ check, receipt }: Finding): boolean => !!ch
 export const checkedUrl = (finding: Finding): string | undefined =>
   isDescribedByCheck(finding) ? finding.url : finding.check && (finding.check.url ?? finding.url);
 
-/** Keeps the given order within a severity. */
-export const bySeverity = (views: FindingView[]): FindingView[] =>
-  views.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+const rankOf = ({ severity, verdict }: FindingView): number =>
+  SEVERITIES.indexOf(severity) + (verdict === 'not_reproduced' ? SEVERITIES.length : 0);
+
+/** Keeps the given order within a severity. What was not reproduced comes last. */
+export const bySeverity = (views: FindingView[]): FindingView[] => views.toSorted((a, b) => rankOf(a) - rankOf(b));
+
+/** "Reproduced 2/2" must not be read as covering steps that only the session took. */
+function notRepeated({ check }: Finding): string {
+  const last = check?.steps.findLastIndex((step) => isActionStep(step) && step.isDone) ?? -1;
+  if (!check || last < 0) return '';
+  const number = check.setup.length + (check.start ? 1 : 0) + last + 1;
+  return ` The steps up to number ${number} were taken in the session, and the check did not repeat them.`;
+}
 
 export function viewOf(finding: Finding, sources: FindingSources): FindingView {
   const { id, title, severity, verdict, description, expected, actual, receipt, tests = [] } = finding;
@@ -108,7 +118,9 @@ export function viewOf(finding: Finding, sources: FindingSources): FindingView {
     check: receipt && {
       expected: receipt.expected,
       actual: receipt.actual,
-      result: receipt.expected ? describeResult({ ...receipt, reason }) : describeReceipt(finding),
+      result: receipt.expected
+        ? describeResult({ ...receipt, reason }) + notRepeated(finding)
+        : describeReceipt(finding),
       basis: receipt.basis,
       basisMeaning: receipt.basis && BASIS_MEANINGS[receipt.basis],
     },

@@ -23,7 +23,8 @@ export function expand<T>(value: T, only?: string[]): T {
     text.replace(VARIABLE, (written, name: string | undefined) => {
       if (name === undefined) return '${';
       if (only && !only.includes(name)) return written;
-      const found = process.env[name];
+      // Only a shell keeps PWD up to date.
+      const found = name === 'PWD' ? process.cwd() : process.env[name];
       // CI systems set a missing secret to the empty string.
       if (found) return found;
       throw new ArgusError(

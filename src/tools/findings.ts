@@ -148,12 +148,14 @@ export function findingOf(run: Run, given: string): Finding {
   const all = run.all('finding');
   const found = all.find(({ id }) => id === given.toUpperCase());
   if (found) return found;
-  const next = `This run has ${all.map(({ id }) => id).join(', ') || 'none'}.`;
+  const next = `This run has ${all.map(({ id }) => id).join(', ') || 'none'}. For an earlier run's, start a session with its id as resume.`;
   throw new ArgusError('no_match', `There is no finding ${quote(given)}.`, next);
 }
 
-const mayRecheck = ({ verdict, verification_history = [] }: Finding): boolean =>
-  verdict !== 'verified' && verification_history.filter(({ attempted }) => attempted).length < MAX_RECHECKS;
+const rechecksOf = ({ verification_history = [] }: Finding): number =>
+  verification_history.filter(({ attempted }) => attempted).length;
+
+const mayRecheck = (finding: Finding): boolean => finding.verdict !== 'verified' && rechecksOf(finding) < MAX_RECHECKS;
 
 async function recheck(
   finding: Finding,
@@ -227,7 +229,8 @@ export function findingLines(finding: Finding, prefix: string): string[] {
   return [
     `${prefix}${id} (${severity}), verdict ${verdict}: ${quote(title)}.`,
     ...(receipt ? [`Receipt: ${HEADLINES[verdict]}. ${describeReceipt(finding)}`] : []),
-    ...(receipt?.attempted && (receipt.basis || (verdict === 'inconclusive' && receipt.steps))
+    ...(receipt?.attempted &&
+    (receipt.basis || ((verdict === 'inconclusive' || verdict === 'not_reproduced') && receipt.steps))
       ? [`Steps: ${finding.steps_to_reproduce.map((step, index) => `${index + 1}. ${clip(step, 200)}`).join(' ')}`]
       : []),
     ...(receipt?.minimal_steps ? [`Fewest steps: ${receipt.minimal_steps.join(', ')}`] : []),
@@ -237,7 +240,10 @@ export function findingLines(finding: Finding, prefix: string): string[] {
 function answerFor(finding: Finding, notes: string[], prefix = ''): Answer {
   const { id, verdict, receipt } = finding;
   const isOpen = receipt && mayRecheck(finding) && (verdict === 'inconclusive' || verdict === 'observed');
-  const again = isOpen && `To check it again, call record_bug with finding_id ${id} and a verify clause.`;
+  const isLast = rechecksOf(finding) === MAX_RECHECKS - 1;
+  const again =
+    isOpen &&
+    `To check it again${isLast ? ', for the last time' : ''}, call record_bug with finding_id ${id} and a verify clause.`;
   const lines = [...findingLines(finding, prefix), receipt?.minimize_skipped, ...notes, again];
   return { message: lines.filter(Boolean).join('\n'), data: { finding_id: id, verdict, receipt: receipt ?? null } };
 }

@@ -4,6 +4,7 @@ import { maskedArguments } from '../runner/typed-texts.js';
 import { Queue } from '../session/queue.js';
 import { type Session, usesBudget } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
+import { closest } from '../steps/parse.js';
 import { Deadline } from '../system/deadline.js';
 import { ArgusError, type ErrorCode, toArgusError } from '../system/errors.js';
 import { clip, quote } from '../tree/text.js';
@@ -154,10 +155,16 @@ export class Pipeline {
     const tool = this.tools.find((candidate) => candidate.name === name);
     if (tool) return tool;
     const home = this.missingProfileFor(name);
+    const meant = closest(
+      clip(name, 100),
+      this.tools.map((one) => one.name),
+    );
     throw new ArgusError(
       'invalid_argument',
       `There is no tool ${quote(clip(name, 100))} in the ${this.settings.profile} profile.`,
-      home ? `A person can start the server with --tool-profile ${home}.` : 'Use one from the list of tools.',
+      home
+        ? `A person can start the server with --tool-profile ${home}.`
+        : `${meant ? `Did you mean ${meant}? ` : ''}Use one from the list of tools.`,
     );
   }
 

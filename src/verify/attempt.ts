@@ -139,7 +139,7 @@ class AttemptRun {
 
   private resultOf(error: unknown, hasStarted: boolean): Result {
     const { plan, log, current, deadline } = this;
-    const { code, message } = toArgusError(error);
+    const { code, message, next } = toArgusError(error);
     const [first = '', ...candidates] = message.split('\n').map((line) => line.trim());
     const cause = first.endsWith(':') ? `${first} ${candidates.slice(0, MAX_CANDIDATES).join(', ')}` : first;
     if (current) log.push(`${current}: ${code}`);
@@ -153,7 +153,8 @@ class AttemptRun {
     if (code === 'timeout' && deadline.signal.aborted)
       return inconclusive(`The check ran out of time.${plan.steps.length > MANY_STEPS ? ' Give fewer steps.' : ''}`);
     if (code === 'not_actionable' && !hasStarted) return inconclusive(`${cause} Deal with that, and check again.`);
-    return inconclusive(current ? `Step ${log.length} (${current}) could not be repeated: ${cause}` : cause);
+    const advice = code === 'not_actionable' ? ` ${next}` : '';
+    return inconclusive(current ? `Step ${log.length} (${current}) could not be repeated: ${cause}${advice}` : cause);
   }
 
   /** Returns why it stopped, if a precondition did not hold or the app has reported a fault. */

@@ -27,6 +27,7 @@ import {
   type TimedMoment,
   Timeline,
 } from './derive/timeline.js';
+import { withLastingMarkers } from './lasting-markers.js';
 import { wasReadOnly } from './read-only.js';
 import { checkpointFor, type Span, scriptFrom, setupIn } from './script.js';
 
@@ -123,7 +124,9 @@ export class Planner {
       ...(ran && steps.some(isActionStep) && wasReadOnly(whole, ran.performed) && { isReadOnly: true }),
       options: (earlier.length === 0 && this.from ? this.from : session.checkpoints[0])?.options,
       setup: setupIn(session.run.all('step'), Infinity),
-      should: ran?.should ?? should.map(expect),
+      should:
+        ran?.should.map((step) => withLastingMarkers(step, [...earlier, ...ran.performed], ran.end?.snapshot)) ??
+        should.map(expect),
       method: replay ? 'replay' : 'load',
       url: this.url,
       clearStorage,

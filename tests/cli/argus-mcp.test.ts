@@ -28,7 +28,7 @@ test('a flag overrides the environment, which overrides the default', () => {
   expect(header([])).toContain('profile: web');
   expect(header([], { ARGUS_TOOL_PROFILE: 'core' })).toContain('profile: web');
   expect(header([], { ARGUS_TOOL_PROFILE: 'screen' })).toContain('profile: screen, count: 22');
-  expect(header(['--tool-profile=full'], { ARGUS_TOOL_PROFILE: 'nonsense' })).toContain('profile: full, count: 82');
+  expect(header(['--tool-profile=full'], { ARGUS_TOOL_PROFILE: 'nonsense' })).toContain('profile: full, count: 83');
 });
 
 test.each([

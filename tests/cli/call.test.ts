@@ -70,6 +70,8 @@ test('calls from anywhere in a project reach one server, which verifies a bug an
     exitCode: 1,
     stdout: expect.stringMatching(/^\[no_match\]/),
   });
+  expect((await call(['run_steps', { steps: [{ text_visible: { text: 'Paid', within: 0 } }] }])).exitCode).toBe(1);
+  expect((await call(['click_wat'])).stdout).toContain('Did you mean click_what?');
   expect((await call(['-s', 'other', 'observe'])).stdout).toMatch(/^\[no_session\]/);
 
   const [, width, path] = /^Screenshot: (\d+)×.* scale 1 .*Saved at (\S+)$/.exec((await call(['screenshot'])).stdout);

@@ -112,6 +112,23 @@ test('it overwrites nothing unasked, and sets up a desktop, secrets and a copy o
   );
 });
 
+test("a saved test has no path of the repository, and works on a clone's files", async () => {
+  const [original, clone] = ['Original', 'Clone'].map((name) =>
+    newProject({ '.git/HEAD': '', 'a.html': `<h1>Shop</h1>${name}` }),
+  );
+  const env = { PATH: process.env.PATH, HOME: original.home, ARGUS_FILE_ROOTS: JSON.stringify([original.home]) };
+  const agent = await connect([], { env, cwd: original.home });
+  onTestFinished(() => agent.close());
+  await agent.must('start_session', { url: `file://${original.home}/a.html` });
+  await agent.must('run_steps', { steps: [{ text_visible: { text: 'Original', within: 0 } }], save_as: 'a' });
+  const source = original.read('argus-reports/scenarios/a.test.yaml');
+  expect(source).not.toContain(original.home);
+  expect(await clone.argus(['run', clone.write('a.test.yaml', source)])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('"Clone"'),
+  });
+});
+
 test('in an empty project it writes the example too, and a check with nothing on record still writes its files', async () => {
   const project = newProject();
   await project.argus(['init', '--ci']);

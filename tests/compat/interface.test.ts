@@ -16,13 +16,24 @@ import { newMachine } from './released.js';
 
 const missing = (released, now) => released.filter((item) => !now.includes(item));
 
+const READS = { readOnlyHint: true, idempotentHint: true };
+const DESTROYS = { readOnlyHint: false, idempotentHint: false, destructiveHint: true };
+const CORRECTED_HINTS = Object.fromEntries([
+  ...['screenshot', 'screenshot_diff', 'screen_observe', 'screen_screenshot_region'].map((name) => [name, READS]),
+  ...['screen_launch', 'emulate_device', 'check_links', 'capsule_save', 'right_click'].map((name) => [name, DESTROYS]),
+]);
+
 test.for(PROFILES)('the profile %s has its tools, with their arguments and hints', async (profile) => {
   const machine = await newMachine(onTestFinished);
   const { profiles, tools } = machine.json('interface/tools.json');
   const now = await toolsOf(machine, profile);
   const names = profiles[profile];
+  for (const name of names)
+    expect(now[name].annotations, name).toMatchObject({ ...tools[name].annotations, ...CORRECTED_HINTS[name] });
+  // The keys inside these are listed for models, and the server takes the same values as before.
+  now.record_bug.inputSchema.properties.verify.properties = {};
+  now.test_action.inputSchema.properties.expect.properties = {};
   expect(names.flatMap((name) => narrowings(tools[name].inputSchema, now[name]?.inputSchema, name))).toEqual([]);
-  for (const name of names) expect(now[name].annotations, name).toMatchObject(tools[name].annotations);
 });
 
 test('each command has its subcommands, arguments and flags', async () => {

@@ -90,5 +90,7 @@ async function ask(socket: Socket, request: Request): Promise<Reply> {
 function show({ isError, isRefused, text, envelope }: Reply, { json }: Options): number {
   if (isRefused) printError(text);
   else print(json ? JSON.stringify({ ...envelope, text }, undefined, 2) : text);
-  return isRefused ? 2 : isError ? 1 : 0;
+  // A script must not go on after steps that did not pass.
+  const hasStopped = envelope?.operation === 'run_steps' && envelope.data?.outcome !== 'passed';
+  return isRefused ? 2 : isError || hasStopped ? 1 : 0;
 }

@@ -18,7 +18,7 @@ const givenTo = (command: Command): (keyof Settings)[] =>
   });
 
 export function addCallCommand(program: Command): void {
-  const names = NAMES.filter((name) => name !== 'monitorPort' && name !== 'responseMode');
+  const names = NAMES.filter((name) => !['monitorPort', 'responseMode', 'profile'].includes(name));
   const call = program
     .command('call')
     .description(
@@ -27,6 +27,8 @@ export function addCallCommand(program: Command): void {
     .argument('[tool]', 'without one, the tools are listed')
     .argument('[json]', 'its arguments as a JSON object, or - to read that from stdin')
     .option('-s, --session <name>', 'the session (default: one for each project)', sessionName)
+    .option('--tool-profile <name>', 'which tools to offer (default: full) [ARGUS_TOOL_PROFILE]')
+    .showHelpAfterError(`A tool takes its arguments as JSON: argus call click_what '{"description": "Save"}'`)
     .option('--describe', "print the tool's description and arguments, and do not call it")
     .option('--json', 'print the result as JSON')
     .option('--stop', 'end the session and its server, and write the report');

@@ -1,5 +1,6 @@
 // What a workflow has to know about a project, from its scenarios and its findings.
 import { existsSync, readdirSync } from 'node:fs';
+import { basename } from 'node:path';
 import { Ledger } from '../../ledger/ledger.js';
 import { outputFolderToRead } from '../../ledger/output-folder.js';
 import { readScenario, type Scenario } from '../../scenarios/format/scenario.js';
@@ -7,6 +8,7 @@ import { addressOf, portKey } from '../../scenarios/setup/servers.js';
 import { DEFAULT_FOLDER, findScenarios, IS_SCENARIO } from '../../scenarios/suite.js';
 import { ArgusError } from '../../system/errors.js';
 import { variablesIn } from '../../system/variables.js';
+import { normalize } from '../../tree/text.js';
 import { targetsOnRecord } from '../../verify/journal.js';
 
 // A runner sets these itself.
@@ -35,7 +37,8 @@ const isAddress = (url: string): boolean => !/^\.{0,2}\/|^file:|^[^:]*\.html?$|\
 const keyOf = (url: string): string => portKey(addressOf(url));
 const siteOf = ({ target }: Scenario): string | undefined =>
   'url' in target && isAddress(target.url) ? addressOf(target.url).origin : undefined;
-const appOf = ({ target }: Scenario): string | undefined => ('app' in target ? target.app : undefined);
+const appOf = ({ target }: Scenario): string | undefined =>
+  'app' in target ? target.app.replace(/^\$\{PWD\}/, '.') : undefined;
 const onePerServer = <T>(all: T[], urlOf: (one: T) => string): T[] =>
   [...new Map(all.toReversed().map((one) => [keyOf(urlOf(one)), one])).values()].reverse();
 
@@ -48,7 +51,10 @@ export async function readProject(flags: ServeFlags): Promise<Project> {
   ledger?.close();
   const given = flags.url ? [addressOf(flags.url).origin] : [];
   const sites = onePerServer([...given, ...scenarios.flatMap((one) => siteOf(one) ?? []), ...recorded.origins], String);
-  const apps = [...new Set([...scenarios.flatMap((one) => appOf(one) ?? []), ...recorded.apps])];
+  // A finding has the app's own name, and a scenario its command.
+  const apps = [...scenarios.flatMap((one) => appOf(one) ?? []), ...recorded.apps].filter(
+    (app, index, all) => all.findIndex((other) => normalize(basename(other)) === normalize(basename(app))) === index,
+  );
   const local = sites.filter((site) => keyOf(site).startsWith('localhost:'));
   const own = flags.serve ? [{ command: flags.serve, url: flags.url ?? onlyOne(local), timeout: 60 }] : [];
   const served = scenarios.flatMap(({ serve }) => (serve && isAddress(serve.url) ? serve : []));

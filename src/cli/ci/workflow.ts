@@ -77,7 +77,7 @@ function checkSteps(project: Project): Step[] {
   return [
     { name: 'Run the scenarios', run: run(project.before, `argus run ${reporting('scenarios')}`) },
     ...project.targets.map(({ target, before }, index) => ({
-      name: 'Check that verified bugs are fixed',
+      name: `Check the findings in the committed ledger${project.targets.length > 1 ? ` (${index + 1})` : ''}`,
       if: UNLESS_CANCELLED,
       run: run(before, `argus-regression ${shellLine([target])} ${reporting(`regression-${index + 1}`)}`),
     })),

@@ -28,7 +28,7 @@ const runSteps = defineTool({
   name: 'run_steps',
   title: 'Run steps',
   description:
-    'Runs actions and assertions in order, until one fails: [{type: {into: "Task", text: "Milk"}}, {click: "Add"}, {text_visible: "Milk"}]. Also press, select, navigate, switch_user, relaunch, text_absent, element_exists, value, count, order. save_as keeps them as a test.',
+    'Runs actions and assertions in order, until one fails: [{type: {into: "Task", text: "Milk"}}, {click: "Add"}, {text_visible: "Milk"}]. Also press, select, navigate, switch_user, relaunch, text_absent, element_exists, count, order, and value, which alone checks letter case. save_as keeps them as a test.',
   // Each step is a call of its own, with the guards of an action.
   reach: 'look',
   restarts: true,
