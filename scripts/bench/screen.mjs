@@ -183,6 +183,8 @@ judge(
   'at least 100×',
   longNaive / longOwn >= 100,
 );
+const least = Math.min(...bigWindows.map(([, naive, own]) => naive / own));
+judge(`observing any large window is ${least.toFixed(1)}× faster or more`, 'at least 1×', least >= 1);
 const clickRatio = geometricMean(clicks.map(([, manual, own]) => manual / own));
 judge(`a click is ${clickRatio.toFixed(1)}× faster, as a geometric mean`, 'at least 3×', clickRatio >= 3);
 const ratio = geometricMean(results.map(({ naive, own }) => naive / own));

@@ -83,20 +83,7 @@ export function match(snapshot: Snapshot, description: string, given: ResolveOpt
   const recorded = parseRecorded(description);
   if (recorded) return { elements: findRecorded(snapshot, recorded, given), isGuess: false };
   const options = wholeLabelsOnly(description) ? { ...given, exactOnly: true } : given;
-  const parses = parseDescription(description);
-  const namesItem = ({ kind = '' }: Query): boolean => ITEM_NOUNS.includes(kind);
-  const plain = parses.filter((query) => !namesItem(query));
-  const passes = options.exactOnly
-    ? [EXACT]
-    : PASSES.filter(({ target }) => !options.wholeLabel || target !== 'partial');
-  const rounds = passes.map((pass): [Pass, Query[]] => [pass, plain]);
-  if (!options.exactOnly) rounds.push([EXACT, parses.filter(namesItem)]);
-  if (!options.exactOnly) rounds.push([EXACT, plain.flatMap(withAmpersand)]);
-  if (!options.exactOnly && !options.wholeLabel)
-    rounds.push([EXACT, plain.flatMap((query) => compounds(snapshot, query))]);
-  if (!options.exactOnly && !options.wholeLabel)
-    rounds.push([{ target: 'exact', context: 'partial' }, plain.flatMap(withObject)]);
-  for (const [pass, queries] of rounds) {
+  for (const [pass, queries] of roundsFor(snapshot, parseDescription(description), options)) {
     const search = new Search(snapshot, pass, options);
     for (const query of queries) {
       const found = search.targets(query);
@@ -108,6 +95,20 @@ export function match(snapshot: Snapshot, description: string, given: ResolveOpt
     }
   }
   return { elements: [], isGuess: false };
+}
+
+/** From the most literal reading to the loosest. They are made one by one, as an outline's lines need only the first. */
+function* roundsFor(snapshot: Snapshot, parses: Query[], options: ResolveOptions): Generator<[Pass, Query[]]> {
+  const namesItem = ({ kind = '' }: Query): boolean => ITEM_NOUNS.includes(kind);
+  const plain = parses.filter((query) => !namesItem(query));
+  for (const pass of options.exactOnly ? [EXACT] : PASSES)
+    if (!options.wholeLabel || pass.target !== 'partial') yield [pass, plain];
+  if (options.exactOnly) return;
+  yield [EXACT, parses.filter(namesItem)];
+  yield [EXACT, plain.flatMap(withAmpersand)];
+  if (options.wholeLabel) return;
+  yield [EXACT, plain.flatMap((query) => compounds(snapshot, query))];
+  yield [{ target: 'exact', context: 'partial' }, plain.flatMap(withObject)];
 }
 
 /** People say "and" where a label has "&". */

@@ -19,6 +19,8 @@ export function tidy(text: string): string {
 
 /** Removes differences that do not matter to a reader, such as case and the style of quotes. */
 export function fold(text: string): string {
+  // Most texts need none of the rest, and each element's is folded several times.
+  if (/^[\w.,-]+(?: [\w.,-]+)*$/.test(text)) return text.toLowerCase();
   return tidy(
     text
       .replace(INVISIBLE, '')

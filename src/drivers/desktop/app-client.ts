@@ -8,7 +8,7 @@ import { busySignsOf } from './busy.js';
 import type { Helper } from './helper/helper.js';
 import { capture } from './pixels/screen.js';
 import type { Method, Params, Result } from './protocol/methods.js';
-import { paintedAreas, withPaintedText } from './tree/painted-text.js';
+import { type Area, hasWord, paintedAreas, spinButtonSamples, withPaintedText } from './tree/painted-text.js';
 import { regionsWithoutTree, withRecognizedText } from './tree/pixels.js';
 import { buildSnapshot, type DesktopSnapshot } from './tree/snapshot.js';
 
@@ -55,17 +55,16 @@ export class AppClient {
   /** It changes the snapshot's elements, which must not be compared with any others afterwards. */
   async addPaintedText(snapshot: DesktopSnapshot, deadline: Deadline): Promise<DesktopSnapshot> {
     const isRead = snapshot.elements.some(({ states }) => states.has('read from pixels'));
-    const areas = isRead || snapshot.openItems.size > 0 ? [] : paintedAreas(snapshot);
-    if (areas.length === 0) return snapshot;
+    if (isRead || snapshot.openItems.size > 0) return snapshot;
+    const linesIn = async ({ region, is_label }: Area): Promise<Result<'recognize'>['lines']> => {
+      const { lines } = await this.call('recognize', { region, is_label }, deadline);
+      // A helper may ignore the region.
+      return lines.filter(({ frame }) => !region || contains(region, centre(frame)));
+    };
     try {
-      const lines = await Promise.all(
-        areas.map(async ({ region, is_label }) => {
-          const reading = await this.call('recognize', { region, is_label }, deadline);
-          // A helper may ignore the region.
-          return reading.lines.filter(({ frame }) => !region || contains(region, centre(frame)));
-        }),
-      );
-      return withPaintedText(snapshot, lines.flat());
+      const samples = await Promise.all(spinButtonSamples(snapshot).map(linesIn));
+      const areas = paintedAreas(snapshot, { withSpinButtons: samples.length === 0 || samples.some(hasWord) });
+      return areas.length > 0 ? withPaintedText(snapshot, (await Promise.all(areas.map(linesIn))).flat()) : snapshot;
     } catch (error) {
       if (!hasCode(error, 'unsupported', 'not_actionable', 'permission_denied')) throw error;
       return snapshot;

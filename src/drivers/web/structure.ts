@@ -50,6 +50,7 @@ function nameColumns(table: UiElement, previous: UiElement | undefined, all: Rea
 }
 
 function landmarkOf(group: UiElement, frame: Rect, page: Rect): UiElement['region'] {
+  if (frame.height < MIN_SIDEBAR_HEIGHT && frame.y > TOLERANCE) return undefined;
   const others = (group.parent?.children ?? []).flatMap((other) => (other !== group && other.frame) || []);
   const outer = ancestors(group);
   if (

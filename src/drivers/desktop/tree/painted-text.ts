@@ -11,10 +11,11 @@ type Line = Result<'recognize'>['lines'][number];
 type Word = Pick<Line, 'text' | 'frame'>;
 
 /** Without a region, all of the app. */
-type Area = Pick<Params<'recognize'>, 'region' | 'is_label'>;
+export type Area = Pick<Params<'recognize'>, 'region' | 'is_label'>;
 
 // Reading more than these one by one takes longer than reading the whole app.
 const MAX_AREAS = 8;
+const SAMPLES = 2;
 const MIN_CONFIDENCE = 0.7;
 const MIN_CANVAS_AREA = 200 * 100;
 const MIN_LABEL_WIDTH = 120;
@@ -30,12 +31,31 @@ const fitsLabel = (frame: Rect | undefined): boolean =>
 const isLarge = ({ frame }: { frame?: Rect }): boolean =>
   !!frame && area(frame) >= MIN_CANVAS_AREA && frame.height > LINE_HEIGHTS.max;
 
+const shownIn = ({ elements }: DesktopSnapshot): UiElement[] =>
+  elements.filter((one) => isReachable(one) && !one.states.has('out of view') && !isInDocument(one));
+
+const isUnlabelled = (node: RawNode | undefined): boolean => !!node && !node.label && fitsLabel(node.frame);
+
+const unlabelled = (snapshot: DesktopSnapshot, role: Role): RawNode[] =>
+  shownIn(snapshot)
+    .flatMap((one) => (one.role === role && snapshot.nodes.get(one.id)) || [])
+    .filter(isUnlabelled);
+
+const spinButtonsOf = (snapshot: DesktopSnapshot): RawNode[] =>
+  unlabelled(snapshot, 'spin button').filter(({ name }) => !name);
+
+/** Of many spin buttons, the widest few. If those have no label in them, the whole app need not be read for the others. */
+export function spinButtonSamples(snapshot: DesktopSnapshot): Area[] {
+  const all = spinButtonsOf(snapshot).sort((a, b) => (b.frame?.width ?? 0) - (a.frame?.width ?? 0));
+  return all.length > MAX_AREAS ? all.slice(0, SAMPLES).map(({ frame }) => ({ region: frame, is_label: true })) : [];
+}
+
+export const hasWord = (lines: Line[]): boolean => lines.some(({ text }) => /\p{L}{3}/u.test(text));
+
 /** A canvas, an empty box in a list's row or where a status bar would be, or a wide spin button without a label. */
-export function paintedAreas({ elements, windows, nodes, lineage, quirks }: DesktopSnapshot): Area[] {
-  const shown = elements.filter((one) => isReachable(one) && !one.states.has('out of view') && !isInDocument(one));
-  const isUnlabelled = (node: RawNode | undefined): boolean => !!node && !node.label && fitsLabel(node.frame);
-  const controls = (role: Role): RawNode[] =>
-    shown.flatMap((one) => (one.role === role && nodes.get(one.id)) || []).filter(isUnlabelled);
+export function paintedAreas(snapshot: DesktopSnapshot, { withSpinButtons = true } = {}): Area[] {
+  const { windows, nodes, lineage, quirks } = snapshot;
+  const shown = shownIn(snapshot);
   const rows = new Set(shown.flatMap(({ id, role, name }) => (role === 'list item' && !name ? id : [])));
   const isStatusBar = ({ frame: bar }: RawNode): boolean =>
     windows.some(
@@ -52,9 +72,9 @@ export function paintedAreas({ elements, windows, nodes, lineage, quirks }: Desk
       isUnlabelled(node) &&
       (isStatusBar(node) || (rows.size > 0 && lineage(node.handle).some((handle) => rows.has(handle)))),
   );
-  const spinButtons = controls('spin button').filter(({ name }) => !name);
+  const spinButtons = withSpinButtons ? spinButtonsOf(snapshot) : [];
   // An app that draws labels into its spin buttons may do so with its dropdowns.
-  const labels = [...boxes, ...spinButtons, ...(spinButtons.length > 0 ? controls('dropdown') : [])];
+  const labels = [...boxes, ...spinButtons, ...(spinButtons.length > 0 ? unlabelled(snapshot, 'dropdown') : [])];
   const canvases = [...shown.filter((one) => one.role === 'canvas' && isLarge(one)), ...panes];
   const areas = [
     ...labels.map(({ frame }) => ({ region: frame, is_label: true })),
