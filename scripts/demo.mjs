@@ -65,7 +65,7 @@ function sabotage() {
     ? { url: page }
     : { app: fixture('notes.py'), args: ['--store', '~/notes.json', '--bugs', join(scratch, 'bugs')] };
   const steps = [
-    { type: { into: 'text area', text: 'Oat bars' } },
+    { type: { into: 'text area', text: 'Oat bars', mode: 'replace' } },
     { click: 'Save' },
     { text_visible: 'Saved' },
     { relaunch: true },
