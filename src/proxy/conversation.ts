@@ -114,7 +114,9 @@ export class Conversation {
   }
 
   private fromClient({ id, method, params }: Message, at: number): void {
-    const { requestId, taskId } = fieldsOf(params);
+    const { requestId, taskId, inputResponses } = fieldsOf(params);
+    // They are not stored, but a result may repeat a password among them.
+    if (inputResponses) this.redactor.redact(truncate(inputResponses).value);
     if (method === 'initialize') [this.initializeId, this.run] = [id, undefined];
     if (method === 'tools/call' && id !== undefined) this.onRequest(id, fieldsOf(params), at);
     if (TASK_METHODS.includes(method) && this.tasks.has(taskId)) setBounded(this.polls, id, { method, taskId });

@@ -7,6 +7,7 @@ import { warningsIn } from '../assertions/shared/warnings.js';
 import type { Screenshot } from '../drivers/driver.js';
 import { capabilitiesOf } from '../drivers/factory.js';
 import { isScreenshot } from '../ledger/records.js';
+import { typedInRun } from '../ledger/typed.js';
 import { outline } from '../outline/outline.js';
 import type { ScenarioResult, StepResult } from '../reports/scenarios.js';
 import { writeReports } from '../reports/write.js';
@@ -42,6 +43,12 @@ export interface PlayOptions {
   onStep(step: StepResult): void;
 }
 
+/** It reads the ledger, which must still be open. */
+function redactorOf({ workspace: { session, vault } }: ScenarioApp, { settings }: PlayOptions): <T>(value: T) => T {
+  const typed = settings.hideTypedValues && session ? typedInRun(session.run) : undefined;
+  return (value) => vault.redact(typed ? typed.redact(value) : value);
+}
+
 export async function play(scenario: Scenario, options: PlayOptions): Promise<ScenarioResult> {
   const { settings } = options;
   const app = new ScenarioApp(
@@ -66,6 +73,7 @@ export async function play(scenario: Scenario, options: PlayOptions): Promise<Sc
   const { session } = app.workspace;
   result.run_id = session?.run.id;
   if (session) result.notes.push(...appErrorNotes(session));
+  const redact = redactorOf(app, options);
   app.workspace.drivers.apps.mayKill = options.forceQuit;
   result.notes.push(
     ...(await app
@@ -73,7 +81,6 @@ export async function play(scenario: Scenario, options: PlayOptions): Promise<Sc
       .catch((error: unknown) => [toArgusError(error).message])),
   );
   // Only prose: a password such as "pass" must not garble an outcome or a path. The steps are redacted again, for secrets found since.
-  const { redact } = app.workspace.vault;
   const { name, message, shown, notes, steps } = result;
   return {
     ...result,
@@ -121,7 +128,7 @@ class Player {
       this.warnOfPartialLabels(line, calls);
       const stepResult = {
         line,
-        ...app.workspace.vault.redact({ words: this.wordsFor(step), message }),
+        ...redactorOf(app, options)({ words: this.wordsFor(step), message }),
         outcome,
         seconds: Math.round(performance.now() - start) / 1000,
       };

@@ -38,6 +38,9 @@ export class TypedValues {
       .join('|');
     const pieces = text.split(new RegExp(`(\\$\\{\\w+\\}|(?<![\\p{L}\\p{N}])(?:${any})(?![\\p{L}\\p{N}]))`, 'u'));
     if (pieces.some((piece, index) => index % 2 === 0 && this.vault.redact(piece) !== piece)) return undefined;
+    // `$${NAME}` is how a scenario writes a literal `${NAME}`.
+    if (pieces.some((piece, index) => piece.endsWith('$') && this.values.includes(pieces[index + 1] ?? '')))
+      return undefined;
     const replaced = pieces.map((piece, index) => {
       const number = this.values.indexOf(piece) + 1;
       if (index % 2 === 0 || number === 0) return piece;

@@ -10,6 +10,14 @@ interface Change {
   after?: Snapshot;
 }
 
+/** Another tab brings texts of its own. Hiding a panel brings none, except the new label of the button that did it. */
+function onlyHides(before: Snapshot, after: Snapshot): boolean {
+  const known = new Set(visibleLines(before));
+  const [added, ...more] = visibleLines(after).filter((line) => !known.has(line));
+  const isButton = after.elements.some(({ name, role }) => name === added && role.endsWith('button'));
+  return added === undefined || (more.length === 0 && isButton);
+}
+
 /**
  * A step may have removed the wrong text together with its surroundings, such as a whole sidebar. Those will be gone once
  * the bug is fixed too, so the view has to be recognized by what stayed. `failing` is the view with the bug.
@@ -21,13 +29,15 @@ export function withLastingMarkers(
 ): AssertionStep {
   const { assertion, recorded } = step;
   const subjects = subjectsOf(assertion);
-  if (!failing || !recorded?.markers || !definitionOf(assertion).failsOnSight) return step;
+  // A wrong value's label stays once the value is right.
+  if (!failing || !recorded?.markers || recorded.markers.label || !definitionOf(assertion).failsOnSight) return step;
   const shows = (snapshot: Snapshot): boolean => subjects.some((text) => occurrences(visibleLines(snapshot), text) > 0);
   const correct = changes.findLast(
     ({ before, after }) => before && after?.url === failing.url && after && shows(before) && !shows(after),
   )?.after;
   // An error view lacks the text too.
   if (!correct || warningsIn(correct).length > warningsIn(failing).length) return step;
+  if (!onlyHides(failing, correct)) return step;
   const lines = visibleLines(correct);
   if (missingFrom(lines, [...recorded.markers.near, ...recorded.markers.headings]).length === 0) return step;
   const names = new Set(correct.elements.map(({ name }) => name));

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../../scripts/lib/run.mjs';
-import { fixture, isAlive, newHost, startWorkbench } from '../support/host.js';
+import { filesUnder, fixture, isAlive, newHost, startWorkbench } from '../support/host.js';
 import { newProject } from '../support/project.js';
 import { newSite } from '../support/site.js';
 
@@ -142,6 +142,33 @@ test('mistakes exit with 2 and name the cause, and a guard that the server lacks
   await call(['--stop']);
   await execa('chmod', ['755', join(home, '.argus/sessions')]);
   expect(await refusal(['observe'])).toMatch(/^2 .*only you can open/);
+});
+
+test('a server that is started again needs the settings of the first, and a name is one session in each project', async () => {
+  const { call, home, write } = newShell();
+  await call(['-s', 'admin', '--abort-file', 'stop', 'start_external_session', { target: 'A game' }]);
+  const [pid] = serversOf(home);
+  write('other/.git/HEAD', '');
+  expect((await call(['-s', 'admin', 'end_session'], { cwd: join(home, 'other') })).stdout).toMatch(/^\[no_session\]/);
+  process.kill(pid, 'SIGKILL');
+  await expect.poll(() => isAlive(pid)).toBe(false);
+  expect(await call(['-s', 'admin', 'screen_session_status'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('started with --abort-file'),
+  });
+  await call(['-s', 'admin', '--stop']);
+  expect((await call(['-s', 'admin', 'screen_session_status'])).exitCode).toBe(0);
+});
+
+test('arguments that are given in place of the tool are not stored', async () => {
+  const { call, output } = newShell();
+  await call(['start_external_session', { target: 'A game' }]);
+  expect((await call([{ description: 'Password', text: 'hunter22' }])).exitCode).toBe(1);
+  await call(['--stop']);
+  const stored = filesUnder(output)
+    .map((path) => readFileSync(path, 'latin1'))
+    .join();
+  expect([stored.includes('no tool of that name'), stored.includes('hunter22')]).toEqual([true, false]);
 });
 
 test('the terminal that a call comes from is off limits, though the server is not its child', async () => {

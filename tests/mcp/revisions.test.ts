@@ -112,6 +112,17 @@ test('a call that is sent again with the input that it needed counts once, and i
   expect(home.stored()).not.toContain('heliotrope');
 });
 
+test('a password that is given as input is hidden in the result that repeats it', async () => {
+  const home = newHome();
+  const ask = (id, more) => ({
+    ...request(id, 'ask'),
+    params: { name: 'ask', arguments: { answer: 'No ada/%' }, ...more },
+  });
+  await inTurn(home, [ask(1), ask(2, { inputResponses: { login: { content: { password: 'heliotrope' } } } })]);
+  expect(home.calls()).toMatchObject([{ summary: expect.stringContaining('No ada/') }]);
+  expect(home.stored()).not.toContain('heliotrope');
+});
+
 /** Sends each message after the answer to the one before. */
 async function inTurn(home, messages) {
   const wrapper = home.wrapOnce([], undefined);

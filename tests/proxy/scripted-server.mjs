@@ -20,7 +20,11 @@ function answerTo(method, params) {
     return { result: { tools: Object.keys(TOOLS).map((name) => ({ name, inputSchema: { type: 'object' } })) } };
   appendFileSync('calls.jsonl', `${JSON.stringify(params)}\n`);
   if (params.name === 'ask')
-    return { result: params.inputResponses ? text('Thanks') : { resultType: 'input_required' } };
+    return {
+      result: params.inputResponses
+        ? text(params.arguments.answer?.replace('%', params.inputResponses.login.content.password) ?? 'Thanks')
+        : { resultType: 'input_required' },
+    };
   return params.name in TOOLS
     ? TOOLS[params.name](params.arguments)
     : { error: { code: -32602, message: 'No such tool' } };

@@ -4,10 +4,12 @@ import { chromium } from 'playwright-core';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { findBrowser } from '../../src/drivers/web/browser/executable.js';
+import { TypedValues } from '../../src/secrets/typed-values.js';
 import { runCommand } from '../support/commands.js';
 import { junitProblems, sarifProblems } from '../support/formats.js';
 import { filesUnder } from '../support/host.js';
-import { ownServer } from '../support/site.js';
+import { newProject } from '../support/project.js';
+import { newSite, ownServer } from '../support/site.js';
 
 const NASTY = '<img src=x onerror=alert(1)> ]]> [link](http://evil.invalid) {0} & "\u0001';
 const PAGE = `<p id="p">Prise</p><button onclick="p.style.color = 'red'">Red</button><button onclick="p.style.color = 'blue'">Blue</button>`;
@@ -173,6 +175,28 @@ test('with --hide-typed-values no report or test holds what was typed, and the t
   );
   expect(files).toHaveLength(7);
   for (const path of files) expect(path + readFileSync(path, 'utf8')).not.toMatch(/quillfeather|"77"|&quot;77&quot;/i);
+});
+
+test('a typed value after a dollar sign gets no variable, which would be read as text', () => {
+  const typed = new TypedValues(['25']);
+  expect([typed.withVariables('25 €'), typed.withVariables('$25')]).toEqual([
+    expect.stringContaining('TYPED_1'),
+    undefined,
+  ]);
+});
+
+test('with --hide-typed-values the output of a scenario does not hold what it typed', async () => {
+  const site = await newSite({ '/': '<input aria-label=Name oninput="p.textContent = value"><p id=p></p>' });
+  const steps = [
+    { type: { into: 'Name', text: 'Ada Quillfeather' } },
+    { text_absent: { text: 'Ada Quillfeather', within: 0 } },
+  ];
+  const project = newProject();
+  const file = project.write('a.test.yaml', JSON.stringify({ name: 'Add', target: { url: site.url }, steps }));
+  const { exitCode, stdout } = await project.argus(['run', '--hide-typed-values', file]);
+  const reports = filesUnder(project.output).filter((path) => /\.(?:html|json|md|xml|sarif)$/.test(path));
+  expect([exitCode, reports.length > 0]).toEqual([1, true]);
+  expect(stdout + reports.map((path) => readFileSync(path, 'utf8')).join()).not.toMatch(/quillfeather/i);
 });
 
 test('evidence that no longer matches its hash is named, and not shown', async () => {

@@ -30,3 +30,16 @@ test('a panel that should stay hidden is not needed to recognize the fixed view'
   expect(await outcomes()).toEqual(['passes', 'passes']);
   expect(await text('regression_check')).toContain('NO-LONGER-REPRODUCES');
 });
+
+test.for(['Total: NaN', 'NaN'])('another tab is not taken for the view without the bug: %s', async (wrong) => {
+  let orders = `<h2>Open orders</h2><p>Shipping included</p><p>${wrong}</p>`;
+  const html = () =>
+    page(`<h1>Shop</h1><p>Welcome back</p><button onclick="o.hidden = !(s.hidden = true)">Orders</button>
+    <button onclick="s.hidden = !(o.hidden = true)">Settings</button>
+    <div id=o>${orders}</div><div id=s hidden><h2>Preferences</h2><p>Language</p></div>`);
+  const { argus, claim } = await open({ '/': (response) => response.end(html()) });
+  const verify = { steps: [{ click: 'Settings' }, { click: 'Orders' }], should: [{ text_absent: 'NaN' }] };
+  expect((await claim(verify)).data.verdict).toBe('verified');
+  orders = '';
+  expect((await argus.must('regression_check')).text).toMatch(/INCONCLUSIVE/i);
+});

@@ -9,6 +9,7 @@ import { print, printError } from '../../system/print.js';
 import { statOf } from '../../system/proc.js';
 import type { Settings } from '../settings.js';
 import { connectTo, type Reply, type Request, receive, send, socketPath } from './connection.js';
+import { forgetSettings, requireEarlierSettings, storeSettings } from './given-settings.js';
 import { startServer } from './start.js';
 
 interface Options {
@@ -32,14 +33,17 @@ export async function callFromShell(
     return 0;
   }
   const args = await argumentsFrom(json);
-  const path = socketPath(options.session ?? projectOf(process.cwd()));
+  const path = socketPath(`${projectOf(process.cwd())}\0${options.session ?? ''}`);
   const running = await connectTo(path);
   if (!tool) {
+    forgetSettings(path);
     if (running) return show(await ask(running, { kind: 'stop' }), options);
     print('That session has no server running.');
     return 0;
   }
+  if (!running) requireEarlierSettings(path, given);
   const socket = running ?? (await startServer({ path, settings, isDesktopChosen: given.includes('desktop') }));
+  if (!running) storeSettings(path, given);
   const wanted = Object.fromEntries(given.map((name) => [name, settings[name]]));
   return show(
     await ask(socket, { kind: 'call', tool, args, settings: wanted, parents: parentsOf(process.pid) }),

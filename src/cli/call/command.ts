@@ -26,7 +26,7 @@ export function addCallCommand(program: Command): void {
     )
     .argument('[tool]', 'without one, the tools are listed')
     .argument('[json]', 'its arguments as a JSON object, or - to read that from stdin')
-    .option('-s, --session <name>', 'the session (default: one for each project)', sessionName)
+    .option('-s, --session <name>', 'a further session of this project', sessionName)
     .option('--tool-profile <name>', 'which tools to offer (default: full) [ARGUS_TOOL_PROFILE]')
     .showHelpAfterError(`A tool takes its arguments as JSON: argus call click_what '{"description": "Save"}'`)
     .option('--describe', "print the tool's description and arguments, and do not call it")

@@ -7,8 +7,9 @@ import { toArgusError } from '../../system/errors.js';
 import { keepHeapBounded } from '../../system/memory.js';
 import type { Pipeline } from '../../tools/pipeline.js';
 import { closeAndExit, openPipeline, requireIsolation } from '../server-lifecycle.js';
-import { SETTINGS, type Settings } from '../settings.js';
+import type { Settings } from '../settings.js';
 import { type Reply, type Request, receive, type Start, send } from './connection.js';
+import { spellingsOf } from './given-settings.js';
 
 const CHECK_MS = 500;
 
@@ -54,9 +55,7 @@ class CallServer {
     const other = names.find((name) => !isDeepStrictEqual(settings[name], this.settings[name]));
     // To ignore --desktop private or --abort-file would drop a guard that the caller relies on.
     if (other) {
-      const { flag, variable } = SETTINGS[other];
-      const name = [flag?.split(' ')[0], variable].filter(Boolean).join(' or ');
-      const text = `[invalid_argument] This session was started with another value of ${name}.\nEnd it with \`argus call --stop\`, or name a new one with -s.`;
+      const text = `[invalid_argument] This session was started with another value of ${spellingsOf(other)}.\nEnd it with \`argus call --stop\`, or name a new one with -s.`;
       return { isError: true, isRefused: true, text };
     }
     this.pipeline.workspace.drivers.apps.addHosts(parents);

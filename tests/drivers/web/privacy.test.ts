@@ -222,3 +222,9 @@ test("a card's code is a secret, but does not make a checkout look like a sign-i
   const { data } = await claim({ expect: 'absent', target_text: 'Declined', anchor_text: 'Checkout' });
   expect(data.verdict).toBe('verified');
 });
+
+test("the markup of an element has no token of a link's address", async () => {
+  const { argus } = await open('<a href="/reset?user=1&token=abc123xyz">Reset</a>');
+  const { data } = await argus.must('inspect_element', { description: 'Reset' });
+  expect(data.markup).toBe('<a href="/reset?user=1&token=[secret]">Reset</a>');
+});

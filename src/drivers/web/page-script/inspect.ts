@@ -26,7 +26,8 @@ const attributesOf = (element: Element): [string, string][] =>
     .slice(0, 30)
     .map(({ name, value }) => [name, clip(value, 200)]);
 
-const escaped = (text: string): string => text.replace(/[&<"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+// An `&` stays as it is, so that a token in an address is still recognized and redacted.
+const escaped = (text: string): string => text.replace(/[<"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** Its HTML, without what is hidden or masked and without the contents of fields. */
 function markupOf(element: Element): string {
