@@ -177,7 +177,7 @@ test('the terminal that a call comes from is off limits, though the server is no
   await startWorkbench(host, 'other');
   const call = `"${process.execPath}" "${ARGUS}" call`;
   await execa('sh', ['-c', `${call} screen_session_status`], { env: host.env, cwd: host.home, extendEnv: false });
-  const script = `xdotool search --sync --onlyvisible --name ^terminal$; ${call} start_screen_session '{"target_app": "terminal"}'; ${call} start_screen_session`;
+  const script = `until xdotool search --onlyvisible --name ^terminal$; do sleep 0.1; done; ${call} start_screen_session '{"target_app": "terminal"}'; ${call} start_screen_session`;
   const { stdout } = await execa(fixture('workbench.py'), ['--name', 'terminal', '--child', script], {
     env: host.env,
     cwd: host.home,

@@ -1,11 +1,13 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { afterAll, expect, onTestFinished, vi } from 'vitest';
 import { connect } from '../../scripts/lib/client.mjs';
 import { fixture, openHost } from '../../scripts/lib/host.mjs';
 
 export { chromiumArgs, fixture, helperPid } from '../../scripts/lib/host.mjs';
+
+const START_TIMEOUT_MS = 50_000;
 
 export async function newHost() {
   const host = await openHost();
@@ -76,7 +78,9 @@ export function verbs(argus) {
 /** A workbench that a person opened, and that has the focus. */
 export async function startWorkbench(host, name, ...args) {
   const child = host.start(fixture('workbench.py'), '--name', name, ...args);
-  const window = host.run('xdotool', 'search', '--sync', '--onlyvisible', '--name', `^${name}$`);
+  // A search fails if any window closes while it runs, so it is repeated.
+  const search = () => host.run('xdotool', 'search', '--onlyvisible', '--name', `^${name}$`);
+  const window = await vi.waitFor(search, { timeout: START_TIMEOUT_MS });
   await expect.poll(() => host.run('xdotool', 'getwindowfocus')).toBe(window);
   return { pid: child.pid, window };
 }
