@@ -1,0 +1,31 @@
+import { inReadingOrder, intoLines, type UiElement } from '../tree/element.js';
+import { categoryOf, isControl } from '../tree/roles.js';
+import type { Query } from './grammar.js';
+import { printedName } from './labels.js';
+import { closedTwins, withoutInnerTwins } from './twins.js';
+
+/** Prefers a button "Save" to a heading "Save", and that to a dialog "Save". */
+export function preferControls(elements: UiElement[]): UiElement[] {
+  const controls = elements.filter(({ role }) => isControl(role));
+  if (controls.some(({ role }) => role === 'checkbox')) return controls.filter((one) => !one.hasNameOfCheckbox);
+  if (controls.length > 0) return controls;
+  const content = elements.filter(({ role }) => categoryOf(role) === 'content');
+  return content.length > 0 ? content : elements;
+}
+
+/** Reverses each line of right-to-left text. */
+const withDirection = (ordered: UiElement[]): UiElement[] =>
+  ordered.every(({ rightToLeft }) => rightToLeft) ? intoLines(ordered).flatMap((line) => line.reverse()) : ordered;
+
+export function pick(elements: UiElement[], { label, quoted, ordinal }: Query): UiElement[] {
+  // A quoted label prefers the exact case, to distinguish a calculator's "e" from its "E".
+  const verbatim = quoted || label?.endsWith(':') ? elements.filter((element) => printedName(element) === label) : [];
+  const all = verbatim.length > 0 ? verbatim : elements;
+  const pool = all.length > 1 && label !== undefined ? withoutInnerTwins(all) : all;
+  const closed = pool.length > 1 ? closedTwins(pool) : [];
+  const shown = pool.filter((element) => !closed.includes(element));
+  const ordered = shown.length > 1 ? withDirection(inReadingOrder(shown)) : shown;
+  if (ordinal === undefined) return ordered;
+  const chosen = ordinal > 0 ? [...ordered, ...closed][ordinal - 1] : ordered.at(ordinal);
+  return chosen ? [chosen] : [];
+}
