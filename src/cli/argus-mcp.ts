@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { keepHeapBounded, keepHeapSmall } from '../system/memory.js';
+import { limitHeap } from '../system/memory.js';
 import { print } from '../system/print.js';
 import { hasDesktopTools } from '../tools/profiles.js';
 import { isDesktopChosen, newProgram, reportFailure, settingsOf, VERSION, withSettings } from './program.js';
@@ -23,8 +23,7 @@ if (flags.listTools) {
 } else if (flags.doctor) {
   process.exitCode = await (await import('./doctor.js')).doctor(settings, { json: !!flags.json, open: !!flags.open });
 } else {
-  if (hasDesktopTools(settings.profile)) keepHeapSmall();
-  else keepHeapBounded();
+  limitHeap(hasDesktopTools(settings.profile));
   // From here on stdout carries the protocol, so library output must go to stderr.
   console.log = console.info = console.debug = console.error;
   await (await import('./serve.js')).serve(settings, VERSION, isDesktopChosen(program)).catch(reportFailure);

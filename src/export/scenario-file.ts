@@ -49,7 +49,9 @@ export function writeScenario(content: ScenarioContent, supports: Capabilities):
     mapTexts(value, (text) => {
       const changed = hidden ? hidden.withVariables(text) : text;
       if (changed !== undefined) return changed;
-      throw new Inexpressible('a typed value is part of an address or a longer word, and --hide-typed-values is on');
+      throw new Inexpressible(
+        'a typed value follows a $ or is part of an address or a longer word, and --hide-typed-values is on',
+      );
     });
   const inputs = new Inputs(steps.flatMap((step) => (isAssertion(step) ? [] : { action: step })));
   const asVariable = (next: () => string) => (text: string) =>

@@ -52,6 +52,11 @@ export class Runner<Own extends Driver = Driver> {
     this.state.views.failuresAtStart = claim?.knownWarnings ?? [];
   }
 
+  /** That fault, while it is in effect. */
+  get activeFault(): ActiveFault | undefined {
+    return this.fault?.hasEnded ? undefined : this.fault;
+  }
+
   /** Set once the steps need not go on, as the app has owned up to a fault with `passes_if_reported`. */
   get admission(): string | undefined {
     const { fault } = this;
@@ -77,9 +82,7 @@ export class Runner<Own extends Driver = Driver> {
     if (action.kind === 'fault') return this.inject(action, deadline);
     const perform = (): Promise<ActionResult> =>
       action.kind === 'relaunch' ? this.relaunch(action.command, deadline) : this.perform(action, deadline, options);
-    const result = await (this.fault?.hasEnded === false
-      ? this.underFault(this.fault, action, deadline, perform)
-      : perform());
+    const result = await (this.activeFault ? this.underFault(this.activeFault, action, deadline, perform) : perform());
     state.actions.push(action);
     [state.found, state.acceptsRedirect] = [[], false];
     for (const text of typesText(action) ? typedIn(action) : [])
@@ -103,8 +106,8 @@ export class Runner<Own extends Driver = Driver> {
   ): Promise<Result> {
     const evaluate = async (): Promise<Result> =>
       assertionOf(assertion).evaluate(assertion, { ...this.contextFor(deadline), ...more });
-    const { fault } = this;
-    if (!fault?.action.passes_if_reported || fault.hasEnded || !fault.hasActed) return evaluate();
+    const fault = this.activeFault;
+    if (!fault?.action.passes_if_reported || !fault.hasActed) return evaluate();
     fault.expect(subjectsOf(assertion));
     const result = fault.admission ? undefined : await evaluate().catch((error: unknown) => this.miss(fault, error));
     if (result?.outcome === 'failed') fault.missed = result.message ?? '';
@@ -117,7 +120,7 @@ export class Runner<Own extends Driver = Driver> {
       await this.observe(deadline);
       if (!this.state.isExitExpected) requireRunning(await this.driver.waitForExit?.(deadline, LATE_EXIT_MS));
     } catch (error) {
-      if (this.fault?.hasEnded === false && this.fault.explains(error)) return;
+      if (this.activeFault?.explains(error)) return;
       const hasExited = this.driver.supports.process && hasCode(error, 'app_exited');
       if (!hasExited || error.data.exit_code || error.data.exit_signal) throw error;
     }
@@ -128,7 +131,7 @@ export class Runner<Own extends Driver = Driver> {
   }
 
   private async inject(action: ActionOf<'fault'>, deadline: Deadline): Promise<ActionResult> {
-    if (this.fault?.hasEnded === false)
+    if (this.activeFault)
       throw new ArgusError('invalid_argument', 'Another fault is still in effect.', 'Put a relaunch between the two.');
     const before = await this.driver.snapshot(deadline);
     const injected = (await this.driver.injectFault?.(action, deadline)) as InjectedFault;

@@ -105,13 +105,13 @@ class Tracer {
     const { driver, runner, deadline, options } = this;
     const { loads } = definitionOf(given);
     const last = this.steps.findLast(({ step }) => !isAssertion(step));
-    const isElsewhere = loads && runner.fault?.hasEnded === false && runner.fault.admission;
+    const isElsewhere = loads && runner.activeFault?.admission;
     const action = (isElsewhere && options.fallback) || given;
     own.step = action;
     if (loads && last && options.mode === 'clean' && !definitionOf(last.step as Action).loads)
       await this.waitForSave(last);
     await this.takeWrites(last, true);
-    await driver.prepare?.(deadline, runner.fault?.hasEnded === false ? undefined : action).catch((error: unknown) => {
+    await driver.prepare?.(deadline, runner.activeFault ? undefined : action).catch((error: unknown) => {
       // An app that has ended can still be launched again.
       if (!loads && !runner.fault?.explains(error)) throw error;
     });

@@ -189,8 +189,8 @@ class Player {
   /** Only an assertion can decide a pass, and never a model. */
   private async checkEnding(): Promise<StepOutcome> {
     await this.requireNoCrash();
-    const { fault } = this.app.session.runner;
-    if (fault?.hasEnded === false) {
+    const fault = this.app.session.runner.activeFault;
+    if (fault) {
       await this.app.runInternal('end_fault', { reach: 'look', timeoutS: SEARCH_TIMEOUT_S }, (deadline) =>
         fault.around(deadline, async () => {}),
       );

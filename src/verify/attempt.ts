@@ -177,7 +177,7 @@ class AttemptRun {
     const { driver, runner, history, plan, deadline, options } = this;
     const { action } = step;
     // Under a fault, the runner watches the app while it waits.
-    const waits = actionOf(action).loads && !plan.quick && runner.fault?.hasEnded !== false;
+    const waits = actionOf(action).loads && !plan.quick && !runner.activeFault;
     const saving = waits && (await driver.waitForSaves?.(deadline));
     if (saving) return inconclusive(`The app is still saving, as ${saving}.`);
     const [actions, errors] = [[...runner.state.actions], this.errors()];
@@ -213,7 +213,7 @@ class AttemptRun {
     const { assertion } = step;
     const result = await this.runner.check(assertion, this.deadline, { claim: undefined });
     // A fault's steps are skipped once the app has reported it, and the kill after a save must not be delayed.
-    if (this.runner.fault?.hasEnded === false && (this.runner.fault.admission || !this.driver.probe)) {
+    if (this.runner.activeFault && (this.runner.activeFault.admission || !this.driver.probe)) {
       this.steps.push(step);
       return result;
     }

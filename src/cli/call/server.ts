@@ -4,8 +4,9 @@ import { chmodSync, existsSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { isDeepStrictEqual } from 'node:util';
 import { toArgusError } from '../../system/errors.js';
-import { keepHeapBounded } from '../../system/memory.js';
+import { limitHeap } from '../../system/memory.js';
 import type { Pipeline } from '../../tools/pipeline.js';
+import { hasDesktopTools } from '../../tools/profiles.js';
 import { closeAndExit, openPipeline, requireIsolation } from '../server-lifecycle.js';
 import type { Settings } from '../settings.js';
 import { type Reply, type Request, receive, type Start, send } from './connection.js';
@@ -77,7 +78,7 @@ class CallServer {
 const [start] = (await once(process, 'message')) as [Start];
 try {
   const settings = { ...start.settings, responseMode: 'compatible', imagesAsPaths: true } as const;
-  keepHeapBounded();
+  limitHeap(hasDesktopTools(settings.profile));
   if (start.isDesktopChosen) await requireIsolation(settings);
   await new CallServer(await openPipeline(settings), start.settings).listen(start.path);
   // The command may have been interrupted meanwhile.
