@@ -41,6 +41,8 @@ export abstract class ActionContext<Own extends Snapshot> {
   readonly done: string[] = [];
   readonly notes: string[] = [];
   readonly methods = new Set<string>();
+  /** For each description that matched only loosely, the recorded form of its element. */
+  readonly meanings = new Map<string, string>();
   now: Own;
   guesses: ResolveOptions['guesses'];
   comparesPixels = false;
@@ -67,6 +69,10 @@ export abstract class ActionContext<Own extends Snapshot> {
     return { guesses: this.guesses, ...options };
   }
 
+  meaningOf(description: string): string {
+    return this.meanings.get(description) ?? description;
+  }
+
   /** Tells the observer which element of the present snapshot a description meant. */
   noteTarget(description: string, element: UiElement, options: ResolveOptions = {}): UiElement {
     if (!this.observer.located || this.targets.get(description)?.id === element.id) return element;
@@ -89,8 +95,16 @@ export abstract class ActionContext<Own extends Snapshot> {
   }
 
   result(summary: string): ActionResult {
-    const { methods, notes, before, now, pixels } = this;
-    return { summary, method: [...methods].join(', '), notes: [...new Set(notes)], before, after: now, pixels };
+    const { methods, notes, before, now, pixels, meanings } = this;
+    return {
+      summary,
+      method: [...methods].join(', '),
+      notes: [...new Set(notes)],
+      before,
+      after: now,
+      pixels,
+      meanings,
+    };
   }
 
   /** Adds to a failure the input that had been sent, and where its outcome is unknown, what has changed. */

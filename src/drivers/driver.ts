@@ -74,6 +74,8 @@ export interface ActionObserver {
 export const NO_OBSERVER: ActionObserver = { secret() {}, notSecret() {}, aimed() {} };
 
 export interface ActionResult {
+  /** For each description that matched only loosely, the recorded form of its element. */
+  meanings?: ReadonlyMap<string, string>;
   /** What was done, as a sentence without its full stop. */
   summary: string;
   method: string;

@@ -139,7 +139,9 @@ function phrases(tokens: Token[], relationsLeft: number): Query[] {
 /** [article] [ordinal] label-and-kind [#n] */
 function heads(tokens: Token[]): Query[] {
   const first = spelling(tokens.slice(0, 1));
-  const leading = ordinalOf(first);
+  // "Last name" is a label of its own, and not the last "Name".
+  const isName = /^(?:(?:first|last) name|(?:First|Last) [Nn]ame)$/.test(`${tokens[0]?.source} ${tokens[1]?.source}`);
+  const leading = isName ? undefined : ordinalOf(first);
   const trailing = /^#([1-9]\d{0,5})$/.exec(spelling(tokens.slice(-1)))?.[1];
   const counted = (rest: Token[], ordinal: number): Query[] =>
     labelsAndKinds(rest).map((query) => ({ ...query, ordinal, cost: query.cost + 1 }));

@@ -46,7 +46,7 @@ const acronymsIn = (label: string): string[] =>
   /\p{Ll}/u.test(label) ? (label.match(/\b(?!AND\b|OR\b)[A-Z]{2,3}\b/g) ?? []).map(normalize) : [];
 
 /** Whether the words after a verb only name its object or place, as "changes" and "to cart" do. */
-function isObject(rest: string, acronyms: string[]): boolean {
+export function isObject(rest: string, acronyms: string[]): boolean {
   const all = rest.split(' ').filter(Boolean);
   // "Save As" is a command of its own.
   if (all.length > MAX_WORDS || /^(?:as|to|in|with)$/.test(all.at(-1) ?? '')) return false;

@@ -1,7 +1,7 @@
 import { descendants, isBlankCell, isInside, isReachable, type Snapshot, type UiElement } from '../tree/element.js';
 import { mayBelongTo, nearest, nextAlong, rowOf } from '../tree/neighbours.js';
 import { headingOf, inRegionOf, keptToSection } from '../tree/regions.js';
-import { categoryOf, isControl, KINDS } from '../tree/roles.js';
+import { categoryOf, isControl, KINDS, type Role } from '../tree/roles.js';
 import { words } from '../tree/text.js';
 import { holdsText, isReworded, isUnlabelled, withoutMentions } from './fields.js';
 import type { Query } from './grammar.js';
@@ -41,6 +41,8 @@ export const EXACT: Pass = { target: 'exact', context: 'exact' };
 // A sentence that merely mentions the label is not what "click Save" means.
 const MIN_CONTENT_COVERAGE = 0.5;
 const MAX_MENTION_COVERAGE = 0.3;
+
+const TICKED: Role[] = ['checkbox', 'radio', 'switch', 'toggle button', 'menu item', 'option'];
 
 // What people call a part of the interface that has no role of its own.
 const REGION_KINDS = new Set(['row', 'item', 'card', 'tile', 'section', 'column', 'panel', 'drawer', 'form']);
@@ -120,8 +122,12 @@ export class Search {
     if (!kind || kind === 'select' || kind === 'toggle') return undefined;
     // People say "button" for a link. This needs the whole label, and never wins over the kind named.
     const categories = KINDS.get(kind)?.filter(isControl).map(categoryOf);
+    // The link beside a checkbox may have the same name, and does something else.
+    const isTicked = KINDS.get(kind)?.every((role) => TICKED.includes(role));
+    const isLikeKind = ({ role }: UiElement): boolean =>
+      isTicked ? TICKED.includes(role) : !!categories?.includes(categoryOf(role));
     const otherKinds = usable([
-      ...(exact.find((pool) => pool.length > 0) ?? []).filter(({ role }) => categories?.includes(categoryOf(role))),
+      ...(exact.find((pool) => pool.length > 0) ?? []).filter(isLikeKind),
       ...(categories?.length ? exact.flat().filter(isBlankCell) : []),
     ]);
     return otherKinds.length > 0 ? pick([...otherKinds, ...usable(ofKind(partial(label), kind))], query) : undefined;

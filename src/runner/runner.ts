@@ -91,7 +91,7 @@ export class Runner<Own extends Driver = Driver> {
     if (claim) return result;
     const { loads, entered } = actionOf(action);
     const texts = (entered?.(action) ?? []).map(([target, text]): [string, string] => [
-      target,
+      result.meanings?.get(target) ?? target,
       result.substituted ?? text,
     ]);
     if (!loads) state.views.addInput(result.before, texts);

@@ -24,6 +24,25 @@ export const STATES = [
 
 export type State = (typeof STATES)[number];
 
+/** What a page's code and styles say about an element. It is never shown. */
+export interface Markup {
+  /** A field's `name` and `id`, or the ids, classes and picture files of a control and its parts. */
+  words: string;
+  /** The ids and classes of the element, and of the wrappers around it that are not in the tree. */
+  boxWords: string;
+  /** Equal for texts that are drawn alike. */
+  look: string;
+  isBold: boolean;
+  /** It shows no words. */
+  isIcon: boolean;
+  /** One of several rows or cards. */
+  isRepeated: boolean;
+  isFloating: boolean;
+  isFileInput: boolean;
+  /** Equal for submit buttons that send the same. */
+  submission?: string;
+}
+
 export interface UiElement {
   /** The driver's handle. It is stable for the lifetime of the element. */
   id: string;
@@ -74,10 +93,16 @@ export interface UiElement {
   isInClosedMenu?: boolean;
   /** For a field without a label: the words of its `name` and `id`. */
   keywords?: string;
+  /** It has no label, and its name comes from its markup. */
+  isNamedByCode?: boolean;
+  /** Only in a snapshot that was taken for a loosely worded description. */
+  markup?: Markup;
   /** What a group looks like, where the page does not say. A card or column is called by its title. */
   region?: { kind: 'sidebar' | 'top bar' | 'card' | 'column'; title?: string };
   /** For a part of a table's row: the name of its column, which is empty if that has none. */
   column?: string;
+  /** A page's cell that names a column. */
+  isHeader?: boolean;
   /** A link's URL, relative if it stays on the site. */
   href?: string;
   frame?: Rect;

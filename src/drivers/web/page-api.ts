@@ -34,6 +34,7 @@ export interface PageNode {
   drawnAs?: 'tab' | 'popup menu';
   isInClosedMenu?: boolean;
   keywords?: string;
+  markup?: UiElement['markup'];
   /** A group with a border, a shadow or a background of its own. */
   isBoxed?: boolean;
   states?: State[];
@@ -151,7 +152,7 @@ export interface Picture {
 
 export interface PageApi {
   /** With `mark`, work that the page starts from now on is attributed to the next action. */
-  read(options: { mark?: boolean }): PageTree;
+  read(options: { mark?: boolean; markup?: boolean }): PageTree;
   activity(): Activity;
   /** Nothing is pending that could change the page within that time. */
   isQuiet(withinMs: number): Promise<boolean>;

@@ -38,6 +38,8 @@ export interface WebSnapshot extends Snapshot {
 
 export interface ReadOptions {
   mark?: boolean;
+  /** Also reads each element's `markup`. */
+  markup?: boolean;
 }
 
 type Origin = NonNullable<PageNode['frameOrigin']>;
@@ -68,7 +70,7 @@ export async function readSnapshot(
     else nameByHint(element, hint);
   }
   addIconMeanings(snapshot, reader.hints);
-  addStructure(snapshot, reader.marks);
+  addStructure(snapshot, reader.boxes);
   for (const [field, placeholder] of reader.placeholders)
     if (normalize(placeholder) !== normalize(field.name) && /\p{L}/u.test(placeholder))
       field.remark ??= `placeholder ${quote(clip(placeholder, MAX_PLACEHOLDER_LENGTH))}`;
@@ -111,7 +113,7 @@ function linesWithoutSecrets({ text: whole, isBlocked, elements, editors }: Fram
 function nameByHint(element: UiElement, hint: string): void {
   const tooltip = element.role === 'button' ? element.aliases.find((alias) => /\p{L}{2}/u.test(alias)) : undefined;
   const labels = [element.name, ...element.aliases, hint];
-  element.name = tooltip ?? hint;
+  [element.name, element.isNamedByCode] = [tooltip ?? hint, !tooltip];
   element.aliases = labels.filter((label) => label && label !== element.name);
 }
 
@@ -119,7 +121,7 @@ class SnapshotReader {
   readonly hosts: WebSnapshot['hosts'] = new Map();
   readonly parts: WebSnapshot['parts'] = new Map();
   readonly hints = new Map<UiElement, string>();
-  readonly marks = { headers: new Set<UiElement>(), boxes: new Set<UiElement>() };
+  readonly boxes = new Set<UiElement>();
   readonly placeholders = new Map<UiElement, string>();
   readonly gaps: string[] = [];
   readonly texts: FrameText[] = [];
@@ -170,7 +172,9 @@ class SnapshotReader {
         isSummary: node.isSummary,
         drawnAs: node.drawnAs,
         isInClosedMenu: node.isInClosedMenu,
+        isHeader: node.isHeader,
         keywords: node.keywords,
+        markup: node.markup,
         underOverlay: node.underOverlay,
         rightToLeft: node.rtl,
         looksDisabled: node.looksDisabled,
@@ -183,8 +187,7 @@ class SnapshotReader {
       this.hosts.set(element, host);
       text.elements.push(element);
       if (node.drawn) text.editors.set(element, node.drawn);
-      if (node.isHeader) this.marks.headers.add(element);
-      if (node.isBoxed) this.marks.boxes.add(element);
+      if (node.isBoxed) this.boxes.add(element);
       if (node.placeholder) this.placeholders.set(element, node.placeholder);
       if (hint) this.hints.set(element, hint);
       if (parts) this.parts.set(element, parts);

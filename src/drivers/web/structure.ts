@@ -12,13 +12,10 @@ const MIN_SIDEBAR_HEIGHT = 120;
 const MIN_MAIN_WIDTH = 1.8;
 const TOLERANCE = 4;
 
-export function addStructure(
-  { elements, windows }: Snapshot,
-  { headers, boxes }: Record<'headers' | 'boxes', ReadonlySet<UiElement>>,
-): void {
+export function addStructure({ elements, windows }: Snapshot, boxes: ReadonlySet<UiElement>): void {
   const page = windows[0]?.frame;
-  const tables = headers.size > 0 ? elements.filter(({ role }) => role === 'table') : [];
-  for (const [at, table] of tables.entries()) nameColumns(table, tables[at - 1], headers);
+  const tables = elements.some(({ isHeader }) => isHeader) ? elements.filter(({ role }) => role === 'table') : [];
+  for (const [at, table] of tables.entries()) nameColumns(table, tables[at - 1]);
   for (const element of elements) {
     const { children } = element;
     if (!page || children.length < 2 || children.length > MAX_CHILDREN) continue;
@@ -30,7 +27,7 @@ export function addStructure(
   }
 }
 
-function nameColumns(table: UiElement, previous: UiElement | undefined, all: ReadonlySet<UiElement>): void {
+function nameColumns(table: UiElement, previous: UiElement | undefined): void {
   const rowsOf = (one: UiElement): UiElement[] => descendants(one).filter(({ role }) => role === 'row');
   // A header that stays in place is often a table of its own, just above.
   const above =
@@ -38,13 +35,13 @@ function nameColumns(table: UiElement, previous: UiElement | undefined, all: Rea
   const rows = [...(above.length === 1 ? above : []), ...rowsOf(table)];
   const cellsOf = (row: UiElement): UiElement[] =>
     row.children.flatMap((child) => (child.role === 'group' ? cellsOf(child) : child.role === 'cell' ? [child] : []));
-  const headers = rows.map(cellsOf).findLast((cells) => cells.length > 1 && cells.every((cell) => all.has(cell))) ?? [];
+  const headers = rows.map(cellsOf).findLast((cells) => cells.length > 1 && cells.every((cell) => cell.isHeader)) ?? [];
   const nameOf = (header: UiElement): string => [header, ...descendants(header)].find(({ name }) => name)?.name ?? '';
   for (const cell of headers.length > 0 ? rows.flatMap(cellsOf) : []) {
     const { frame } = cell;
     const isAbove = ({ frame: top }: UiElement): boolean =>
       !!top && !!frame && Math.abs(top.x - frame.x) <= TOLERANCE && Math.abs(top.width - frame.width) <= TOLERANCE;
-    const header = !all.has(cell) && headers.find(isAbove);
+    const header = !cell.isHeader && headers.find(isAbove);
     if (header) cell.column = nameOf(header);
   }
 }

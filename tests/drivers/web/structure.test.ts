@@ -216,7 +216,7 @@ test("a form's row by what is typed in it, short names from code, and a verb tha
     `<tr><td><input aria-label="Column" value="${name}"><td><input aria-label="Length" oninput="say('${name}')">`;
   const select = (name, label = '') =>
     `<select name="${name}" ${label} onchange="say('${name}')"><option>a<option>b</select>`;
-  const { type, tryClick, argus, received } = await open(`<table>${row('id')}${row('email')}${row('total')}</table>
+  const { type, click, argus, received } = await open(`<table>${row('id')}${row('email')}${row('total')}</table>
     <fieldset><legend>Search</legend>${select('where[0][col]')}${select('where[0][op]')}</fieldset>
     <fieldset><legend>Sort</legend>${select('order[0]')}</fieldset>${select('cat', 'aria-label="Filter by category"')}
     <p>${link('select', 'rows')}${link('customers', 'structure')}`);
@@ -224,6 +224,6 @@ test("a form's row by what is typed in it, short names from code, and a verb tha
   await type('Length in the total row', '2');
   for (const description of ['search operator dropdown', 'Sort dropdown', 'category filter'])
     await argus.must('select_into', { description, value: 'b' });
-  expect((await tryClick('select customers')).code).toBe('no_match');
-  await received('email', 'total', 'where[0][op]', 'order[0]', 'cat');
+  await click('select customers');
+  await received('email', 'total', 'where[0][op]', 'order[0]', 'cat', 'select rows');
 });

@@ -95,8 +95,8 @@ export class WebActionContext extends ActionContext<WebSnapshot> {
     return compareLook(this);
   }
 
-  async read(): Promise<WebSnapshot> {
-    this.now = await readPage(this.browsing, this.deadline);
+  async read(options?: ReadOptions): Promise<WebSnapshot> {
+    this.now = await readPage(this.browsing, this.deadline, options);
     return this.now;
   }
 

@@ -5,6 +5,7 @@ import type { ActionOf } from '../../../actions/index.js';
 import { describe, title } from '../../../locator/describe.js';
 import { ArgusError } from '../../../system/errors.js';
 import { approvedFile } from '../../../system/file-roots.js';
+import type { UiElement } from '../../../tree/element.js';
 import { plural, quote } from '../../../tree/text.js';
 import { rejectedAs } from '../failures.js';
 import type { WebActionContext } from './context.js';
@@ -14,12 +15,14 @@ import { press } from './pointer.js';
 const CHOOSER_TIMEOUT_MS = 2000;
 const MAX_DROP_BYTES = 20_000_000;
 
+const mayAskForFile = ({ role }: UiElement): boolean => ['button', 'toggle button', 'clickable'].includes(role);
+
 /** Clicks whatever asks for a file, be it the input itself or a button that stands in for a hidden one. */
 export async function upload(context: WebActionContext, { target, paths }: ActionOf<'upload'>): Promise<string> {
   const files = paths.map((path) => approvedFile(path, context.browsing.settings));
   const { tab } = context;
   tab.chooser = undefined;
-  const description = await press(context, target);
+  const description = await press(context, target, { likely: mayAskForFile });
   const chooser = await context.deadline.poll(CHOOSER_TIMEOUT_MS, 10, async () => tab.chooser);
   if (!chooser)
     throw new ArgusError(

@@ -15,6 +15,7 @@ import type { Alignment, HitTestResult } from '../page-api.js';
 import type { Host } from '../snapshot.js';
 import { scrollThrough } from '../waiting.js';
 import type { WebActionContext } from './context.js';
+import { type LooseOptions, noteLooseMatch } from './loose-target.js';
 
 // How long a target gets to appear, to be enabled or to be uncovered: on a busy page, and on an idle one.
 const BUSY_TIMEOUT_MS = 5000;
@@ -34,7 +35,7 @@ export interface Aimed {
   locator?: Locator;
 }
 
-export interface LocateOptions extends ResolveOptions {
+export interface LocateOptions extends LooseOptions {
   typing?: boolean;
 }
 
@@ -62,21 +63,36 @@ class AutoWait {
   }
 }
 
-/** Resolves a description in the page as it is, or as it becomes in a moment. */
+/** A loose match comes last, once the page has had its time to show a literal one. */
 export async function locate(
   context: WebActionContext,
   description: string,
-  given: ResolveOptions = {},
+  options: LooseOptions = {},
   autoWait = new AutoWait(context),
 ): Promise<UiElement> {
-  const options = context.resolving(given);
+  try {
+    return await locateStrictly(context, description, options, autoWait);
+  } catch (error) {
+    if (!(await noteLooseMatch(context, description, options, error))) throw error;
+    return locateStrictly(context, description, options, autoWait);
+  }
+}
+
+/** Resolves a description in the page as it is, or as it becomes in a moment. */
+export async function locateStrictly(
+  context: WebActionContext,
+  given: string,
+  givenOptions: ResolveOptions = {},
+  autoWait = new AutoWait(context),
+): Promise<UiElement> {
+  const [description, options] = [context.meaningOf(given), context.resolving(givenOptions)];
   for (let hasHovered = false; ; ) {
     try {
       const element = findTarget(context.now, description, options);
       // "Save" may be about to appear beside the "Save draft" that is already there.
       const isWhole = resolve(context.now, description, { ...options, exactOnly: true }).length > 0;
       if (isWhole || !context.now.elements.some(({ name }) => /^loading\b/i.test(name)) || !(await autoWait.wait()))
-        return context.noteTarget(description, element, options);
+        return context.noteTarget(given, element, options);
     } catch (error) {
       if (!hasCode(error, 'no_match', 'not_actionable')) throw error;
       if (!hasHovered && error.code === 'no_match') {
@@ -166,7 +182,7 @@ async function stillMeans(
   element: UiElement,
   options: ResolveOptions,
 ): Promise<boolean> {
-  const [found, ...others] = resolve(await context.read(), description, context.resolving(options));
+  const [found, ...others] = resolve(await context.read(), context.meaningOf(description), context.resolving(options));
   return (
     found?.id === element.id && (others.length === 0 || leadAlike([found, ...others])) && !found.states.has('disabled')
   );

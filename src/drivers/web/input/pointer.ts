@@ -8,7 +8,8 @@ import { contains, type Point } from '../../../tree/geometry.js';
 import { locatorFor } from '../probe.js';
 import type { WebActionContext } from './context.js';
 import { guarded } from './guarded.js';
-import { type Aimed, type LocateOptions, locate, reach } from './locate.js';
+import { type Aimed, type LocateOptions, locate, locateStrictly, reach } from './locate.js';
+import { noteLooseMatch } from './loose-target.js';
 import { holding } from './modifiers.js';
 import { clickPainted } from './painted.js';
 
@@ -16,13 +17,15 @@ const MAX_ATTEMPTS = 4;
 
 export async function click(context: WebActionContext, action: ActionOf<'click'>): Promise<string> {
   const { target, button, count, modifiers } = action;
+  const options = { mayFollowAny: true };
   let element: UiElement;
   try {
-    element = await locate(context, target, { mayFollowAny: true });
+    element = await locateStrictly(context, target, options);
   } catch (error) {
     const summary = hasCode(error, 'no_match') && (await clickPainted(context, target, action));
     if (summary) return summary;
-    throw error;
+    if (!(await noteLooseMatch(context, target, options, error))) throw error;
+    element = await locateStrictly(context, target, options);
   }
   if (!element.parent || element.role === 'dialog')
     throw new ArgusError('not_actionable', `That is the whole ${title(element)}.`, 'Describe something inside it.');
@@ -34,7 +37,7 @@ export async function click(context: WebActionContext, action: ActionOf<'click'>
     );
   }
   context.tab.chooser = undefined;
-  const description = await press(context, target, { button, count, modifiers, mayFollowAny: true });
+  const description = await press(context, target, { button, count, modifiers, ...options });
   await context.finish();
   const after = context.now.elements.find(({ id }) => id === element.id);
   const stuck = (['checked', 'unchecked'] as const).find(

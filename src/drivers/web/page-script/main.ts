@@ -18,6 +18,7 @@ import { installHooks } from './hooks.js';
 import { inspect } from './inspect.js';
 import { layout } from './layout.js';
 import { iframeSelector, locatorOf, relate } from './locator.js';
+import { addMarkup } from './markup.js';
 import { forgetTexts, messagesSinceAction, textsSinceAction, watchPassingTexts } from './passing-texts.js';
 import { watchPermissions } from './permissions.js';
 import { mayBeUndrawn, pictures, reveal, scrollBack } from './pictures.js';
@@ -34,6 +35,7 @@ const api: PageApi = {
     if (options.mark) forgetTexts();
     const tree = read(options);
     markPurposes(tree.root);
+    if (options.markup) addMarkup(tree.root);
     return { ...tree, signs: { ...signsOf(tree.text), messages: messagesSinceAction() } };
   },
   activity,

@@ -187,7 +187,7 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
       : [...declared, ...labels, ...hiddenNames.filter(hasWords), text, ...hiddenNames];
     others = [attribute('title'), ...(shown.length > 1 ? shown : [])];
     if (category === 'press' && !hasWords(text)) {
-      others.push(pseudoElementText(element));
+      others.push(element.querySelector('[title]')?.getAttribute('title') ?? '', pseudoElementText(element));
       node.hint = hintOf(element);
     }
   }

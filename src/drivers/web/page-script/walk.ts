@@ -140,7 +140,9 @@ class Walk {
 
     let role = isInvisible ? undefined : roleOf(element);
     if (role === 'image' && element.localName === 'svg' && element.querySelector('text')) role = 'group';
-    if (!role && isShown && this.isClickable(element, context, parent)) role = 'clickable';
+    const isBareIcon =
+      role === 'image' && element.localName === 'svg' && !element.ariaLabel && !element.querySelector('title');
+    if ((!role || isBareIcon) && isShown && this.isClickable(element, context, parent)) role = 'clickable';
     const isInline =
       (display === 'inline' && element.localName !== 'text') || display === 'contents' || display === 'ruby';
     const separator =
@@ -154,6 +156,7 @@ class Walk {
       const inner = new Flow();
       const isOpaque =
         CHILDLESS.has(element.localName) ||
+        isBareIcon ||
         (role === 'image' && (element.localName === 'svg' || isLigature(element))) ||
         style.contentVisibility === 'hidden';
       const from = this.text.length;
@@ -337,10 +340,11 @@ class Walk {
 
   /** A single item with a click listener or a pointer cursor. A listener on several items may be delegated. */
   private isClickable(element: HTMLElement, context: WalkContext, parent: WalkContext): boolean {
-    if (!hasClickListener(element) && !(context.hasPointerCursor && !parent.hasPointerCursor)) return false;
+    const hasOwnPointer = context.hasPointerCursor && !parent.hasPointerCursor;
+    if (!hasClickListener(element) && !hasOwnPointer && !fillsEmptyHandler(element)) return false;
     if (isPageRoot(element) || element === this.blocker?.element) return false;
     if ((element as HTMLLabelElement).control || element.shadowRoot) return false;
-    if (element.querySelector(CONTROLS) || element.closest(CONTROLS)) return false;
+    if (element.closest(CONTROLS) || holdsControl(element)) return false;
     const text = tidy(element.textContent ?? '');
     const inner = [...element.querySelectorAll('*')];
     return (
@@ -352,6 +356,21 @@ class Walk {
       inner.every((part) => !hasClickListener(part) || ['', text].includes(tidy(part.textContent ?? '')))
     );
   }
+}
+
+/** An icon that floats out of the wrapper that takes its clicks, and leaves it no size. */
+function fillsEmptyHandler({ parentElement: wrapper, firstChild }: Element): boolean {
+  if (firstChild || !wrapper || wrapper.firstChild !== wrapper.lastChild) return false;
+  if (wrapper.localName !== 'a' && !hasClickListener(wrapper)) return false;
+  const { width, height } = rectOf(wrapper);
+  return width * height === 0;
+}
+
+/** An empty link has no size, and only the box around it can be clicked. */
+function holdsControl(element: Element): boolean {
+  const control = element.querySelector(`${CONTROLS}, iframe`);
+  const isEmptyLink = control?.localName === 'a' && !control.firstChild && control.parentElement === element;
+  return !!control && !(isEmptyLink && element.childElementCount === 1 && rectOf(control).width === 0);
 }
 
 const isBoxed = (style: CSSStyleDeclaration): boolean =>

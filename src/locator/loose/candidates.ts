@@ -1,0 +1,164 @@
+// Tests one reading of a description on each element. Each word has to be true of it: of its label, its kind, its
+// position, or the row, section or part of the page that it is in.
+import type { Snapshot, UiElement } from '../../tree/element.js';
+import { rowOf } from '../../tree/neighbours.js';
+import { categoryOf, isControl } from '../../tree/roles.js';
+import { Labels } from '../labels.js';
+import { type ContextFit, Contexts } from './context.js';
+import { isEverydayKind, kindFit } from './kinds.js';
+import { acts, hasLabel, isRisky, isSetting, type LabelFit, labelFit } from './label.js';
+import { type OtherWords, otherWordsOf } from './other-words.js';
+import { isOnSide } from './places.js';
+import type { Reading } from './reading.js';
+import { setOf } from './terms.js';
+
+// Beyond this, the description is too vague to be worth the time.
+const MAX_CANDIDATES = 400;
+const EXTENT_COSTS = { whole: 0, part: 3, code: 4, none: 6 };
+// What a text area without a label is for.
+const LONG_TEXTS = setOf('body content text message description source code query comment note');
+
+export interface Candidate extends Omit<OtherWords, 'kinds' | 'rest'> {
+  element: UiElement;
+  label: LabelFit | undefined;
+  /** How far the description is from naming it literally. */
+  cost: number;
+  /** Too much had to be assumed to act on it. It still keeps worse matches from winning. */
+  isDoubtful: boolean;
+  title: ContextFit['title'];
+}
+
+interface Evidence {
+  element: UiElement;
+  label: LabelFit | undefined;
+  words: OtherWords;
+  /** For the words beside the label that no "in" or "near" introduces. */
+  implied: ContextFit | undefined;
+  title: ContextFit['title'];
+  isByPage: boolean;
+}
+
+export class Candidates {
+  private readonly contexts: Contexts;
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly isClick: boolean,
+  ) {
+    this.contexts = new Contexts(snapshot);
+  }
+
+  among(elements: UiElement[], reading: Reading): Candidate[] {
+    const fits = elements
+      .map((element) => ({ element, label: labelFit(element, reading) }))
+      .filter(({ element, label }) => label || this.mayLackLabel(element, reading));
+    if (fits.length > MAX_CANDIDATES) return [];
+    // If other rows have an "Edit", it does not mean "Edit permissions" in a row that has none.
+    const inRows = fits.filter(
+      ({ element, label }) => label?.extent === 'whole' && isControl(element.role) && rowOf(element),
+    );
+    const wholeWords = Math.max(0, ...inRows.map(({ label }) => label?.terms.length ?? 0));
+    return fits.flatMap(({ element, label }) => {
+      const isOutdone = label?.extent === 'part' && this.isClick && label.terms.length <= wholeWords;
+      return this.test(element, isOutdone ? { ...label, isGuess: true } : label, reading) ?? [];
+    });
+  }
+
+  /** It may be named only by its kind and place. */
+  private mayLackLabel(element: UiElement, { head }: Reading): boolean {
+    if (!isControl(element.role)) return false;
+    return head.some((term) => kindFit(element, term) === 'exactly') || (!this.isClick && !acts(element));
+  }
+
+  private test(element: UiElement, label: LabelFit | undefined, reading: Reading): Candidate | undefined {
+    const words = otherWordsOf(element, reading, label, this.isClick);
+    if (!words?.directions.every((side) => isOnSide(this.snapshot, element, side))) return undefined;
+    const { rest, kinds, ...wishes } = words;
+    // Where a control has that verb as its label, the rest is its object.
+    const isLabel = (verb = ''): boolean =>
+      Labels.of(this.snapshot)
+        .named(verb)
+        .some(({ role }) => isControl(role));
+    if (wishes.hasIntent && isLabel(reading.head[0])) return undefined;
+    const isField = categoryOf(element.role) === 'edit' || element.role === 'dropdown';
+    const isClickOnField = this.isClick && isField && kinds.length === 0;
+    // Without its kind, a click means a field only by its label.
+    const isUnlikely = isClickOnField ? label?.extent !== 'whole' : label?.extent === 'code' && kinds.length === 0;
+    if (this.isClick && isSetting(element) && isUnlikely) return undefined;
+    if (reading.lead && (rest.length > 0 || !(wishes.hasIntent || isLeadOf(element, label, reading.lead))))
+      return undefined;
+    const implied = rest.length > 0 ? this.contexts.implied(element, rest) : undefined;
+    if (rest.length > 0 && !implied) return undefined;
+    const fits: ContextFit[] = implied ? [implied] : [];
+    for (const phrase of reading.phrases) {
+      const fit = this.contexts.stated(
+        element,
+        phrase,
+        label?.extent === 'whole' && label.isVerbatim && !acts(element),
+      );
+      if (!fit) return undefined;
+      fits.push(fit);
+    }
+    const title = fits.find((fit) => fit.title)?.title;
+    const evidence = { element, label, words, implied, title, isByPage: fits.some((fit) => fit.isByPage) };
+    if (!(label ? isNamedEnough(evidence, label) : isPlacedEnough(evidence))) return undefined;
+    const assumed = assumptionsOf(evidence);
+    const isPinnedDown = !hasLabel(element) || !!title?.isBeside || !!label?.isPictured;
+
+    return {
+      ...wishes,
+      element,
+      label,
+      title,
+      cost:
+        EXTENT_COSTS[label?.extent ?? 'none'] +
+        assumed +
+        Number(kinds.some(({ isExact }) => !isExact)) +
+        (isControl(element.role) && !isClickOnField ? 0 : 2),
+      isDoubtful: !!label?.isGuess || isTooVagueToPress(evidence) || assumed > (isPinnedDown ? 2 : 1),
+      directions: [...wishes.directions, ...fits.flatMap((fit) => fit.directions)],
+    };
+  }
+}
+
+/** Within the head, a word such as "for" is part of a label, or stands between a kind and its label. */
+const isLeadOf = (element: UiElement, label: LabelFit | undefined, lead: string[]): boolean =>
+  lead.some((term) => label?.terms.includes(term)) ||
+  (lead.length === 1 ? !!kindFit(element, lead[0] ?? '') : kindFit(element, lead.at(-1) ?? '') === 'exactly');
+
+/** In how many ways the description differs from what the page says. */
+function assumptionsOf({ label, words, isByPage }: Evidence): number {
+  const isWhole = label?.extent === 'whole';
+  const kinds = words.kinds.filter(({ term, isExact }) => !isExact && !(isWhole && isEverydayKind(term)));
+  return [!isWhole, label?.isReworded, words.hasIntent, isByPage].filter(Boolean).length + kinds.length;
+}
+
+function isNamedEnough({ element, words, implied, title }: Evidence, label: LabelFit): boolean {
+  const isIcon = !!element.markup?.isIcon;
+  // "Device ID" is not "Device Name", whatever else on the page says "ID".
+  if (label.extent !== 'whole' && hasLabel(element) && implied && !(isIcon && implied.title)) return false;
+  // An icon's classes may name anything, such as the setting that it explains.
+  const isByClass = label.extent === 'code' && isIcon && acts(element) && !label.isPictured;
+  if (isByClass && !title && words.kinds.length === 0) return false;
+  // "Add Alias Domain" is not "Add Alias".
+  return !implied?.isByPage || !acts(element) || label.terms.length === 1 || isIcon;
+}
+
+/** Such an element stays a candidate, or this guard itself would choose among the others. */
+function isTooVagueToPress({ element, label, words, implied, title }: Evidence): boolean {
+  const isInRow = rowOf(element)?.role === 'row';
+  // Only its own row or section can say what a command acts on.
+  if (!isRisky(element)) return !!implied?.isByPage && isInRow && acts(element);
+  if (!label || implied?.isByPage || (implied && isInRow && !implied.title?.isBeside)) return true;
+  // "Remove" stands for "Delete" only where it is said what to remove.
+  return label.isReworded && !title && words.kinds.length === 0;
+}
+
+/** Without any word of its own, it needs a neighbour to be found by. One that has a label is not called by another. */
+function isPlacedEnough({ element, words, implied, title }: Evidence): boolean {
+  const isEditor = element.role === 'text area';
+  if (!implied) return !!title || (isEditor && !!words.wantsLargest) || words.isByValue;
+  if (hasLabel(element) || acts(element)) return false;
+  if (isEditor && (words.isEditor || words.rest.some((term) => LONG_TEXTS.has(term)))) return true;
+  return !!(element.role === 'checkbox' ? implied.title?.isBeside : implied.title?.isAdjacent);
+}

@@ -1,0 +1,84 @@
+// Finds the texts on a page that a phrase such as "the Bob row" may refer to.
+import type { Snapshot, UiElement } from '../../tree/element.js';
+import { rowOf } from '../../tree/neighbours.js';
+import { headingOf } from '../../tree/regions.js';
+import { categoryOf } from '../../tree/roles.js';
+import { Labels } from '../labels.js';
+import { contentOf, hasTerm, setOf } from './terms.js';
+
+// A word that is all over the page identifies nothing, and is slow to try.
+const MAX_MENTIONS = 40;
+const MAX_TITLE_TERMS = 30;
+const HEADED_PLACES = setOf('card section panel tile dialog form');
+
+export interface Mention {
+  title: UiElement;
+  /** Those of the phrase that it has. */
+  terms: string[];
+  /** How many of them are names, and no words for a place. */
+  count: number;
+  /** It has no other words. */
+  isWhole: boolean;
+}
+
+export const isButton = (element: UiElement): boolean =>
+  (element.role === 'button' && !headingOf(element)) || element.role === 'menu item';
+
+const isWide = ({ title }: Mention): boolean => !!headingOf(title) || categoryOf(title.role) === 'container';
+const sortOf = ({ title }: Mention): string => `${title.role} ${title.markup?.look}`;
+
+export class Mentions {
+  private readonly texts: [UiElement, string[]][];
+  private readonly known = new Map<string, Mention[]>();
+
+  constructor(private readonly snapshot: Snapshot) {
+    this.texts = snapshot.elements.flatMap((element) =>
+      textsOf(element).map((terms): [UiElement, string[]] => [element, terms]),
+    );
+  }
+
+  /** The texts that have the most of the names among these terms. */
+  of(terms: string[], names: string[]): Mention[] {
+    const key = [...terms, '', ...names].join(' ');
+    const found = this.known.get(key) ?? this.find(terms, names);
+    this.known.set(key, found);
+    return found;
+  }
+
+  /** Such as "Edit" or "Lock", which names no row. */
+  isInEachRow(title: UiElement): boolean {
+    const list = categoryOf(title.role) === 'press' && title.role !== 'dropdown' && rowOf(title)?.parent;
+    const twins = list ? Labels.of(this.snapshot).named(title.name) : [];
+    return twins.some((twin) => rowOf(twin) !== rowOf(title) && rowOf(twin)?.parent === list);
+  }
+
+  /** Whether a table has a record of this very name. */
+  namesRow(term: string): boolean {
+    const isRecord = (row: UiElement | undefined): boolean =>
+      row?.role === 'row' && !row.children.every(({ isHeader }) => isHeader);
+    return this.of([term], [term]).some(({ title, isWhole }) => isWhole && isRecord(rowOf(title)));
+  }
+
+  private find(terms: string[], names: string[]): Mention[] {
+    const all = this.texts.flatMap(([title, own]): Mention[] => {
+      const shared = terms.filter((term) => hasTerm(own, term));
+      const count = shared.filter((term) => names.includes(term)).length;
+      return count > 0 ? [{ title, terms: shared, count, isWhole: own.every((term) => terms.includes(term)) }] : [];
+    });
+    const most = all.reduce((count, one) => Math.max(count, one.count), 0);
+    const full = all.filter(({ count }) => count === most);
+    const headed = terms.some((term) => HEADED_PLACES.has(term)) ? full.filter(isWide) : [];
+    // "Bob" does not mean "Bob Smith" in a list that has a Bob.
+    const sortsWithWhole = new Set(full.filter(({ isWhole }) => isWhole).map(sortOf));
+    const found = (headed.length > 0 ? headed : full).filter((one) => one.isWhole || !sortsWithWhole.has(sortOf(one)));
+    return found.length > MAX_MENTIONS ? [] : found;
+  }
+}
+
+function textsOf({ name, aliases, value = '', role, region, isNamedByCode, parent }: UiElement): string[][] {
+  const isText = categoryOf(role) === 'content' || role === 'link';
+  return [isNamedByCode ? '' : name, region?.title ?? '', ...(isText ? aliases : []), role === 'text area' ? '' : value]
+    .filter((text) => text && parent)
+    .map(contentOf)
+    .filter(({ length }) => length > 0 && length <= MAX_TITLE_TERMS);
+}
