@@ -6,11 +6,12 @@ import { categoryOf, isControl } from '../../tree/roles.js';
 import { Labels } from '../labels.js';
 import { type ContextFit, Contexts } from './context.js';
 import { isEverydayKind, kindFit } from './kinds.js';
-import { acts, hasLabel, isRisky, isSetting, type LabelFit, labelFit } from './label.js';
+import { type LabelFit, labelFit } from './label.js';
 import { type OtherWords, otherWordsOf } from './other-words.js';
 import { isOnSide } from './places.js';
 import type { Reading } from './reading.js';
 import { setOf } from './terms.js';
+import { acts, hasLabel, isRisky, isSetting } from './traits.js';
 
 // Beyond this, the description is too vague to be worth the time.
 const MAX_CANDIDATES = 400;
@@ -91,11 +92,7 @@ export class Candidates {
     if (rest.length > 0 && !implied) return undefined;
     const fits: ContextFit[] = implied ? [implied] : [];
     for (const phrase of reading.phrases) {
-      const fit = this.contexts.stated(
-        element,
-        phrase,
-        label?.extent === 'whole' && label.isVerbatim && !acts(element),
-      );
+      const fit = this.contexts.stated(element, phrase, !!label?.isVerbatim && !acts(element));
       if (!fit) return undefined;
       fits.push(fit);
     }
@@ -145,13 +142,14 @@ function isNamedEnough({ element, words, implied, title }: Evidence, label: Labe
 }
 
 /** Such an element stays a candidate, or this guard itself would choose among the others. */
-function isTooVagueToPress({ element, label, words, implied, title }: Evidence): boolean {
+function isTooVagueToPress({ element, label, words, implied, title, isByPage }: Evidence): boolean {
   const isInRow = rowOf(element)?.role === 'row';
+  if (label?.needsRow && !title?.isBeside && !title?.isInSameItem) return true;
   // Only its own row or section can say what a command acts on.
-  if (!isRisky(element)) return !!implied?.isByPage && isInRow && acts(element);
-  if (!label || implied?.isByPage || (implied && isInRow && !implied.title?.isBeside)) return true;
+  if (!isRisky(element)) return isByPage && isInRow && !title?.isBeside && acts(element);
+  if (!label || (isByPage && !title?.isBeside) || (implied && isInRow && !implied.title?.isBeside)) return true;
   // "Remove" stands for "Delete" only where it is said what to remove.
-  return label.isReworded && !title && words.kinds.length === 0;
+  return !!label.isReworded && !title && words.kinds.length === 0;
 }
 
 /** Without any word of its own, it needs a neighbour to be found by. One that has a label is not called by another. */

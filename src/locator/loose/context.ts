@@ -79,11 +79,15 @@ export class Contexts {
       (isInOtherRow(title, element) || (isWhole && (!isPlain || names.length === terms.length || !!headingOf(title))));
     if (mentions.some(isName) || (relation !== 'in' && relation !== 'under')) return undefined;
     // People make up names for panes and lists. That is no reason to doubt a link that they name in full.
+    const isOpenMenu = terms.at(-1) === 'menu' && !!popupOf(element) && !element.isInClosedMenu;
+    const isUnknown = !mentions.some(({ title }) => ancestors(title).some(isItem) && !popupOf(title));
+    if (isOpenMenu && isUnknown) return { isByPage: false, directions: [] };
     const mayBeMadeUp = isPlain && PANES.has(terms.at(-1) ?? '');
     const isTrue = (term: string): boolean =>
       (mayBeMadeUp && (names.includes(term) || term === 'list' || term === 'tree')) ||
       this.isTrue(element, term, terms);
-    return terms.every(isTrue) ? { isByPage: names.length > 0, directions: terms.filter(isDirection) } : undefined;
+    const isByPage = names.some((name) => name !== 'confirmation');
+    return terms.every(isTrue) ? { isByPage, directions: terms.filter(isDirection) } : undefined;
   }
 
   private byTitle(element: UiElement, { relation, terms }: Phrase, mentions: Mention[]): ContextFit | undefined {

@@ -5,10 +5,10 @@ import { categoryOf, isControl, ROLES } from '../../tree/roles.js';
 import { parseRecorded } from '../recorded-syntax.js';
 import { closedTwins, leadAlike } from '../twins.js';
 import { type Candidate, Candidates } from './candidates.js';
-import { presses } from './label.js';
 import { farthest } from './places.js';
 import { readingsOf } from './reading.js';
 import { isCloser } from './titles.js';
+import { presses } from './traits.js';
 
 /** The one element that a description means, if there is no doubt. `accept` is absent for a click. */
 export function matchLoosely(
@@ -66,7 +66,9 @@ function narrowed(
   const spelt = large.some(presses)
     ? []
     : large.filter(({ name }) => /\p{Lu}/u.test(name) && description.includes(name));
-  const left = spelt.length > 0 ? spelt : large;
+  const buttons = /\bbutton\b/i.test(description) ? large.filter(({ role }) => role === 'button') : [];
+  const isLinkOrButton = large.every((one) => one.name === large[0]?.name && (one.href || buttons.includes(one)));
+  const left = spelt.length > 0 ? spelt : buttons.length > 0 && isLinkOrButton ? buttons : large;
   return leadAlike(left) || submitAlike(left) ? left.slice(0, 1) : left;
 }
 

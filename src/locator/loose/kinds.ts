@@ -5,6 +5,7 @@ import { categoryOf, isControl, type Role } from '../../tree/roles.js';
 import { isCommand } from '../partial.js';
 import { isInItem, isInMenu, isInTabBar } from './places.js';
 import { setOf } from './terms.js';
+import { opens } from './traits.js';
 
 /** `loosely`: people say so, but an element that really is of that kind comes first. */
 type Fit = 'exactly' | 'loosely' | undefined;
@@ -21,7 +22,7 @@ const isPressed = is('button', 'toggle button', 'menu button', 'link', 'clickabl
 const isIcon: Test = (element) => isPressed(element) && (!!element.markup?.isIcon || element.name.length < 3);
 const isList: Test = ({ role, states }) =>
   role === 'dropdown' || role === 'list' || states.has('collapsed') || states.has('expanded');
-const isRecord: Test = (element) => !isField(element) && (!isCommand(element) || !isButton(element));
+const isRecord: Test = (element) => !isField(element) && (!isCommand(element) || !isButton(element) || opens(element));
 const isColumnHeader: Test = (element) =>
   [element, ...ancestors(element).slice(0, 3)].some(({ role, isHeader }) => isHeader || role === 'column header');
 const isHeading: Test = (element) => [element, element.parent].some((one) => one?.role === 'heading' || one?.isSummary);
@@ -54,6 +55,7 @@ const TABLE: [words: string, exactly: Test, loosely: Test][] = [
   ['columnheader column', isColumnHeader, (one) => isRecord(one) && !!rowOf(one) && one.column === undefined],
   ['heading header title section panel accordion', isHeading, (one) => isRecord(one) || isList(one)],
   ['slider', is('slider'), never],
+  ['name value number', never, isField],
   ['control action', (one) => isControl(one.role), never],
   ['text', (one) => isField(one) || one.role === 'text', never],
 ];
@@ -73,7 +75,8 @@ const KINDS_ONLY = setOf(
 export const isKind = (term: string): boolean => KINDS_ONLY.has(term);
 
 /** People call whatever can be pressed by any of these. */
-export const isEverydayKind = (term: string): boolean => ['button', 'link', 'tab', 'icon'].includes(term);
+export const isEverydayKind = (term: string): boolean =>
+  ['button', 'link', 'tab', 'icon', 'option', 'dropdown', 'menu'].includes(term);
 
 export function kindFit(element: UiElement, term: string, acts = false): Fit {
   if (RECORD_KINDS.has(term)) return !acts && isRecord(element) ? 'loosely' : undefined;
@@ -81,11 +84,11 @@ export function kindFit(element: UiElement, term: string, acts = false): Fit {
   return exactly(element) ? 'exactly' : loosely(element) ? 'loosely' : undefined;
 }
 
-const opens: Test = (element) => isHeading(element) || (element.role !== 'dropdown' && isList(element));
+const unfolds: Test = (element) => isHeading(element) || opens(element);
 const leads: Test = (element) => isRecord(element) || element.role === 'tab';
 // Such a verb says what the click is for, and is no part of the label.
 const INTENTS = new Map<string, Test>([
-  ...['expand', 'collapse'].map((verb) => [verb, opens] as const),
+  ...['expand', 'collapse'].map((verb) => [verb, unfolds] as const),
   ...['open', 'go', 'show'].map((verb) => [verb, leads] as const),
   ...['check', 'uncheck', 'tick', 'untick', 'toggle', 'enable', 'disable'].map((verb) => [verb, isCheckable] as const),
   ...['select', 'choose', 'pick'].map((verb) => [verb, (one: UiElement) => isCheckable(one) || leads(one)] as const),

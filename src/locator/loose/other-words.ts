@@ -3,10 +3,11 @@ import type { UiElement } from '../../tree/element.js';
 import { categoryOf } from '../../tree/roles.js';
 import { hasNegation, hasRiskyVerb } from '../destructive.js';
 import { fitsIntent, isKind, kindFit } from './kinds.js';
-import { acts, hasLabel, isVerb, type LabelFit } from './label.js';
+import type { LabelFit } from './label.js';
 import { isDirection } from './places.js';
 import { ordinalOf, type Reading } from './reading.js';
 import { contentOf, hasTerm, PARTICLES, setOf } from './terms.js';
+import { acts, hasLabel, isVerb } from './traits.js';
 
 /** Nothing is known of these, so they neither choose an element nor rule one out. */
 const LOOKS = setOf('red green blue yellow orange purple grey gray black white small little tiny round square');
@@ -60,12 +61,15 @@ export function otherWordsOf(
     (term === 'submit' && start >= 0 && !!element.markup?.submission);
   for (const [at, term] of head.entries()) {
     if (isSaid(term, at)) continue;
-    const kind = kindFit(element, term, acts(element));
+    // "Name" and "value" may follow a field's label, but are no kind by themselves.
+    const isTrailing = label?.extent === 'whole' && at > start;
+    const kind =
+      /^(?:name|value|number)$/.test(term) && !isTrailing ? undefined : kindFit(element, term, acts(element));
     if (at === 0 && head.length > 1 && fitsIntent(element, term)) words.hasIntent = true;
     else if (at === 0 && beginsWithVerb) return undefined;
     else if (kind) words.kinds.push({ term, isExact: kind === 'exactly' });
     else if (isDirection(term)) words.directions.push(term);
-    else if (SIZES.has(term)) words.wantsLargest = true;
+    else if (SIZES.has(term) && (term !== 'main' || isField)) words.wantsLargest = true;
     else if (at === 0 && ordinalOf(term) && head[1] !== 'name') words.ordinal = ordinalOf(term);
     // A password must not go into a field that shows it.
     else if (term === 'password' && isField && element.role !== 'password field') return undefined;

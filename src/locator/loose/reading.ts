@@ -14,6 +14,8 @@ const RELATIONS = new Map<string, Relation>([
   ['above', 'above'],
 ]);
 
+const SIDES_OF_LIST: Partial<Record<Relation, string>> = { above: 'top', under: 'bottom' };
+
 export interface Phrase {
   relation: Relation;
   terms: string[];
@@ -45,7 +47,12 @@ export function readingsOf(description: string): Reading[] {
   const relationOf = (term = ''): Relation | undefined =>
     term === 'leftof' ? 'left' : term === 'rightof' ? 'right' : RELATIONS.get(term);
   const splits = terms.flatMap((term, at) => (at > 0 && relationOf(term) ? [at] : [])).slice(0, MAX_RELATIONS);
-  const choices = splits.reduce<number[][]>((all, at) => all.flatMap((some) => [some, [...some, at]]), [[]]);
+  const beginsWithVerb = terms[1] === 'the' && !FILLERS.has(terms[0] ?? '') && !relationOf(terms[0]);
+  // A verb's object says which of several it is, as a phrase does.
+  const choices = [...(beginsWithVerb ? [1] : []), ...splits].reduce<number[][]>(
+    (all, at) => all.flatMap((some) => [some, [...some, at]]),
+    [[]],
+  );
   const content = (from: number, to?: number): string[] =>
     terms
       .slice(from, to)
@@ -54,16 +61,16 @@ export function readingsOf(description: string): Reading[] {
   return choices
     .map((chosen) => ({
       head: content(0, chosen[0]),
-      beginsWithVerb: terms[1] === 'the' && !FILLERS.has(terms[0] ?? ''),
+      beginsWithVerb,
       text: joinCompounds(description),
-      lead: splits[0] === chosen[0] ? undefined : content(0, splits[0]),
+      lead: (splits[0] ?? Infinity) < (chosen[0] ?? Infinity) ? content(0, splits[0]) : undefined,
       phrases: chosen.flatMap((at, index): Phrase[] => {
         const phrase = { relation: relationOf(terms[at]) ?? 'in', terms: content(at + 1, chosen[index + 1]) };
         // "At the top right of the dialog" names a corner, and no neighbour.
-        const isCorner = /of$/.test(terms[at] ?? '') && /^(?:top|bottom|upper|lower)$/.test(terms[at - 1] ?? '');
-        return isCorner && phrase.relation !== 'in'
-          ? [{ relation: 'in', terms: [phrase.relation, ...phrase.terms] }]
-          : [phrase];
+        const isCorner = /^(?:top|bottom|upper|lower) \w+of$/.test(`${terms[at - 1]} ${terms[at]}`);
+        if (isCorner) return [{ relation: 'in', terms: [phrase.relation, ...phrase.terms] }];
+        const side = /^(?:table|list)$/.test(phrase.terms.join(' ')) && SIDES_OF_LIST[phrase.relation];
+        return [side ? { relation: 'in', terms: [side] } : phrase];
       }),
     }))
     .filter(({ head, phrases }) => head.length > 0 && phrases.every((phrase) => !phrase.terms.every(isKind)));

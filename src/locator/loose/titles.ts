@@ -68,6 +68,9 @@ export class Titles {
       gap: relation === 'in' ? 0 : gap(from, to),
     });
     if (common === title) return fit(rowOf(title) === title);
+    // A menu is called by its opener, in whose item it is.
+    const isOpener = popupOf(element)?.parent === common && title.parent === common && common.children.length === 2;
+    if (isOpener && relation !== 'near') return fit(false);
     if (!isOnSide(from, to, relation) || popupOf(title) !== popupOf(element)) return undefined;
     const rivals = this.rivalsOf(title);
     const inner = path.slice(1, levels);

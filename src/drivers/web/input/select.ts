@@ -25,6 +25,9 @@ export const offersChoices = ({ role, states, children }: UiElement): boolean =>
   (role === 'list' && children.some(isOption)) ||
   (['text field', 'button'].includes(role) && (states.has('collapsed') || states.has('expanded')));
 
+// A button that opens something is as often a navigation menu.
+const isDeclaredList = (element: UiElement): boolean => offersChoices(element) && element.role !== 'button';
+
 const optionsFor = (list: UiElement): ResolveOptions => (offersChoices(list) ? { accept: offersChoices } : {});
 const mayOpen = ({ role }: UiElement): boolean => ['clickable', 'button', 'text field'].includes(role);
 
@@ -46,7 +49,7 @@ function implicitDropdown({ now }: WebActionContext, target: string): UiElement 
 export async function select(context: WebActionContext, { target: given, value }: ActionOf<'select'>): Promise<string> {
   const plain = implicitDropdown(context, given);
   const target = plain ? describe(context.now, plain) : given;
-  const list = await locate(context, target, plain ? {} : { accept: offersChoices });
+  const list = await locate(context, target, plain ? {} : { accept: offersChoices, likely: isDeclaredList });
   if (plain) context.noteTarget(given, list);
   const description = describe(context.now, list);
   const isNative = !!(await context.ask(context.hostOf(list), 'optionsOf', list.id));

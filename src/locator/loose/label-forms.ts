@@ -1,0 +1,87 @@
+// The forms in which an element's label counts as given in full.
+import { ancestors, descendants, type UiElement } from '../../tree/element.js';
+import { categoryOf } from '../../tree/roles.js';
+import { normalize } from '../../tree/text.js';
+import { isObject } from '../harmless.js';
+import { wholeLabelsOf } from '../partial.js';
+import { codeTermsOf } from './terms.js';
+import { isItem } from './titles.js';
+import { columnOf, isSetting } from './traits.js';
+
+const MAX_ITEM_PARTS = 60;
+const MIN_TITLE_LENGTH = 3;
+// A placeholder says no more with these.
+const PROMPT = /^(?:add|enter|type|select|choose|pick|please)(?: (?:an?|the|your))? (?=\p{L})/iu;
+// A unit, a hint or a state.
+const REMARK = /\s*\([^()]*\)(?=:?$)/;
+const LEADING_COUNT = /^\d{1,3} (?=\p{L})/u;
+// A menu item's last part.
+const SHORTCUT = /^(?:del|delete|enter|esc|(?:ctrl|alt|shift|cmd)\b.*)$/i;
+
+export interface LabelForm {
+  text: string;
+  /** It leaves out the name of its row, which the description has to give. */
+  needsRow?: boolean;
+}
+
+const cache = new WeakMap<UiElement, LabelForm[]>();
+
+export function labelFormsOf(element: UiElement): LabelForm[] {
+  const known = cache.get(element);
+  if (known) return known;
+  const own = wholeLabelsOf(element).filter((label) => isForPeople(element, label));
+  const texts = [
+    ...new Set([...own, ...own.flatMap((label) => shorterForms(element, label)), ...otherLabels(element)]),
+  ];
+  const inRow = own.flatMap((label) => withoutRowName(element, label)).map((text) => ({ text, needsRow: true }));
+  const forms = [...texts.map((text) => ({ text })), ...inRow].filter(({ text }) => text);
+  cache.set(element, forms);
+  return forms;
+}
+
+/** A field's `name` and its column are among its aliases, and count for less. */
+function isForPeople(element: UiElement, label: string): boolean {
+  if (label === element.name) return !element.isNamedByCode || !isSetting(element);
+  const code = isSetting(element) || element.role === 'button' ? codeTermsOf(element.markup?.words ?? '') : [];
+  const words = codeTermsOf(label);
+  return label !== columnOf(element) && !(words.length > 0 && words.every((word) => code.includes(word)));
+}
+
+function shorterForms(element: UiElement, label: string): string[] {
+  const { role, markup } = element;
+  return [
+    ...(isSetting(element) || markup?.isIcon ? [label.replace(REMARK, '')] : []),
+    ...(categoryOf(role) === 'edit' ? [label.replace(PROMPT, '')] : []),
+    ...(role === 'link' || role === 'tab' ? [label.replace(LEADING_COUNT, '')] : []),
+    // As in "Sort: Created", which opens a list.
+    ...(element.states.has('collapsed') || role === 'dropdown' ? [label.replace(/[:,] .*/, '')] : []),
+  ];
+}
+
+function otherLabels({ role, name, aliases, value, markup }: UiElement): string[] {
+  return [
+    ...aliases.filter((alias) => name.startsWith(`${alias} `) && SHORTCUT.test(name.slice(alias.length + 1))),
+    ...(value && (role === 'dropdown' || role === 'cell') ? [value] : []),
+    ...(markup?.isFileInput ? ['choose file', 'browse', 'upload file', 'file'] : []),
+  ];
+}
+
+/** "More options" for "More options for 'Ada'", and "Remove" too for "Remove user Ada", in Ada's row. */
+function withoutRowName(element: UiElement, label: string): string[] {
+  const parts = categoryOf(element.role) === 'press' && label.includes(' ') ? rowPartsOf(element) : [];
+  const whole = normalize(label);
+  return parts.flatMap((part) => {
+    const name = normalize(part.name);
+    const at = part === element || name.length < MIN_TITLE_LENGTH ? -1 : whole.lastIndexOf(name);
+    if (at < 1 || !/^['.)]*$/.test(whole.slice(at + name.length)) || !/[ ']/.test(whole[at - 1] ?? '')) return [];
+    const start = whole.slice(0, at).replace(/(?: (?:for|of|to|on|from))?[ ':(-]*$/, '');
+    const [verb = '', ...object] = start.split(' ');
+    return object.length > 0 && isObject(object.join(' '), []) ? [start, verb] : [start];
+  });
+}
+
+function rowPartsOf(element: UiElement): UiElement[] {
+  const row = ancestors(element).find(({ role }) => role === 'row') ?? ancestors(element).find(isItem);
+  const parts = row ? descendants(row) : [];
+  return parts.length > MAX_ITEM_PARTS ? [] : parts;
+}
