@@ -1,9 +1,10 @@
-import type { Snapshot, UiElement } from './element.js';
+import { descendants, type Snapshot, type UiElement } from './element.js';
 import { onSameLine } from './geometry.js';
 import { caption, overlaidText, rowOf, textBelow, wrapperOf } from './neighbours.js';
 import { categoryOf, type Role } from './roles.js';
 
 const MAX_SIBLINGS = 200;
+const MAX_TAG_LIST_HEIGHT = 80;
 
 /** Whether a line break is part of this field's text. */
 export const isMultiline = (field: UiElement): boolean => field.role === 'text area' || !!field.multiline;
@@ -64,6 +65,8 @@ function boxCaptions(box: UiElement): UiElement[] {
 
 /** Best first. A prefix such as "$" names a field only if nothing else does. */
 function fieldCaptions(field: UiElement): UiElement[] {
+  const tagCaption = tagListCaption(field);
+  if (tagCaption) return [tagCaption];
   const over = categoryOf(field.role) === 'edit' ? overlaidText(field) : undefined;
   const direct = unlessOtherCaption(caption(field, 'before'), field);
   if (!over && direct && /[\p{L}\p{N}]/u.test(direct.name)) return [direct];
@@ -74,6 +77,16 @@ function fieldCaptions(field: UiElement): UiElement[] {
   // Text under a field that has a placeholder is a hint or an error.
   const below = found.length === 0 && field.aliases.length === 0 ? textBelow(field) : undefined;
   return below ? [below] : found;
+}
+
+/** A field that ends a list of the tags typed so far goes by the text before that list, and not by the last tag. */
+function tagListCaption(field: UiElement): UiElement | undefined {
+  const { parent: item } = field;
+  const list = item?.role === 'list item' && item.children.length === 1 ? item.parent : undefined;
+  if (!list?.frame || list.frame.height > MAX_TAG_LIST_HEIGHT || list.children.at(-1) !== item) return undefined;
+  if (descendants(list).some((other) => other !== field && other.role === field.role)) return undefined;
+  const wrapper = list.parent?.children[0] === list ? list.parent : list;
+  return caption(list, 'before') ?? caption(wrapper, 'before');
 }
 
 /** For the first box of a code that has one for each character: the group of them all. */

@@ -58,9 +58,10 @@ export class Candidates {
     const inRows = fits.filter(
       ({ element, label }) => label?.extent === 'whole' && isControl(element.role) && rowOf(element),
     );
-    const wholeWords = Math.max(0, ...inRows.map(({ label }) => label?.terms.length ?? 0));
+    const isWholeElsewhere = ({ terms }: LabelFit): boolean =>
+      inRows.some(({ label }) => terms.every((term) => label?.terms.includes(term)));
     return fits.flatMap(({ element, label }) => {
-      const isOutdone = label?.extent === 'part' && this.isClick && label.terms.length <= wholeWords;
+      const isOutdone = label?.extent === 'part' && this.isClick && isWholeElsewhere(label);
       return this.test(element, isOutdone ? { ...label, isGuess: true } : label, reading) ?? [];
     });
   }
@@ -100,7 +101,7 @@ export class Candidates {
     const evidence = { element, label, words, implied, title, isByPage: fits.some((fit) => fit.isByPage) };
     if (!(label ? isNamedEnough(evidence, label) : isPlacedEnough(evidence))) return undefined;
     const assumed = assumptionsOf(evidence);
-    const isPinnedDown = !hasLabel(element) || !!title?.isBeside || !!label?.isPictured;
+    const isPinnedDown = !hasLabel(element) || !!title?.isBeside || !!label?.isPictured || element.role === 'option';
 
     return {
       ...wishes,
@@ -127,13 +128,20 @@ const isLeadOf = (element: UiElement, label: LabelFit | undefined, lead: string[
 function assumptionsOf({ label, words, isByPage }: Evidence): number {
   const isWhole = label?.extent === 'whole';
   const kinds = words.kinds.filter(({ term, isExact }) => !isExact && !(isWhole && isEverydayKind(term)));
-  return [!isWhole, label?.isReworded, words.hasIntent, isByPage].filter(Boolean).length + kinds.length;
+  // With the right kind, a plural alone is no reason for doubt.
+  const isOnlyPlural = label?.extent === 'part' && !label.hasSynonym && words.kinds.some(({ isExact }) => isExact);
+  return (
+    [!isWhole, label?.isReworded && !isOnlyPlural, words.hasIntent, isByPage].filter(Boolean).length + kinds.length
+  );
 }
 
 function isNamedEnough({ element, words, implied, title }: Evidence, label: LabelFit): boolean {
   const isIcon = !!element.markup?.isIcon;
-  // "Device ID" is not "Device Name", whatever else on the page says "ID".
-  if (label.extent !== 'whole' && hasLabel(element) && implied && !(isIcon && implied.title)) return false;
+  // "Device ID" is not "Device Name", whatever else on the page says "ID". A record may be called "the Ada account".
+  const isRecord =
+    !acts(element) && !isSetting(element) && (element.role === 'option' || rowOf(element)?.role === 'row');
+  const isExplained = isIcon ? !!implied?.title : isRecord && words.rest.length === 1 && words.endsInRest;
+  if (label.extent !== 'whole' && hasLabel(element) && implied && !isExplained) return false;
   // An icon's classes may name anything, such as the setting that it explains.
   const isByClass = label.extent === 'code' && isIcon && acts(element) && !label.isPictured;
   if (isByClass && !title && words.kinds.length === 0) return false;

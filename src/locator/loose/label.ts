@@ -22,6 +22,7 @@ export interface LabelFit {
   isVerbatim?: boolean;
   /** With a synonym or a plural for one of its words. */
   isReworded?: boolean;
+  hasSynonym?: boolean;
   /** The description names what an icon shows. */
   isPictured?: boolean;
   needsRow?: boolean;
@@ -101,10 +102,11 @@ function textFit(
   if (needsRow || names.every(isDirection) || (terms.length === 1 && isMention)) return undefined;
   if (!isControl(element.role) && !(rowOf(element) && terms.length * 2 >= own.length)) return undefined;
   return {
-    terms: names.length > 1 || terms.length > 2 ? terms : names,
+    terms: names.length > 1 ? terms : terms.filter((term) => kindFit(element, term) !== 'exactly'),
     extent: 'part',
     // Among several words of a field's label, one ending matters little.
     isReworded: isReworded && !(categoryOf(element.role) === 'edit' && names.length > 1),
+    hasSynonym: terms.some((term) => !all.includes(term)),
     isGuess: !saysEnough(element, plain, terms, omitted.join(' ')),
   };
 }

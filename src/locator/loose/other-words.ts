@@ -22,6 +22,7 @@ export interface OtherWords {
   directions: string[];
   /** These have to be found around it. */
   rest: string[];
+  endsInRest?: boolean;
   ordinal?: number;
   wantsLargest?: boolean;
   /** It is called a text area or an editor. */
@@ -84,5 +85,5 @@ export function otherWordsOf(
       return undefined;
     else words.rest.push(term);
   }
-  return words;
+  return { ...words, endsInRest: words.rest.at(-1) === head.at(-1) };
 }

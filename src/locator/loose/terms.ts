@@ -31,7 +31,7 @@ const COMPOUNDS: [RegExp, string][] = [
 
 // An address or a file name is one term. A symbol counts only where it stands alone.
 const TERM =
-  /[\p{L}\p{M}\p{N}]+(?:[.@/:'][\p{L}\p{M}\p{N}]+)*|(?<!\S)[^\p{L}\p{N}\s'(),.:;|&*·•\-/]{1,2}(?!\S)|\p{Sc}/gu;
+  /[\p{L}\p{M}\p{N}]+(?:[.@:'][\p{L}\p{M}\p{N}]+)*|(?<!\S)[^\p{L}\p{N}\s'(),.:;|&*·•\-/]{1,2}(?!\S)|\p{Sc}/gu;
 
 /** They carry no meaning of their own, in a description or in a label. */
 export const FILLERS = setOf(
@@ -51,7 +51,7 @@ const SYNONYMS = [
   'information info',
   'refresh reload',
   'if when',
-  'log logging',
+  'clear reset',
   'breadcrumb crumb',
   'back return',
   'admin administration',
@@ -88,8 +88,16 @@ export const contentOf = (text: string): string[] =>
 export const codeTermsOf = (code: string): string[] =>
   (code.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').match(/[a-z]+/gi) ?? []).map((word) => singular(word.toLowerCase()));
 
-export const isSynonym = (a: string, b: string): boolean => (CANONICAL.get(a) ?? a) === (CANONICAL.get(b) ?? b);
+/** "Sorting" for "sort", "logging" for "log". */
+const isIngForm = (form: string, verb: string): boolean =>
+  verb.length > 2 &&
+  !CANONICAL.has(form) &&
+  form.endsWith('ing') &&
+  [verb, verb + verb.at(-1), verb.replace(/e$/, '')].includes(form.slice(0, -3));
+
+export const isSynonym = (a: string, b: string): boolean =>
+  (CANONICAL.get(a) ?? a) === (CANONICAL.get(b) ?? b) || isIngForm(a, b) || isIngForm(b, a);
 
 /** Also as a part of an address or a file name. */
 export const hasTerm = (terms: readonly string[], term: string): boolean =>
-  terms.some((own) => isSynonym(own, term) || (own.includes(term) && own.split(/[.@/:]/).includes(term)));
+  terms.some((own) => isSynonym(own, term) || (own.includes(term) && own.split(/[.@:]/).includes(term)));

@@ -2,6 +2,8 @@ import type { ActionOf } from '../../../actions/index.js';
 import { scrollDelta } from '../../../actions/scroll.js';
 import { type Clicking, clickVerb } from '../../../actions/shared/fields.js';
 import { describe, title } from '../../../locator/describe.js';
+import { writeRecorded } from '../../../locator/recorded-syntax.js';
+import { resolve } from '../../../locator/resolve.js';
 import { ArgusError, hasCode } from '../../../system/errors.js';
 import type { UiElement } from '../../../tree/element.js';
 import { contains, type Point } from '../../../tree/geometry.js';
@@ -39,7 +41,7 @@ export async function click(context: WebActionContext, action: ActionOf<'click'>
   context.tab.chooser = undefined;
   const description = await press(context, target, { button, count, modifiers, ...options });
   await context.finish();
-  const after = context.now.elements.find(({ id }) => id === element.id);
+  const after = nowOf(context, element, target);
   const stuck = (['checked', 'unchecked'] as const).find(
     (state) => element.states.has(state) && after?.states.has(state),
   );
@@ -48,6 +50,15 @@ export async function click(context: WebActionContext, action: ActionOf<'click'>
   if (element.looksDisabled) context.notes.push('It looked disabled, so the page may have ignored the click.');
   if (context.tab.chooser) context.notes.push('It asks for a file. Give one with upload_file.');
   return `${clickVerb(action)} ${description}`;
+}
+
+/** The element after the click, or the one that the page has drawn in its place. */
+function nowOf(context: WebActionContext, element: UiElement, target: string): UiElement | undefined {
+  const same = context.now.elements.find(({ id }) => id === element.id);
+  const recorded = context.now.url === context.before.url ? context.recordedAs(target) : undefined;
+  if (same || !recorded || element.role !== 'checkbox') return same;
+  const [redrawn, other] = resolve(context.now, writeRecorded(recorded));
+  return other || recorded.place ? undefined : redrawn;
 }
 
 /** Clicks what a description means, and returns that element's own description. */

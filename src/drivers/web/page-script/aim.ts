@@ -65,8 +65,10 @@ export function hitsTarget(hit: Element, node: Node): boolean {
     isElement(node) &&
     node.matches('[role=tab], [role^=menuitem]') &&
     inner.localName === 'a' &&
-    inner.textContent?.trim() === node.textContent?.trim() &&
-    inner.textContent?.trim() !== '';
+    inner.textContent?.trim() !== '' &&
+    // An arrow for its submenu may follow.
+    (inner.textContent?.trim() === node.textContent?.trim() ||
+      (inner === node.querySelector(CONTROLS) && area(rectOf(inner)) * 2 > area(rectOf(node))));
   return !ancestors.slice(0, depth).some((one) => one !== node && one.matches(CONTROLS) && !isOwnLabel(one));
 }
 
@@ -101,6 +103,8 @@ function isStretchedOver(hit: Element, node: Node): boolean {
 
 /** Whether a descendant would handle the click first, such as the close icon of a chip. */
 function isIntercepted(hit: Element, node: Node): boolean {
+  // The box around an icon may have only the pointer cursor, and the icon the listener.
+  if (isElement(node) && !node.matches(CONTROLS) && !hasClickListener(node) && !node.textContent?.trim()) return false;
   const ancestors = ancestorsOf(hit);
   const depth = ancestors.findIndex((ancestor) => ancestor === node || ancestor.localName === 'label');
   return ancestors.slice(0, Math.max(0, depth)).some(hasClickListener);

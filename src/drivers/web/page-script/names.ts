@@ -20,7 +20,7 @@ const HINTS_BY_TYPE: Record<string, string> = {
 const DEFAULT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Reset' };
 // Classes that say what a control does, as `destroy` or `fa-trash` do and `btn` or `px-2` do not.
 const DESCRIPTIVE_CLASS =
-  /(?:^|\s)(?:(?:icon|fa|bi|mdi|glyphicon|lucide|octicon|anticon|ti|ri|ph|codicon)-(?!solid|regular|fw|lg|btn|button|only)([a-z-]{3,})|(close|delete|destroy|remove|edit|search|menu|next|prev|previous))(?=\s|$)/;
+  /(?:^|\s)(?:(?:icon|fa|bi|mdi|glyphicon|lucide|octicon|anticon|ti|ri|ph|codicon)-(?!solid|regular|fw|lg|btn|button|only)([a-z-]{3,})|(?:[a-z-]+-(?=close))?(close|delete|destroy|remove|edit|search|menu|next|prev|previous))(?=\s|$)/;
 // `DeleteIcon`, `sprite.svg#icon-trash`
 const NAMED_ICON = /(?:^|#)(?:icon-)?([a-z-]{3,}?)(?:-?icon)?$/i;
 const GLYPH_BESIDE_WORDS = /^(?:[\p{So}\p{Co}]\ufe0f?)+ ?(?=\p{L}{2})|(?<=\p{L}{2}) ?(?:[\p{So}\p{Co}]\ufe0f?)+$/gu;
@@ -171,7 +171,7 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
       ...labelsOf(element).flatMap((label) => (label.querySelector('br') ? firstLineOf(label) : [])),
       ...(node.role === 'button' ? [] : [columnHeader(element), rowHeader(element)]),
     ];
-    node.hint = (attribute('name') || attribute('id')).replace(/[_-]+/g, ' ') || HINTS_BY_TYPE[type];
+    node.hint = (attribute('name') || attribute('id')).replace(/[_-]+/g, ' ').trim() || HINTS_BY_TYPE[type];
   } else {
     const text = shown.join(' ');
     // An icon-only control is named by its screen reader text.

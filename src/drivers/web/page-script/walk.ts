@@ -416,13 +416,14 @@ function textsIn(nodes: PageNode[]): string[] {
 /** Drops a label's text, which is already the name of its control. */
 function withoutOwnLabel(element: HTMLElement, children: PageNode[]): PageNode[] {
   const control = element instanceof HTMLLabelElement ? element.control : null;
-  // Some libraries shrink a `select` to a dot and draw their own. Only the label's text can name that one.
-  const isListed =
-    control &&
-    (control.localName === 'select'
-      ? control.offsetHeight > 2
-      : control.checkVisibility() || control.matches(RESTYLED));
-  return isListed ? children.filter((child) => !isPlain(child)) : children;
+  return control && isListed(control) ? children.filter((child) => !isPlain(child)) : children;
+}
+
+/** Some libraries hide a field, or shrink it to a dot, and draw their own. Only the label's text can name that one. */
+function isListed(control: HTMLElement): boolean {
+  if (control.localName === 'select') return control.offsetHeight > 2;
+  if (control.matches(RESTYLED) || isProxyInput(control)) return true;
+  return control.checkVisibility() && !isTransparent(getComputedStyle(control));
 }
 
 /** The caption that the browser draws on a control. Excludes typed text. */
