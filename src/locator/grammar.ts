@@ -12,6 +12,8 @@ export interface Query {
   kind?: string;
   /** From 1; -1 is the last. */
   ordinal?: number;
+  /** The ordinal is a word such as "second", and no `#2`. */
+  isOrdinalWord?: boolean;
   near?: Query;
   /** On which side of `near` it is, if the description says. */
   side?: 'above' | 'below';
@@ -146,7 +148,7 @@ function heads(tokens: Token[]): Query[] {
   const counted = (rest: Token[], ordinal: number): Query[] =>
     labelsAndKinds(rest).map((query) => ({ ...query, ordinal, cost: query.cost + 1 }));
   const parses = labelsAndKinds(tokens);
-  if (leading) parses.push(...counted(tokens.slice(1), leading));
+  if (leading) parses.push(...counted(tokens.slice(1), leading).map((query) => ({ ...query, isOrdinalWord: true })));
   if (trailing) parses.push(...counted(tokens.slice(0, -1), Number(trailing)));
   if (ARTICLES.has(first) && !ARTICLES.has(spelling(tokens.slice(1, 2)))) {
     parses.push(...heads(tokens.slice(1)).map((query) => ({ ...query, cost: query.cost + 1 })));

@@ -17,13 +17,19 @@ export function preferControls(elements: UiElement[]): UiElement[] {
 const withDirection = (ordered: UiElement[]): UiElement[] =>
   ordered.every(({ rightToLeft }) => rightToLeft) ? intoLines(ordered).flatMap((line) => line.reverse()) : ordered;
 
-export function pick(elements: UiElement[], { label, quoted, ordinal }: Query): UiElement[] {
+/** To a person, the first row is the one under it. */
+const isHeaderRow = ({ children }: UiElement): boolean =>
+  children.length > 0 && children.every(({ role, isHeader }) => isHeader || role === 'column header');
+
+export function pick(elements: UiElement[], { label, kind, quoted, ordinal, isOrdinalWord }: Query): UiElement[] {
   // A quoted label prefers the exact case, to distinguish a calculator's "e" from its "E".
   const verbatim = quoted || label?.endsWith(':') ? elements.filter((element) => printedName(element) === label) : [];
   const all = verbatim.length > 0 ? verbatim : elements;
   const pool = all.length > 1 && label !== undefined ? withoutInnerTwins(all) : all;
   const closed = pool.length > 1 ? closedTwins(pool) : [];
-  const shown = pool.filter((element) => !closed.includes(element));
+  const shown = pool.filter(
+    (element) => !closed.includes(element) && !(isOrdinalWord && kind === 'row' && isHeaderRow(element)),
+  );
   const ordered = shown.length > 1 ? withDirection(inReadingOrder(shown)) : shown;
   if (ordinal === undefined) return ordered;
   const chosen = ordinal > 0 ? [...ordered, ...closed][ordinal - 1] : ordered.at(ordinal);

@@ -63,6 +63,7 @@ export class Search {
   targets(query: Query): UiElement[] | undefined {
     const usable = (elements: UiElement[]): UiElement[] =>
       this.inContext(query, this.reachable(elements).filter(this.options.accept ?? (() => true)));
+    const isCounted = (label: string): boolean => !!query.ordinal && !query.kind && words(label).length === 1;
     const partial = (label: string): UiElement[] =>
       this.labels
         .containing(label)
@@ -70,6 +71,8 @@ export class Search {
           ({ element, coverage }) =>
             isControl(element.role) || element.words || query.kind || coverage >= MIN_CONTENT_COVERAGE,
         )
+        // "First issue" counts issues, and the link "New issue" is none.
+        .filter(({ element }) => !isCounted(label) || words(element.name)[0] === words(label)[0])
         .map(({ element }) => element);
     const { label, kind } = query;
 

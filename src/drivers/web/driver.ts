@@ -6,6 +6,7 @@ import { optionsFor, type Permissions } from '../../actions/shared/permissions.j
 import { FIRST_USER } from '../../actions/switch-user.js';
 import { placeKey } from '../../assertions/shared/view-history.js';
 import { title } from '../../locator/describe.js';
+import { findTarget } from '../../locator/target.js';
 import { CREDENTIALS_VARIABLE, HOW_TO_LOG_IN, loginFrom, maskedLogin, splitLogin } from '../../secrets/http-auth.js';
 import type { FileAccess } from '../../system/app-files.js';
 import type { Deadline } from '../../system/deadline.js';
@@ -35,6 +36,7 @@ import { readPage, WebActionContext } from './input/context.js';
 import { HANDLERS } from './input/handlers.js';
 import { aimAt, locate } from './input/locate.js';
 import { goneFrom, noteLoaded } from './input/look.js';
+import { noteLooseMatch } from './input/loose-target.js';
 import { open } from './input/navigation.js';
 import { withPaintedText } from './painted-text.js';
 import { WebPixels } from './pixels.js';
@@ -155,6 +157,18 @@ export class WebDriver implements Api.Driver {
 
   withPaintedText(snapshot: Snapshot, deadline: Deadline): Promise<Snapshot> {
     return withPaintedText(snapshot as WebSnapshot, deadline);
+  }
+
+  /** The element that a description means, without any input to the page, and the snapshot that it is in. */
+  async find(description: string, seen: WebSnapshot, deadline: Deadline): Promise<[UiElement, WebSnapshot]> {
+    const context = new WebActionContext(this.browsing, deadline, NO_OBSERVER, seen);
+    const options = { allowDisabled: true, guesses: 'mild' } as const;
+    try {
+      return [findTarget(seen, description, options), seen];
+    } catch (error) {
+      if (!(await noteLooseMatch(context, description, options, error))) throw error;
+      return [findTarget(context.now, context.meaningOf(description), options), context.now];
+    }
   }
 
   /** Where an element is in the viewport, once it has been scrolled there. */

@@ -140,13 +140,15 @@ function isNamedEnough({ element, words, implied, title }: Evidence, label: Labe
   // "Device ID" is not "Device Name", whatever else on the page says "ID". A record may be called "the Ada account".
   const isRecord =
     !acts(element) && !isSetting(element) && (element.role === 'option' || rowOf(element)?.role === 'row');
-  const isExplained = isIcon ? !!implied?.title : isRecord && words.rest.length === 1 && words.endsInRest;
+  const isExplained = isIcon ? !!implied?.title : isRecord && words.rest.length === 1 && !!words.followsLabel;
   if (label.extent !== 'whole' && hasLabel(element) && implied && !isExplained) return false;
   // An icon's classes may name anything, such as the setting that it explains.
   const isByClass = label.extent === 'code' && isIcon && acts(element) && !label.isPictured;
   if (isByClass && !title && words.kinds.length === 0) return false;
   // "Add Alias Domain" is not "Add Alias".
-  return !implied?.isByPage || !acts(element) || label.terms.length === 1 || isIcon;
+  const isOwnRow = !!implied?.title?.isBeside || !!implied?.title?.isInSameItem;
+  const mayExtendLabel = !!implied && (implied.isByPage || (!!words.followsLabel && !isOwnRow));
+  return !mayExtendLabel || !acts(element) || label.terms.length === 1 || isIcon;
 }
 
 /** Such an element stays a candidate, or this guard itself would choose among the others. */

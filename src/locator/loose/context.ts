@@ -3,7 +3,7 @@ import { ancestors, descendants, type Snapshot, type UiElement, windowOf } from 
 import { rowOf } from '../../tree/neighbours.js';
 import { headingOf } from '../../tree/regions.js';
 import { isControl } from '../../tree/roles.js';
-import { isButton, type Mention, Mentions } from './mentions.js';
+import { isButton, isFieldLabel, type Mention, Mentions } from './mentions.js';
 import { ANY_PLACE, isDirection, isInPlace, isOnSide, isPlace, popupOf } from './places.js';
 import { ordinalOf, type Phrase } from './reading.js';
 import { codeTermsOf, contentOf, hasTerm, setOf } from './terms.js';
@@ -39,7 +39,8 @@ export class Contexts {
       ({ title }) =>
         !isButton(title) && !this.mentions.isInEachRow(title) && (isControl(element.role) || !isControl(title.role)),
     );
-    const fit = this.byTitle(element, { relation: 'in', terms }, mentions);
+    const titles = categoryOf(element.role) === 'edit' ? mentions.filter((one) => !isFieldLabel(one)) : mentions;
+    const fit = this.byTitle(element, { relation: 'in', terms }, titles);
     if (fit) return fit;
     const isRowName = ({ title, count }: Mention): boolean => count === names.length && isInOtherRow(title, element);
     const isTrue = (term: string): boolean => (isPlace(term) ? isInPlace(element, term) : this.isAround(element, term));

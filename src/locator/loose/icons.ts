@@ -3,7 +3,7 @@ import type { UiElement } from '../../tree/element.js';
 import { codeTermsOf, contentOf, isSynonym, setOf } from './terms.js';
 
 const ICONS = [
-  ['gear cog cogwheel wrench spanner slider ⚙', 'setting'],
+  ['gear cog cogwheel wrench spanner ⚙', 'setting'],
   ['pencil pen ✎ ✏', 'edit'],
   ['trash trashcan bin 🗑', 'delete remove'],
   ['x cross time xmark × ✕ ✖', 'close dismiss'],
@@ -19,7 +19,7 @@ const ICONS = [
   ['play ▶', 'start resume run'],
   ['floppy disk 💾', 'save'],
   ['printer', 'print'],
-  ['funnel', 'filter'],
+  ['funnel slider', 'filter'],
   ['paperclip 📎', 'attach attachment'],
   ['house', 'home'],
   ['eye', 'show view preview'],

@@ -21,6 +21,10 @@ export interface Mention {
   isWhole: boolean;
 }
 
+/** Another field's label, which says nothing about this one. */
+export const isFieldLabel = ({ title, terms }: Mention): boolean =>
+  categoryOf(title.role) === 'edit' && !terms.some((term) => hasTerm(contentOf(title.value ?? ''), term));
+
 export const isButton = (element: UiElement): boolean =>
   (element.role === 'button' && !headingOf(element)) || element.role === 'menu item';
 

@@ -22,7 +22,8 @@ export interface OtherWords {
   directions: string[];
   /** These have to be found around it. */
   rest: string[];
-  endsInRest?: boolean;
+  /** They come after the label. */
+  followsLabel?: boolean;
   ordinal?: number;
   wantsLargest?: boolean;
   /** It is called a text area or an editor. */
@@ -72,6 +73,9 @@ export function otherWordsOf(
     else if (isDirection(term)) words.directions.push(term);
     else if (SIZES.has(term) && (term !== 'main' || isField)) words.wantsLargest = true;
     else if (at === 0 && ordinalOf(term) && head[1] !== 'name') words.ordinal = ordinalOf(term);
+    // "Last name" and "old password" are other fields than "Name" and "Password".
+    else if (at === start - 1 && isField && (ordinalOf(term) || /^(?:old|current|new|confirm|other)$/.test(term)))
+      return undefined;
     // A password must not go into a field that shows it.
     else if (term === 'password' && isField && element.role !== 'password field') return undefined;
     // What a control is or does cannot be accounted for by its surroundings.
@@ -85,5 +89,5 @@ export function otherWordsOf(
       return undefined;
     else words.rest.push(term);
   }
-  return { ...words, endsInRest: words.rest.at(-1) === head.at(-1) };
+  return { ...words, followsLabel: words.rest.every((term) => head.indexOf(term) > start) };
 }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { firstLine } from '../../drivers/web/failures.js';
 import type { Host } from '../../drivers/web/snapshot.js';
-import { findTarget } from '../../locator/target.js';
 import { line } from '../../outline/outline.js';
 import { ArgusError } from '../../system/errors.js';
 import { clip, plural, quote } from '../../tree/text.js';
@@ -20,8 +19,11 @@ const inspectElement = defineTool({
   description: "An element's box, markup, main styles, contrast, and whether its text is truncated.",
   input: z.object({ description }),
   async handler({ description }, { session, deadline }) {
-    const snapshot = await session.runner.observe(deadline);
-    const element = findTarget(snapshot, description, { allowDisabled: true, guesses: 'mild' });
+    const [element, snapshot] = await session.driver.find(
+      description,
+      await session.runner.observe(deadline),
+      deadline,
+    );
     const details = await snapshot.tab.ask(
       (snapshot.hosts.get(element) as Host).frame,
       deadline,

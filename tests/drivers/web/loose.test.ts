@@ -1,0 +1,138 @@
+// Descriptions that no literal reading matches. The page itself says what was hit.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { sharedServer } from '../../support/site.js';
+
+const open = sharedServer();
+const button = (label, what, more = '') => `<button type="button" onclick="say('${what}')" ${more}>${label}</button>`;
+const icon = (shape, what, more = '') =>
+  button(`<i class="fa fa-${shape}" style="display:inline-block;width:16px;height:16px"></i>`, what, more);
+const link = (label, what) =>
+  `<a href="/${what}" onmousedown="say('${what}')" onmouseup="event.preventDefault()">${label}</a>`;
+const STAY = `<script>addEventListener('click', (event) => event.target.closest('a') && event.preventDefault())</script>`;
+const field = (label, what, more = '') => `<p><label>${label} <input ${more} oninput="say('${what}')"></label>`;
+
+async function refused(call, descriptions) {
+  for (const description of descriptions)
+    expect.soft((await call(description)).text, description).toMatch(/^\[(?:no_match|ambiguous)\]/);
+}
+
+test('positions, icons, parts of the page and words for a kind', async () => {
+  const { click, tryClick, received, argus } = await open(`
+    <div class="toolbar" style="display:flex;gap:8px">${icon('cog', 'cog', 'title="Edit Preferences"')}
+      ${icon('sliders', 'filters', 'aria-label="Show filters"')}${button('Pause All Torrents', 'pause')}
+      <span style="margin-left:auto">${link('Log out', 'logout')}</span></div>
+    <h1>Queues</h1>${button('Apply', 'top')}
+    <table><tr><th onclick="say('size')">Size<th>Name<tr><td>1<td>${link('orders', 'orders')}</table>
+    <div style="height:400px"></div>${button('Apply', 'bottom')}${button('Add Alias', 'alias')}${STAY}`);
+  const wanted = {
+    'gear icon': 'cog',
+    'filter button': 'filters',
+    'Pause all button in the toolbar': 'pause',
+    'logout link at the top right': 'logout',
+    'the Apply button at the bottom': 'bottom',
+    'orders queue': 'orders',
+    'Size column header': 'size',
+  };
+  for (const description of Object.keys(wanted)) await click(description);
+  await refused(tryClick, [
+    'logout link at the bottom',
+    'Pause',
+    'Apply in the dialog',
+    'Add Alias Queue',
+    'trash icon',
+  ]);
+  expect((await argus.must('inspect_element', { description: 'gear icon' })).text).toContain('Edit Preferences');
+  await received(...Object.values(wanted));
+});
+
+test("a row's control is found by the row's name or number, and never in another row", async () => {
+  const row = (name, mayRemove) =>
+    `<tr><td>${link(name, `show-${name}`)}<td>${button('Lock', `lock-${name}`)}
+     <td>${mayRemove ? icon('trash', `remove-${name}`, `aria-label="Remove user ${name}"`) : ''}`;
+  const { click, tryClick, received } = await open(
+    `<h1>Users</h1><table><tr><th>Name<th><th>${row('ada', true)}${row('bob', false)}${row('cyd', true)}</table>${STAY}`,
+  );
+  for (const description of ['Lock bob', 'delete cyd', "trash icon in ada's row", 'Lock button of the third user'])
+    await click(description);
+  await refused(tryClick, [
+    'delete bob',
+    'trash icon for bob',
+    'Lock dan',
+    'delete the user',
+    "button in ada's row",
+    'empty the ada account',
+    'trash icon in the second row',
+  ]);
+  await received('lock-bob', 'remove-cyd', 'remove-ada', 'lock-cyd');
+});
+
+test('a field by other words, and never a similar one in place of a missing one', async () => {
+  const { type, argus, received } = await open(`<title>Device ID and password</title><h1>Last name and phone</h1>
+    ${field('Device Name', 'device')}${field('Name', 'name')}${field('Sorting order', 'order')}${field('Hint', 'hint')}
+    ${field('Password (again)', 'again', 'type="password"')}${field('Database', 'database')}
+    <p><textarea name="icomment" rows="9" cols="60" oninput="say('big')"></textarea><textarea rows="1"></textarea>`);
+  for (const description of ['sort order field', 'Confirm password', 'database name', 'the big text area'])
+    await type(description, 'x');
+  await refused(
+    (description) => argus.call('type_into', { description, text: 'x' }),
+    ['Device ID field', 'Last name field', 'Phone field', 'password hint', 'Search box'],
+  );
+  await received('order', 'again', 'database', 'big');
+});
+
+test('an open menu and equal submit buttons settle a tie, and other ties stay', async () => {
+  const { click, tryClick, received } = await open(`<form onsubmit="say('sent'); return false">
+    <button>Save</button><p style="height:90px"></p><button>Save</button>
+    <button name="go" value="1">Next</button><button name="go" value="2">Next</button></form>
+    <p>${button('Remove', 'page')}</p>
+    <ul class="menu" style="position:absolute;left:300px;top:200px"><li>${button('Remove', 'menu')}<li>${button('Open', 'open')}<li>Help</ul>`);
+  await click('Save');
+  await click('Remove in the right-click menu');
+  await refused(tryClick, ['Next', 'Remove', 'Open With button']);
+  await received('sent', 'menu');
+});
+
+test('a loosely described step is saved with its whole label', async () => {
+  const { argus, received } = await open(`<h1>Settings</h1>${icon('cog', 'cog', 'title="Edit Preferences"')}`);
+  const { data } = await argus.must('run_steps', {
+    steps: [{ click: 'gear icon' }, { text_visible: 'Settings' }],
+    save_as: 'gear',
+  });
+  await received('cog');
+  expect(readFileSync(data.saved, 'utf8')).toContain('recorded button "Edit Preferences"');
+});
+
+test('a checkbox is not the link of the same name, and an ordinal counts no label that only ends in the word', async () => {
+  const { tryClick, received, click } = await open(
+    `<p>${link('Admin', 'admin')} <p>${link('New issue', 'new')}${STAY}`,
+  );
+  await refused(tryClick, ['Admin checkbox', 'first issue']);
+  await click('Admin button');
+  await received('admin');
+});
+
+test('a frame in a draggable box, a tag field, and icons that only a wrapper makes clickable', async () => {
+  const size = 'width:20px;height:20px';
+  const { click, type, outline, received } = await open({
+    '/': `<div style="cursor:pointer">Remove item<iframe src="/frame"></iframe></div>
+      <div style="display:flex"><label for="to" style="width:60px">To</label><div style="display:flex">
+        <textarea id="to" style="position:absolute;opacity:0"></textarea>
+        <ul style="display:flex;margin:0;list-style:none"><li>ada<li><input oninput="say('to')"></ul>${button('Add', 'add')}</div></div>
+      <div title="Peers" style="${size}" onclick="say('peers')"><a href="#peers"></a></div>
+      <div><span style="cursor:pointer;display:inline-block;padding:4px"><span title="Flag" style="display:block;${size}" onclick="say('flag')"></span></span></div>
+      <div><a onclick="say('resume')"><div class="resume" style="float:right;${size}"></div></a></div>
+      <ul role="menu"><li role="menuitem" style="display:flex;width:200px"><a role="button" style="flex:1" onclick="say('forward')">Forward</a><a role="button" onclick="say('more')">▸</a></ul>`,
+    '/frame': button('Confirm', 'confirm'),
+  });
+  expect(await outline()).toContain('text field "To"');
+  await type('To', 'b');
+  for (const description of ['Confirm', 'Peers', 'Flag', 'resume icon', 'menu item']) await click(description);
+  await received('to', 'confirm', 'peers', 'flag', 'resume', 'forward');
+});
+
+test('a checkbox that the page has drawn anew is reported as still unchecked', async () => {
+  const { click } = await open(`<p><label><input type="checkbox"> Pick</label></p>
+    <script>const html = document.querySelector('p').innerHTML; onchange = () => (document.querySelector('p').innerHTML = html)</script>`);
+  expect((await click('Pick')).text).toContain('It is still unchecked.');
+});
