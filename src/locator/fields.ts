@@ -23,6 +23,13 @@ export function withoutMentions(fields: UiElement[], label: string): UiElement[]
   return isAllFields && fields.some(begins) ? fields.filter((field) => !isMention(field)) : fields;
 }
 
+/** Such as "Password hint" or "Email for password reset", which would show a password that is typed into it. */
+export function onlyMentionsPassword({ role, name }: UiElement): boolean {
+  const own = wordsOf(name.replace(/\(.*\)/, ''));
+  const isOne = own.at(-1) === 'password' && !own.some((word) => ['and', 'or', 'for'].includes(word));
+  return categoryOf(role) === 'edit' && role !== 'password field' && wordsOf(name).includes('password') && !isOne;
+}
+
 /** By what is in it. */
 export const holdsText = ({ role, value }: UiElement, label: string): boolean =>
   categoryOf(role) === 'edit' && !!value && normalize(value) === normalize(label);

@@ -1,5 +1,6 @@
 import type { Snapshot, UiElement } from '../tree/element.js';
 import { parseDescription, wholeLabelsOnly } from './grammar.js';
+import { deletesOtherRecord } from './other-record.js';
 import { isGuess } from './partial.js';
 import { findRecorded } from './recorded-match.js';
 import { parseRecorded } from './recorded-syntax.js';
@@ -32,6 +33,9 @@ export function match(snapshot: Snapshot, description: string, given: ResolveOpt
       const found = search.targets(query);
       if (!found) continue;
       const [only, other] = found;
+      const isToolCall = !options.guesses && !options.wholeLabel;
+      if (only && !other && isToolCall && deletesOtherRecord(snapshot, only, query))
+        return { elements: [], isGuess: false };
       // An assertion that asks for whole labels presses nothing.
       const isOpen = !!only && !other && query.label !== undefined && !options.wholeLabel;
       return { elements: found, isGuess: isOpen && isGuess(query.label ?? '', only) };

@@ -3,7 +3,7 @@ import { mayBelongTo, nearest, nextAlong, rowOf } from '../tree/neighbours.js';
 import { headingOf, inRegionOf, keptToSection } from '../tree/regions.js';
 import { categoryOf, isControl, KINDS, type Role } from '../tree/roles.js';
 import { words } from '../tree/text.js';
-import { holdsText, isReworded, isUnlabelled, withoutMentions } from './fields.js';
+import { holdsText, isReworded, isUnlabelled, onlyMentionsPassword, withoutMentions } from './fields.js';
 import type { Query } from './grammar.js';
 import { ofKind } from './kinds.js';
 import { isSafeGuess, Labels } from './labels.js';
@@ -63,7 +63,7 @@ export class Search {
   targets(query: Query): UiElement[] | undefined {
     const usable = (elements: UiElement[]): UiElement[] =>
       this.inContext(query, this.reachable(elements).filter(this.options.accept ?? (() => true)));
-    const isCounted = (label: string): boolean => !!query.ordinal && !query.kind && words(label).length === 1;
+
     const partial = (label: string): UiElement[] =>
       this.labels
         .containing(label)
@@ -71,8 +71,7 @@ export class Search {
           ({ element, coverage }) =>
             isControl(element.role) || element.words || query.kind || coverage >= MIN_CONTENT_COVERAGE,
         )
-        // "First issue" counts issues, and the link "New issue" is none.
-        .filter(({ element }) => !isCounted(label) || words(element.name)[0] === words(label)[0])
+        .filter(({ element }) => words(label).at(-1) !== 'password' || !onlyMentionsPassword(element))
         .map(({ element }) => element);
     const { label, kind } = query;
 
@@ -113,6 +112,8 @@ export class Search {
         withoutMentions(kind ? found : preferControls(found), target === 'partial' ? label : ''),
         query,
       );
+      // "First issue" counts issues, and a lone link "New issue" is none of them.
+      if (isPartial && query.isOrdinalWord && !kind && found.length === 1 && !beginsWith(found[0], label)) continue;
       // A match that may not be guessed still makes the others ambiguous, or the guard itself would choose among them.
       if (target === 'exact' ? found.length > 0 : picked.some(isAllowed)) return picked;
     }
@@ -235,6 +236,9 @@ export class Search {
     );
   }
 }
+
+const beginsWith = (element: UiElement | undefined, label: string): boolean =>
+  words(element?.name ?? '')[0] === words(label)[0];
 
 const mentionsSearch = ({ name, aliases, isSearch }: UiElement): boolean =>
   !!isSearch || [name, ...aliases].flatMap(words).some((word) => ['search', 'find', 'filter'].includes(word));

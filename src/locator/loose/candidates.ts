@@ -5,19 +5,17 @@ import { rowOf } from '../../tree/neighbours.js';
 import { categoryOf, isControl } from '../../tree/roles.js';
 import { Labels } from '../labels.js';
 import { type ContextFit, Contexts } from './context.js';
+import { namesItsRow } from './items.js';
 import { isEverydayKind, kindFit } from './kinds.js';
 import { type LabelFit, labelFit } from './label.js';
 import { type OtherWords, otherWordsOf } from './other-words.js';
 import { isOnSide } from './places.js';
 import type { Reading } from './reading.js';
-import { setOf } from './terms.js';
 import { acts, hasLabel, isRisky, isSetting } from './traits.js';
 
 // Beyond this, the description is too vague to be worth the time.
 const MAX_CANDIDATES = 400;
 const EXTENT_COSTS = { whole: 0, part: 3, code: 4, none: 6 };
-// What a text area without a label is for.
-const LONG_TEXTS = setOf('body content text message description source code query comment note');
 
 export interface Candidate extends Omit<OtherWords, 'kinds' | 'rest'> {
   element: UiElement;
@@ -37,6 +35,8 @@ interface Evidence {
   implied: ContextFit | undefined;
   title: ContextFit['title'];
   isByPage: boolean;
+  /** Every word for its place leaves no doubt about the record. */
+  isExact: boolean;
 }
 
 export class Candidates {
@@ -72,6 +72,12 @@ export class Candidates {
     return head.some((term) => kindFit(element, term) === 'exactly') || (!this.isClick && !acts(element));
   }
 
+  /** If it is the wrong one, it lacks the option too. */
+  private isOnlyList(element: UiElement, kinds: OtherWords['kinds']): boolean {
+    const isOther = (other: UiElement): boolean => other !== element && other.role === 'dropdown';
+    return !this.isClick && !!element.isNativeSelect && kinds.length > 0 && !this.snapshot.elements.some(isOther);
+  }
+
   private test(element: UiElement, label: LabelFit | undefined, reading: Reading): Candidate | undefined {
     const words = otherWordsOf(element, reading, label, this.isClick);
     if (!words?.directions.every((side) => isOnSide(this.snapshot, element, side))) return undefined;
@@ -90,7 +96,10 @@ export class Candidates {
     if (reading.lead && (rest.length > 0 || !(wishes.hasIntent || isLeadOf(element, label, reading.lead))))
       return undefined;
     const implied = rest.length > 0 ? this.contexts.implied(element, rest) : undefined;
-    if (rest.length > 0 && !implied) return undefined;
+    // People make up a name for a field that has none, as in "unit dropdown next to Size".
+    const isBare = isField && !hasLabel(element) && kinds.some(({ isExact }) => isExact);
+    const isMadeUp = !implied && isBare && rest.length === 1 && reading.phrases[0]?.relation === 'near';
+    if (rest.length > 0 && !implied && !isMadeUp) return undefined;
     const fits: ContextFit[] = implied ? [implied] : [];
     for (const phrase of reading.phrases) {
       const fit = this.contexts.stated(element, phrase, !!label?.isVerbatim && !acts(element));
@@ -98,10 +107,20 @@ export class Candidates {
       fits.push(fit);
     }
     const title = fits.find((fit) => fit.title)?.title;
-    const evidence = { element, label, words, implied, title, isByPage: fits.some((fit) => fit.isByPage) };
-    if (!(label ? isNamedEnough(evidence, label) : isPlacedEnough(evidence))) return undefined;
+    if (isMadeUp && !title?.isBeside) return undefined;
+    // In "remove Bob's role", it is not Bob that goes.
+    const isOfAttribute = /'s (?!row|card|line|entry)\p{L}/u.test(reading.text);
+    const isExact = !isOfAttribute && fits.every((fit) => fit.isExact);
+    const evidence = { element, label, words, implied, title, isByPage: fits.some((fit) => fit.isByPage), isExact };
+    if (!(label ? isNamedEnough(evidence, label) : this.isOnlyList(element, kinds) || isPlacedEnough(evidence)))
+      return undefined;
     const assumed = assumptionsOf(evidence);
-    const isPinnedDown = !hasLabel(element) || !!title?.isBeside || !!label?.isPictured || element.role === 'option';
+    const isPinnedDown =
+      !hasLabel(element) ||
+      !!title?.isBeside ||
+      !!label?.isPictured ||
+      element.role === 'option' ||
+      this.isOnlyList(element, kinds);
 
     return {
       ...wishes,
@@ -112,7 +131,8 @@ export class Candidates {
         EXTENT_COSTS[label?.extent ?? 'none'] +
         assumed +
         Number(kinds.some(({ isExact }) => !isExact)) +
-        (isControl(element.role) && !isClickOnField ? 0 : 2),
+        // A row's checkbox has the name of its link.
+        (isControl(element.role) && !(this.isClick && isSetting(element) && kinds.length === 0) ? 0 : 2),
       isDoubtful: !!label?.isGuess || isTooVagueToPress(evidence) || assumed > (isPinnedDown ? 2 : 1),
       directions: [...wishes.directions, ...fits.flatMap((fit) => fit.directions)],
     };
@@ -120,9 +140,11 @@ export class Candidates {
 }
 
 /** Within the head, a word such as "for" is part of a label, or stands between a kind and its label. */
-const isLeadOf = (element: UiElement, label: LabelFit | undefined, lead: string[]): boolean =>
-  lead.some((term) => label?.terms.includes(term)) ||
-  (lead.length === 1 ? !!kindFit(element, lead[0] ?? '') : kindFit(element, lead.at(-1) ?? '') === 'exactly');
+function isLeadOf(element: UiElement, label: LabelFit | undefined, lead: string[]): boolean {
+  if (!label?.terms.some((term) => !lead.includes(term))) return false;
+  if (lead.some((term) => label.terms.includes(term))) return true;
+  return lead.length === 1 ? !!kindFit(element, lead[0] ?? '') : kindFit(element, lead.at(-1) ?? '') === 'exactly';
+}
 
 /** In how many ways the description differs from what the page says. */
 function assumptionsOf({ label, words, isByPage }: Evidence): number {
@@ -152,21 +174,23 @@ function isNamedEnough({ element, words, implied, title }: Evidence, label: Labe
 }
 
 /** Such an element stays a candidate, or this guard itself would choose among the others. */
-function isTooVagueToPress({ element, label, words, implied, title, isByPage }: Evidence): boolean {
+function isTooVagueToPress({ element, label, words, implied, title, isByPage, isExact }: Evidence): boolean {
   const isInRow = rowOf(element)?.role === 'row';
   if (label?.needsRow && !title?.isBeside && !title?.isInSameItem) return true;
   // Only its own row or section can say what a command acts on.
-  if (!isRisky(element)) return isByPage && isInRow && !title?.isBeside && acts(element);
-  if (!label || (isByPage && !title?.isBeside) || (implied && isInRow && !implied.title?.isBeside)) return true;
+  if (!isRisky(element))
+    return isInRow && acts(element) && (title?.isBeside ? !title.isWhole && !namesItsRow(title.element) : isByPage);
+  const isOwnRow = !!implied?.title?.isBeside || !!implied?.title?.isInSameItem;
+  if (!label || !isExact || (implied && !isOwnRow && (isInRow || label.extent !== 'whole'))) return true;
   // "Remove" stands for "Delete" only where it is said what to remove.
   return !!label.isReworded && !title && words.kinds.length === 0;
 }
 
 /** Without any word of its own, it needs a neighbour to be found by. One that has a label is not called by another. */
 function isPlacedEnough({ element, words, implied, title }: Evidence): boolean {
-  const isEditor = element.role === 'text area';
-  if (!implied) return !!title || (isEditor && !!words.wantsLargest) || words.isByValue;
+  if (words.isEditor) return true;
+  if (!implied) return !!title || (element.role === 'text area' && !!words.wantsLargest) || words.isByValue;
   if (hasLabel(element) || acts(element)) return false;
-  if (isEditor && (words.isEditor || words.rest.some((term) => LONG_TEXTS.has(term)))) return true;
+
   return !!(element.role === 'checkbox' ? implied.title?.isBeside : implied.title?.isAdjacent);
 }

@@ -38,6 +38,21 @@ const NO_PICTURE = setOf('btn button icon link image img svg item toolbar menu t
 
 const isAmong = (list: string[], term: string): boolean => list.some((other) => isSynonym(other, term));
 
+const STYLE = setOf(
+  'fill filled outline outlined solid alt o circle square lg sm horizontal vertical h v up down left right',
+);
+
+/** Whether the terms cover a name that comes from an icon's class. A person with a cross is no profile, and no "close". */
+export function coversPicture({ name }: UiElement, terms: string[]): boolean {
+  const isGiven = (word: string): boolean =>
+    isAmong(terms, word) ||
+    ICONS.some(
+      ([shapes, purposes]) => shapes.includes(word) && terms.some((term) => isAmong([...shapes, ...purposes], term)),
+    );
+  const words = contentOf(name).filter((word) => !STYLE.has(word));
+  return words.length < 2 || words.every(isGiven);
+}
+
 /** How a term names an icon: by what it shows, or, where no label says otherwise, by what that stands for. */
 export function iconMatch({ markup, name, aliases }: UiElement, term: string): 'shape' | 'purpose' | undefined {
   if (!markup?.isIcon) return undefined;

@@ -47,7 +47,8 @@ const TABLE: [words: string, exactly: Test, loosely: Test][] = [
   ['toggle switch', isCheckable, isPressed],
   ['dropdown select selector picker chooser combobox listbox', isList, (one) => isIconOrList(one) || isField(one)],
   ['menu', (one) => is('menu', 'menu button')(one) || isList(one), isPressed],
-  ['menuitem submenu', (one) => one.role === 'menu item' || (isRecord(one) && isInMenu(one)), never],
+  ['usermenu', opens, is('link')],
+  ['menuitem submenu suggestion', (one) => one.role === 'menu item' || (isRecord(one) && isInMenu(one)), never],
   ['tab', (one) => one.role === 'tab' || one.drawnAs === 'tab' || (isPressed(one) && isInTabBar(one)), isPressed],
   ['option choice', is('option', 'radio', 'menu item'), (one) => isControl(one.role) && !isField(one)],
   ['item entry', (one) => isRecord(one) && (!!rowOf(one) || is('menu item', 'option')(one)), isRecord],
@@ -76,7 +77,7 @@ export const isKind = (term: string): boolean => KINDS_ONLY.has(term);
 
 /** People call whatever can be pressed by any of these. */
 export const isEverydayKind = (term: string): boolean =>
-  ['button', 'link', 'tab', 'icon', 'option', 'dropdown', 'menu'].includes(term);
+  ['button', 'link', 'tab', 'icon', 'option', 'dropdown', 'menu', 'usermenu'].includes(term);
 
 export function kindFit(element: UiElement, term: string, acts = false): Fit {
   if (RECORD_KINDS.has(term)) return !acts && isRecord(element) ? 'loosely' : undefined;

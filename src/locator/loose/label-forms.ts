@@ -4,8 +4,8 @@ import { categoryOf } from '../../tree/roles.js';
 import { normalize } from '../../tree/text.js';
 import { isObject } from '../harmless.js';
 import { wholeLabelsOf } from '../partial.js';
+import { isItem } from './items.js';
 import { codeTermsOf } from './terms.js';
-import { isItem } from './titles.js';
 import { columnOf, isSetting } from './traits.js';
 
 const MAX_ITEM_PARTS = 60;
@@ -14,6 +14,8 @@ const MIN_TITLE_LENGTH = 3;
 const PROMPT = /^(?:add|enter|type|select|choose|pick|please)(?: (?:an?|the|your))? (?=\p{L})/iu;
 // A unit, a hint or a state.
 const REMARK = /\s*\([^()]*\)(?=:?$)/;
+const MAX_PLACEHOLDER_LENGTH = 60;
+const DROP_ZONE = /^(?:drag|drop)\b.*\b(?:files?|here)\b/i;
 const LEADING_COUNT = /^\d{1,3} (?=\p{L})/u;
 // A menu item's last part.
 const SHORTCUT = /^(?:del|delete|enter|esc|(?:ctrl|alt|shift|cmd)\b.*)$/i;
@@ -53,6 +55,7 @@ function shorterForms(element: UiElement, label: string): string[] {
     ...(isSetting(element) || markup?.isIcon ? [label.replace(REMARK, '')] : []),
     ...(categoryOf(role) === 'edit' ? [label.replace(PROMPT, '')] : []),
     ...(role === 'link' || role === 'tab' ? [label.replace(LEADING_COUNT, '')] : []),
+    ...(DROP_ZONE.test(label) ? [label.replace(/,? or .*/, '')] : []),
     // As in "Sort: Created", which opens a list.
     ...(element.states.has('collapsed') || role === 'dropdown' ? [label.replace(/[:,] .*/, '')] : []),
   ];
@@ -62,6 +65,10 @@ function otherLabels({ role, name, aliases, value, markup }: UiElement): string[
   return [
     ...aliases.filter((alias) => name.startsWith(`${alias} `) && SHORTCUT.test(name.slice(alias.length + 1))),
     ...(value && (role === 'dropdown' || role === 'cell') ? [value] : []),
+    // An editor may draw its placeholder as its text.
+    ...(role === 'text area' && !name && value && value.length <= MAX_PLACEHOLDER_LENGTH ? [value] : []),
+    ...(role === 'text field' && /^log ?in\W*$/i.test(name) ? ['username'] : []),
+    ...(DROP_ZONE.test(name) ? ['dropzone', 'file dropzone', 'attachment dropzone', 'upload dropzone'] : []),
     ...(markup?.isFileInput ? ['choose file', 'browse', 'upload file', 'file'] : []),
   ];
 }
@@ -70,6 +77,8 @@ function otherLabels({ role, name, aliases, value, markup }: UiElement): string[
 function withoutRowName(element: UiElement, label: string): string[] {
   const parts = categoryOf(element.role) === 'press' && label.includes(' ') ? rowPartsOf(element) : [];
   const whole = normalize(label);
+  const [, verb, object = ''] = /^(\S+) this (\S+)$/.exec(whole) ?? [];
+  if (verb && parts.length > 0 && isObject(object, [])) return [verb];
   return parts.flatMap((part) => {
     const name = normalize(part.name);
     const at = part === element || name.length < MIN_TITLE_LENGTH ? -1 : whole.lastIndexOf(name);

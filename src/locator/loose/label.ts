@@ -4,7 +4,8 @@ import { rowOf } from '../../tree/neighbours.js';
 import { categoryOf, isControl } from '../../tree/roles.js';
 import { withoutDecoration } from '../decoration.js';
 import { hasDrasticWord, hasRiskyVerb } from '../destructive.js';
-import { iconMatch } from './icons.js';
+import { onlyMentionsPassword } from '../fields.js';
+import { coversPicture, iconMatch } from './icons.js';
 import { kindFit } from './kinds.js';
 import { type LabelForm, labelFormsOf } from './label-forms.js';
 import { isDirection } from './places.js';
@@ -42,7 +43,8 @@ export function labelFit(element: UiElement, reading: Reading): LabelFit | undef
     (term) => !best?.terms.includes(term) && (term === 'arrow' || !kindFit(element, term, true)),
   );
   // Code may add to a label, but not stand in for words that the label has.
-  const mayUseCode = !hasLabel(element) || best?.extent === 'whole';
+  const isPartOfCaptioned = !best && element.keywords !== undefined && reading.phrases.length > 0;
+  const mayUseCode = !hasLabel(element) || best?.extent === 'whole' || isPartOfCaptioned;
   const isPicture = (term: string): boolean => {
     const match = iconMatch(element, term);
     return (
@@ -53,9 +55,11 @@ export function labelFit(element: UiElement, reading: Reading): LabelFit | undef
   const isOwn = (term: string): boolean =>
     isPicture(term) || hasTerm(contentOf(columnOf(element)), term) || (mayUseCode && isInCode(element, term, reading));
   const terms = [...(best?.terms ?? []), ...rest.filter(isOwn)];
-  if (terms.length === 0) return undefined;
+  if (terms.length === 0 || (terms.includes('password') && onlyMentionsPassword(element))) return undefined;
   const isPictured = terms.some((term) => iconMatch(element, term) === 'shape');
-  const isGuess = (best?.isGuess ?? (hasLabel(element) && isRisky(element))) && !pointsAt(element, terms);
+  const isPartOfPicture = !!element.isNamedByCode && !isSetting(element) && !coversPicture(element, terms);
+  const isGuess =
+    isPartOfPicture || ((best?.isGuess ?? (hasLabel(element) && isRisky(element))) && !pointsAt(element, terms));
   return { extent: 'code', ...best, terms, isPictured, isGuess };
 }
 
@@ -97,7 +101,8 @@ function textFit(
   // A sentence, a placeholder or a tooltip that mentions a word is not what that word names.
   const isIcon = !!element.markup?.isIcon;
   const isMention =
-    (omitted.length > 2 && !isSetting(element) && !isIcon) || (label !== element.name && hasLabel(element));
+    (omitted.length > 2 && !isSetting(element) && !isIcon && !(element.href && rowOf(element)?.role === 'row')) ||
+    (label !== element.name && hasLabel(element));
   const names = terms.filter((term) => !kindFit(element, term, acts(element)));
   if (needsRow || names.every(isDirection) || (terms.length === 1 && isMention)) return undefined;
   if (!isControl(element.role) && !(rowOf(element) && terms.length * 2 >= own.length)) return undefined;

@@ -8,7 +8,7 @@ import { contentOf, hasTerm, setOf } from './terms.js';
 
 // A word that is all over the page identifies nothing, and is slow to try.
 const MAX_MENTIONS = 40;
-const MAX_TITLE_TERMS = 30;
+const MAX_TERMS_PER_NAME = 6;
 const HEADED_PLACES = setOf('card section panel tile dialog form');
 
 export interface Mention {
@@ -67,7 +67,9 @@ export class Mentions {
     const all = this.texts.flatMap(([title, own]): Mention[] => {
       const shared = terms.filter((term) => hasTerm(own, term));
       const count = shared.filter((term) => names.includes(term)).length;
-      return count > 0 ? [{ title, terms: shared, count, isWhole: own.every((term) => terms.includes(term)) }] : [];
+      // A sentence that has one of the words is no title.
+      if (count === 0 || own.length > count * MAX_TERMS_PER_NAME) return [];
+      return [{ title, terms: shared, count, isWhole: own.every((term) => terms.includes(term)) }];
     });
     const most = all.reduce((count, one) => Math.max(count, one.count), 0);
     const full = all.filter(({ count }) => count === most);
@@ -84,5 +86,5 @@ function textsOf({ name, aliases, value = '', role, region, isNamedByCode, paren
   return [isNamedByCode ? '' : name, region?.title ?? '', ...(isText ? aliases : []), role === 'text area' ? '' : value]
     .filter((text) => text && parent)
     .map(contentOf)
-    .filter(({ length }) => length > 0 && length <= MAX_TITLE_TERMS);
+    .filter(({ length }) => length > 0);
 }

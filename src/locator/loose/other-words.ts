@@ -12,6 +12,7 @@ import { acts, hasLabel, isVerb } from './traits.js';
 /** Nothing is known of these, so they neither choose an element nor rule one out. */
 const LOOKS = setOf('red green blue yellow orange purple grey gray black white small little tiny round square');
 const SIZES = setOf('big large main');
+const LONG_TEXTS = setOf('textarea editor body content text message description source code query comment note reply');
 // Before a field's label, they say whose it is: "post title", "full name".
 const OWNERS = setOf('full post message article page item record');
 
@@ -26,7 +27,7 @@ export interface OtherWords {
   followsLabel?: boolean;
   ordinal?: number;
   wantsLargest?: boolean;
-  /** It is called a text area or an editor. */
+  /** A text area without a label, that is called by what such a one is for. */
   isEditor: boolean;
   /** A field that is named by what it holds. */
   isByValue: boolean;
@@ -42,11 +43,12 @@ export function otherWordsOf(
   const labelled = label?.terms ?? [];
   const isField = categoryOf(element.role) === 'edit';
   const holds = (terms: string[]): boolean => terms.every((term) => hasTerm(contentOf(element.value ?? ''), term));
+  const isBareEditor = element.role === 'text area' && !hasLabel(element);
   const words: OtherWords = {
     kinds: [],
     directions: [],
     rest: [],
-    isEditor: head.includes('textarea') || head.includes('editor'),
+    isEditor: isBareEditor && head.some((term) => LONG_TEXTS.has(term)),
     isByValue: isField && phrases.some(({ relation, terms }) => relation === 'with' && holds(terms)),
   };
   const start = head.findIndex((term) => labelled.includes(term));
@@ -55,9 +57,16 @@ export function otherWordsOf(
     element.markup?.isIcon && hasLabel(element) && label?.extent === 'whole' && head.indexOf('icon') < start
       ? head.indexOf('icon')
       : 0;
+  // In "Blue Shirt", the colour is part of a name.
+  const isLook = (at: number): boolean => {
+    const next = head.slice(at).find((term) => !LOOKS.has(term)) ?? '';
+    const isOwn = labelled.includes(next) ? label?.extent === 'whole' || !!element.markup?.isIcon : isKind(next);
+    return LOOKS.has(head[at] ?? '') && isOwn;
+  };
   const isSaid = (term: string, at: number): boolean =>
     labelled.includes(term) ||
-    LOOKS.has(term) ||
+    isLook(at) ||
+    (isBareEditor && LONG_TEXTS.has(term)) ||
     at < pictureEnd ||
     (at === start - 1 && (term === '+' || (isField && OWNERS.has(term)))) ||
     (term === 'submit' && start >= 0 && !!element.markup?.submission);

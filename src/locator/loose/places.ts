@@ -8,6 +8,7 @@ import { codeTermsOf, setOf } from './terms.js';
 // As shares of the page's height or width.
 const MAX_BAR_DEPTH = 0.25;
 const MAX_SIDEBAR_WIDTH = 0.4;
+const MAX_MARGIN = 0.12;
 const MIN_SIDE_SHARE = 0.45;
 // In pixels.
 const MAX_BAR_HEIGHT = 80;
@@ -44,7 +45,19 @@ function isPopup(box: UiElement): boolean {
 }
 
 export const popupOf = (element: UiElement): UiElement | undefined => around(element).find(isPopup);
-export const isInMenu: Test = (element) => !!element.isInClosedMenu || !!popupOf(element);
+
+const isDialog = ({ role, markup }: UiElement): boolean =>
+  role === 'dialog' ||
+  codeTermsOf(markup?.boxWords ?? '').some((word) => /^(?:dialog|modal|window|confirm)/.test(word));
+
+/** A dialog asks a question, or has a sentence. */
+const isDialogText = ({ role, name }: UiElement): boolean =>
+  role === 'heading' || (role === 'text' && /\S \S.*[.?]$/.test(name) && !name.endsWith('..'));
+
+export function isInMenu(element: UiElement): boolean {
+  const popup = popupOf(element);
+  return !!element.isInClosedMenu || (!!popup && !isDialog(popup) && !descendants(popup).some(isDialogText));
+}
 
 export const isInTabBar: Test = (element) =>
   [element, ...around(element).slice(0, 3)].some(
@@ -69,7 +82,8 @@ const isInNavigation: Test = (element) =>
 function isInSidebar(element: UiElement): boolean {
   const page = pageOf(element);
   const isNarrow = ({ width }: Rect): boolean => width <= page.width * MAX_SIDEBAR_WIDTH;
-  const isAtEdge = (box: Rect): boolean => box.x < page.width * 0.05 || right(box) > page.width * 0.95;
+  const isAtEdge = (box: Rect): boolean =>
+    box.x < page.width * MAX_MARGIN || right(box) > page.width * (1 - MAX_MARGIN);
   return around(element).some((box) => {
     const frame = frameOf(box);
     if (box.role === 'sidebar' || box.region?.kind === 'sidebar') return true;

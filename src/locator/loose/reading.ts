@@ -1,5 +1,6 @@
 // The ways to split a description into what the element is and where it is.
 import { isKind } from './kinds.js';
+import { isPlace } from './places.js';
 import { FILLERS, joinCompounds, PARTICLES, termsOf } from './terms.js';
 import type { Relation } from './titles.js';
 
@@ -63,7 +64,10 @@ export function readingsOf(description: string): Reading[] {
       head: content(0, chosen[0]),
       beginsWithVerb,
       text: joinCompounds(description),
-      lead: (splits[0] ?? Infinity) < (chosen[0] ?? Infinity) ? content(0, splits[0]) : undefined,
+      lead:
+        (splits[0] ?? Infinity) < (chosen[0] ?? Infinity) && !endsLabel(terms, splits[0] ?? 0)
+          ? content(0, splits[0])
+          : undefined,
       phrases: chosen.flatMap((at, index): Phrase[] => {
         const phrase = { relation: relationOf(terms[at]) ?? 'in', terms: content(at + 1, chosen[index + 1]) };
         // "At the top right of the dialog" names a corner, and no neighbour.
@@ -73,5 +77,8 @@ export function readingsOf(description: string): Reading[] {
         return [side ? { relation: 'in', terms: [side] } : phrase];
       }),
     }))
-    .filter(({ head, phrases }) => head.length > 0 && phrases.every((phrase) => !phrase.terms.every(isKind)));
+    .filter(
+      ({ head, phrases }) =>
+        head.length > 0 && phrases.every((phrase) => !phrase.terms.every((term) => isKind(term) && !isPlace(term))),
+    );
 }

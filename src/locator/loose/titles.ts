@@ -4,6 +4,7 @@ import { bottom, gap, onSameLine, type Rect, right } from '../../tree/geometry.j
 import { branchOf, rowOf } from '../../tree/neighbours.js';
 import { headingOf } from '../../tree/regions.js';
 import { categoryOf, isControl } from '../../tree/roles.js';
+import { isItem } from './items.js';
 import { frameOf, popupOf } from './places.js';
 
 const ALIGNED = 6;
@@ -24,6 +25,8 @@ export interface TitleFit {
   /** They are on one line, or in one row. */
   isBeside: boolean;
   isInSameItem: boolean;
+  /** All of its words were given. */
+  isWhole?: boolean;
   /** As a caption is to its field. */
   isAdjacent: boolean;
   /** In pixels, where the relation is about distance. */
@@ -36,9 +39,6 @@ export function isCloser(one: TitleFit, other: TitleFit, byGap: boolean): boolea
   const lead = one.depth - other.depth || Number(one.isBeside) - Number(other.isBeside);
   return lead > 0 || (lead === 0 && byGap && other.gap > one.gap * 2 + 12);
 }
-
-export const isItem = ({ role, markup }: UiElement): boolean =>
-  role === 'row' || role === 'list item' || !!markup?.isRepeated;
 
 const isField = ({ role }: UiElement): boolean => categoryOf(role) === 'edit';
 
@@ -68,6 +68,7 @@ export class Titles {
       gap: relation === 'in' ? 0 : gap(from, to),
     });
     if (common === title) return fit(rowOf(title) === title);
+    if (categoryOf(title.role) === 'container' && relation === 'in') return undefined;
     // A menu is called by its opener, in whose item it is.
     const isOpener = popupOf(element)?.parent === common && title.parent === common && common.children.length === 2;
     if (isOpener && relation !== 'near') return fit(false);

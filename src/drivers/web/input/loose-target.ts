@@ -6,6 +6,9 @@ import { hasCode } from '../../../system/errors.js';
 import type { UiElement } from '../../../tree/element.js';
 import type { WebActionContext } from './context.js';
 
+// On a larger page, it would add seconds to each refusal.
+const MAX_ELEMENTS = 10_000;
+
 export interface LooseOptions extends ResolveOptions {
   /** What a loose description may mean, where that is less than `accept` allows. */
   likely?: (element: UiElement) => boolean;
@@ -23,6 +26,7 @@ export async function noteLooseMatch(
 ): Promise<boolean> {
   const isLiteral = options.exactOnly || context.guesses || context.meanings.has(description);
   if (isLiteral || !hasCode(error, 'no_match', 'ambiguous') || error.data.delivered) return false;
+  if (context.now.elements.length > MAX_ELEMENTS) return false;
   const snapshot = await context.read({ markup: true });
   const element = matchLoosely(snapshot, description, likely ?? options.accept);
   const strict = resolve(snapshot, description, options);

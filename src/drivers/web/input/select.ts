@@ -6,7 +6,7 @@ import { ArgusError, hasCode } from '../../../system/errors.js';
 import { descendants, isInside, isReachable, type UiElement } from '../../../tree/element.js';
 import { caption } from '../../../tree/neighbours.js';
 import { categoryOf } from '../../../tree/roles.js';
-import { clip, normalize, quote } from '../../../tree/text.js';
+import { clip, escapeForPattern, normalize, quote } from '../../../tree/text.js';
 import type { WebActionContext } from './context.js';
 import { aimAt, locate, reach } from './locate.js';
 import { press } from './pointer.js';
@@ -17,6 +17,10 @@ const OPEN_TIMEOUT_MS = 1000;
 const MAX_WHEEL_TURNS = 150;
 const MIN_VIRTUAL_OPTIONS = 5;
 const WHEEL_DELAY_MS = 100;
+
+/** As in "Europe/London +0100" and "Ada (owner)". */
+const hasRemarkAfter = (option: string, value: string): boolean =>
+  new RegExp(`^${escapeForPattern(normalize(value))} (?:\\(|[+-]\\d)`).test(normalize(option));
 
 const isOption = ({ role }: UiElement): boolean => role === 'option' || role === 'menu item';
 
@@ -79,6 +83,7 @@ async function chooseNative(
     (option: (typeof options)[number]) => option.value === value,
     // The last part of a path, as in "Pages | page | Can view page".
     (option: (typeof options)[number]) => normalize(option.label.split(/ [|›>/] /).at(-1) ?? '') === normalize(value),
+    (option: (typeof options)[number]) => hasRemarkAfter(option.label, value),
   ];
   const [option, ...others] = tests.map((test) => options.filter(test)).find((found) => found.length > 0) ?? [];
   if (!option)
@@ -150,10 +155,8 @@ async function chooseCustom(
     const options = { accept: isOffered, exactOnly: true };
     const isDrawn = (): boolean => resolve(context.now, quote(value), options).length > 0;
     await wheelUntil(context, offered, isDrawn);
-    // An option may go on with an explanation in brackets.
-    const [explained, ...others] = isDrawn()
-      ? []
-      : offered().filter(({ name }) => normalize(name).startsWith(`${normalize(value)} (`));
+
+    const [explained, ...others] = isDrawn() ? [] : offered().filter(({ name }) => hasRemarkAfter(name, value));
     const label = quote(explained && others.length === 0 ? explained.name : value);
     const { name } = await locate(context, label, options);
     await press(context, label, options);
@@ -195,7 +198,11 @@ async function wheelUntil(
 }
 
 function noSuchOption(list: UiElement, value: string, names: string[]): ArgusError {
-  const listed = names.slice(0, MAX_OPTIONS_NAMED).map((name) => quote(clip(name, 100)));
+  const isSimilar = (name: string): number => Number(normalize(name).includes(normalize(value)));
+  const listed = names
+    .toSorted((a, b) => isSimilar(b) - isSimilar(a))
+    .slice(0, MAX_OPTIONS_NAMED)
+    .map((name) => quote(clip(name, 100)));
   const more = names.length > listed.length ? ` and ${names.length - listed.length} more` : '';
   return new ArgusError(
     'no_match',

@@ -5,7 +5,7 @@ import type { PageNode } from '../page-api.js';
 import { ancestorsOf, isPageRoot, rectOf } from './dom.js';
 import { elementOf } from './handles.js';
 import { hasClickListener } from './hooks.js';
-import { hasWords } from './names.js';
+import { hasWords, replacedSelect } from './names.js';
 import { isFloating, isLigature } from './roles.js';
 
 const MAX_ICON_PARTS = 6;
@@ -71,9 +71,9 @@ function markupOf(node: PageNode, element: Element, outer: Element | undefined):
   const mayBeIcon = node.role === 'image' || (isControl(node.role) && !element.matches('select, textarea'));
   const isIcon = mayBeIcon && !showsWords(element);
   const parts = mayBeIcon ? [element, ...element.querySelectorAll('*')].slice(0, MAX_ICON_PARTS) : [];
-  const isField = element.matches('input, select, textarea');
+  const field = element.matches('input, select, textarea') ? element : replacedSelect(element);
   return {
-    words: isField ? `${element.getAttribute('name') ?? ''} ${element.id}` : parts.map(pictureOf).join(' '),
+    words: field ? `${field.getAttribute('name') ?? ''} ${field.id}` : parts.map(pictureOf).join(' '),
     boxWords: boxes.map(codeOf).join(' '),
     look: [element.localName, fontSize, fontWeight, element.localName === 'a' ? '' : color].join(),
     isBold: Number(fontWeight) >= BOLD,

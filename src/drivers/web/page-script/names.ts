@@ -133,12 +133,30 @@ function hintOf(element: Element): string | undefined {
   return (icon ?? verb ?? named ?? cross)?.replace(/-|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
 }
 
+/** Forms often tie a question to the first of its radio buttons, which has a label of its own. */
+export function isGroupLabel(label: HTMLLabelElement): boolean {
+  const { control } = label;
+  if (!control?.matches('[type=radio]') || label.contains(control)) return false;
+  const all = labelsOf(control);
+  return all.length > 1 && all[0] === label;
+}
+
+/** The hidden `select` that a page's own dropdown stands in for. */
+export function replacedSelect(dropdown: Element): HTMLSelectElement | undefined {
+  const other = dropdown.role === 'combobox' ? dropdown.previousElementSibling : null;
+  return other instanceof HTMLSelectElement && other.offsetWidth <= 2 ? other : undefined;
+}
+
 /** Sets a node's name, aliases and hint. `shown` is the visible text inside it. */
 export function setName(node: PageNode, element: HTMLElement, shown: string[]): void {
   const attribute = (name: string): string => element.getAttribute(name) ?? '';
   const declared = element.hasAttributes() ? [labelledBy(element), attribute('aria-label')] : [];
   const labels =
-    element.localName === 'button' && shown.length > 0 ? [] : labelsOf(element).map((label) => textOfNode(label));
+    element.localName === 'button' && shown.length > 0
+      ? []
+      : labelsOf(element)
+          .filter((label) => !isGroupLabel(label))
+          .map((label) => textOfNode(label));
   const category = categoryOf(node.role);
   const isField = element.matches('input, select, textarea') || category === 'edit';
   let names: string[];
@@ -160,13 +178,17 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
     const { type, value } = element as HTMLInputElement;
     const caption =
       node.role === 'button' && type !== 'file' ? value || attribute('alt') || DEFAULT_CAPTIONS[type] : '';
+    const own = replacedSelect(element) ?? element;
     names = [caption ?? '', ...labels, ...declared];
     if (!names.some((name) => name.trim())) {
       names = [nearbyLabel(element)];
-      node.keywords = `${attribute('name')} ${attribute('id')}`.replace(/[^\p{L}]+|(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
+      node.keywords = `${own.getAttribute('name') ?? ''} ${own.id}`.replace(/[^\p{L}]+|(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
     }
     others = [
-      ...['placeholder', 'aria-placeholder', 'data-placeholder', 'title'].map(attribute),
+      // A dropdown's tooltip may only repeat its value.
+      ...['placeholder', 'aria-placeholder', 'data-placeholder', 'title']
+        .map(attribute)
+        .filter((text) => node.role !== 'dropdown' || tidy(text) !== shown.join(' ')),
       // A label's later lines explain its first.
       ...labelsOf(element).flatMap((label) => (label.querySelector('br') ? firstLineOf(label) : [])),
       ...(node.role === 'button' ? [] : [columnHeader(element), rowHeader(element)]),

@@ -16,7 +16,7 @@ import { documentVersion, hasClickListener } from './hooks.js';
 import { type Hiding, showsOnHover } from './hover.js';
 import { hasTransparentText, isBackface, isFormOnlyInput, isProxyInput, isTransparent } from './invisible.js';
 import { findBlocker } from './modal.js';
-import { hasWords, labelsOf, setName, setValueOf, textOfNode } from './names.js';
+import { hasWords, isGroupLabel, labelsOf, setName, setValueOf, textOfNode } from './names.js';
 import { isUnder, overlayOf } from './overlay.js';
 import { drawnAs, isFloating, isLigature, looksDisabled, roleOf, statesOf } from './roles.js';
 
@@ -415,7 +415,7 @@ function textsIn(nodes: PageNode[]): string[] {
 
 /** Drops a label's text, which is already the name of its control. */
 function withoutOwnLabel(element: HTMLElement, children: PageNode[]): PageNode[] {
-  const control = element instanceof HTMLLabelElement ? element.control : null;
+  const control = element instanceof HTMLLabelElement && !isGroupLabel(element) ? element.control : null;
   return control && isListed(control) ? children.filter((child) => !isPlain(child)) : children;
 }
 

@@ -1,0 +1,37 @@
+// The rows and cards of a list.
+import { ancestors, descendants, type UiElement } from '../../tree/element.js';
+import { rowOf } from '../../tree/neighbours.js';
+import { headingOf } from '../../tree/regions.js';
+import { categoryOf } from '../../tree/roles.js';
+import { acts } from './traits.js';
+
+export const isItem = ({ role, markup }: UiElement): boolean =>
+  role === 'row' || role === 'list item' || !!markup?.isRepeated;
+
+export const isInOtherRow = (title: UiElement, element: UiElement): boolean =>
+  !!rowOf(title) && rowOf(title) !== rowOf(element) && rowOf(title)?.parent === rowOf(element)?.parent;
+
+/** A row's later texts may name other records, as a manager or a source does. An email address is its own. */
+export function namesItsRow(title: UiElement): boolean {
+  const item = rowOf(title) ?? ancestors(title).find(isItem);
+  if (!item || headingOf(title) || categoryOf(title.role) === 'container' || title.name.includes('@')) return true;
+  const isName = (part: UiElement): boolean =>
+    !acts(part) &&
+    (part === title || (/\p{L}{2}/u.test(part.value ?? part.name) && !['checkbox', 'image'].includes(part.role)));
+  const first = [item, ...descendants(item)].find(isName);
+  return first === title || first?.name === title.name;
+}
+
+/** Counts the rows or cards of the nearest list in which others have such an element too. */
+export function isInItemNumber(element: UiElement, ordinal: number): boolean {
+  const isTwin = ({ role, name }: UiElement): boolean =>
+    role === element.role && (name === element.name || role !== 'button');
+  for (const item of ancestors(element).filter(isItem)) {
+    const isRecord = (other: UiElement): boolean =>
+      other.role === item.role && isItem(other) && !descendants(other).some(({ isHeader }) => isHeader);
+    const items = item.parent?.children.filter(isRecord) ?? [];
+    if (item.role === 'row' || items.some((other) => other !== item && descendants(other).some(isTwin)))
+      return items.at(ordinal > 0 ? ordinal - 1 : ordinal) === item;
+  }
+  return false;
+}
