@@ -28,6 +28,14 @@ export function instructionsFor({ setup, start, steps, clearStorage }: Check, su
   ].map(capitalized);
 }
 
+/** "Reproduced 2/2" must not be read as covering steps that only the session took. */
+export function notRepeated(check: Check | undefined): string {
+  const last = check?.steps.findLastIndex((step) => isActionStep(step) && step.isDone) ?? -1;
+  if (!check || last < 0) return '';
+  const number = check.setup.length + (check.start ? 1 : 0) + last + 1;
+  return ` The steps up to number ${number} were taken in the session, and the check did not repeat them.`;
+}
+
 /** What a call did to the app, with the values that it entered. The stored action has no secret in it. */
 export function describeCall({ summary = '', delivered, action }: Step): string {
   const words = delivered ? `${capitalized(delivered)}.` : (summary.split('\n')[0] ?? '');

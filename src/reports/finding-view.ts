@@ -8,7 +8,7 @@ import {
   type Step,
   type StoredScreenshot,
 } from '../ledger/records.js';
-import { describeCall } from '../ledger/wording.js';
+import { describeCall, notRepeated } from '../ledger/wording.js';
 import type { Rect } from '../tree/geometry.js';
 import { readTest } from './exported-tests.js';
 import { BASIS_MEANINGS, describeReceipt, describeResult, VERDICT_LABELS } from './wording.js';
@@ -82,14 +82,6 @@ const rankOf = ({ severity, verdict }: FindingView): number =>
 /** Keeps the given order within a severity. What was not reproduced comes last. */
 export const bySeverity = (views: FindingView[]): FindingView[] => views.toSorted((a, b) => rankOf(a) - rankOf(b));
 
-/** "Reproduced 2/2" must not be read as covering steps that only the session took. */
-function notRepeated({ check }: Finding): string {
-  const last = check?.steps.findLastIndex((step) => isActionStep(step) && step.isDone) ?? -1;
-  if (!check || last < 0) return '';
-  const number = check.setup.length + (check.start ? 1 : 0) + last + 1;
-  return ` The steps up to number ${number} were taken in the session, and the check did not repeat them.`;
-}
-
 export function viewOf(finding: Finding, sources: FindingSources): FindingView {
   const { id, title, severity, verdict, description, expected, actual, receipt, tests = [] } = finding;
   const { steps_to_reproduce: steps, reported_steps: reported = [] } = finding;
@@ -119,7 +111,7 @@ export function viewOf(finding: Finding, sources: FindingSources): FindingView {
       expected: receipt.expected,
       actual: receipt.actual,
       result: receipt.expected
-        ? describeResult({ ...receipt, reason }) + notRepeated(finding)
+        ? describeResult({ ...receipt, reason }) + notRepeated(finding.check)
         : describeReceipt(finding),
       basis: receipt.basis,
       basisMeaning: receipt.basis && BASIS_MEANINGS[receipt.basis],

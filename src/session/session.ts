@@ -146,8 +146,11 @@ export class Session<Kind extends Driver = Driver> {
       addToHistory(result);
       return result;
     } catch (error) {
-      // Typing that was refused after the click on its field would be refused again as a step.
-      const isRefused = typesText(action) && hasCode(error, 'not_actionable') && observer.secrets.length === 0;
+      // Typing or a choice that was refused after the click on its field would be refused again as a step.
+      const isRefused =
+        action.kind === 'select'
+          ? hasCode(error, 'no_match')
+          : typesText(action) && hasCode(error, 'not_actionable') && observer.secrets.length === 0;
       if (hasCode(error, 'outcome_unknown') || (toArgusError(error).data.delivered && !isRefused)) addToHistory();
       throw error;
     } finally {

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { clauseInside, parseClause } from '../compat/clause.js';
+import { isActionStep } from '../ledger/receipts.js';
 import { BUG_TYPES, type Finding, hadEffect, isScreenshot, SEVERITIES, type Step } from '../ledger/records.js';
 import type { Run } from '../ledger/run.js';
-import { describeCall, instructionsFor } from '../ledger/wording.js';
+import { describeCall, instructionsFor, notRepeated } from '../ledger/wording.js';
 import { describeReceipt } from '../reports/wording.js';
 import { coverageOf, findGoal } from '../session/coverage.js';
 import type { Session } from '../session/session.js';
@@ -225,7 +226,10 @@ function describeByCheck(finding: Finding, { run, driver }: Session): void {
 }
 
 export function findingLines(finding: Finding, prefix: string): string[] {
-  const { id, severity, verdict, title, receipt } = finding;
+  const { id, severity, verdict, title, receipt, check } = finding;
+  // The agent gave steps of its own, and may not expect any before them.
+  const hasGivenSteps = check?.steps.some((step) => isActionStep(step) && typeof step.call === 'string');
+  const addedSteps = hasGivenSteps && verdict === 'verified' && notRepeated(check);
   return [
     `${prefix}${id} (${severity}), verdict ${verdict}: ${quote(title)}.`,
     ...(receipt ? [`Receipt: ${HEADLINES[verdict]}. ${describeReceipt(finding)}`] : []),
@@ -233,6 +237,7 @@ export function findingLines(finding: Finding, prefix: string): string[] {
     (receipt.basis || ((verdict === 'inconclusive' || verdict === 'not_reproduced') && receipt.steps))
       ? [`Steps: ${finding.steps_to_reproduce.map((step, index) => `${index + 1}. ${clip(step, 200)}`).join(' ')}`]
       : []),
+    ...(addedSteps ? [`${addedSteps.trim()} An exported test does.`] : []),
     ...(receipt?.minimal_steps ? [`Fewest steps: ${receipt.minimal_steps.join(', ')}`] : []),
   ];
 }

@@ -250,3 +250,12 @@ test('a kind alone may also be part of a label, unless labels have to be whole',
   expect(ids(app, 'checkbox')).toEqual(['box', 'add']);
   expect(resolve(app, 'checkbox', { wholeLabel: true }).map(({ id }) => id)).toEqual(['box']);
 });
+
+test('a password is not typed into a field that only mentions one', () => {
+  const app = windowWith(
+    named('hint', 'text field', 'Password hint'),
+    named('mail', 'text field', 'Email for password reset'),
+  );
+  expect(ids(app, 'password field')).toEqual([]);
+  expect(ids(windowWith(named('new', 'text field', 'New password')), 'password')).toEqual(['new']);
+});

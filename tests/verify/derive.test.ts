@@ -342,6 +342,34 @@ describe('on the web', () => {
     });
     expect(app.written).toHaveLength(2);
   });
+
+  const mail = () =>
+    appSession({
+      view: (page) =>
+        ({
+          '/': [control('text field', 'User'), control('password field', 'Password'), ...buttons('Enter')],
+          '/users': [control('password field', 'Password'), ...buttons('Create')],
+        })[page.path] ?? ['Inbox', 'NaN letters'],
+      on: {
+        Enter: (page, _, { write, go }) => page.User && [write(), go('/inbox')],
+        Create: (_, __, { write, go }) => [write(), go('/inbox')],
+      },
+    });
+  const PASSWORD = typed('Password', 'sesame');
+
+  test('a sign-in that the browser held back once keeps its password', async () => {
+    const app = await mail();
+    await app.do(PASSWORD, 'Enter', typed('User', 'ada'), 'Enter');
+    expect((await app.claim(lacks('NaN'))).steps).toEqual([
+      ...['Open /', 'Type [secret] into Password', 'Type ada into User', 'Click Enter', 'Open /inbox'],
+    ]);
+  });
+
+  test("a new user's password, typed twice, is no sign-in", async () => {
+    const app = await mail();
+    await app.do(typed('User', 'ada'), PASSWORD, 'Enter', '/users', PASSWORD, PASSWORD, 'Create');
+    expect((await app.claim({ ...lacks('NaN'), steps: [] })).steps).not.toContain('Click Create');
+  });
 });
 
 describe('after a write that opens another page', () => {

@@ -93,8 +93,7 @@ export class Candidates {
     // Without its kind, a click means a field only by its label.
     const isUnlikely = isClickOnField ? label?.extent !== 'whole' : label?.extent === 'code' && kinds.length === 0;
     if (this.isClick && isSetting(element) && isUnlikely) return undefined;
-    if (reading.lead && (rest.length > 0 || !(wishes.hasIntent || isLeadOf(element, label, reading.lead))))
-      return undefined;
+    if (reading.lead && (rest.length > 0 || !(wishes.hasIntent || isLeadOf(element, label, reading)))) return undefined;
     const implied = rest.length > 0 ? this.contexts.implied(element, rest) : undefined;
     // People make up a name for a field that has none, as in "unit dropdown next to Size".
     const isBare = isField && !hasLabel(element) && kinds.some(({ isExact }) => isExact);
@@ -140,10 +139,11 @@ export class Candidates {
 }
 
 /** Within the head, a word such as "for" is part of a label, or stands between a kind and its label. */
-function isLeadOf(element: UiElement, label: LabelFit | undefined, lead: string[]): boolean {
+function isLeadOf(element: UiElement, label: LabelFit | undefined, { lead = [], mayNameAfterLead }: Reading): boolean {
   if (!label?.terms.some((term) => !lead.includes(term))) return false;
   if (lead.some((term) => label.terms.includes(term))) return true;
-  return lead.length === 1 ? !!kindFit(element, lead[0] ?? '') : kindFit(element, lead.at(-1) ?? '') === 'exactly';
+  const fit = mayNameAfterLead ? kindFit(element, lead.at(-1) ?? '') : undefined;
+  return fit === 'exactly' || (!!fit && lead.length === 1 && !isEverydayKind(lead[0] ?? ''));
 }
 
 /** In how many ways the description differs from what the page says. */

@@ -27,6 +27,8 @@ export interface Reading {
   head: string[];
   /** If the head has a word such as "for": its terms before that. */
   lead: string[] | undefined;
+  /** That word may introduce a label, as "for" does and "in" does not. */
+  mayNameAfterLead: boolean;
   /** As in "empty the table". */
   beginsWithVerb: boolean;
   /** The whole description, as labels are compared. */
@@ -63,6 +65,7 @@ export function readingsOf(description: string): Reading[] {
     .map((chosen) => ({
       head: content(0, chosen[0]),
       beginsWithVerb,
+      mayNameAfterLead: /^(?:for|of|from|with)$/.test(terms[splits[0] ?? 0] ?? ''),
       text: joinCompounds(description),
       lead:
         (splits[0] ?? Infinity) < (chosen[0] ?? Infinity) && !endsLabel(terms, splits[0] ?? 0)

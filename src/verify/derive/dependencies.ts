@@ -16,13 +16,21 @@ import { type Entry, isChange, isSamePage, labelOf, replacesView, type Timeline,
 export function dataFor(timeline: Timeline, { position, texts, url = timeline.urlAt(position) }: Goal): Entry[] {
   return timeline.entries.slice(0, position).filter((entry) => {
     if (!isChange(entry) || !timeline.lastsUntil(entry, position)) return false;
-    if (entry.texts.some((typed) => texts.some((text) => overlaps(typed, text) && text.length >= typed.length)))
+    if (
+      !choosesOwnRecord(timeline, entry) &&
+      entry.texts.some((typed) => texts.some((text) => overlaps(typed, text) && text.length >= typed.length))
+    )
       return !isSearch(timeline.groupOf(entry));
     return (
       entry.writes && hasMoved(entry) && !isDestructiveLink(labelOf(entry)) && leadsTo(timeline, entry, position, url)
     );
   });
 }
+
+/** It picks from a list what the session typed before, and so is not where that came from. */
+const choosesOwnRecord = ({ entries }: Timeline, { action, index }: Entry): boolean =>
+  action.kind === 'select' &&
+  entries.slice(0, index).some((other) => other.action.kind !== 'select' && other.texts.includes(action.value));
 
 /** The session went on from this write to the page, through pages that were all new, and had no link to it before. */
 function leadsTo(timeline: Timeline, entry: Entry, position: number, url: string | undefined): boolean {
@@ -55,14 +63,15 @@ export function prerequisitesOf(timeline: Timeline, position: number): Entry[] {
     entry.typedSecret ? !targetsOf(entry).some(isCardCodeLabel) : entry === first && opensApp(timeline, entry);
   const groups = earlier
     .filter(signsIn)
-    .map((entry) => timeline.groupOf(entry))
-    .filter((group) => group.some((entry) => entry.writes || hasMoved(entry)));
+    .map((entry) => submissionOf(timeline, entry))
+    .filter((group) => group.some(isSent));
   // A secret that is entered later and elsewhere, such as a new password, is no sign-in. A second factor follows at once.
-  const signIns = groups.filter(
-    ([entry], at) =>
-      isSamePage(entry?.from, groups[0]?.[0]?.from) ||
-      !earlier.slice((groups[at - 1]?.at(-1)?.index ?? 0) + 1, entry?.index).some((other) => other.kind !== 'view'),
-  );
+  const signIns: Entry[][] = [];
+  for (const group of groups) {
+    const [[entry], last] = [group, signIns.at(-1)?.at(-1)];
+    const followsAtOnce = earlier.slice((last?.index ?? 0) + 1, entry?.index).every(({ kind }) => kind === 'view');
+    if (isSamePage(entry?.from, groups[0]?.[0]?.from) || followsAtOnce) signIns.push(group);
+  }
   const isRejected = (group: Entry[]): boolean =>
     !!group.at(-1)?.after?.elements.some(({ role }) => role === 'password field');
   const accepted = signIns.filter((group, index) => !isRejected(group) || index === signIns.length - 1);
@@ -70,6 +79,17 @@ export function prerequisitesOf(timeline: Timeline, position: number): Entry[] {
   // Someone who has signed out since is meant to be signed out.
   const signOuts = last.flatMap((group) => earlier.findLast(signsOut(group)) ?? []);
   return [...last.flat(), ...signOuts].filter(({ index }) => index < position);
+}
+
+const isSent = (entry: Entry): boolean => entry.writes || hasMoved(entry);
+
+/** A form that the browser holds back for an empty field keeps its password, and is sent with it at the next try. */
+function submissionOf(timeline: Timeline, entry: Entry): Entry[] {
+  const group = timeline.groupOf(entry);
+  const next = group.some(isSent) ? undefined : timeline.entries.slice(entry.index).find(isSent);
+  const retry = next && isChange(next) && timeline.sinceLoad(next.index).includes(entry) ? timeline.groupOf(next) : [];
+  const isRetry = retry.length > 0 && !retry.some(({ typedSecret }) => typedSecret);
+  return isRetry ? [...group.filter(({ kind }) => kind === 'edit'), ...retry] : group;
 }
 
 /** It replaced the first view for good, as signing in without a password does. */

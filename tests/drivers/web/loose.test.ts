@@ -69,14 +69,14 @@ test("a row's control is found by the row's name or number, and never in another
 
 test('a field by other words, and never a similar one in place of a missing one', async () => {
   const { type, argus, received } = await open(`<title>Device ID and password</title><h1>Last name and phone</h1>
-    ${field('Device Name', 'device')}${field('Name', 'name')}${field('Sorting order', 'order')}${field('Hint', 'hint')}
+    ${field('Device Name', 'device')}${field('Name', 'name')}${field('Sorting order', 'order')}${field('Hint', 'hint')}${field('Email for password reset', 'email')}
     ${field('Password (again)', 'again', 'type="password"')}${field('Database', 'database')}
     <p><textarea name="icomment" rows="9" cols="60" oninput="say('big')"></textarea><textarea rows="1"></textarea>`);
   for (const description of ['sort order field', 'Confirm password', 'database name', 'the big text area'])
     await type(description, 'x');
   await refused(
     (description) => argus.call('type_into', { description, text: 'x' }),
-    ['Device ID field', 'Last name field', 'Phone field', 'password hint', 'Search box'],
+    ['Device ID field', 'Last name field', 'Phone field', 'password hint', 'reset password field', 'Search box'],
   );
   await received('order', 'again', 'database', 'big');
 });
@@ -135,4 +135,53 @@ test('a checkbox that the page has drawn anew is reported as still unchecked', a
   const { click } = await open(`<p><label><input type="checkbox"> Pick</label></p>
     <script>const html = document.querySelector('p').innerHTML; onchange = () => (document.querySelector('p').innerHTML = html)</script>`);
   expect((await click('Pick')).text).toContain('It is still unchecked.');
+});
+
+test('nothing is deleted by part of a name, by another cell, or by a sentence that mentions it', async () => {
+  const row = (name, manager, mayDelete = true) =>
+    `<tr><td>${name}<td>${manager}<td>${mayDelete ? button('Delete', name) : ''}`;
+  const card = (title, text, more) =>
+    `<div class="card" style="border:1px solid"><h2>${title}</h2><p>${text}</p>${more}</div>`;
+  const { click, tryClick, received } = await open(`<h1>Users</h1><table><tr><th>Name<th>Manager<th>
+    ${row('Dan Brown', 'Alice Smith')}${row('Bob Jones', 'Carol White')}${row('Carol White', '', false)}
+    ${row('Red Shirt', '')}${row('report.pdf.bak', '')}</table>
+    ${card('Production', 'Live', '')}${card('Staging', 'Cloned from Production. A reset removes its comments.', button('Reset', 'reset'))}`);
+  await refused(tryClick, [
+    'Delete in the Dan Smith row',
+    "remove Bob's manager",
+    'Delete near Carol White',
+    'Carol White delete button',
+    'delete Blue Shirt',
+    'Delete for report.pdf',
+    'reset Production',
+    'reset the comments',
+  ]);
+  await click('delete Bob Jones');
+  await received('Bob Jones');
+});
+
+test('a dialog is no menu and no other dialog, and an icon is not a part of its picture', async () => {
+  const { tryClick, click, received } = await open(`${icon('person-x', 'remove')}
+    <div role="dialog" style="position:fixed;left:30%;top:30%;background:white"><h2>Delete account</h2>${button('Delete', 'delete')}</div>`);
+  await refused(tryClick, [
+    'Delete in the Actions menu',
+    'Delete in the dropdown',
+    'Delete in the delete file dialog',
+    'profile icon',
+    'close icon',
+  ]);
+  await click('red Delete button in the confirmation dialog');
+  await received('delete');
+});
+
+test("a page's own dropdown goes by its caption, a radio button by its own label, and an option without its remark", async () => {
+  const { argus, outline, click, received } = await open(`
+    <div><span>Owner:</span> <select name="owner" style="width:1px;height:1px;padding:0;border:0"></select><button role="combobox" title="Me">Me</button></div>
+    <div><label for="r0">Send a welcome</label><div>
+      <label><input type="radio" name="r" id="r0"> Yes</label><label><input type="radio" name="r" onchange="say('no')"> No</label></div></div>
+    <label>Zone <select onchange="say(value)"><option>UTC<option>Europe/London +0100<option>Europe/Londonderry</select></label>`);
+  expect(await outline()).toMatch(/dropdown "Owner:" = "Me".*text "Send a welcome".*radio "Yes"/s);
+  await click('No under Send a welcome');
+  await argus.must('select_into', { description: 'Zone', value: 'Europe/London' });
+  await received('no', 'Europe/London +0100');
 });
