@@ -1,4 +1,4 @@
-import { descendants, type Snapshot, type UiElement } from './element.js';
+import { ancestors, descendants, isInside, type Snapshot, type UiElement } from './element.js';
 import { onSameLine } from './geometry.js';
 import { caption, overlaidText, rowOf, textBelow, wrapperOf } from './neighbours.js';
 import { categoryOf, type Role } from './roles.js';
@@ -97,6 +97,16 @@ function splitCodeOf(field: UiElement): UiElement | undefined {
   return boxes.length >= 3 && boxes[0] === field && boxes.every(isBox) ? field.parent : undefined;
 }
 
+/** The label of the row above stands before that row's own field. */
+function isInRowOfOther(text: UiElement, field: UiElement): boolean {
+  const { frame } = text;
+  if (!frame || (field.frame && onSameLine(frame, field.frame))) return false;
+  const row = ancestors(text).findLast((box) => !isInside(field, box));
+  return (row ? descendants(row) : []).some(
+    (other) => takesCaption(other.role) && other.frame && onSameLine(frame, other.frame) && other.frame.x > frame.x,
+  );
+}
+
 /** Undefined if the text is another field's caption: it is under the previous field, or beside the next one. */
 function unlessOtherCaption(text: UiElement | undefined, field: UiElement): UiElement | undefined {
   if (!text) return undefined;
@@ -105,5 +115,5 @@ function unlessOtherCaption(text: UiElement | undefined, field: UiElement): UiEl
   const [previous, next] = [parts[position - 1], parts[position + 1]];
   const isBeside = ({ frame }: UiElement): boolean => !!frame && !!text.frame && onSameLine(frame, text.frame);
   const namesNext = next?.role === field.role && next.name === text.name && isBeside(next) && !isBeside(field);
-  return namesNext || (previous && textBelow(previous) === text) ? undefined : text;
+  return namesNext || isInRowOfOther(text, field) || (previous && textBelow(previous) === text) ? undefined : text;
 }

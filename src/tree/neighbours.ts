@@ -5,6 +5,7 @@ import { categoryOf, isControl } from './roles.js';
 // The maximum gap between two stacked elements that have only their window in common.
 const MAX_STACKED_GAP = 100;
 const MAX_CAPTION_GAP = 24;
+const MAX_ICON_SIZE = 24;
 const MAX_FIELD_HEIGHT = 80;
 export const MAX_CHILDREN = 300;
 const MAX_SIBLINGS = 12;
@@ -108,6 +109,7 @@ export function caption(control: UiElement, side: 'before' | 'after'): UiElement
       (other) =>
         other !== control &&
         categoryOf(other.role) !== 'container' &&
+        !isHelpIcon(other) &&
         !isInside(control, other) &&
         !isInside(other, control),
     );
@@ -121,6 +123,13 @@ export function caption(control: UiElement, side: 'before' | 'after'): UiElement
   }
   return undefined;
 }
+
+/** It stands between a label and its field, and is neither. */
+const isHelpIcon = ({ role, name, frame }: UiElement): boolean =>
+  ['clickable', 'image', 'link'].includes(role) &&
+  /^[?iⓘ]?$/.test(name) &&
+  !!frame &&
+  Math.max(frame.width, frame.height) <= MAX_ICON_SIZE;
 
 /** The text that a page draws over a one-line field: a floating label, or a placeholder of its own. */
 export function overlaidText(field: UiElement): UiElement | undefined {

@@ -131,7 +131,10 @@ export class Candidates {
         assumed +
         Number(kinds.some(({ isExact }) => !isExact)) +
         // A row's checkbox has the name of its link.
-        (isControl(element.role) && !(this.isClick && isSetting(element) && kinds.length === 0) ? 0 : 2),
+        ((isControl(element.role) || !!element.markup?.isIcon) &&
+        !(this.isClick && isSetting(element) && kinds.length === 0)
+          ? 0
+          : 2),
       isDoubtful: !!label?.isGuess || isTooVagueToPress(evidence) || assumed > (isPinnedDown ? 2 : 1),
       directions: [...wishes.directions, ...fits.flatMap((fit) => fit.directions)],
     };

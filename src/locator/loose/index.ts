@@ -5,7 +5,7 @@ import { categoryOf, isControl, ROLES } from '../../tree/roles.js';
 import { parseRecorded } from '../recorded-syntax.js';
 import { closedTwins, leadAlike } from '../twins.js';
 import { type Candidate, Candidates } from './candidates.js';
-import { farthest } from './places.js';
+import { farthest, popupOf } from './places.js';
 import { readingsOf } from './reading.js';
 import { isCloser } from './titles.js';
 import { presses } from './traits.js';
@@ -69,6 +69,12 @@ function narrowed(
   const buttons = /\bbutton\b/i.test(description) ? large.filter(({ role }) => role === 'button') : [];
   const isLinkOrButton = large.every((one) => one.name === large[0]?.name && (one.href || buttons.includes(one)));
   const left = spelt.length > 0 ? spelt : buttons.length > 0 && isLinkOrButton ? buttons : large;
+  // A dialog's cross may be called like its button.
+  const dismissesAlike = left.every(
+    (one) => /^(?:close|cancel)$/i.test(one.name) && popupOf(one) === popupOf(left[0] ?? one),
+  );
+  const worded = dismissesAlike && left.some(popupOf) ? left.filter(({ markup }) => !markup?.isIcon) : [];
+  if (worded.length === 1) return worded;
   return leadAlike(left) || submitAlike(left) ? left.slice(0, 1) : left;
 }
 

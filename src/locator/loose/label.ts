@@ -105,7 +105,7 @@ function textFit(
     (label !== element.name && hasLabel(element));
   const names = terms.filter((term) => !kindFit(element, term, acts(element)));
   if (needsRow || names.every(isDirection) || (terms.length === 1 && isMention)) return undefined;
-  if (!isControl(element.role) && !(rowOf(element) && terms.length * 2 >= own.length)) return undefined;
+  if (!isControl(element.role) && !isIcon && !(rowOf(element) && terms.length * 2 >= own.length)) return undefined;
   return {
     terms: names.length > 1 ? terms : terms.filter((term) => kindFit(element, term) !== 'exactly'),
     extent: 'part',

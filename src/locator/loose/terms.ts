@@ -23,6 +23,8 @@ const COMPOUNDS: [RegExp, string][] = [
   [/\b(?:column|table) head(?:er|ing)\b/g, 'columnheader'],
   [/\b(?:select|check|toggle)(?:(?: all)? ?\/ ?(?:un|de)\w+)? all\b/g, 'selectall'],
   [/\breset (?=(?:the )?(?:search|filter))/g, 'clear '],
+  [/\(\+\)/g, ' + '],
+  [/\b(left|right)(?:[ -]hand)? (?:menu|nav|navigation)\b/g, '$1 sidebar'],
   [/\btable of contents\b/g, 'toc'],
   [/\bmagnifying glass\b/g, 'magnifier'],
   [/\b(?:question mark)\b/g, '?'],

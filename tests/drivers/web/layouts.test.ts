@@ -76,3 +76,24 @@ test('what styles make invisible is not seen, nor what a backdrop under the top 
   expect(await outline()).toContain('button "Cart"');
   expect(await outline()).not.toContain('Front');
 });
+
+test('a field is named by the label in its own row, whatever stands between, and never by the row above', async () => {
+  const row = (label, between) =>
+    `<div style="display:flex;height:30px;align-items:center"><div style="width:400px">${label} ${between}</div>${field(label, 'height:24px')}</div>`;
+  const help = '<span style="display:inline-block;width:12px;height:12px;cursor:pointer"></span>';
+  const { type, outline, received } = await open(
+    row('City', help) + row('State', help) + row('Zip', button('Look up', 'lookup')) + row('Country', help),
+  );
+  for (const label of ['City', 'State', 'Country']) await type(label, 'x');
+  expect((await outline()).match(/text field "State"/g)).toHaveLength(1);
+  await received('City', 'State', 'Country');
+});
+
+test('a closed list that shows its one chosen option is a dropdown', async () => {
+  const { argus, outline, received } = await open(`<p>Purge: <span role="listbox" aria-haspopup="true" tabindex="0"
+    onclick="list.hidden = false"><span role="option" aria-selected="true">Weekly</span></span></p>
+    <div id="list" role="listbox" hidden><div role="option">Weekly</div><div role="option" onclick="say('never')">Never</div></div>`);
+  expect(await outline()).toContain('dropdown "Purge:" = "Weekly"');
+  await argus.must('select_into', { description: 'Purge', value: 'Never' });
+  await received('never');
+});

@@ -47,7 +47,9 @@ function implicitDropdown({ now }: WebActionContext, target: string): UiElement 
   if (mayOpen(element)) return element;
   const around = element.parent ? descendants(element.parent) : [];
   const next = around.slice(around.indexOf(element) + 1).find(({ role }) => categoryOf(role) !== 'container');
-  return next && mayOpen(next) && caption(next, 'before') === element ? next : undefined;
+  // A help icon follows a label too.
+  const isWide = !!next?.frame && next.frame.width > next.frame.height * 1.5;
+  return next && mayOpen(next) && isWide && caption(next, 'before') === element ? next : undefined;
 }
 
 export async function select(context: WebActionContext, { target: given, value }: ActionOf<'select'>): Promise<string> {

@@ -19,6 +19,7 @@ import { nodeOf } from './handles.js';
 import { documentVersion, hasClickListener } from './hooks.js';
 import { iframeSelector, locatorOf } from './locator.js';
 import { drawnValueOf, labelsOf } from './names.js';
+import { isShownValue } from './roles.js';
 import { frameOriginOf } from './walk.js';
 
 // Points to try, as fractions of the element's box, centre first.
@@ -69,7 +70,8 @@ export function hitsTarget(hit: Element, node: Node): boolean {
     // An arrow for its submenu may follow.
     (inner.textContent?.trim() === node.textContent?.trim() ||
       (inner === node.querySelector(CONTROLS) && area(rectOf(inner)) * 2 > area(rectOf(node))));
-  return !ancestors.slice(0, depth).some((one) => one !== node && one.matches(CONTROLS) && !isOwnLabel(one));
+  const isOther = (one: HTMLElement): boolean => one !== node && one.matches(CONTROLS) && !isShownValue(one);
+  return !ancestors.slice(0, depth).some((one) => isOther(one) && !isOwnLabel(one));
 }
 
 /** An SVG shape cannot contain its label. They share a group, and the earlier one is painted underneath. */

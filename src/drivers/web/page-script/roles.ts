@@ -66,6 +66,8 @@ const BY_INPUT_TYPE = rolesByName({
   slider: 'range',
   'spin button': 'number',
 });
+// An older pattern for a dropdown, whose one option is the chosen one.
+const CLOSED_LIST = '[role=listbox][aria-haspopup=true]';
 const FEEDBACK_CLASS = /(?:^|[\s_-])(?:toast|snackbar|flash|alert)(?:$|\s)/i;
 
 /** A word that an icon font renders as an icon. */
@@ -95,6 +97,9 @@ export function drawnAs(element: HTMLElement, role: Role): 'tab' | 'popup menu' 
   return role === 'list' && (isMenu(element) || isMenu(element.parentElement)) ? 'popup menu' : undefined;
 }
 
+export const isShownValue = (element: Element): boolean =>
+  element.role === 'option' && !!element.closest('[role=listbox]')?.matches(CLOSED_LIST);
+
 export function roleOf(element: HTMLElement): Role | undefined {
   const declared = BY_ARIA.get(element.getAttribute('role')?.trim().split(' ')[0] ?? '');
   if (element instanceof HTMLInputElement) {
@@ -108,6 +113,8 @@ export function roleOf(element: HTMLElement): Role | undefined {
   // The part of a dropdown that only displays its value.
   if (declared === 'text field' && element.ariaReadOnly === 'true' && element.closest('[role=combobox]'))
     return undefined;
+  if (element.matches(CLOSED_LIST)) return 'dropdown';
+  if (declared === 'option' && isShownValue(element)) return undefined;
   if (element.localName === 'textarea' || element.localName === 'select') return BY_TAG.get(element.localName);
   // Some libraries give a menu's role to the button that holds it.
   if (declared === 'popup menu' && element.ariaExpanded && element.ariaHasPopup !== null) return 'menu button';
