@@ -22,8 +22,10 @@ export function closedTwins(elements: UiElement[]): UiElement[] {
   return closed.length === 1 && closed[0]?.href && others.length > 0 && others.every(isPlain) ? closed : [];
 }
 
-/** Links that only lead to one address, of which any will do. */
-export const leadAlike = (elements: UiElement[]): boolean =>
-  elements.every(
-    ({ role, href, runsScript }) => role === 'link' && !runsScript && !!href && href === elements[0]?.href,
-  );
+/** Links that only lead to one address, of which any will do. A script may add each row's own data to that address. */
+export function leadAlike(elements: UiElement[]): boolean {
+  const tableRows = new Set(elements.flatMap((link) => ancestors(link).find(({ role }) => role === 'row') ?? []));
+  const isPlain = ({ role, href, runsScript }: UiElement): boolean =>
+    role === 'link' && !runsScript && !!href && href === elements[0]?.href;
+  return tableRows.size <= 1 && elements.every(isPlain);
+}

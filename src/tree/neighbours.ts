@@ -113,7 +113,15 @@ export function caption(control: UiElement, side: 'before' | 'after'): UiElement
         !isInside(control, other) &&
         !isInside(other, control),
     );
-    if (others.length === 0) continue;
+    // A wrapper that only adds buttons after the field has its caption outside.
+    const isTrailing = (other: UiElement): boolean =>
+      side === 'before' &&
+      !!other.frame &&
+      (other.role === 'button' || other.role === 'link' || (other.role === 'cell' && !other.name)) &&
+      onSameLine(frame, other.frame) &&
+      mirrorIfRtl(other.frame).x >= right(frame) - 2;
+    const isWrapper = !!container.frame && container.frame.height <= frame.height * 2;
+    if (others.length === 0 || (isWrapper && others.every(isTrailing))) continue;
     const closest = (matches: (other: Rect) => boolean): UiElement | undefined =>
       byDistance(
         control,
@@ -166,7 +174,7 @@ export function wrapperOf(field: UiElement): UiElement | undefined {
 function isCaptionFor(control: UiElement, text: UiElement): boolean {
   if (!['text', 'cell', 'clickable'].includes(text.role) || text.name === '') return false;
   const row = rowOf(text);
-  return !row || row === rowOf(control) || !descendants(row).some(({ role }) => isControl(role));
+  return !row || isInside(control, row) || !descendants(row).some(({ role }) => isControl(role));
 }
 
 /** A container's descendants. If it has very many children, only those around the element. */

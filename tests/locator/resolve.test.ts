@@ -259,3 +259,11 @@ test('a password is not typed into a field that only mentions one', () => {
   expect(ids(app, 'password field')).toEqual([]);
   expect(ids(windowWith(named('new', 'text field', 'New password')), 'password')).toEqual(['new']);
 });
+
+test("links to one address are interchangeable, but not across a table's rows", () => {
+  const page = (role) =>
+    windowWith(...['a', 'b'].map((id) => element(role, '', {}, [named(id, 'link', 'Drop', { href: '/sql' })])));
+  const click = (role) => findTarget(page(role), 'Drop', { mayFollowAny: true }).id;
+  expect(click('group')).toBe('a');
+  expect(() => click('row')).toThrow('matches 2 elements');
+});

@@ -5,38 +5,21 @@ import { rowOf } from '../../tree/neighbours.js';
 import { categoryOf, isControl } from '../../tree/roles.js';
 import { Labels } from '../labels.js';
 import { type ContextFit, Contexts } from './context.js';
-import { namesItsRow } from './items.js';
+import { type Weight, weigh } from './evidence.js';
 import { isEverydayKind, kindFit } from './kinds.js';
 import { type LabelFit, labelFit } from './label.js';
 import { type OtherWords, otherWordsOf } from './other-words.js';
 import { isOnSide } from './places.js';
 import type { Reading } from './reading.js';
-import { acts, hasLabel, isRisky, isSetting } from './traits.js';
+import { acts, hasLabel, isSetting } from './traits.js';
 
 // Beyond this, the description is too vague to be worth the time.
 const MAX_CANDIDATES = 400;
-const EXTENT_COSTS = { whole: 0, part: 3, code: 4, none: 6 };
 
-export interface Candidate extends Omit<OtherWords, 'kinds' | 'rest'> {
+export interface Candidate extends Omit<OtherWords, 'kinds' | 'rest'>, Weight {
   element: UiElement;
   label: LabelFit | undefined;
-  /** How far the description is from naming it literally. */
-  cost: number;
-  /** Too much had to be assumed to act on it. It still keeps worse matches from winning. */
-  isDoubtful: boolean;
   title: ContextFit['title'];
-}
-
-interface Evidence {
-  element: UiElement;
-  label: LabelFit | undefined;
-  words: OtherWords;
-  /** For the words beside the label that no "in" or "near" introduces. */
-  implied: ContextFit | undefined;
-  title: ContextFit['title'];
-  isByPage: boolean;
-  /** Every word for its place leaves no doubt about the record. */
-  isExact: boolean;
 }
 
 export class Candidates {
@@ -72,10 +55,9 @@ export class Candidates {
     return head.some((term) => kindFit(element, term) === 'exactly') || (!this.isClick && !acts(element));
   }
 
-  /** If it is the wrong one, it lacks the option too. */
-  private isOnlyList(element: UiElement, kinds: OtherWords['kinds']): boolean {
+  private isOnlyList(element: UiElement): boolean {
     const isOther = (other: UiElement): boolean => other !== element && other.role === 'dropdown';
-    return !this.isClick && !!element.isNativeSelect && kinds.length > 0 && !this.snapshot.elements.some(isOther);
+    return !this.isClick && !!element.isNativeSelect && !this.snapshot.elements.some(isOther);
   }
 
   private test(element: UiElement, label: LabelFit | undefined, reading: Reading): Candidate | undefined {
@@ -110,34 +92,11 @@ export class Candidates {
     // In "remove Bob's role", it is not Bob that goes.
     const isOfAttribute = /'s (?!row|card|line|entry)\p{L}/u.test(reading.text);
     const isExact = !isOfAttribute && fits.every((fit) => fit.isExact);
-    const evidence = { element, label, words, implied, title, isByPage: fits.some((fit) => fit.isByPage), isExact };
-    if (!(label ? isNamedEnough(evidence, label) : this.isOnlyList(element, kinds) || isPlacedEnough(evidence)))
-      return undefined;
-    const assumed = assumptionsOf(evidence);
-    const isPinnedDown =
-      !hasLabel(element) ||
-      !!title?.isBeside ||
-      !!label?.isPictured ||
-      element.role === 'option' ||
-      this.isOnlyList(element, kinds);
-
-    return {
-      ...wishes,
-      element,
-      label,
-      title,
-      cost:
-        EXTENT_COSTS[label?.extent ?? 'none'] +
-        assumed +
-        Number(kinds.some(({ isExact }) => !isExact)) +
-        // A row's checkbox has the name of its link.
-        ((isControl(element.role) || !!element.markup?.isIcon) &&
-        !(this.isClick && isSetting(element) && kinds.length === 0)
-          ? 0
-          : 2),
-      isDoubtful: !!label?.isGuess || isTooVagueToPress(evidence) || assumed > (isPinnedDown ? 2 : 1),
-      directions: [...wishes.directions, ...fits.flatMap((fit) => fit.directions)],
-    };
+    const isByPage = fits.some((fit) => fit.isByPage);
+    const [{ isClick }, isOnlyList] = [this, kinds.length > 0 && this.isOnlyList(element)];
+    const weight = weigh({ element, label, words, implied, title, isByPage, isExact, isClick, isOnlyList });
+    const directions = [...wishes.directions, ...fits.flatMap((fit) => fit.directions)];
+    return weight && { ...wishes, ...weight, element, label, title, directions };
   }
 }
 
@@ -147,53 +106,4 @@ function isLeadOf(element: UiElement, label: LabelFit | undefined, { lead = [], 
   if (lead.some((term) => label.terms.includes(term))) return true;
   const fit = mayNameAfterLead ? kindFit(element, lead.at(-1) ?? '') : undefined;
   return fit === 'exactly' || (!!fit && lead.length === 1 && !isEverydayKind(lead[0] ?? ''));
-}
-
-/** In how many ways the description differs from what the page says. */
-function assumptionsOf({ label, words, isByPage }: Evidence): number {
-  const isWhole = label?.extent === 'whole';
-  const kinds = words.kinds.filter(({ term, isExact }) => !isExact && !(isWhole && isEverydayKind(term)));
-  // With the right kind, a plural alone is no reason for doubt.
-  const isOnlyPlural = label?.extent === 'part' && !label.hasSynonym && words.kinds.some(({ isExact }) => isExact);
-  return (
-    [!isWhole, label?.isReworded && !isOnlyPlural, words.hasIntent, isByPage].filter(Boolean).length + kinds.length
-  );
-}
-
-function isNamedEnough({ element, words, implied, title }: Evidence, label: LabelFit): boolean {
-  const isIcon = !!element.markup?.isIcon;
-  // "Device ID" is not "Device Name", whatever else on the page says "ID". A record may be called "the Ada account".
-  const isRecord =
-    !acts(element) && !isSetting(element) && (element.role === 'option' || rowOf(element)?.role === 'row');
-  const isExplained = isIcon ? !!implied?.title : isRecord && words.rest.length === 1 && !!words.followsLabel;
-  if (label.extent !== 'whole' && hasLabel(element) && implied && !isExplained) return false;
-  // An icon's classes may name anything, such as the setting that it explains.
-  const isByClass = label.extent === 'code' && isIcon && acts(element) && !label.isPictured;
-  if (isByClass && !title && words.kinds.length === 0) return false;
-  // "Add Alias Domain" is not "Add Alias".
-  const isOwnRow = !!implied?.title?.isBeside || !!implied?.title?.isInSameItem;
-  const mayExtendLabel = !!implied && (implied.isByPage || (!!words.followsLabel && !isOwnRow));
-  return !mayExtendLabel || !acts(element) || label.terms.length === 1 || isIcon;
-}
-
-/** Such an element stays a candidate, or this guard itself would choose among the others. */
-function isTooVagueToPress({ element, label, words, implied, title, isByPage, isExact }: Evidence): boolean {
-  const isInRow = rowOf(element)?.role === 'row';
-  if (label?.needsRow && !title?.isBeside && !title?.isInSameItem) return true;
-  // Only its own row or section can say what a command acts on.
-  if (!isRisky(element))
-    return isInRow && acts(element) && (title?.isBeside ? !title.isWhole && !namesItsRow(title.element) : isByPage);
-  const isOwnRow = !!implied?.title?.isBeside || !!implied?.title?.isInSameItem;
-  if (!label || !isExact || (implied && !isOwnRow && (isInRow || label.extent !== 'whole'))) return true;
-  // "Remove" stands for "Delete" only where it is said what to remove.
-  return !!label.isReworded && !title && words.kinds.length === 0;
-}
-
-/** Without any word of its own, it needs a neighbour to be found by. One that has a label is not called by another. */
-function isPlacedEnough({ element, words, implied, title }: Evidence): boolean {
-  if (words.isEditor) return true;
-  if (!implied) return !!title || (element.role === 'text area' && !!words.wantsLargest) || words.isByValue;
-  if (hasLabel(element) || acts(element)) return false;
-
-  return !!(element.role === 'checkbox' ? implied.title?.isBeside : implied.title?.isAdjacent);
 }

@@ -82,11 +82,15 @@ test('a field is named by the label in its own row, whatever stands between, and
     `<div style="display:flex;height:30px;align-items:center"><div style="width:400px">${label} ${between}</div>${field(label, 'height:24px')}</div>`;
   const help = '<span style="display:inline-block;width:12px;height:12px;cursor:pointer"></span>';
   const { type, outline, received } = await open(
-    row('City', help) + row('State', help) + row('Zip', button('Look up', 'lookup')) + row('Country', help),
+    row('City', help) +
+      row('State', help) +
+      row('Zip', button('Look up', 'lookup')) +
+      row('Country', help) +
+      `<div style="display:flex;align-items:center"><div>Phone</div><table><tr><td>${field('Phone')}<td>${button('+', 'add')}</table></div>`,
   );
-  for (const label of ['City', 'State', 'Country']) await type(label, 'x');
+  for (const label of ['City', 'State', 'Country', 'Phone']) await type(label, 'x');
   expect((await outline()).match(/text field "State"/g)).toHaveLength(1);
-  await received('City', 'State', 'Country');
+  await received('City', 'State', 'Country', 'Phone');
 });
 
 test('a closed list that shows its one chosen option is a dropdown', async () => {
@@ -96,4 +100,11 @@ test('a closed list that shows its one chosen option is a dropdown', async () =>
   expect(await outline()).toContain('dropdown "Purge:" = "Weekly"');
   await argus.must('select_into', { description: 'Purge', value: 'Never' });
   await received('never');
+});
+
+test('a copy of a hidden form has the labels that it shows', async () => {
+  const form = `<p><label for="s">Show status</label></p><p><input type="checkbox" id="s" onchange="say('copy')"></p>`;
+  const { click, received } = await open(`<div hidden>${form}</div>${form}`);
+  await click('Show status checkbox');
+  await received('copy');
 });

@@ -88,6 +88,14 @@ function nearbyLabel(field: Element): string {
   return '';
 }
 
+/** A dialog may show a copy of a hidden form. Its labels then belong to the hidden fields, which have the same ids. */
+function labelOfCopy(field: Element): string {
+  const original = field.id ? (field.getRootNode() as Document).getElementById(field.id) : field;
+  if (!original || original === field || original.checkVisibility()) return '';
+  const [label, ...others] = labelsOf(original).filter((one) => one.checkVisibility());
+  return label && others.length === 0 ? textOfNode(label) : '';
+}
+
 function firstLineOf(label: Element): string {
   const parts = [...label.childNodes];
   const end = parts.findIndex((part) => isElement(part) && part.localName === 'br');
@@ -181,7 +189,7 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
     const own = replacedSelect(element) ?? element;
     names = [caption ?? '', ...labels, ...declared];
     if (!names.some((name) => name.trim())) {
-      names = [nearbyLabel(element)];
+      names = [labelOfCopy(element) || nearbyLabel(element)];
       node.keywords = `${own.getAttribute('name') ?? ''} ${own.id}`.replace(/[^\p{L}]+|(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
     }
     others = [

@@ -1,0 +1,103 @@
+// Decides whether what a description says of an element is enough to act on it.
+import type { UiElement } from '../../tree/element.js';
+import { rowOf } from '../../tree/neighbours.js';
+import { isControl } from '../../tree/roles.js';
+import type { ContextFit } from './context.js';
+import { namesItsRow } from './items.js';
+import { isEverydayKind } from './kinds.js';
+import type { LabelFit } from './label.js';
+import type { OtherWords } from './other-words.js';
+import { acts, hasLabel, isRisky, isSetting } from './traits.js';
+
+const EXTENT_COSTS = { whole: 0, part: 3, code: 4, none: 6 };
+const UNLIKELY_ROLE_COST = 2;
+
+export interface Evidence {
+  element: UiElement;
+  label: LabelFit | undefined;
+  words: OtherWords;
+  /** For the words beside the label that no "in" or "near" introduces. */
+  implied: ContextFit | undefined;
+  title: ContextFit['title'];
+  isByPage: boolean;
+  /** Every word for its place leaves no doubt about the record. */
+  isExact: boolean;
+  isClick: boolean;
+  /** The page's one dropdown. If it is the wrong one, it lacks the option too. */
+  isOnlyList: boolean;
+}
+
+export interface Weight {
+  /** How far the description is from naming it literally. */
+  cost: number;
+  /** Too much had to be assumed to act on it. It still keeps worse matches from winning. */
+  isDoubtful: boolean;
+}
+
+/** Undefined if the description does not name the element at all. */
+export function weigh(evidence: Evidence): Weight | undefined {
+  const { element, label, words, title, isClick, isOnlyList } = evidence;
+  if (!(label ? isNamedEnough(evidence, label) : isOnlyList || isPlacedEnough(evidence))) return undefined;
+  const assumed = assumptionsOf(evidence);
+  const isPinnedDown =
+    !hasLabel(element) || !!title?.isBeside || !!label?.isPictured || element.role === 'option' || isOnlyList;
+  // A row's checkbox has the name of its link, and a field's icon that of its button.
+  const isLikely =
+    words.kinds.length > 0
+      ? isControl(element.role) || !!element.markup?.isIcon
+      : isControl(element.role) && !(isClick && isSetting(element));
+  const hasLooseKind = words.kinds.some(({ isExact }) => !isExact);
+  return {
+    cost: EXTENT_COSTS[label?.extent ?? 'none'] + assumed + Number(hasLooseKind) + (isLikely ? 0 : UNLIKELY_ROLE_COST),
+    isDoubtful: !!label?.isGuess || isTooVagueToPress(evidence) || assumed > (isPinnedDown ? 2 : 1),
+  };
+}
+
+/** In how many ways the description differs from what the page says. */
+function assumptionsOf({ label, words, isByPage }: Evidence): number {
+  const isWhole = label?.extent === 'whole';
+  const kinds = words.kinds.filter(({ term, isExact }) => !isExact && !(isWhole && isEverydayKind(term)));
+  // With the right kind, a plural alone is no reason for doubt.
+  const isOnlyPlural = label?.extent === 'part' && !label.hasSynonym && words.kinds.some(({ isExact }) => isExact);
+  return (
+    [!isWhole, label?.isReworded && !isOnlyPlural, words.hasIntent, isByPage].filter(Boolean).length + kinds.length
+  );
+}
+
+function isNamedEnough({ element, words, implied, title }: Evidence, label: LabelFit): boolean {
+  const isIcon = !!element.markup?.isIcon;
+  // "Device ID" is not "Device Name", whatever else on the page says "ID". A record may be called "the Ada account".
+  const isRecord =
+    !acts(element) && !isSetting(element) && (element.role === 'option' || rowOf(element)?.role === 'row');
+  const isExplained = isIcon ? !!implied?.title : isRecord && words.rest.length === 1 && !!words.followsLabel;
+  if (label.extent !== 'whole' && hasLabel(element) && implied && !isExplained) return false;
+  // An icon's classes may name anything, such as the setting that it explains.
+  const isByClass = label.extent === 'code' && isIcon && acts(element) && !label.isPictured;
+  if (isByClass && !title && words.kinds.length === 0) return false;
+  // "Add Alias Domain" is not "Add Alias".
+  const isOwnRow = !!implied?.title?.isBeside || !!implied?.title?.isInSameItem;
+  const mayExtendLabel = !!implied && (implied.isByPage || (!!words.followsLabel && !isOwnRow));
+  return !mayExtendLabel || !acts(element) || label.terms.length === 1 || isIcon;
+}
+
+/** Such an element stays a candidate, or this guard itself would choose among the others. */
+function isTooVagueToPress({ element, label, words, implied, title, isByPage, isExact }: Evidence): boolean {
+  const isInRow = rowOf(element)?.role === 'row';
+  if (label?.needsRow && !title?.isBeside && !title?.isInSameItem) return true;
+  // Only its own row or section can say what a command acts on.
+  if (!isRisky(element))
+    return isInRow && acts(element) && (title?.isBeside ? !title.isWhole && !namesItsRow(title.element) : isByPage);
+  const isOwnRow = !!implied?.title?.isBeside || !!implied?.title?.isInSameItem;
+  if (!label || !isExact || (implied && !isOwnRow && (isInRow || label.extent !== 'whole'))) return true;
+  // "Remove" stands for "Delete" only where it is said what to remove.
+  return !!label.isReworded && !title && words.kinds.length === 0;
+}
+
+/** Without any word of its own, it needs a neighbour to be found by. One that has a label is not called by another. */
+function isPlacedEnough({ element, words, implied, title }: Evidence): boolean {
+  if (words.isEditor) return true;
+  if (!implied) return !!title || (element.role === 'text area' && !!words.wantsLargest) || words.isByValue;
+  if (hasLabel(element) || acts(element)) return false;
+
+  return !!(element.role === 'checkbox' ? implied.title?.isBeside : implied.title?.isAdjacent);
+}
