@@ -108,3 +108,11 @@ test('a copy of a hidden form has the labels that it shows', async () => {
   await click('Show status checkbox');
   await received('copy');
 });
+
+test('a labelled button with a list beside it is a dropdown', async () => {
+  const { argus, outline, received } = await open(`<label for="theme">Theme</label>
+    <div><button id="theme" onclick="list.hidden = false">Blue</button><ul id="list" hidden><li>Blue<li onclick="say('dark')">Dark</ul></div>`);
+  expect(await outline()).toContain('dropdown "Theme" = "Blue"');
+  await argus.must('select_into', { description: 'Theme', value: 'Dark' });
+  await received('dark');
+});

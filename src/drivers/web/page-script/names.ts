@@ -160,7 +160,7 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
   const attribute = (name: string): string => element.getAttribute(name) ?? '';
   const declared = element.hasAttributes() ? [labelledBy(element), attribute('aria-label')] : [];
   const labels =
-    element.localName === 'button' && shown.length > 0
+    element.localName === 'button' && node.role !== 'dropdown' && shown.length > 0
       ? []
       : labelsOf(element)
           .filter((label) => !isGroupLabel(label))

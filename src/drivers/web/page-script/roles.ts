@@ -100,6 +100,13 @@ export function drawnAs(element: HTMLElement, role: Role): 'tab' | 'popup menu' 
 export const isShownValue = (element: Element): boolean =>
   element.role === 'option' && !!element.closest('[role=listbox]')?.matches(CLOSED_LIST);
 
+/** A button that has a label as a field does, and its list beside it. */
+const showsChoice = (button: Element): boolean =>
+  button instanceof HTMLButtonElement &&
+  !!button.parentElement?.querySelector(':scope > ul') &&
+  !!button.id &&
+  button.labels.length > 0;
+
 export function roleOf(element: HTMLElement): Role | undefined {
   const declared = BY_ARIA.get(element.getAttribute('role')?.trim().split(' ')[0] ?? '');
   if (element instanceof HTMLInputElement) {
@@ -121,7 +128,7 @@ export function roleOf(element: HTMLElement): Role | undefined {
   if (declared === 'group' && element.matches('header, footer, nav, aside')) return BY_TAG.get(element.localName);
   const role =
     declared ?? (element.localName === 'a' && element.hasAttribute('href') ? 'link' : BY_TAG.get(element.localName));
-  if (role === 'button' && element.getAttribute('aria-haspopup') === 'listbox') return 'dropdown';
+  if (role === 'button' && (element.ariaHasPopup === 'listbox' || showsChoice(element))) return 'dropdown';
   if (role === 'button' && element.hasAttribute('aria-pressed')) return 'toggle button';
   // Inside an article, these are not page landmarks.
   if ((role === 'header' || role === 'footer') && !declared && element.closest('article, li')) return undefined;
