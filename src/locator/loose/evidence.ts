@@ -11,6 +11,8 @@ import { acts, hasLabel, isRisky, isSetting } from './traits.js';
 
 const EXTENT_COSTS = { whole: 0, part: 3, code: 4, none: 6 };
 const UNLIKELY_ROLE_COST = 2;
+// So that the suggestion "User role" beats the link "User roles".
+const REWORDED_COST = 2;
 
 export interface Evidence {
   element: UiElement;
@@ -48,7 +50,12 @@ export function weigh(evidence: Evidence): Weight | undefined {
       : isControl(element.role) && !(isClick && isSetting(element));
   const hasLooseKind = words.kinds.some(({ isExact }) => !isExact);
   return {
-    cost: EXTENT_COSTS[label?.extent ?? 'none'] + assumed + Number(hasLooseKind) + (isLikely ? 0 : UNLIKELY_ROLE_COST),
+    cost:
+      EXTENT_COSTS[label?.extent ?? 'none'] +
+      assumed +
+      (label?.isReworded && label.extent === 'whole' ? REWORDED_COST : 0) +
+      Number(hasLooseKind) +
+      (isLikely ? 0 : UNLIKELY_ROLE_COST),
     isDoubtful: !!label?.isGuess || isTooVagueToPress(evidence) || assumed > (isPinnedDown ? 2 : 1),
   };
 }
@@ -56,7 +63,10 @@ export function weigh(evidence: Evidence): Weight | undefined {
 /** In how many ways the description differs from what the page says. */
 function assumptionsOf({ label, words, isByPage }: Evidence): number {
   const isWhole = label?.extent === 'whole';
-  const kinds = words.kinds.filter(({ term, isExact }) => !isExact && !(isWhole && isEverydayKind(term)));
+  const kinds = words.kinds.filter(
+    ({ term, isExact }) =>
+      !isExact && !(isWhole && isEverydayKind(term) && (!label.isReworded || term === 'button' || term === 'link')),
+  );
   // With the right kind, a plural alone is no reason for doubt.
   const isOnlyPlural = label?.extent === 'part' && !label.hasSynonym && words.kinds.some(({ isExact }) => isExact);
   return (

@@ -50,7 +50,11 @@ const TABLE: [words: string, exactly: Test, loosely: Test][] = [
   ['usermenu', opens, is('link')],
   ['menuitem submenu suggestion', (one) => one.role === 'menu item' || (isRecord(one) && isInMenu(one)), never],
   ['tab', (one) => one.role === 'tab' || one.drawnAs === 'tab' || (isPressed(one) && isInTabBar(one)), isPressed],
-  ['option choice', is('option', 'radio', 'menu item'), (one) => isControl(one.role) && !isField(one)],
+  [
+    'option choice',
+    (one) => is('option', 'radio', 'menu item')(one) || (isRecord(one) && isInMenu(one)),
+    (one) => isControl(one.role) && !isField(one),
+  ],
   ['item entry', (one) => isRecord(one) && (!!rowOf(one) || is('menu item', 'option')(one)), isRecord],
   ['row line', (one) => categoryOf(one.role) === 'content' && !!rowOf(one), (one) => isRecord(one) && isInItem(one)],
   ['columnheader column', isColumnHeader, (one) => isRecord(one) && !!rowOf(one) && one.column === undefined],

@@ -25,6 +25,7 @@ const COMPOUNDS: [RegExp, string][] = [
   [/\breset (?=(?:the )?(?:search|filter))/g, 'clear '],
   [/\(\+\)/g, ' + '],
   [/\b(left|right)(?:[ -]hand)? (?:menu|nav|navigation)\b/g, '$1 sidebar'],
+  [/\bonce (?:again|more)\b/g, 'again'],
   [/\btable of contents\b/g, 'toc'],
   [/\bmagnifying glass\b/g, 'magnifier'],
   [/\b(?:question mark)\b/g, '?'],

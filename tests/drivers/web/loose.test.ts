@@ -185,3 +185,13 @@ test("a page's own dropdown goes by its caption, a radio button by its own label
   await argus.must('select_into', { description: 'Zone', value: 'Europe/London' });
   await received('no', 'Europe/London +0100');
 });
+
+test('a suggestion is not the link that has its plural, whether or not it shows', async () => {
+  const { tryClick, click, received } =
+    await open(`<nav>${link('User roles', 'page')}</nav>${button('Suggest', 'suggest', 'onmouseup="list.hidden = false"')}
+    <ul id="list" hidden style="position:absolute;left:200px" onclick="say(event.target.textContent)"><li>User role</li><li>Guest role</li></ul>${STAY}`);
+  await refused(tryClick, ['User role option']);
+  await click('Suggest');
+  await click('User role option');
+  await received('suggest', 'User role');
+});
