@@ -2,6 +2,7 @@
 import { inReadingOrder, isInside, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
 import { area } from '../../tree/geometry.js';
 import { categoryOf, isControl, ROLES } from '../../tree/roles.js';
+import { wholeLabelsOnly } from '../grammar.js';
 import { parseRecorded } from '../recorded-syntax.js';
 import { closedTwins, leadAlike } from '../twins.js';
 import { type Candidate, Candidates } from './candidates.js';
@@ -31,8 +32,10 @@ export function matchLoosely(
 
 /** A recorded step, a line of an outline, or a label in quotes. */
 function isLiteral(description: string): boolean {
-  const [, role] = /^(?:exactly |recorded )?([a-z ]*?) ?"/.exec(description.trim()) ?? [];
-  return !!parseRecorded(description) || role === '' || ROLES.some((one) => one === role);
+  const [, role] = /^([a-z ]*?) ?"/.exec(description.trim()) ?? [];
+  return (
+    !!parseRecorded(description) || !!wholeLabelsOnly(description) || role === '' || ROLES.some((one) => one === role)
+  );
 }
 
 const isClickable = ({ role, name }: UiElement): boolean =>

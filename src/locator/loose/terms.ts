@@ -54,11 +54,10 @@ const SYNONYMS = [
   'confirm confirmation again repeat retype reenter',
   'maximum max',
   'minimum min',
-  'number no num',
+  'number num',
   'information info',
   'refresh reload',
   'if when',
-
   'breadcrumb crumb',
   'back return',
   'admin administration',
