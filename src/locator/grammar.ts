@@ -156,7 +156,7 @@ function heads(tokens: Token[]): Query[] {
   return parses;
 }
 
-function ordinalOf(word: string): number | undefined {
+export function ordinalOf(word: string): number | undefined {
   if (word === 'last') return -1;
   return ORDINAL_WORDS.indexOf(word) + 1 || Number(/^(\d{1,6})(?:st|nd|rd|th)$/.exec(word)?.[1]) || undefined;
 }

@@ -1,10 +1,8 @@
 // The labels that a lone verb may stand for. The verbs and the shape of the rest are allow-lists, so a label in
 // another language, or of another shape, is refused.
-import { normalize } from '../tree/text.js';
+import { normalize, setOf } from '../tree/text.js';
 import { withoutDecoration } from './decoration.js';
 import { hasDrasticWord, hasNegation, hasRiskyVerb, isDestructiveLabel } from './destructive.js';
-
-const setOf = (list: string): Set<string> => new Set(list.split(' '));
 
 const HARMLESS_VERBS = setOf('save add create new edit rename open show view search find bold italic underline');
 // A form's own button. Those in other languages count only as the whole label.

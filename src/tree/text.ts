@@ -62,6 +62,9 @@ export const escapeControls = (text: string): string =>
 /** Quotes text from the app on one line, so that it cannot be mistaken for Argus's own output. */
 export const quote = (text: string): string => escapeControls(JSON.stringify(text));
 
+/** A word list that is written as one string. */
+export const setOf = (list: string): ReadonlySet<string> => new Set(list.split(' '));
+
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function plural(count: number, noun: string): string {

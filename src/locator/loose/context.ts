@@ -2,11 +2,13 @@
 import { ancestors, type Snapshot, type UiElement, windowOf } from '../../tree/element.js';
 import { headingOf } from '../../tree/regions.js';
 import { categoryOf, isControl } from '../../tree/roles.js';
+import { setOf } from '../../tree/text.js';
+import { ordinalOf } from '../grammar.js';
 import { isInItemNumber, isInOtherRow, isItem, namesItsRow } from './items.js';
 import { isButton, isFieldLabel, type Mention, Mentions } from './mentions.js';
 import { ANY_PLACE, isDirection, isInMenu, isInPlace, isOnSide, isPlace, popupOf } from './places.js';
-import { ordinalOf, type Phrase } from './reading.js';
-import { codeTermsOf, contentOf, hasTerm, setOf } from './terms.js';
+import type { Phrase } from './reading.js';
+import { codeTermsOf, contentOf, hasTerm } from './terms.js';
 import { type TitleFit, Titles } from './titles.js';
 import { columnOf } from './traits.js';
 

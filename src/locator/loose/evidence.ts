@@ -60,6 +60,8 @@ export function weigh(evidence: Evidence): Weight | undefined {
   };
 }
 
+const isOwnRow = (title: ContextFit['title']): boolean => !!title?.isBeside || !!title?.isInSameItem;
+
 /** In how many ways the description differs from what the page says. */
 function assumptionsOf({ label, words, isByPage }: Evidence): number {
   const isWhole = label?.extent === 'whole';
@@ -85,20 +87,18 @@ function isNamedEnough({ element, words, implied, title }: Evidence, label: Labe
   const isByClass = label.extent === 'code' && isIcon && acts(element) && !label.isPictured;
   if (isByClass && !title && words.kinds.length === 0) return false;
   // "Add Alias Domain" is not "Add Alias".
-  const isOwnRow = !!implied?.title?.isBeside || !!implied?.title?.isInSameItem;
-  const mayExtendLabel = !!implied && (implied.isByPage || (!!words.followsLabel && !isOwnRow));
+  const mayExtendLabel = !!implied && (implied.isByPage || (!!words.followsLabel && !isOwnRow(implied.title)));
   return !mayExtendLabel || !acts(element) || label.terms.length === 1 || isIcon;
 }
 
 /** Such an element stays a candidate, or this guard itself would choose among the others. */
 function isTooVagueToPress({ element, label, words, implied, title, isByPage, isExact }: Evidence): boolean {
   const isInRow = rowOf(element)?.role === 'row';
-  if (label?.needsRow && !title?.isBeside && !title?.isInSameItem) return true;
+  if (label?.needsRow && !isOwnRow(title)) return true;
   // Only its own row or section can say what a command acts on.
   if (!isRisky(element))
     return isInRow && acts(element) && (title?.isBeside ? !title.isWhole && !namesItsRow(title.element) : isByPage);
-  const isOwnRow = !!implied?.title?.isBeside || !!implied?.title?.isInSameItem;
-  if (!label || !isExact || (implied && !isOwnRow && (isInRow || label.extent !== 'whole'))) return true;
+  if (!label || !isExact || (implied && !isOwnRow(implied.title) && (isInRow || label.extent !== 'whole'))) return true;
   // "Remove" stands for "Delete" only where it is said what to remove.
   return !!label.isReworded && !title && words.kinds.length === 0;
 }

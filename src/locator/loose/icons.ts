@@ -1,6 +1,7 @@
 // People name an icon by its shape or by its purpose, and a page has only one of the two.
 import type { UiElement } from '../../tree/element.js';
-import { codeTermsOf, contentOf, isSynonym, setOf } from './terms.js';
+import { setOf } from '../../tree/text.js';
+import { codeTermsOf, contentOf, isSynonym } from './terms.js';
 
 const ICONS = [
   ['gear cog cogwheel wrench spanner ⚙', 'setting'],

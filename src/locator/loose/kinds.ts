@@ -2,10 +2,10 @@
 import { ancestors, type UiElement } from '../../tree/element.js';
 import { rowOf } from '../../tree/neighbours.js';
 import { categoryOf, isControl, type Role } from '../../tree/roles.js';
+import { setOf } from '../../tree/text.js';
 import { isCommand } from '../partial.js';
 import { isInItem, isInMenu, isInTabBar } from './places.js';
-import { setOf } from './terms.js';
-import { opens } from './traits.js';
+import { isField, opens } from './traits.js';
 
 /** `loosely`: people say so, but an element that really is of that kind comes first. */
 type Fit = 'exactly' | 'loosely' | undefined;
@@ -15,7 +15,6 @@ const is =
   (...roles: Role[]): Test =>
   ({ role }) =>
     roles.includes(role);
-const isField: Test = ({ role }) => categoryOf(role) === 'edit';
 const isButton = is('button', 'toggle button', 'menu button');
 const isCheckable = is('checkbox', 'radio', 'switch', 'toggle button');
 const isPressed = is('button', 'toggle button', 'menu button', 'link', 'clickable', 'tab', 'menu item', 'image');

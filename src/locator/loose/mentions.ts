@@ -3,8 +3,9 @@ import type { Snapshot, UiElement } from '../../tree/element.js';
 import { rowOf } from '../../tree/neighbours.js';
 import { headingOf } from '../../tree/regions.js';
 import { categoryOf } from '../../tree/roles.js';
+import { setOf } from '../../tree/text.js';
 import { Labels } from '../labels.js';
-import { contentOf, hasTerm, setOf } from './terms.js';
+import { contentOf, hasTerm } from './terms.js';
 
 // A word that is all over the page identifies nothing, and is slow to try.
 const MAX_MENTIONS = 40;

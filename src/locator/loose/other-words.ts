@@ -1,12 +1,14 @@
 // Sorts the words of a description that are not in an element's label.
 import type { UiElement } from '../../tree/element.js';
 import { categoryOf } from '../../tree/roles.js';
+import { setOf } from '../../tree/text.js';
 import { hasNegation, hasRiskyVerb } from '../destructive.js';
+import { ordinalOf } from '../grammar.js';
 import { fitsIntent, isKind, kindFit } from './kinds.js';
 import type { LabelFit } from './label.js';
 import { isDirection } from './places.js';
-import { ordinalOf, type Reading } from './reading.js';
-import { contentOf, hasTerm, PARTICLES, setOf } from './terms.js';
+import type { Reading } from './reading.js';
+import { contentOf, hasTerm, PARTICLES } from './terms.js';
 import { acts, hasLabel, isVerb } from './traits.js';
 
 /** Nothing is known of these, so they neither choose an element nor rule one out. */

@@ -3,7 +3,8 @@ import { ancestors, descendants, type Snapshot, type UiElement, windowOf } from 
 import { bottom, centre, type Rect, right, union } from '../../tree/geometry.js';
 import { rowOf } from '../../tree/neighbours.js';
 import { isControl, type Role } from '../../tree/roles.js';
-import { codeTermsOf, setOf } from './terms.js';
+import { setOf } from '../../tree/text.js';
+import { codeTermsOf } from './terms.js';
 
 // As shares of the page's height or width.
 const MAX_BAR_DEPTH = 0.25;
@@ -148,7 +149,7 @@ export const isDirection = (term: string): boolean => DIRECTIONS.has(term);
 
 const contentCache = new WeakMap<Snapshot, Rect>();
 
-function contentOf(snapshot: Snapshot): Rect {
+function contentFrameOf(snapshot: Snapshot): Rect {
   const frames = (): Rect[] =>
     snapshot.elements.flatMap(({ frame, children }) => (children.length === 0 && frame) || []);
   const content = contentCache.get(snapshot) ?? frames().reduce(union);
@@ -160,7 +161,7 @@ function contentOf(snapshot: Snapshot): Rect {
 export function isOnSide(snapshot: Snapshot, element: UiElement, direction: string): boolean {
   const [axis = 'x', sign = 1] = DIRECTIONS.get(direction) ?? [];
   const boxes = around(element).filter((box) => isPopup(box) || box.role === 'form');
-  return [...boxes.map(frameOf), pageOf(element), contentOf(snapshot)].some((box) => {
+  return [...boxes.map(frameOf), pageOf(element), contentFrameOf(snapshot)].some((box) => {
     const share = (centre(frameOf(element))[axis] - box[axis]) / (axis === 'x' ? box.width : box.height);
     return (sign > 0 ? share : 1 - share) >= MIN_SIDE_SHARE;
   });

@@ -5,7 +5,6 @@ import { FILLERS, joinCompounds, PARTICLES, termsOf } from './terms.js';
 import type { Relation } from './titles.js';
 
 const MAX_RELATIONS = 4;
-const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth', 'sixth', 'seventh', 'eighth', 'ninth', 'tenth'];
 
 const RELATIONS = new Map<string, Relation>([
   ...['near', 'beside', 'by', 'after'].map((word) => [word, 'near'] as const),
@@ -35,9 +34,6 @@ export interface Reading {
   text: string;
   phrases: Phrase[];
 }
-
-export const ordinalOf = (term: string): number | undefined =>
-  term === 'last' ? -1 : ORDINALS.indexOf(term) + 1 || Number(/^(\d+)(?:st|nd|rd|th)$/.exec(term)?.[1]) || undefined;
 
 const endsLabel = (terms: string[], at: number): boolean =>
   PARTICLES.has(terms[at] ?? '') && at > 0 && !isKind(terms[0] ?? '') && terms.slice(at + 1).every(isKind);

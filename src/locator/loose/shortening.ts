@@ -1,9 +1,10 @@
 // Decides whether the given words of a label say enough to act on its element.
 import type { UiElement } from '../../tree/element.js';
 import { categoryOf } from '../../tree/roles.js';
+import { setOf } from '../../tree/text.js';
 import { hasDrasticWord, hasNegation, hasRiskyVerb, isDestructiveLabel, isDestructiveLink } from '../destructive.js';
 import { isHarmlessShortening, isObject } from '../harmless.js';
-import { FILLERS, hasTerm, setOf, termsOf } from './terms.js';
+import { FILLERS, hasTerm, termsOf } from './terms.js';
 import { isRisky, opens, presses } from './traits.js';
 
 // A label may begin with these, and do no more than show what its other words name.

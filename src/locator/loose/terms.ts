@@ -1,7 +1,5 @@
 // Splits descriptions and labels into terms that can be compared in any order. The word lists are English.
-import { normalize } from '../../tree/text.js';
-
-export const setOf = (list: string): ReadonlySet<string> => new Set(list.split(' '));
+import { normalize, setOf } from '../../tree/text.js';
 
 // Spelt in several ways, or a kind of element in two words.
 const COMPOUNDS: [RegExp, string][] = [

@@ -6,6 +6,7 @@ import { headingOf } from '../../tree/regions.js';
 import { categoryOf, isControl } from '../../tree/roles.js';
 import { isItem } from './items.js';
 import { frameOf, popupOf } from './places.js';
+import { isField } from './traits.js';
 
 const ALIGNED = 6;
 const MAX_CAPTION_GAP = 40;
@@ -39,8 +40,6 @@ export function isCloser(one: TitleFit, other: TitleFit, byGap: boolean): boolea
   const lead = one.depth - other.depth || Number(one.isBeside) - Number(other.isBeside);
   return lead > 0 || (lead === 0 && byGap && other.gap > one.gap * 2 + 12);
 }
-
-const isField = ({ role }: UiElement): boolean => categoryOf(role) === 'edit';
 
 export class Titles {
   private readonly positions: Map<UiElement, number>;

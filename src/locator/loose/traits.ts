@@ -1,9 +1,10 @@
 // What sort of element it is, as far as that decides how much of its label has to be given.
 import { ancestors, type UiElement } from '../../tree/element.js';
 import { categoryOf, isControl } from '../../tree/roles.js';
+import { setOf } from '../../tree/text.js';
 import { hasDrasticWord, hasRiskyVerb, isDestructiveLabel } from '../destructive.js';
 import { isCommand } from '../partial.js';
-import { codeTermsOf, contentOf, setOf, termsOf } from './terms.js';
+import { codeTermsOf, contentOf, termsOf } from './terms.js';
 
 // A link of more words is a record's title.
 const MAX_COMMAND_TERMS = 8;
@@ -14,6 +15,8 @@ const VERBS = setOf(
 export const isVerb = (term: string): boolean => VERBS.has(term);
 
 export const presses = (element: UiElement): boolean => isCommand(element) || element.role === 'image';
+
+export const isField = ({ role }: UiElement): boolean => categoryOf(role) === 'edit';
 
 /** It holds a value. */
 export const isSetting = ({ role }: UiElement): boolean =>

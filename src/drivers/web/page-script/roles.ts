@@ -120,7 +120,7 @@ export function roleOf(element: HTMLElement): Role | undefined {
   // The part of a dropdown that only displays its value.
   if (declared === 'text field' && element.ariaReadOnly === 'true' && element.closest('[role=combobox]'))
     return undefined;
-  if (element.matches(CLOSED_LIST)) return 'dropdown';
+  if (declared === 'list' && element.matches(CLOSED_LIST)) return 'dropdown';
   if (declared === 'option' && isShownValue(element)) return undefined;
   if (element.localName === 'textarea' || element.localName === 'select') return BY_TAG.get(element.localName);
   // Some libraries give a menu's role to the button that holds it.

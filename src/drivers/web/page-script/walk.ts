@@ -5,10 +5,11 @@ import { categoryOf, isControl, type Role } from '../../../tree/roles.js';
 import { tidy } from '../../../tree/text.js';
 import type { PageNode, PageTree } from '../page-api.js';
 import { markAction } from './activity.js';
+import { isClickable } from './clickable.js';
 import { type Clips, clipOf, clipsInside, isScroller, isVisibleIn, pageClips } from './clipping.js';
 import { editorAround } from './code-editor.js';
 import { dataVersion } from './data-version.js';
-import { activeElement, CONTROLS, childrenOf, isElement, isPageRoot, isText, rectOf, viewport } from './dom.js';
+import { activeElement, CONTROLS, childrenOf, isElement, isText, rectOf, viewport } from './dom.js';
 import { boxOf, Flow } from './flow.js';
 import { GeneratedText, type Side } from './generated-text.js';
 import { clearHandles, generatedIdOf, idOf, textIdOf } from './handles.js';
@@ -16,12 +17,11 @@ import { documentVersion, hasClickListener } from './hooks.js';
 import { type Hiding, showsOnHover } from './hover.js';
 import { hasTransparentText, isBackface, isFormOnlyInput, isProxyInput, isTransparent } from './invisible.js';
 import { findBlocker } from './modal.js';
-import { hasWords, isGroupLabel, labelsOf, setName, setValueOf, textOfNode } from './names.js';
+import { isGroupLabel, labelsOf, setName, setValueOf, textOfNode } from './names.js';
 import { isUnder, overlayOf } from './overlay.js';
 import { drawnAs, isFloating, isLigature, looksDisabled, roleOf, statesOf } from './roles.js';
 
 const MAX_DEPTH = 600;
-const MAX_CLICKABLE_TEXT_LENGTH = 100;
 const NEVER_RENDERED = new Set(['head', 'script', 'style', 'noscript', 'template', 'defs', 'title', 'desc']);
 const CHILDLESS = new Set([
   'input',
@@ -142,7 +142,8 @@ class Walk {
     if (role === 'image' && element.localName === 'svg' && element.querySelector('text')) role = 'group';
     const isBareIcon =
       role === 'image' && element.localName === 'svg' && !element.ariaLabel && !element.querySelector('title');
-    if ((!role || isBareIcon) && isShown && this.isClickable(element, context, parent)) role = 'clickable';
+    const hasOwnPointer = context.hasPointerCursor && !parent.hasPointerCursor;
+    if ((!role || isBareIcon) && isShown && !isBlocker && isClickable(element, hasOwnPointer)) role = 'clickable';
     const isInline =
       (display === 'inline' && element.localName !== 'text') || display === 'contents' || display === 'ruby';
     const separator =
@@ -337,48 +338,12 @@ class Walk {
     flow.add(field);
     return true;
   }
-
-  /** A single item with a click listener or a pointer cursor. A listener on several items may be delegated. */
-  private isClickable(element: HTMLElement, context: WalkContext, parent: WalkContext): boolean {
-    const hasOwnPointer = context.hasPointerCursor && !parent.hasPointerCursor;
-    if (!hasClickListener(element) && !hasOwnPointer && !fillsEmptyHandler(element)) return false;
-    if (isPageRoot(element) || element === this.blocker?.element) return false;
-    if ((element as HTMLLabelElement).control || element.shadowRoot) return false;
-    if (element.closest(CONTROLS) || holdsControl(element)) return false;
-    const text = tidy(element.textContent ?? '');
-    const inner = [...element.querySelectorAll('*')];
-    return (
-      text.length <= MAX_CLICKABLE_TEXT_LENGTH &&
-      inner.filter((part) => part.matches('img, svg')).length <= 1 &&
-      // A glyph next to the text is an icon, unless it has its own listener.
-      new Set(inner.filter((part) => hasWords(part.textContent ?? '')).map(lettersIn)).add(lettersIn(element)).size ===
-        1 &&
-      inner.every((part) => !hasClickListener(part) || ['', text].includes(tidy(part.textContent ?? '')))
-    );
-  }
-}
-
-/** An icon that floats out of the wrapper that takes its clicks, and leaves it no size. */
-function fillsEmptyHandler({ parentElement: wrapper, firstChild }: Element): boolean {
-  if (firstChild || !wrapper || wrapper.firstChild !== wrapper.lastChild) return false;
-  if (wrapper.localName !== 'a' && !hasClickListener(wrapper)) return false;
-  const { width, height } = rectOf(wrapper);
-  return width * height === 0;
-}
-
-/** An empty link has no size, and only the box around it can be clicked. */
-function holdsControl(element: Element): boolean {
-  const control = element.querySelector(`${CONTROLS}, iframe`);
-  const isEmptyLink = control?.localName === 'a' && !control.firstChild && control.parentElement === element;
-  return !!control && !(isEmptyLink && element.childElementCount === 1 && rectOf(control).width === 0);
 }
 
 const isBoxed = (style: CSSStyleDeclaration): boolean =>
   style.boxShadow !== 'none' ||
   !/^rgba\(.*, 0\)$/.test(style.backgroundColor) ||
   (style.borderLeftWidth !== '0px' && style.borderTopWidth !== '0px');
-
-const lettersIn = ({ textContent }: Element): string => (textContent ?? '').replace(/[^\p{L}\p{N}]/gu, '');
 
 const separatorOf = (display: string): string =>
   display.startsWith('inline') || display === 'table-cell' ? ' ' : '\n';
