@@ -7,6 +7,8 @@ import { isDeletingLabel } from './destructive.js';
 import type { Query } from './grammar.js';
 import { Labels } from './labels.js';
 
+const COPY = String.raw`^(?:copy|backup|duplicate) of |[ (-](?:copy|backup|duplicate|old)(?: \d+)?\)?(?:\.\w+)?$`;
+
 /** Whether a control deletes another record than the one that its description names. */
 export function deletesOtherRecord(snapshot: Snapshot, element: UiElement, { near, within }: Query): boolean {
   const label = (near ?? within)?.label;
@@ -17,6 +19,9 @@ export function deletesOtherRecord(snapshot: Snapshot, element: UiElement, { nea
   const whole = Labels.of(snapshot).named(label);
   // "report.pdf" is not "report.pdf.bak".
   if (own && whole.length === 0 && /[._-]/.test(label) && has(`${wanted}[._-][\\p{L}\\p{N}]`, own)) return true;
+  // Nor is "Budget" its copy.
+  if (own && whole.length === 0 && has(wanted, own) && has(COPY, own) && !new RegExp(COPY, 'u').test(normalize(label)))
+    return true;
   if (!own || has(wanted, own) || ancestors(element).some((box) => has(wanted, box))) return false;
   const namesOtherRecord = (title: UiElement): boolean => {
     const row = rowOf(title);

@@ -53,7 +53,9 @@ function compounds(snapshot: Snapshot, query: Query): Query[] {
       // Without a kind, only for what presses nothing.
       const isRepeated =
         twins.length > 1 && (kind || twins.every(({ role }) => categoryOf(role) === 'edit' || role === 'dropdown'));
-      return isRepeated ? [{ ...query, label: own, near: { label: context, cost: 0 } }] : [];
+      // In "CSV format radio", CSV is the radio's label and not its neighbour.
+      const isOwnLabel = !!kind && ofKind(labels.named(context), kind).some(({ role }) => role === 'radio');
+      return isRepeated && !isOwnLabel ? [{ ...query, label: own, near: { label: context, cost: 0 } }] : [];
     }),
   );
 }

@@ -26,7 +26,8 @@ export function findTarget(snapshot: Snapshot, description: string, options: Res
   }
   if (element.states.has('disabled') && !options.allowDisabled) {
     const next = 'Do what the app needs to enable it, or record a bug if it should be enabled.';
-    throw listingError(snapshot, found, 'not_actionable', `${quote(description)} is disabled:`, next);
+    const subject = parseRecorded(description) ? 'The element' : quote(description);
+    throw listingError(snapshot, found, 'not_actionable', `${subject} is disabled:`, next);
   }
   return element;
 }

@@ -6,7 +6,7 @@ import { categoryOf, isControl } from '../../tree/roles.js';
 import { Labels } from '../labels.js';
 import { type ContextFit, Contexts } from './context.js';
 import { type Weight, weigh } from './evidence.js';
-import { isEverydayKind, kindFit } from './kinds.js';
+import { isEverydayKind, isKindWord, kindFit } from './kinds.js';
 import { type LabelFit, labelFit } from './label.js';
 import { type OtherWords, otherWordsOf } from './other-words.js';
 import { isOnSide } from './places.js';
@@ -105,5 +105,7 @@ function isLeadOf(element: UiElement, label: LabelFit | undefined, { lead = [], 
   if (!label?.terms.some((term) => !lead.includes(term))) return false;
   if (lead.some((term) => label.terms.includes(term))) return true;
   const fit = mayNameAfterLead ? kindFit(element, lead.at(-1) ?? '') : undefined;
-  return fit === 'exactly' || (!!fit && lead.length === 1 && !isEverydayKind(lead[0] ?? ''));
+  return (
+    fit === 'exactly' || (!!fit && lead.length === 1 && ![isEverydayKind, isKindWord].some((is) => is(lead[0] ?? '')))
+  );
 }

@@ -132,7 +132,7 @@ export class Contexts {
   }
 
   /** So does its column, or the name or markup of a box around it. Some such text has nearly every number. */
-  private isAround(element: UiElement, term: string): boolean {
+  isAround(element: UiElement, term: string): boolean {
     const boxes = ancestors(element);
     const names = boxes.flatMap(({ name, column = '', region }) => [name, column, region?.title ?? '']);
     const code = [element, ...boxes].flatMap(({ markup }) => codeTermsOf(markup?.boxWords ?? ''));

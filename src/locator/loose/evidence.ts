@@ -83,6 +83,9 @@ function isNamedEnough({ element, words, implied, title }: Evidence, label: Labe
     !acts(element) && !isSetting(element) && (element.role === 'option' || rowOf(element)?.role === 'row');
   const isExplained = isIcon ? !!implied?.title : isRecord && words.rest.length === 1 && !!words.followsLabel;
   if (label.extent !== 'whole' && hasLabel(element) && implied && !isExplained) return false;
+  // "Parties" alone is not "Party".
+  const isBare = words.kinds.length === 0 && !title && !implied && !isSetting(element) && !isIcon;
+  if (isBare && label.terms.length === 1 && label.isReworded && !label.hasSynonym) return false;
   // An icon's classes may name anything, such as the setting that it explains.
   const isByClass = label.extent === 'code' && isIcon && acts(element) && !label.isPictured;
   if (isByClass && !title && words.kinds.length === 0) return false;

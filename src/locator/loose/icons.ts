@@ -2,12 +2,13 @@
 import type { UiElement } from '../../tree/element.js';
 import { setOf } from '../../tree/text.js';
 import { codeTermsOf, contentOf, isSynonym } from './terms.js';
+import { isVerb } from './traits.js';
 
 const ICONS = [
   ['gear cog cogwheel wrench spanner ⚙', 'setting'],
   ['pencil pen ✎ ✏', 'edit'],
   ['trash trashcan bin 🗑', 'delete remove'],
-  ['x cross time xmark × ✕ ✖', 'close dismiss'],
+  ['x cross time xmark × ✕ ✖', 'close dismiss clear'],
   ['plus +', 'add'],
   ['minus −', 'remove'],
   ['magnifier magnify loupe 🔍', 'search'],
@@ -16,23 +17,28 @@ const ICONS = [
   ['? question', 'help'],
   ['i ⓘ', 'information'],
   ['bell 🔔', 'notification'],
-  ['star ★ ☆', 'favorite favourite'],
-  ['play ▶', 'start resume run'],
+  ['star ★ ☆', 'favorite favourite unfavorite unfavourite unstar'],
+  ['play ▶', 'start resume run trigger execute'],
   ['floppy disk 💾', 'save'],
   ['printer', 'print'],
   ['funnel slider', 'filter'],
   ['paperclip 📎', 'attach attachment'],
   ['house', 'home'],
+  ['list', 'table'],
+  ['grid', 'card tile'],
+  ['chain', 'link'],
   ['eye', 'show view preview'],
-  ['calendar', 'date'],
-  ['clock', 'time'],
+  ['calendar cal', 'date'],
+  ['clock', 'time timeout'],
   ['avatar person', 'account profile user'],
   ['moon sun', 'theme dark light'],
   ['checkmark tick ✓ ✔', 'done'],
-  ['arrow chevron caret angle triangle ▼ ▾ ▲ ▸', ''],
+  ['arrow chevron caret angle triangle expander ▼ ▾ ▲ ▸', ''],
   ['scissor', 'cut'],
-  ['> › » →', 'next'],
-  ['< ‹ « ←', 'previous back'],
+  ['rightarrow > › » →', 'next forward'],
+  ['leftarrow < ‹ « ←', 'previous back'],
+  ['uparrow ▲ ↑', 'up'],
+  ['downarrow ▼ ▾ ↓', 'down'],
 ].map((lists) => lists.map((list) => list.split(' ')) as [shapes: string[], purposes: string[]]);
 
 const NO_PICTURE = setOf('btn button icon link image img svg item toolbar menu tab text default small large');
@@ -54,11 +60,34 @@ export function coversPicture({ name }: UiElement, terms: string[]): boolean {
   return words.length < 2 || words.every(isGiven);
 }
 
+/** Adds "leftarrow" for `chevron-left`. A caret points down unless its markup says otherwise. */
+function withArrows(code: string[]): string[] {
+  if (!code.some((word) => /^(?:arrow|chevron|caret|angle|triangle)$/.test(word))) return code;
+  const way = code.find((word) => /^(?:left|right|up|down)$/.test(word)) ?? (code.includes('caret') ? 'down' : '');
+  return [...code, `${way}arrow`];
+}
+
+export const isShape = (term: string): boolean => ICONS.some(([shapes]) => shapes.includes(term));
+
+/** Its markup names another picture, or its label a purpose that has another. */
+export function showsOtherShape({ markup, name }: UiElement, term: string): boolean {
+  const code = withArrows(codeTermsOf(`${markup?.words} ${name}`).filter((word) => word.length > 2));
+  const [verb = ''] = contentOf(name);
+  const shown = ICONS.filter(
+    ([shapes, purposes]) => code.some((word) => shapes.includes(word)) || (isVerb(verb) && purposes.includes(verb)),
+  );
+  return shown.length > 0 && !shown.some(([shapes]) => shapes.includes(term));
+}
+
 /** How a term names an icon: by what it shows, or, where no label says otherwise, by what that stands for. */
 export function iconMatch({ markup, name, aliases }: UiElement, term: string): 'shape' | 'purpose' | undefined {
   if (!markup?.isIcon) return undefined;
-  const labelled = [name, ...aliases].flatMap(contentOf);
-  const code = codeTermsOf(markup.words).filter((word) => !NO_PICTURE.has(word));
+  // A tree's expander may be called "+-".
+  const labelled = [
+    ...[name, ...aliases].flatMap(contentOf),
+    ...(/^\W{2,3}$/.test(name) ? (name.match(/\+/) ?? []) : []),
+  ];
+  const code = withArrows(codeTermsOf(markup.words).filter((word) => !NO_PICTURE.has(word)));
   const shows = (shapes: string[]): boolean => shapes.some((shape) => labelled.includes(shape) || code.includes(shape));
   // A long tooltip mentions more than what the icon is for.
   const brief = [name, ...aliases].map(contentOf).filter((terms, at) => terms.length <= (at === 0 ? 3 : 1));

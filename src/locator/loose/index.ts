@@ -5,21 +5,37 @@ import { categoryOf, isControl, ROLES } from '../../tree/roles.js';
 import { wholeLabelsOnly } from '../grammar.js';
 import { parseRecorded } from '../recorded-syntax.js';
 import { closedTwins, leadAlike } from '../twins.js';
+import { bestFit } from './best-fit/index.js';
 import { type Candidate, Candidates } from './candidates.js';
 import { farthest, popupOf } from './places.js';
 import { readingsOf } from './reading.js';
+import { withoutOtherForms } from './spelling.js';
 import { isCloser } from './titles.js';
 import { presses } from './traits.js';
 
 /** The one element that a description means, if there is no doubt. `accept` is absent for a click. */
 export function matchLoosely(
-  snapshot: Snapshot,
+  page: Snapshot,
   description: string,
   accept?: (element: UiElement) => boolean,
+  offering?: UiElement[],
 ): UiElement | undefined {
   if (isLiteral(description)) return undefined;
+  const snapshot = withoutOtherForms(page, description);
   const usable = snapshot.elements.filter(accept ?? isClickable);
-  const candidates = new Candidates(snapshot, !accept);
+  return (
+    exactFit(snapshot, description, usable, !accept) ??
+    bestFit(snapshot, { description, isClick: !accept, offering }, usable)
+  );
+}
+
+export function exactFit(
+  snapshot: Snapshot,
+  description: string,
+  usable: UiElement[],
+  isClick: boolean,
+): UiElement | undefined {
+  const candidates = new Candidates(snapshot, isClick);
   const all = readingsOf(description).flatMap((reading) => candidates.among(usable, reading));
   const best = bestOf(all.filter(({ element }) => isReachable(element)));
   const [first] = best;
@@ -38,7 +54,7 @@ function isLiteral(description: string): boolean {
   );
 }
 
-const isClickable = ({ role, name }: UiElement): boolean =>
+export const isClickable = ({ role, name }: UiElement): boolean =>
   isControl(role) || (categoryOf(role) === 'content' && name !== '');
 
 const wordsOf = ({ label }: Candidate): number => label?.terms.length ?? 0;

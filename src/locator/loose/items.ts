@@ -2,8 +2,8 @@
 import { ancestors, descendants, type UiElement } from '../../tree/element.js';
 import { rowOf } from '../../tree/neighbours.js';
 import { headingOf } from '../../tree/regions.js';
-import { categoryOf } from '../../tree/roles.js';
-import { acts } from './traits.js';
+import { categoryOf, isControl } from '../../tree/roles.js';
+import { acts, isField, isRecordButton } from './traits.js';
 
 export const isItem = ({ role, markup }: UiElement): boolean =>
   role === 'row' || role === 'list item' || !!markup?.isRepeated;
@@ -16,11 +16,19 @@ export function namesItsRow(title: UiElement): boolean {
   const item = rowOf(title) ?? ancestors(title).find(isItem);
   if (!item || headingOf(title) || categoryOf(title.role) === 'container' || title.name.includes('@')) return true;
   const isName = (part: UiElement): boolean =>
-    !acts(part) &&
-    (part === title || (/\p{L}{2}/u.test(part.value ?? part.name) && !['checkbox', 'image'].includes(part.role)));
+    (!acts(part) || isRecordButton(part)) &&
+    (part === title ||
+      (/\p{L}{2}/u.test(part.value ?? part.name) && !part.isNamedByCode && !['checkbox', 'image'].includes(part.role)));
   const first = [item, ...descendants(item)].find(isName);
   return first === title || first?.name === title.name;
 }
+
+/** A first row of plain cells, over rows of fields. */
+const isHeadingRow = (row: UiElement, other: UiElement): boolean =>
+  row.role === 'row' &&
+  row.parent?.children[0] === row &&
+  !descendants(row).some(({ role }) => isControl(role)) &&
+  descendants(other).some(isField);
 
 /** Counts the rows or cards of the nearest list in which others have such an element too. */
 export function isInItemNumber(element: UiElement, ordinal: number): boolean {
@@ -28,7 +36,10 @@ export function isInItemNumber(element: UiElement, ordinal: number): boolean {
     role === element.role && (name === element.name || role !== 'button');
   for (const item of ancestors(element).filter(isItem)) {
     const isRecord = (other: UiElement): boolean =>
-      other.role === item.role && isItem(other) && !descendants(other).some(({ isHeader }) => isHeader);
+      other.role === item.role &&
+      isItem(other) &&
+      !descendants(other).some(({ isHeader }) => isHeader) &&
+      !isHeadingRow(other, item);
     const items = item.parent?.children.filter(isRecord) ?? [];
     if (item.role === 'row' || items.some((other) => other !== item && descendants(other).some(isTwin)))
       return items.at(ordinal > 0 ? ordinal - 1 : ordinal) === item;

@@ -1,11 +1,11 @@
 // The words for what an element is, more loosely than its role.
-import { ancestors, type UiElement } from '../../tree/element.js';
+import { ancestors, descendants, type UiElement } from '../../tree/element.js';
 import { rowOf } from '../../tree/neighbours.js';
 import { categoryOf, isControl, type Role } from '../../tree/roles.js';
 import { setOf } from '../../tree/text.js';
 import { isCommand } from '../partial.js';
 import { isInItem, isInMenu, isInTabBar } from './places.js';
-import { isField, opens } from './traits.js';
+import { isCheckable, isField, opens } from './traits.js';
 
 /** `loosely`: people say so, but an element that really is of that kind comes first. */
 type Fit = 'exactly' | 'loosely' | undefined;
@@ -16,7 +16,7 @@ const is =
   ({ role }) =>
     roles.includes(role);
 const isButton = is('button', 'toggle button', 'menu button');
-const isCheckable = is('checkbox', 'radio', 'switch', 'toggle button');
+
 const isPressed = is('button', 'toggle button', 'menu button', 'link', 'clickable', 'tab', 'menu item', 'image');
 const isIcon: Test = (element) => isPressed(element) && (!!element.markup?.isIcon || element.name.length < 3);
 const isList: Test = ({ role, states }) =>
@@ -27,6 +27,11 @@ const isColumnHeader: Test = (element) =>
 const isHeading: Test = (element) => [element, element.parent].some((one) => one?.role === 'heading' || one?.isSummary);
 const isIconOrList: Test = (element) => isIcon(element) || element.role === 'clickable' || isButton(element);
 const isFileInput: Test = ({ markup }) => !!markup?.isFileInput;
+/** Not the label beside a real switch. */
+const mayToggle: Test = (element) =>
+  isPressed(element) &&
+  (isCommand(element) || isIcon(element) || opens(element)) &&
+  !descendants(rowOf(element) ?? element).some(isCheckable);
 const never: Test = () => false;
 
 const TABLE: [words: string, exactly: Test, loosely: Test][] = [
@@ -41,13 +46,13 @@ const TABLE: [words: string, exactly: Test, loosely: Test][] = [
   ['field input textbox', isField, (one) => isList(one) || isFileInput(one) || one.role === 'slider'],
   ['box', isField, (one) => isList(one) || one.role === 'checkbox'],
   ['textarea editor', is('text area'), never],
-  ['checkbox tickbox', is('checkbox'), isCheckable],
+  ['checkbox', is('checkbox'), isCheckable],
   ['radio', is('radio'), isCheckable],
-  ['toggle switch', isCheckable, isPressed],
+  ['toggle switch', isCheckable, mayToggle],
   ['dropdown select selector picker chooser combobox listbox', isList, (one) => isIconOrList(one) || isField(one)],
   ['menu', (one) => is('menu', 'menu button')(one) || isList(one), isPressed],
   ['usermenu', opens, is('link')],
-  ['menuitem submenu suggestion', (one) => one.role === 'menu item' || (isRecord(one) && isInMenu(one)), never],
+  ['menuitem submenu suggestion', (one) => one.role === 'menu item' || (!isField(one) && isInMenu(one)), never],
   ['tab', (one) => one.role === 'tab' || one.drawnAs === 'tab' || (isPressed(one) && isInTabBar(one)), isPressed],
   [
     'option choice',
@@ -78,6 +83,10 @@ const KINDS_ONLY = setOf(
 /** It says what an element is, and never where. */
 export const isKind = (term: string): boolean => KINDS_ONLY.has(term);
 
+/** It is a kind wherever it stands, which "filter" and "name" are not. */
+export const isKindWord = (term: string): boolean =>
+  isKind(term) || /^(?:box|toggle|switch|select|selector|picker|chooser|tab|slider)$/.test(term);
+
 /** People call whatever can be pressed by any of these. */
 export const isEverydayKind = (term: string): boolean =>
   ['button', 'link', 'tab', 'icon', 'option', 'dropdown', 'menu', 'usermenu'].includes(term);
@@ -88,7 +97,7 @@ export function kindFit(element: UiElement, term: string, acts = false): Fit {
   return exactly(element) ? 'exactly' : loosely(element) ? 'loosely' : undefined;
 }
 
-const unfolds: Test = (element) => isHeading(element) || opens(element);
+const unfolds: Test = (element) => isHeading(element) || opens(element) || /expander/.test(element.markup?.words ?? '');
 const leads: Test = (element) => isRecord(element) || element.role === 'tab';
 // Such a verb says what the click is for, and is no part of the label.
 const INTENTS = new Map<string, Test>([

@@ -5,15 +5,15 @@ import { normalize } from '../../tree/text.js';
 import { isObject } from '../harmless.js';
 import { wholeLabelsOf } from '../partial.js';
 import { isItem } from './items.js';
-import { codeTermsOf } from './terms.js';
-import { columnOf, isSetting } from './traits.js';
+import { codeTermsOf, withoutRemark } from './terms.js';
+import { acts, columnOf, isSetting } from './traits.js';
+import { usualNamesOf } from './usual-names.js';
 
 const MAX_ITEM_PARTS = 60;
 const MIN_TITLE_LENGTH = 3;
 // A placeholder says no more with these.
 const PROMPT = /^(?:add|enter|type|select|choose|pick|please)(?: (?:an?|the|your))? (?=\p{L})/iu;
-// A unit, a hint or a state.
-const REMARK = /\s*\([^()]*\)(?=:?$)/;
+
 const MAX_PLACEHOLDER_LENGTH = 60;
 const DROP_ZONE = /^(?:drag|drop)\b.*\b(?:files?|here)\b/i;
 const LEADING_COUNT = /^\d{1,3} (?=\p{L})/u;
@@ -33,7 +33,12 @@ export function labelFormsOf(element: UiElement): LabelForm[] {
   if (known) return known;
   const own = wholeLabelsOf(element).filter((label) => isForPeople(element, label));
   const texts = [
-    ...new Set([...own, ...own.flatMap((label) => shorterForms(element, label)), ...otherLabels(element)]),
+    ...new Set([
+      ...own,
+      ...own.flatMap((label) => shorterForms(element, label)),
+      ...otherLabels(element),
+      ...usualNamesOf(element),
+    ]),
   ];
   const inRow = own.flatMap((label) => withoutRowName(element, label)).map((text) => ({ text, needsRow: true }));
   const forms = [...texts.map((text) => ({ text })), ...inRow].filter(({ text }) => text);
@@ -52,8 +57,13 @@ function isForPeople(element: UiElement, label: string): boolean {
 function shorterForms(element: UiElement, label: string): string[] {
   const { role, markup } = element;
   return [
-    ...(isSetting(element) || markup?.isIcon ? [label.replace(REMARK, '')] : []),
+    ...(isSetting(element) || markup?.isIcon ? [withoutRemark(label)] : []),
     ...(categoryOf(role) === 'edit' ? [label.replace(PROMPT, '')] : []),
+    ...(markup?.isIcon && /^\w+\/\w+$/.test(label) ? label.split('/') : []),
+    ...(role === 'link' && !acts(element) ? [label.replace(/ \[[^\]]*\]$/, '')] : []),
+    // The two ends of a range.
+    ...(isSetting(element) ? [label.replace(/\bfrom:?$/i, 'start'), label.replace(/^(?:to|until):?$/i, 'end')] : []),
+    ...(role === 'spin button' ? [`number of ${label}`] : []),
     ...(role === 'link' || role === 'tab' ? [label.replace(LEADING_COUNT, '')] : []),
     ...(DROP_ZONE.test(label) ? [label.replace(/,? or .*/, '')] : []),
     // As in "Sort: Created", which opens a list.

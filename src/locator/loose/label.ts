@@ -97,7 +97,9 @@ function textFit(
     (term) => all.includes(term) || !all.some((word) => isSynonym(word, term) && head.includes(word)),
   );
   const isVerbatim = !isReworded && ` ${head.join(' ')} `.includes(` ${own.join(' ')} `);
-  if (omitted.length === 0) return { terms, extent: 'whole', isVerbatim, isReworded, needsRow, isGuess: false };
+  const hasSynonym = terms.some((term) => !all.includes(term));
+  if (omitted.length === 0)
+    return { terms, extent: 'whole', isVerbatim, isReworded, hasSynonym, needsRow, isGuess: false };
   // A sentence, a placeholder or a tooltip that mentions a word is not what that word names.
   const isIcon = !!element.markup?.isIcon;
   const isMention =
@@ -111,7 +113,7 @@ function textFit(
     extent: 'part',
     // Among several words of a field's label, one ending matters little.
     isReworded: isReworded && !(categoryOf(element.role) === 'edit' && names.length > 1),
-    hasSynonym: terms.some((term) => !all.includes(term)),
+    hasSynonym,
     isGuess: !saysEnough(element, plain, terms, omitted.join(' ')),
   };
 }
@@ -125,5 +127,7 @@ function isInCode(element: UiElement, term: string, { head }: Reading): boolean 
     !hasLabel(element) &&
     term.length > 2 &&
     (word.endsWith(term) || (word.length >= minLength && term.startsWith(word)));
-  return code.some((word) => isSynonym(word, term) || isShortened(word));
+  const at = head.indexOf(term);
+  const joined = [`${head[at - 1]}${term}`, `${term}${head[at + 1]}`];
+  return code.some((word) => isSynonym(word, term) || isShortened(word) || joined.includes(word));
 }

@@ -5,7 +5,8 @@ import { headingOf } from '../../tree/regions.js';
 import { categoryOf } from '../../tree/roles.js';
 import { setOf } from '../../tree/text.js';
 import { Labels } from '../labels.js';
-import { contentOf, hasTerm } from './terms.js';
+import { contentOf, hasTerm, withoutRemark } from './terms.js';
+import { isRecordButton } from './traits.js';
 
 // A word that is all over the page identifies nothing, and is slow to try.
 const MAX_MENTIONS = 40;
@@ -27,7 +28,7 @@ export const isFieldLabel = ({ title, terms }: Mention): boolean =>
   categoryOf(title.role) === 'edit' && !terms.some((term) => hasTerm(contentOf(title.value ?? ''), term));
 
 export const isButton = (element: UiElement): boolean =>
-  (element.role === 'button' && !headingOf(element)) || element.role === 'menu item';
+  (element.role === 'button' && !headingOf(element) && !isRecordButton(element)) || element.role === 'menu item';
 
 const isWide = ({ title }: Mention): boolean => !!headingOf(title) || categoryOf(title.role) === 'container';
 const sortOf = ({ title }: Mention): string => `${title.role} ${title.markup?.look}`;
@@ -50,6 +51,17 @@ export class Mentions {
     return found;
   }
 
+  /** Also those that have fewer of them, if they have no other words. */
+  all(terms: string[], names: string[]): Mention[] {
+    const key = ['', ...terms, '', ...names].join(' ');
+    const best = this.of(terms, names);
+    const wholes = (): Mention[] =>
+      best.some(({ isWhole }) => isWhole) ? [] : this.having(terms, names).filter(({ isWhole }) => isWhole);
+    const found = this.known.get(key) ?? [...best, ...wholes().slice(0, MAX_MENTIONS)];
+    this.known.set(key, found);
+    return found;
+  }
+
   /** Such as "Edit" or "Lock", which names no row. */
   isInEachRow(title: UiElement): boolean {
     const list = categoryOf(title.role) === 'press' && title.role !== 'dropdown' && rowOf(title)?.parent;
@@ -64,14 +76,18 @@ export class Mentions {
     return this.of([term], [term]).some(({ title, isWhole }) => isWhole && isRecord(rowOf(title)));
   }
 
-  private find(terms: string[], names: string[]): Mention[] {
-    const all = this.texts.flatMap(([title, own]): Mention[] => {
+  private having(terms: string[], names: string[]): Mention[] {
+    return this.texts.flatMap(([title, own]): Mention[] => {
       const shared = terms.filter((term) => hasTerm(own, term));
       const count = shared.filter((term) => names.includes(term)).length;
       // A sentence that has one of the words is no title.
       if (count === 0 || own.length > count * MAX_TERMS_PER_NAME) return [];
       return [{ title, terms: shared, count, isWhole: own.every((term) => terms.includes(term)) }];
     });
+  }
+
+  private find(terms: string[], names: string[]): Mention[] {
+    const all = this.having(terms, names);
     const most = all.reduce((count, one) => Math.max(count, one.count), 0);
     const full = all.filter(({ count }) => count === most);
     const headed = terms.some((term) => HEADED_PLACES.has(term)) ? full.filter(isWide) : [];
@@ -84,7 +100,16 @@ export class Mentions {
 
 function textsOf({ name, aliases, value = '', role, region, isNamedByCode, parent }: UiElement): string[][] {
   const isText = categoryOf(role) === 'content' || role === 'link';
-  return [isNamedByCode ? '' : name, region?.title ?? '', ...(isText ? aliases : []), role === 'text area' ? '' : value]
+  // A label such as "Size (kB):" is given without its remark. A record's name is not.
+  const label = name.endsWith(':') ? withoutRemark(name) : name;
+  const uncounted = role === 'link' ? name.replace(/ \(\d+\)$/, '') : name;
+  return [
+    isNamedByCode ? '' : label,
+    uncounted === name ? '' : uncounted,
+    region?.title ?? '',
+    ...(isText ? aliases : []),
+    role === 'text area' ? '' : value,
+  ]
     .filter((text) => text && parent)
     .map(contentOf)
     .filter(({ length }) => length > 0);

@@ -12,7 +12,9 @@ import { contentOf, hasTerm, PARTICLES } from './terms.js';
 import { acts, hasLabel, isVerb } from './traits.js';
 
 /** Nothing is known of these, so they neither choose an element nor rule one out. */
-const LOOKS = setOf('red green blue yellow orange purple grey gray black white small little tiny round square');
+export const LOOKS = setOf(
+  'red green blue yellow orange purple grey gray black white small little tiny round square filled',
+);
 const SIZES = setOf('big large main');
 const LONG_TEXTS = setOf('textarea editor body content text message description source code query comment note reply');
 // Before a field's label, they say whose it is: "post title", "full name".

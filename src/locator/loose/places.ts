@@ -55,6 +55,8 @@ const isDialog = ({ role, markup }: UiElement): boolean =>
 const isDialogText = ({ role, name }: UiElement): boolean =>
   role === 'heading' || (role === 'text' && /\S \S.*[.?]$/.test(name) && !name.endsWith('..'));
 
+const isMenuList = (box: UiElement | undefined): boolean => box?.role === 'popup menu' || box?.drawnAs === 'popup menu';
+
 export function isInMenu(element: UiElement): boolean {
   const popup = popupOf(element);
   return !!element.isInClosedMenu || (!!popup && !isDialog(popup) && !descendants(popup).some(isDialogText));
@@ -109,10 +111,13 @@ export const isInItem: Test = (element) =>
   !!rowOf(element) || [element, ...around(element)].some(({ markup }) => markup?.isRepeated);
 
 const PLACES: [words: string, test: Test][] = [
-  ['dialog modal popup popover window overlay', (element) => !!popupOf(element)],
+  ['popup popover overlay', (element) => !!popupOf(element)],
+  ['dialog modal window', (element) => !!popupOf(element) && !isMenuList(popupOf(element))],
   ['contextmenu dropdown submenu', isInMenu],
   ['menu', (element) => isInMenu(element) || isInNavigation(element) || (isInSidebar(element) && isInItem(element))],
   ['toolbar', isInToolbar],
+  ['headerrow', (element) => around(element).some(({ isHeader }) => isHeader)],
+  ['calendar', (element) => isMarked(element, [], /^(?:cal|calendar|datepicker|picker)$/) || !!popupOf(element)],
   ['header banner topbar', isInTopBar],
   ['bar', (element) => isInTopBar(element) || isInToolbar(element) || isInFooter(element)],
   [

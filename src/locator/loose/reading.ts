@@ -14,6 +14,11 @@ const RELATIONS = new Map<string, Relation>([
   ['above', 'above'],
 ]);
 
+// "The X that closes the notice" is the X of the notice.
+const PURPOSE_OF_CROSS = /\b(x|cross)(?: button| icon)? (?:that|which|to) (?:clear|close|dismiss|remove)(?:e?s)? /i;
+// In "Ada's switch", Ada is not the label.
+const OWNED_KIND = /^(?:the )?(.+)'s ((?:\S+ )?(?:switch|toggle|checkbox|icon|button|dropdown|menu))$/i;
+
 const SIDES_OF_LIST: Partial<Record<Relation, string>> = { above: 'top', under: 'bottom' };
 
 export interface Phrase {
@@ -41,7 +46,10 @@ const endsLabel = (terms: string[], at: number): boolean =>
 /** A word such as "in" may also be part of a label, so each is tried both ways. */
 export function readingsOf(description: string): Reading[] {
   const terms = termsOf(
-    description.replace(/\b(?:to the |on the )?(left|right) of\b(?! the (?:page|screen))/gi, '$1of'),
+    description
+      .replace(OWNED_KIND, '$2 of $1')
+      .replace(PURPOSE_OF_CROSS, '$1 of ')
+      .replace(/\b(?:to the |on the )?(left|right) of\b(?! the (?:page|screen))/gi, '$1of'),
   );
   const relationOf = (term = ''): Relation | undefined =>
     term === 'leftof' ? 'left' : term === 'rightof' ? 'right' : RELATIONS.get(term);

@@ -8,7 +8,7 @@ import { FILLERS, hasTerm, termsOf } from './terms.js';
 import { isRisky, opens, presses } from './traits.js';
 
 // A label may begin with these, and do no more than show what its other words name.
-const SHOWING_VERBS = setOf('toggle show open view edit switch go manage choose select browse display');
+export const SHOWING_VERBS = setOf('toggle show open view edit switch go manage choose select browse display');
 // A label says no less without these.
 const VAGUE_WORDS = setOf('list file page item view selected current new now');
 // After these, the rest of a label only says what there is on the page.

@@ -10,16 +10,26 @@ const COMPOUNDS: [RegExp, string][] = [
   [/\bemail address\b/g, 'email'],
   [/\bdrop (?:zone|area)\b/g, 'dropzone'],
   [/\b(?:account|user|profile) (?=menu|dropdown)/g, 'usermenu '],
-  [/\b(user|file)[ -]name\b/g, '$1name'],
+  [/\b(user|file|first|last|nick|host)[ -]name\b/g, '$1name'],
   [/\b(text|check|combo|list)[ -]box\b/g, '$1box'],
+  [/\btick[ -]?box\b/g, 'checkbox'],
+  [/\bon[/ -]off (?=switch|toggle)/g, ''],
+  [/\b(next|previous|prev) (?:page|month)\b/g, '$1'],
   [/\btext[ -]area\b/g, 'textarea'],
   [/\b(drop|pull)[ -]down\b/g, 'dropdown'],
   [/\bpop-up\b/g, 'popup'],
   [/\b(tool|side|menu|status|nav|tab)[ -]bar\b/g, '$1bar'],
   [/\b(?:context|right[ -]click) menu\b/g, 'contextmenu'],
   [/\bmenu (?:item|entry|option)\b/g, 'menuitem'],
+  [/\bin the (?:table head(?:er|ing)|header row)\b/g, 'in the headerrow'],
   [/\b(?:column|table) head(?:er|ing)\b/g, 'columnheader'],
-  [/\b(?:select|check|toggle)(?:(?: all)? ?\/ ?(?:un|de)\w+)? all\b/g, 'selectall'],
+  [/^(?:the )?from (?=date|time)/g, 'start '],
+  [/^(?:the )?to (?=date|time)/g, 'end '],
+  [/\b(left|right|up|down)[ -](?:arrow|chevron)\b/g, '$1arrow'],
+  [/\bday (?=\d{1,2}\b)/g, ''],
+  [/\bdate ?picker\b/g, 'calendar'],
+  [/\bchain[ -]link\b/g, 'chain'],
+  [/\b(?:select|check|toggle)(?:(?: all)? ?\/ ?(?:un|de)\w+)?[ -]all\b/g, 'selectall'],
   [/\breset (?=(?:the )?(?:search|filter))/g, 'clear '],
   [/\(\+\)/g, ' + '],
   [/\b(left|right)(?:[ -]hand)? (?:menu|nav|navigation)\b/g, '$1 sidebar'],
@@ -49,7 +59,7 @@ const SYNONYMS = [
   'setting preference pref option configuration config',
   'previous prev',
   'search find',
-  'confirm confirmation again repeat retype reenter',
+  'confirm confirmation again repeat retype reenter verify',
   'maximum max',
   'minimum min',
   'number num',
@@ -58,6 +68,7 @@ const SYNONYMS = [
   'if when',
   'breadcrumb crumb',
   'back return',
+  'lastname surname',
   'admin administration',
   'navigation nav',
 ].map((group) => group.split(' '));
@@ -71,10 +82,13 @@ const singular = (word: string): string =>
         .replace(/(?<!s|u|i|ia|new)s$/, '')
     : word;
 
+// As in "loginShell", and not in "iPhone" or "GitHub".
+const CAMEL_CASE = /(?<=\b[a-z]{3,})(?=[A-Z][a-z])/g;
+
 export const joinCompounds = (text: string): string =>
   COMPOUNDS.reduce(
     (result, [pattern, term]) => result.replace(pattern, term),
-    /\p{L}/u.test(text) ? normalize(text) : text,
+    /\p{L}/u.test(text) ? normalize(text.replace(CAMEL_CASE, ' ')) : text,
   );
 
 export const termsOf = (text: string): string[] =>
@@ -87,6 +101,9 @@ export const contentOf = (text: string): string[] =>
   termsOf(text).filter(
     (term, at, all) => !FILLERS.has(term) || (at > 0 && at === all.length - 1 && PARTICLES.has(term)),
   );
+
+/** Without a unit, a hint or a state in brackets. */
+export const withoutRemark = (label: string): string => label.replace(/\s*\([^()]*\)(?=:?$)/, '');
 
 /** The words in ids, classes and addresses. */
 export const codeTermsOf = (code: string): string[] =>

@@ -22,12 +22,18 @@ export const isField = ({ role }: UiElement): boolean => categoryOf(role) === 'e
 export const isSetting = ({ role }: UiElement): boolean =>
   categoryOf(role) === 'edit' || ['dropdown', 'checkbox', 'switch', 'radio', 'slider'].includes(role);
 
+export const isCheckable = ({ role }: UiElement): boolean =>
+  ['checkbox', 'radio', 'switch', 'toggle button'].includes(role);
+
+export const isIcon = (element: UiElement): boolean => !!element.markup?.isIcon && !isSetting(element);
+
 /** It only opens or closes a menu or a section. */
 export const opens = ({ role, states }: UiElement): boolean =>
   role !== 'dropdown' && (states.has('collapsed') || states.has('expanded'));
 
 /** Its name was written for people. */
-export const hasLabel = ({ name, isNamedByCode }: UiElement): boolean => !isNamedByCode && /[\p{L}\p{N}]/u.test(name);
+export const hasLabel = ({ name, isNamedByCode }: UiElement): boolean =>
+  !isNamedByCode && /[\p{L}\p{N}]/u.test(name) && !/^(?:checkbox|icon|button|image)$/i.test(name);
 
 /** A press may destroy, spend or send, or lose what was entered. */
 export function isRisky(element: UiElement): boolean {
@@ -49,6 +55,15 @@ export function acts(element: UiElement): boolean {
   const isButton = presses(element) && (!!markup?.isIcon || (role === 'button' && !opens(element)));
   return isButton || isVerb(contentOf(name)[0] ?? '') || isRisky(element);
 }
+
+/** A button that opens its record, and has the record's name. */
+export const isRecordButton = (element: UiElement): boolean =>
+  element.role === 'button' &&
+  !element.markup?.isIcon &&
+  !isVerb(contentOf(element.name)[0] ?? '') &&
+  !isRisky(element) &&
+  /\p{L}/u.test(columnOf(element)) &&
+  !/action/i.test(columnOf(element));
 
 export const columnOf = (element: UiElement): string =>
   (isControl(element.role) && [element, ...ancestors(element)].find((cell) => cell.column)?.column) || '';

@@ -1,21 +1,10 @@
 // Descriptions that no literal reading matches. The page itself says what was hit.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { button, field, icon, link, refused, STAY } from '../../support/controls.js';
 import { sharedServer } from '../../support/site.js';
 
 const open = sharedServer();
-const button = (label, what, more = '') => `<button type="button" onclick="say('${what}')" ${more}>${label}</button>`;
-const icon = (shape, what, more = '') =>
-  button(`<i class="fa fa-${shape}" style="display:inline-block;width:16px;height:16px"></i>`, what, more);
-const link = (label, what) =>
-  `<a href="/${what}" onmousedown="say('${what}')" onmouseup="event.preventDefault()">${label}</a>`;
-const STAY = `<script>addEventListener('click', (event) => event.target.closest('a') && event.preventDefault())</script>`;
-const field = (label, what, more = '') => `<p><label>${label} <input ${more} oninput="say('${what}')"></label>`;
-
-async function refused(call, descriptions) {
-  for (const description of descriptions)
-    expect.soft((await call(description)).text, description).toMatch(/^\[(?:no_match|ambiguous)\]/);
-}
 
 test('positions, icons, parts of the page and words for a kind', async () => {
   const { click, tryClick, received, argus } = await open(`
@@ -144,7 +133,7 @@ test('nothing is deleted by part of a name, by another cell, or by a sentence th
     `<div class="card" style="border:1px solid"><h2>${title}</h2><p>${text}</p>${more}</div>`;
   const { click, tryClick, received } = await open(`<h1>Users</h1><table><tr><th>Name<th>Manager<th>
     ${row('Dan Brown', 'Alice Smith')}${row('Bob Jones', 'Carol White')}${row('Carol White', '', false)}
-    ${row('Red Shirt', '')}${row('report.pdf.bak', '')}</table>
+    ${row('Red Shirt', '')}${row('report.pdf.bak', '')}${row('Copy of Budget 2024', '')}</table>
     ${card('Production', 'Live', '')}${card('Staging', 'Cloned from Production. A reset removes its comments.', button('Reset', 'reset'))}`);
   await refused(tryClick, [
     'Delete in the Dan Smith row',
@@ -153,6 +142,8 @@ test('nothing is deleted by part of a name, by another cell, or by a sentence th
     'Carol White delete button',
     'delete Blue Shirt',
     'Delete for report.pdf',
+    'Delete near Budget 2024',
+    'delete Budget 2024',
     'reset Production',
     'reset the comments',
   ]);

@@ -55,7 +55,11 @@ function implicitDropdown({ now }: WebActionContext, target: string): UiElement 
 export async function select(context: WebActionContext, { target: given, value }: ActionOf<'select'>): Promise<string> {
   const plain = implicitDropdown(context, given);
   const target = plain ? describe(context.now, plain) : given;
-  const list = await locate(context, target, plain ? {} : { accept: offersChoices, likely: isDeclaredList });
+  const list = await locate(
+    context,
+    target,
+    plain ? {} : { accept: offersChoices, likely: isDeclaredList, option: value },
+  );
   if (plain) context.noteTarget(given, list);
   const description = describe(context.now, list);
   const isNative = !!(await context.ask(context.hostOf(list), 'optionsOf', list.id));

@@ -9,6 +9,7 @@ import { hasWords, replacedSelect } from './names.js';
 import { isFloating, isLigature } from './roles.js';
 
 const MAX_ICON_PARTS = 6;
+const MAX_ICON_WIDTH = 120;
 // Lower boxes that stand side by side are the cells of one row, and not cards.
 const MIN_CARD_HEIGHT = 100;
 const ALIGNED = 4;
@@ -69,7 +70,9 @@ function markupOf(node: PageNode, element: Element, outer: Element | undefined):
   const boxes = chain.slice(0, Math.max(0, end));
   const { fontSize, fontWeight, color } = getComputedStyle(element);
   const mayBeIcon = node.role === 'image' || (isControl(node.role) && !element.matches('select, textarea'));
-  const isIcon = mayBeIcon && !showsWords(element);
+  // An empty picker shows no words either.
+  const isWide = rectOf(element).width > MAX_ICON_WIDTH && element.ariaExpanded !== null;
+  const isIcon = mayBeIcon && !isWide && !showsWords(element);
   const parts = mayBeIcon ? [element, ...element.querySelectorAll('*')].slice(0, MAX_ICON_PARTS) : [];
   const field = element.matches('input, select, textarea') ? element : replacedSelect(element);
   return {

@@ -1,0 +1,47 @@
+// What people call some common controls, whatever a page calls them.
+import { ancestors, type UiElement } from '../../tree/element.js';
+import { hasLabel, isCheckable, isIcon } from './traits.js';
+
+const PAGE_SIZE = /^(?:10|15|20|25|30|50|100|200|250|500)(?: ?\/ ?page| per page| rows| items)?$/i;
+const SORT_ORDER = /^sort\b|\b(?:a-z|z-a|ascending|descending|(?:newest|oldest) first)\b/i;
+
+const isList = ({ role, states }: UiElement): boolean => role === 'dropdown' || states.has('collapsed');
+const textOf = ({ name, value }: UiElement): string => value || name;
+const isInHeaderRow = (element: UiElement): boolean => ancestors(element).some(({ isHeader }) => isHeader);
+
+const codeOf = ({ markup }: UiElement): string => markup?.words ?? '';
+const isBesidePassword = ({ parent }: UiElement): boolean =>
+  !!parent?.children.some(({ role }) => role === 'password field');
+const isThemeSwitch = (one: UiElement): boolean =>
+  isIcon(one) &&
+  (hasLabel(one)
+    ? /^(?:toggle|switch)\b.*\b(?:theme|dark|light)\b/i.test(one.name)
+    : /(?:night|dark|theme)\w*[_-](?:toggle|switch)/i.test(codeOf(one)));
+
+const USUAL_NAMES: [names: string[], test: (element: UiElement) => boolean][] = [
+  [
+    ['select all', 'header checkbox'],
+    (one) =>
+      one.role === 'checkbox' &&
+      (isInHeaderRow(one) || (!hasLabel(one) && /(?:^|[^a-z]|select|check)all/i.test(one.markup?.words ?? ''))),
+  ],
+  [
+    ['page size', 'rows per page', 'items per page', 'results per page', 'entries per page'],
+    (one) => one.role === 'dropdown' && PAGE_SIZE.test(textOf(one)) && /limit|page|rows|^[^a-z]*$/i.test(one.name),
+  ],
+  [['sort', 'sort order', 'sort by'], (one) => isList(one) && SORT_ORDER.test(textOf(one))],
+  [['language'], (one) => isList(one) && /^English\b/.test(textOf(one))],
+  [
+    ['remember me'],
+    (one) => isCheckable(one) && /permanent log ?in|(?:keep me|stay) (?:logged|signed) in/i.test(one.name),
+  ],
+  [['dark mode', 'theme'], isThemeSwitch],
+  [['show password'], (one) => isIcon(one) && /visib|eye/i.test(codeOf(one)) && isBesidePassword(one)],
+  [
+    ['collapse sidebar', 'expand sidebar', 'toggle sidebar'],
+    (one) => isIcon(one) && /^toggle (?:side ?bar|navigation|menu)$/i.test(one.name),
+  ],
+];
+
+export const usualNamesOf = (element: UiElement): string[] =>
+  USUAL_NAMES.flatMap(([names, test]) => (test(element) ? names : []));
