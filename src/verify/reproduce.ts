@@ -2,7 +2,7 @@
 import { definitionOf, sentenceOf } from '../assertions/index.js';
 import { symptomFields } from '../compat/symptom.js';
 import type { Driver, FreshStarts } from '../drivers/driver.js';
-import { type AssertionStep, isActionStep, type Receipt, type Verdict } from '../ledger/receipts.js';
+import { type AssertionStep, type Basis, isActionStep, type Receipt, type Verdict } from '../ledger/receipts.js';
 import type { Deadline } from '../system/deadline.js';
 import { type Attempt, type AttemptOptions, attempt, type Plan } from './attempt.js';
 import { basisOf, hasCarriedOver } from './compare.js';
@@ -94,12 +94,19 @@ export async function reproduce(
       symptom_after: isDecided ? last.outcome === 'failed' : null,
     }),
     expected: (hasShown ? [step] : plan.should).map(({ assertion }) => `${sentenceOf(assertion)}.`).join(' '),
-    ...(hasShown && { basis: basisOf(deciding, step), actual: deciding.message ?? actualOf(step) }),
+    ...(hasShown && {
+      basis: basisOfAll(second ? [deciding] : failures, step),
+      actual: deciding.message ?? actualOf(step),
+    }),
     ended_at: deciding.end?.snapshot.url,
     ...evidence,
   };
   return { verdict, receipt, deciding, first: attempts[0] as Attempt, last };
 }
+
+/** A later attempt starts with what the first one wrote, so its steps may seem to change nothing. */
+const basisOfAll = (failures: Attempt[], step: AssertionStep): Basis =>
+  failures.map((attempt) => basisOf(attempt, step)).findLast((basis) => basis !== 'static') ?? 'static';
 
 /** A released clause about a text fails without a message. */
 const actualOf = ({ assertion }: AssertionStep): string =>

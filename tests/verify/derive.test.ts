@@ -703,6 +703,79 @@ describe('a correct shop is never verified as broken', () => {
   });
 });
 
+test('a menu that opens only after the reply keeps the step that opened it', async () => {
+  const app = await appSession({
+    view: (page) => {
+      const isOpen = page.reads !== undefined && page.reads++ > page.delay;
+      return ['Home', ...buttons('More'), ...(isOpen ? buttons('Total') : []), ...(page.total ? ['NaN'] : [])];
+    },
+    on: {
+      More: (page, data) => Object.assign(page, { reads: 0, delay: data.isWarm ? -1 : 0 }),
+      Total: (page, data) => [Object.assign(page, { total: true }), Object.assign(data, { isWarm: true })],
+    },
+  });
+  await app.do('More', 'Total');
+  expect(await app.claim(lacks('NaN'))).toMatchObject({
+    verdict: 'verified',
+    steps: ['Open /', 'Click More', 'Click Total'],
+  });
+});
+
+test("a page that the site's menu leads to does not depend on the write before", async () => {
+  const app = await appSession({
+    view: (page) => [
+      control('header', 'Top', {}, buttons('Reports')),
+      ...({ '/': buttons('Create'), '/made': ['Created'], '/reports': ['Total: NaN'] }[page.path] ?? []),
+    ],
+    on: {
+      Create: (_, __, { write, go }) => [write(), go('/made')],
+      Reports: (_, __, { go }) => go('/reports'),
+    },
+  });
+  await app.do('Create', 'Reports');
+  expect((await app.claim(lacks('NaN'))).steps).toEqual(['Open /reports']);
+});
+
+test('a page that the session came to by exploring does not depend on a write long before', async () => {
+  const next = { '/made': '/posts', '/posts': '/pages', '/pages': '/settings' };
+  const app = await appSession({
+    view: ({ path }) => [path, ...(path === '/settings' ? ['NaN'] : buttons(path === '/' ? 'Create' : 'On'))],
+    on: { Create: (_, __, { write, go }) => [write(), go('/made')], On: ({ path }, _, { go }) => go(next[path]) },
+  });
+  await app.do('Create', 'On', 'On', 'On');
+  expect((await app.claim(lacks('NaN'))).steps).toEqual(['Open /settings']);
+});
+
+test('a sign-in keeps the click that sends it, and not the clicks on the form before that', async () => {
+  const app = await appSession({
+    view: (page) =>
+      page.path === '/'
+        ? [page.shown ?? 'Welcome', control('password field', 'Password'), ...buttons('Hint', 'Eye', 'Arrow')]
+        : ['Inbox', 'NaN letters'],
+    on: {
+      Hint: (page, _, { write }) => [write(), Object.assign(page, { shown: 'A seed' })],
+      Arrow: (_, __, { write, go }) => [write(), go('/inbox')],
+    },
+  });
+  await app.do(typed('Password', 'sesame'), 'Hint', 'Eye', 'Arrow');
+  expect((await app.claim(lacks('NaN'))).steps).toEqual([
+    ...['Open /', 'Type [secret] into Password', 'Click Arrow', 'Open /inbox'],
+  ]);
+});
+
+test('what the first attempt wrote does not make the finding static', async () => {
+  const app = await appSession({
+    data: { mails: [] },
+    view: (page, data) => (page.path === '/new' ? buttons('Insert') : ['Clients', ...data.mails, ...buttons('New')]),
+    on: {
+      New: (_, __, { go }) => go('/new'),
+      Insert: (_, data, { write, go }) => [write(), Object.assign(data, { mails: ['no-at-sign'] }), go('/')],
+    },
+  });
+  const claim = await app.claim({ steps: [{ click: 'New' }, { click: 'Insert' }], ...lacks('no-at-sign') });
+  expect(claim).toMatchObject({ verdict: 'verified', basis: 'caused' });
+});
+
 test('given steps get the click whose row their page shows', async () => {
   const app = await appSession({
     data: { cart: [] },

@@ -4,9 +4,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { withoutRecorded } from '../../actions/descriptions.js';
 import { isDestructiveLink } from '../../locator/destructive.js';
 import { contextLabels } from '../../locator/grammar.js';
-import { hasMoved, targetOf } from '../../runner/effect.js';
+import { elementOf, hasMoved, targetOf } from '../../runner/effect.js';
 import { isCardCodeLabel } from '../../secrets/classifier.js';
-import { hasModal, type Snapshot } from '../../tree/element.js';
+import { ancestors, hasModal, type Snapshot } from '../../tree/element.js';
+import { words } from '../../tree/text.js';
 import { occurrences, visibleLines } from '../../tree/visible-text.js';
 import { isSearch, overlaps } from './cause.js';
 import { type Goal, goalsOf, linesOf, pathTo, withoutNeedlessTabs } from './path.js';
@@ -42,7 +43,28 @@ function leadsTo(timeline: Timeline, entry: Entry, position: number, url: string
   const later = timeline.entries.slice(entry.index, position);
   const reached = later.findIndex(({ to }) => isSamePage(to, url));
   const pages = [...later.slice(0, reached < 0 ? undefined : reached).map(({ to }) => to), url];
-  return !pages.some((page) => earlier.some(({ from }) => isSamePage(from, page))) && !earlier.some(linksTo);
+  const isNew = !pages.some((page) => earlier.some(({ from }) => isSamePage(from, page))) && !earlier.some(linksTo);
+  const hops = later.slice(1, reached < 0 ? undefined : reached + 1).filter(hasMoved);
+  // A session that explores goes from new page to new page. Only an address of a record is tied to a write that far.
+  const isTied = hops.length <= 1 || namesRecord(url, timeline.groupOf(entry));
+  return isNew && isTied && !hops.some((hop) => usesSiteMenu(hop, entry));
+}
+
+/** It has an id, or a word that these entries typed. */
+function namesRecord(url = '', entries: Entry[]): boolean {
+  const parts = words(url.replace(/^\w+:\/\/[^/]*/, '').replace(/[^\p{L}\p{N}]+/gu, ' '));
+  const typed = entries.flatMap(({ texts }) => texts.flatMap(words));
+  return parts.some((part) => /\d/.test(part) || typed.includes(part));
+}
+
+/** It went to another page by a control that was there before the write, and that stays. */
+function usesSiteMenu(hop: Entry, write: Entry): boolean {
+  const control = hasMoved(hop) && !hop.writes ? elementOf(hop) : undefined;
+  const has = (snapshot: Snapshot | undefined): boolean =>
+    !!snapshot?.elements.some(({ role, name }) => role === control?.role && name === control.name);
+  const isInMenu =
+    !!control && ancestors(control).some(({ role }) => ['header', 'navigation', 'sidebar'].includes(role));
+  return isInMenu && has(write.before) && has(hop.after);
 }
 
 /** The link to a record that the session made. Its address holds an id, which would differ in another run. */
@@ -72,9 +94,7 @@ export function prerequisitesOf(timeline: Timeline, position: number): Entry[] {
     const followsAtOnce = earlier.slice((last?.index ?? 0) + 1, entry?.index).every(({ kind }) => kind === 'view');
     if (isSamePage(entry?.from, groups[0]?.[0]?.from) || followsAtOnce) signIns.push(group);
   }
-  const isRejected = (group: Entry[]): boolean =>
-    !!group.at(-1)?.after?.elements.some(({ role }) => role === 'password field');
-  const accepted = signIns.filter((group, index) => !isRejected(group) || index === signIns.length - 1);
+  const accepted = signIns.filter((group, index) => !asksForPassword(group.at(-1)) || index === signIns.length - 1);
   const last = accepted.filter((group) => !accepted.some((other) => isLaterSignIn(other, group)));
   // Someone who has signed out since is meant to be signed out.
   const signOuts = last.flatMap((group) => earlier.findLast(signsOut(group)) ?? []);
@@ -83,9 +103,22 @@ export function prerequisitesOf(timeline: Timeline, position: number): Entry[] {
 
 const isSent = (entry: Entry): boolean => entry.writes || hasMoved(entry);
 
+const asksForPassword = (entry: Entry | undefined): boolean =>
+  !!entry?.after?.elements.some(({ role }) => role === 'password field');
+
+/** The command that took the form away, after other clicks on it, such as one that shows the password. */
+function acceptanceOf({ entries }: Timeline, entry: Entry): Entry | undefined {
+  const last = entries
+    .slice(entry.index + 1)
+    .find((next) => next.typedSecret || !asksForPassword(next) || replacesView(next));
+  return last?.kind === 'command' && last.writes && !last.typedSecret && !asksForPassword(last) ? last : undefined;
+}
+
 /** A form that the browser holds back for an empty field keeps its password, and is sent with it at the next try. */
 function submissionOf(timeline: Timeline, entry: Entry): Entry[] {
   const group = timeline.groupOf(entry);
+  const accepted = asksForPassword(group.at(-1)) ? acceptanceOf(timeline, entry) : undefined;
+  if (accepted) return [...timeline.sinceLoad(accepted.index).filter(({ kind }) => kind === 'edit'), accepted];
   const next = group.some(isSent) ? undefined : timeline.entries.slice(entry.index).find(isSent);
   const retry = next && isChange(next) && timeline.sinceLoad(next.index).includes(entry) ? timeline.groupOf(next) : [];
   const isRetry = retry.length > 0 && !retry.some(({ typedSecret }) => typedSecret);

@@ -134,8 +134,14 @@ export function pathTo(timeline: Timeline, goal: Goal): Entry[] {
   // What was brought up outside a dialog is no reason why it shows inside.
   const inside = opener ? entries.filter(({ index }) => index >= opener.index) : entries;
   const selecting = selections(inside, goal);
-  const bringer =
-    isBroughtUpBy && inside.findLast((entry) => (opener || !hasModal(entry.after)) && isBroughtUpBy(entry));
+  const bringsUp = (entry: Entry): boolean => (!!opener || !hasModal(entry.after)) && !!isBroughtUpBy?.(entry);
+  // A menu may open only after the reply to the hover or click.
+  const bringsUpLater = (entry: Entry): boolean =>
+    !!next &&
+    !entry.writes &&
+    entry.kind !== 'edit' &&
+    bringsUp({ ...entry, after: timeline.entries[entry.index + 1]?.before });
+  const bringer = inside.findLast(bringsUp) ?? inside.findLast(bringsUpLater);
   // A command that needs some selection is enabled by the one that it acts on.
   const isSuperseded = bringer?.writes && selecting.some((entry) => entry?.writes && entry.index > bringer.index);
   return [
