@@ -12,6 +12,15 @@ export const casesWith = (file) => ({
     }),
     should: [{ fully_visible: once({ of: 'Total of all items' }) }],
   },
+  'an icon and an input that have the name of a link and a button': {
+    pages: (ok) => ({
+      '/': `<h1>Door</h1><a href=#icon><img alt=Enter width=9 height=9 src="data:,"></a> <a href=#text onclick="o.append('in')">Enter</a>
+        <input type=button value=Ring> <button onclick="o.append('${pick(ok, 'side', 'ert')}')">Ring</button>
+        <input type=button value=Knock> <button onclick="o.append('!')"><b>Knock</b></button><p id=o></p>`,
+    }),
+    steps: [{ click: 'link "Enter" #2' }, { click: 'button "Ring" #2' }, { click: 'button "Knock" #2' }],
+    should: [shows('inside!', { anchor: 'Door' })],
+  },
   'pale text': {
     pages: (ok) => ({
       '/': `<h1>Shop</h1>No returns<form aria-label=Terms style="color:${pick(ok, '#767676', '#e2e2e2')}"><p>No <b>returns</b></p></form>`,

@@ -6,13 +6,14 @@ import { contains, type Point } from '../../../tree/geometry.js';
 import { normalize, tidy } from '../../../tree/text.js';
 import { ancestorsOf, isPageRoot, ROWS } from './dom.js';
 import { nodeOf } from './handles.js';
-import { hasWords, labelsOf } from './names.js';
+import { hasWords, labelsOf, textOfNode } from './names.js';
 import { rowAround } from './row-locator.js';
 
 const MAX_TEXT_LENGTH = 80;
 const MAX_CARD_DEPTH = 6;
+const INPUT_BUTTONS = 'input:is([type=submit], [type=button], [type=reset])';
 const ROLE_SELECTORS: Record<string, string> = {
-  button: 'button:not([role]), [role=button]',
+  button: `:is(button, ${INPUT_BUTTONS}):not([role]), [role=button]`,
   link: 'a[href]:not([role]), [role=link]',
 };
 // Generated names change between builds, and state names change at run time.
@@ -56,6 +57,10 @@ function candidatesFor(element: HTMLElement): Candidate[] {
   const [label] = labelsOf(element);
   const labelText = label && !label.querySelector('select, textarea') ? textOf(label) : '';
   const sameText = (other: Element): boolean => textOf(other) === text;
+  // An icon or an input may have the same accessible name.
+  const sameName = (other: Element): boolean =>
+    sameText(other) ||
+    tidy(other.ariaLabel ?? (other instanceof HTMLInputElement ? other.value : textOfNode(other))) === text;
   const candidates = [...byAttribute('testId', 'data-testid'), ...byAttribute('label', 'aria-label')];
   if (labelText) {
     const filter = (other: Element): boolean => labelsOf(other).some((own) => textOf(own) === labelText);
@@ -64,10 +69,12 @@ function candidatesFor(element: HTMLElement): Candidate[] {
   candidates.push(...byAttribute('placeholder', 'placeholder'));
   if (role && hasText && isPlain && role !== 'combobox') {
     const selector = ROLE_SELECTORS[role] ?? withAttribute('role', role);
-    candidates.push({ by: 'role', value: role, name: text, selector, filter: sameText });
+    candidates.push({ by: 'role', value: role, name: text, selector, filter: sameName });
   }
   if (hasText && !element.matches('[role=combobox]')) {
-    const filter = (other: Element): boolean => sameText(other) && ![...other.children].some(sameText);
+    // Playwright reads the caption of an input button as its text.
+    const filter = (other: Element): boolean =>
+      other.matches(INPUT_BUTTONS) ? sameName(other) : sameText(other) && ![...other.children].some(sameText);
     candidates.push({ by: 'text', value: text, selector: '*', filter });
   }
   candidates.push(...['id', 'name', 'title'].flatMap((name) => byAttribute('css', name)));
