@@ -11,7 +11,7 @@ import type { Rect } from '../tree/geometry.js';
 export const VERDICTS = ['verified', 'intermittent', 'observed', 'attested', 'inconclusive', 'not_reproduced'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-/** `caused`: the steps brought the failure about. `lost`: the app showed it, and a restart lost it. `static`: it shows with no step. */
+/** `caused`: the steps brought the failure about. `lost`: it was right until a restart. `static`: it shows with no step. */
 export type Basis = 'caused' | 'lost' | 'static';
 
 /** A call's number, or `12.3` for the third step that call 12 gave. */

@@ -15,7 +15,7 @@ export const VERDICT_LABELS: Record<Verdict, [word: string, meaning: string]> = 
 
 export const BASIS_MEANINGS: Record<Basis, string> = {
   caused: 'The steps brought the failure about.',
-  lost: 'The app showed it, and a restart lost it.',
+  lost: 'The app showed the right state, and the wrong one after a restart.',
   static: 'It shows with no step, so only the display was checked.',
 };
 

@@ -16,6 +16,7 @@ const MACHINE_ONLY = new RegExp(
   `${wholeWord('pass|pwd?|sid|sig|auth|hmac')}|(?:sec|auth|form|req)_?tok|nonce|sess_?key|(?:user|new|old|confirm)pass|cookie|credential|authori[sz]ation|session[_-]?(?:id|key)?$|signature|[cx]srf|card[_-]?number`,
   'i',
 );
+const SECRET_IF_LONG = /^(?:code|key)$|^id[_-]?(?:sess|sesi)\w*$|^sess(?:ione|ao)?$|^sesion$/i;
 const MIN_KEY_LENGTH = 16;
 
 // In "Token name" or "Secret Santa" the next word is what the field holds. After these words it is still the secret.
@@ -69,7 +70,7 @@ export const isAttributeName = (name: string): boolean => ATTRIBUTE.test(splitId
 
 /** Under "code" and "key", short values are promotion codes and sort keys. Long ones are OAuth codes and API keys. */
 export const isSecretPair = (name: string, value: string): boolean =>
-  value !== '' && (isSecretName(name) || (/^(?:code|key)$/i.test(name) && value.length >= MIN_KEY_LENGTH));
+  value !== '' && (isSecretName(name) || (SECRET_IF_LONG.test(name) && value.length >= MIN_KEY_LENGTH));
 
 /** An environment variable. There, any KEY is a secret, and PWD is the working directory. */
 export const isSecretVariable = (name: string): boolean =>

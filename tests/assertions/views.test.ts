@@ -23,6 +23,8 @@ test.each([
   ['a desktop dialog', view([element('dialog', 'Quit', { states: ['modal'] })]), [{ kind: 'dialog' }]],
   ["a page's dialog", page([element('dialog', 'Edit', { states: ['modal'] })]), []],
   ['a message', page(['Try again in 30 s']), [{ kind: 'message', text: 'try again in # s' }]],
+  ['a lone word', page([element('button', 'Failed')]), [{ kind: 'message', text: 'failed' }]],
+  ['a filter among others', page(['All', 'Failed', 'Running'].map((name) => element('button', name))), []],
   ['a long paragraph', page(['error '.repeat(25)]), []],
   ['a failed request', page([], { failures: [FAILURE] }), [{ kind: 'failed_request', ...FAILURE }]],
 ])('the warnings of %s', (_, snapshot, warnings) => expect(warningsIn(snapshot)).toEqual(warnings));

@@ -10,6 +10,7 @@ test.each([
   'https://ada:t0p-and-mo…',
   '/doku.php?id=start&do=logout&sectok=t0p',
   '/wp-login.php?action=logout&_wpnonce=t0p',
+  '/inizio.php?id_sessione=20270101063130t0pURZPS2',
 ])('a credential in %s', (text) => expect(withoutUrlCredentials(text)).not.toContain('t0p'));
 
 test('an address without one stays', () => {

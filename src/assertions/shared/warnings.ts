@@ -28,6 +28,12 @@ export const withoutNumbers = (line: string): string => fold(clip(line, 200)).re
 const isAside = (element: UiElement): boolean =>
   ancestors(element).some(({ role }) => ['header', 'footer', 'navigation', 'sidebar'].includes(role));
 
+/** Such as the tab "Failed" of a list of jobs, which has others beside it. */
+const isStateFilter = ({ role, name, parent }: UiElement): boolean =>
+  ['tab', 'button', 'toggle button', 'radio', 'checkbox'].includes(role) &&
+  /^(?:failed|error|expired|offline)$/i.test(name) &&
+  (parent?.children.filter((other) => other.role === role).length ?? 0) > 2;
+
 const textOf = (element: UiElement): string =>
   descendants(element)
     .flatMap(({ role, name }) => (role === 'text' || role === 'heading' ? name : []))
@@ -38,7 +44,10 @@ export function warningsIn(snapshot: Snapshot): Warning[] {
   const isSignIn = ({ role, name }: UiElement): boolean =>
     role === 'password field' ? !isCardCodeLabel(name) : role === 'button' && SIGN_IN.test(name);
   const main = snapshot.elements.filter(isReachable);
-  const messages = visibleLines(snapshot).filter((line) => line.length < 150 && TROUBLE.test(line));
+  const filters = new Set(main.filter(isStateFilter).map(({ name }) => name));
+  const messages = visibleLines(snapshot).filter(
+    (line) => line.length < 150 && TROUBLE.test(line) && !filters.has(line),
+  );
   const asksToSignIn = main.some((element) => isSignIn(element) && !isAside(element));
   const alerts = main.flatMap((alert) => (alert.role === 'alert' ? textOf(alert) || [] : []));
   return [
