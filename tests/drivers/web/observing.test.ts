@@ -136,6 +136,17 @@ test('fields are named by the text beside or above them, and icons by what they 
   await received('street', 'city', 'nick', 'mail', 'zip', 'close', 'trash');
 });
 
+test('the reply waits for a view that is rendered in slices', async () => {
+  const { click } = await open(`<button onclick="port2.postMessage(80)">Runs</button><p id=view></p><script>
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data: left }) => {
+      for (const end = performance.now() + 5; performance.now() < end; );
+      if (left > 0) port2.postMessage(left - 1);
+      else view.textContent = 'Three runs';
+    };</script>`);
+  expect((await click('Runs')).text).toContain('+ text "Three runs"');
+});
+
 test('every line of an outline resolves back to its element', async () => {
   const { outline, argus } = await open(`<nav><a href="/a?x=[1]">Home</a></nav><footer><a href="/b">Home</a></footer>
     <ul><li><input type="checkbox"> One <button>×</button></li><li><input type="checkbox"> Two <button>×</button></li></ul>

@@ -38,3 +38,35 @@ test('behind a leave-page warning a check uses a second tab, and the draft stays
   expect(text).toMatch(/^MATCH.*checked in a second tab/s);
   expect(await outline()).toContain('= "Unsaved words"');
 });
+
+test('combo boxes that do not say that they are closed, or whose input is a dot', async () => {
+  const options = `<div role=listbox hidden onclick="say(event.target.textContent); this.hidden = true">
+    <div role=option>One</div><div role=option>Two</div></div>`;
+  const show = 'onmousedown="this.nextElementSibling.hidden = false"';
+  const { argus, outline, received } = await start(`<p><span role=button>Row limit</span></p>
+    <div ${show}><input role=combobox aria-label="Row limit"></div>${options}
+    <label for=who>Who can comment</label><div ${show} style="display:grid;width:200px;overflow:hidden"><div>Nobody</div>
+      <input id=who role=combobox aria-readonly=true aria-expanded=false style="opacity:0;position:relative;left:-100px;width:1px;scale:.01"></div>${options}`);
+  expect(await outline()).toContain('dropdown "Who can comment" = "Nobody"');
+  await argus.must('select_into', { description: 'Row limit', value: 'One' });
+  await argus.must('select_into', { description: 'Who can comment', value: 'Two' });
+  await received('One', 'Two');
+});
+
+test("a switch by its label's first line, an icon font's button by its label, and a row under an empty button", async () => {
+  const { click, outline, received } =
+    await start(`<button role=switch id=m aria-checked=false onclick="say('switch')"></button>
+    <label for=m style="display:flex;flex-direction:column"><span>Milestones</span><span>Summaries of your growth</span></label>
+    <button aria-label="New event" onclick="say('new')"><i class=material-icons>add</i></button>
+    <div style="position:relative"><button aria-label="ada@example.test" onclick="say('row')" style="position:absolute;inset:0;opacity:.1"></button><p>Ada Marsh</p></div>`);
+  expect(await outline()).toContain('button "New event"');
+  for (const description of ['Milestones switch', 'add', 'Ada Marsh']) await click(description);
+  await received('switch', 'new', 'row');
+});
+
+test('an action waits for an app that is blank until its script starts', async () => {
+  const { click, received } = await start(`<script>let ticks = 0;
+    setInterval(() => ++ticks === 20 && (document.body.innerHTML = '<button onclick="say(1)">Start</button>'), 100)</script>`);
+  await click('Start');
+  await received('1');
+});

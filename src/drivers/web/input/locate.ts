@@ -49,7 +49,9 @@ class AutoWait {
   async isBusy(): Promise<boolean> {
     const { tab, deadline } = this.context;
     const { requests, timers, busy } = await tab.ask(tab.page.mainFrame(), deadline, 'pending', BUSY_TIMEOUT_MS);
-    return busy || requests + timers > 0 || tab.isLoading(0);
+    // An app may stay blank until its script has started.
+    const isBlank = !this.context.now.elements.some(({ name, role, parent }) => parent && name && role !== 'image');
+    return busy || requests + timers > 0 || tab.isLoading(0) || isBlank;
   }
 
   /** False once there is no point in looking again. */

@@ -6,6 +6,7 @@ import { channelState, isSending, workerState } from './channels.js';
 import { dataVersion } from './data-version.js';
 import { isElement } from './dom.js';
 import { animations, documentVersion, hiddenLoadingImages, wrap } from './hooks.js';
+import { slicesSince, watchSlices } from './slices.js';
 
 interface Work {
   kind: 'request' | 'timer';
@@ -111,6 +112,7 @@ export function watchActivity(): void {
   for (const type of ['keydown', 'pointerdown', 'pointerup', 'input', 'drop']) addEventListener(type, noteInput, true);
   watchTimers();
   watchRequests();
+  watchSlices();
 }
 
 function noteInput(): void {
@@ -273,7 +275,7 @@ export async function settle(timeoutMs: number, maxTimerMs: number): Promise<Pen
   const requests = (): number => count('request', actionStart, 0) + hiddenLoadingImages(actionStart);
   for (let frames = 1, busyFrames = 0; ; frames++) {
     const version = documentVersion();
-    const wasWorking = requests() > 0;
+    const [wasWorking, slices] = [requests() > 0, slicesSince(actionStart)];
     await nextFrame();
     const remaining = {
       requests: requests(),
@@ -282,6 +284,7 @@ export async function settle(timeoutMs: number, maxTimerMs: number): Promise<Pen
     };
     if (performance.now() >= stopAt) return remaining;
     if (wasWorking || remaining.requests > 0 || remaining.timers > 0 || remaining.busy || isAnimating()) continue;
+    if (version === documentVersion() && slices < slicesSince(actionStart)) continue;
     if (version === documentVersion()) return { ...remaining, wasIdle: frames === 1 };
     if (++busyFrames >= MAX_BUSY_FRAMES) return remaining;
   }

@@ -26,6 +26,7 @@ import { frameOriginOf } from './walk.js';
 const GRID = [0.5, 0.25, 0.75, 0.08, 0.92].flatMap((y) => [0.5, 0.25, 0.75, 0.05, 0.95].map((x) => ({ x, y })));
 const MAX_SIGNATURE_LENGTH = 300;
 const MAX_CUSTOM_BOX_HEIGHT = 48;
+const MAX_ROW_HEIGHT = 120;
 
 /** The target of the next input. Undefined in the parent frames of the target. */
 export let inputTarget: { node: Node; signature: string } | undefined;
@@ -93,14 +94,17 @@ function isCustomBoxOf(hit: Element, box: Node): boolean {
   );
 }
 
-/** A link stretched over a whole card receives the clicks on the card's text. */
+/** A link stretched over a whole card receives the clicks on the card's text, and so does an empty button over a row. */
 function isStretchedOver(hit: Element, node: Node): boolean {
-  const card = hit instanceof HTMLAnchorElement && hit.offsetParent;
+  const isLink = hit instanceof HTMLAnchorElement;
+  const card = (isLink || hit instanceof HTMLButtonElement) && hit.offsetParent;
   const ancestors = ancestorsOf(node);
   if (!card || card === document.body || !card.contains(node)) return false;
   const withinCard = ancestors.slice(0, ancestors.indexOf(card as HTMLElement));
-  if (withinCard.some((own) => own.matches(CONTROLS) || hasClickListener(own))) return false;
-  return !intersection(rectOf(hit), rectOf(node)) || area(rectOf(hit)) >= area(rectOf(card)) * 0.9;
+  const fillsCard = area(rectOf(hit)) >= area(rectOf(card)) * 0.9;
+  const isRowCover = fillsCard && !hit.textContent?.trim() && rectOf(card).height <= MAX_ROW_HEIGHT;
+  if (withinCard.some((own) => own.matches(CONTROLS) || (hasClickListener(own) && !isRowCover))) return false;
+  return isRowCover || (isLink && (fillsCard || !intersection(rectOf(hit), rectOf(node))));
 }
 
 /** Whether a descendant would handle the click first, such as the close icon of a chip. */

@@ -1,9 +1,9 @@
 import { categoryOf } from '../../../tree/roles.js';
 import { tidy } from '../../../tree/text.js';
 import type { PageNode } from '../page-api.js';
-import { CONTROLS, childrenOf, hasMoreChildren, isElement, isText } from './dom.js';
+import { CONTROLS, childrenOf, hasMoreChildren, isElement, isText, rectOf } from './dom.js';
 import { documentVersion } from './hooks.js';
-import { isLigature } from './roles.js';
+import { focusHolderIn, isLigature } from './roles.js';
 import { isOrdinary, isSecure } from './secrets.js';
 
 const MAX_VALUE_LENGTH = 100_000;
@@ -96,13 +96,19 @@ function labelOfCopy(field: Element): string {
   return label && others.length === 0 ? textOfNode(label) : '';
 }
 
+/** Empty for a label of one line. */
 function firstLineOf(label: Element): string {
-  const parts = [...label.childNodes];
-  const end = parts.findIndex((part) => isElement(part) && part.localName === 'br');
+  const parts = [...label.childNodes].filter((part) => !isText(part) || /\S/.test(part.data));
+  const [first] = parts.filter((part) => hasWords(part.textContent ?? ''));
+  const isBreak = (part: Node): boolean =>
+    isElement(part) &&
+    (part.localName === 'br' ||
+      (!!first && hasWords(part.textContent ?? '') && rectOf(part).top >= rectOf(first).bottom - 1));
+  const end = parts.length > 1 ? parts.findIndex(isBreak) : -1;
   return parts
     .slice(0, Math.max(0, end))
     .map((part) => textOfNode(part))
-    .join('');
+    .join(' ');
 }
 
 function columnHeader(field: Element): string {
@@ -127,6 +133,11 @@ function pseudoElementText(element: Element): string {
   );
   // An icon font's glyphs mean nothing as text.
   return pieces.join('').replace(/\p{Co}/gu, '');
+}
+
+function showsOnlyLigature(control: Element): boolean {
+  const glyph = [control, ...control.querySelectorAll('[class*=material-]')].find(isLigature);
+  return !!glyph && tidy(glyph.textContent ?? '') === tidy(control.textContent ?? '');
 }
 
 function hintOf(element: Element): string | undefined {
@@ -156,7 +167,8 @@ export function replacedSelect(dropdown: Element): HTMLSelectElement | undefined
 }
 
 /** Sets a node's name, aliases and hint. `shown` is the visible text inside it. */
-export function setName(node: PageNode, element: HTMLElement, shown: string[]): void {
+export function setName(node: PageNode, given: HTMLElement, shown: string[]): void {
+  const element = (node.role === 'dropdown' && focusHolderIn(given)) || given;
   const attribute = (name: string): string => element.getAttribute(name) ?? '';
   const declared = element.hasAttributes() ? [labelledBy(element), attribute('aria-label')] : [];
   const labels =
@@ -198,12 +210,14 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
         .map(attribute)
         .filter((text) => node.role !== 'dropdown' || tidy(text) !== shown.join(' ')),
       // A label's later lines explain its first.
-      ...labelsOf(element).flatMap((label) => (label.querySelector('br') ? firstLineOf(label) : [])),
+      ...labelsOf(element).map(firstLineOf),
       ...(node.role === 'button' ? [] : [columnHeader(element), rowHeader(element)]),
     ];
     node.hint = (attribute('name') || attribute('id')).replace(/[_-]+/g, ' ').trim() || HINTS_BY_TYPE[type];
   } else {
-    const text = shown.join(' ');
+    // The word that an icon font draws is code, and a declared label is written for people.
+    const isGlyph = declared.some((label) => label.trim()) && shown.length === 1 && showsOnlyLigature(element);
+    const text = isGlyph ? '' : shown.join(' ');
     // An icon-only control is named by its screen reader text.
     const hiddenNames =
       hasWords(text) || category !== 'press' || node.role === 'menu button'
@@ -215,12 +229,14 @@ export function setName(node: PageNode, element: HTMLElement, shown: string[]): 
     names = hasWords(text)
       ? [text, ...declared, ...labels]
       : [...declared, ...labels, ...hiddenNames.filter(hasWords), text, ...hiddenNames];
-    others = [attribute('title'), ...(shown.length > 1 ? shown : [])];
+    others = [attribute('title'), ...(shown.length > 1 || isGlyph ? shown : [])];
     if (category === 'press' && !hasWords(text)) {
       others.push(element.querySelector('[title]')?.getAttribute('title') ?? '', pseudoElementText(element));
       node.hint = hintOf(element);
     }
   }
+  // Part of a switch's name would not act, so its explanation is left to an alias.
+  if (node.role === 'switch' && !hasWords(shown.join(' '))) names.unshift(...labelsOf(element).map(firstLineOf));
   const own = names.map(tidy).filter(Boolean);
   // "Email *" is the field Email.
   const aliases = new Set([

@@ -107,7 +107,15 @@ const showsChoice = (button: Element): boolean =>
   !!button.id &&
   button.labels.length > 0;
 
+/** A dropdown that takes no text may keep its role and label on an input that is shrunk to a dot, beside its value. */
+export function focusHolderIn(box: Element): HTMLInputElement | undefined {
+  const input = box.lastElementChild;
+  const isHolder = input instanceof HTMLInputElement && input.role === 'combobox' && input.ariaReadOnly === 'true';
+  return isHolder && input.getBoundingClientRect().width <= 1 ? input : undefined;
+}
+
 export function roleOf(element: HTMLElement): Role | undefined {
+  if (focusHolderIn(element)) return 'dropdown';
   const declared = BY_ARIA.get(element.getAttribute('role')?.trim().split(' ')[0] ?? '');
   if (element instanceof HTMLInputElement) {
     const native = BY_INPUT_TYPE.get(element.type);
@@ -140,6 +148,8 @@ export function roleOf(element: HTMLElement): Role | undefined {
 }
 
 export function statesOf(element: HTMLElement, role: Role): State[] {
+  const holder = role === 'dropdown' && focusHolderIn(element);
+  if (holder) return statesOf(holder, role).filter((state) => state !== 'read-only');
   const states: State[] = [];
   if (element.matches(':disabled')) states.push('disabled');
   if (element.localName === 'summary')
@@ -159,6 +169,8 @@ export function statesOf(element: HTMLElement, role: Role): State[] {
     (aria('current') ?? 'false') !== 'false' || (role === 'link' && element.matches('.selected, .active'));
   if (aria('selected') === 'true' || isCurrent) states.push('selected');
   if (aria('expanded')) states.push(aria('expanded') === 'true' ? 'expanded' : 'collapsed');
+  // A combo box is closed unless it says otherwise.
+  else if (isField && element.role === 'combobox') states.push('collapsed');
   if (aria('invalid') === 'true') states.push('invalid');
   if (aria('readonly') === 'true') states.push('read-only');
   return states;
