@@ -19,6 +19,9 @@ const MAX_PLACEHOLDER_LENGTH = 80;
 const URL_HEAD_LENGTH = 30;
 const URL_TAIL_LENGTH = 49;
 const FRAME_TIMEOUT_MS = 2500;
+// A framework numbers these as it renders, so they say nothing and may differ on the next load.
+const GENERATED_ID =
+  /[«:]r[\da-z]+[»:]|^r [\da-z]+$|(?:ember|ext comp|mui|rc select|react select|ui id) ?\d|^\d+(?:\.\d+){2,}$/;
 
 /** A frame, and the iframes that lead to it. */
 export interface Host {
@@ -66,7 +69,7 @@ export async function readSnapshot(
   const snapshot = createSnapshot([root], reader.gaps);
   nameByCaptions(snapshot);
   for (const [element, hint] of reader.hints) {
-    if (/[\p{L}\p{N}]/u.test(element.name)) element.aliases.push(hint);
+    if (/[\p{L}\p{N}]/u.test(element.name) || GENERATED_ID.test(hint)) element.aliases.push(hint);
     else nameByHint(element, hint);
   }
   addIconMeanings(snapshot, reader.hints);

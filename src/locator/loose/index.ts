@@ -11,7 +11,7 @@ import { farthest, popupOf } from './places.js';
 import { readingsOf } from './reading.js';
 import { withoutOtherForms } from './spelling.js';
 import { isCloser } from './titles.js';
-import { presses } from './traits.js';
+import { isIcon, presses } from './traits.js';
 
 /** The one element that a description means, if there is no doubt. `accept` is absent for a click. */
 export function matchLoosely(
@@ -94,7 +94,8 @@ function narrowed(
   );
   const worded = dismissesAlike && left.some(popupOf) ? left.filter(({ markup }) => !markup?.isIcon) : [];
   if (worded.length === 1) return worded;
-  return leadAlike(left) || submitAlike(left) ? left.slice(0, 1) : left;
+  if (leadAlike(left)) return left.toSorted((a, b) => Number(isIcon(a)) - Number(isIcon(b))).slice(0, 1);
+  return submitAlike(left) ? left.slice(0, 1) : left;
 }
 
 /** A long form has its button at the top and at the bottom. */

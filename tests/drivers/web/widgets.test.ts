@@ -64,6 +64,18 @@ test("a switch by its label's first line, an icon font's button by its label, an
   await received('switch', 'new', 'row');
 });
 
+test('a field that gives way to another on focus takes the text, and one that only passes the focus on does not', async () => {
+  const { type, argus, received, outline } =
+    await start(`<p><label>Price <input value="1.00" onfocus="this.hidden = true; raw.hidden = false; raw.focus()"></label><input
+    id=raw type=number hidden oninput="say(value)" style="margin-left:-4px"></p>
+    <p><label>Code <input onfocus="other.focus()"></label> <input id=other aria-label=Other oninput="say('other')">
+    <ul><li>Backups <input type=checkbox id="switch:«r4»:input"></ul>`);
+  await type('Price', '4');
+  expect((await argus.call('type_into', { description: 'Code', text: 'x' })).code).toBe('not_actionable');
+  await received('4');
+  expect(await outline()).not.toContain('«r4»');
+});
+
 test('an action waits for an app that is blank until its script starts', async () => {
   const { click, received } = await start(`<script>let ticks = 0;
     setInterval(() => ++ticks === 20 && (document.body.innerHTML = '<button onclick="say(1)">Start</button>'), 100)</script>`);

@@ -50,5 +50,6 @@ export async function guardedKeys(
     'interrupted',
     `The page moved the focus away from the ${title(element)}. The remaining keys were held back.`,
     'Observe. If it is one box for each character, type into each with a call of its own.',
+    { typed: guardResult.arrived },
   );
 }

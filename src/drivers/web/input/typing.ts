@@ -2,9 +2,10 @@ import type { ActionOf } from '../../../actions/index.js';
 import { type Chord, isBackspace, PLAYWRIGHT_SPELLING, typedCharacter } from '../../../actions/shared/chords.js';
 import { describe, title } from '../../../locator/describe.js';
 import { PLACEHOLDER } from '../../../secrets/redaction.js';
-import { ArgusError } from '../../../system/errors.js';
+import { ArgusError, hasCode } from '../../../system/errors.js';
 import { partsOf } from '../../../tree/date-parts.js';
 import { focusedIn, type UiElement } from '../../../tree/element.js';
+import { centre, contains } from '../../../tree/geometry.js';
 import { isMultiline } from '../../../tree/naming.js';
 import { categoryOf } from '../../../tree/roles.js';
 import { plural, quote } from '../../../tree/text.js';
@@ -66,9 +67,14 @@ export async function typeInto(
   const isAppending = 'mode' in rest && rest.mode === 'append';
   if (isSecret && keyed)
     context.observer.secret(isAppending ? keyed.add(field.id, text) : keyed.replace(field.id, text));
-  const receiver = await enter(context, aimed, text, { isAppending, isPaste: kind === 'paste' });
+  const how = { isAppending, isPaste: kind === 'paste' };
+  let filled = aimed;
+  const receiver = await enter(context, aimed, text, how).catch(async (error: unknown) => {
+    filled = await replacementOf(context, aimed, error);
+    return enter(context, filled, text, how);
+  });
   await (whole === text ? context.settle() : context.wait());
-  if (!isSecret && (await hasBecomeMasked(context, aimed, text))) {
+  if (!isSecret && (await hasBecomeMasked(context, filled, text))) {
     isSecret = true;
     context.observer.secret(text);
   }
@@ -78,9 +84,9 @@ export async function typeInto(
   const verb = isAppending ? 'append' : kind === 'paste' ? 'paste' : isKeyed ? 'keys' : 'fill';
   context.observer.recorded?.({ verb, locator, value: text });
   if (receiver === 'field' || receiver === 'keys')
-    await confirmTyping(context, aimed, text, isAppending ? `${field.value ?? ''}${text}` : text);
+    await confirmTyping(context, filled, text, isAppending ? `${field.value ?? ''}${text}` : text);
   if (whole !== text) {
-    await guardedKeys(context, aimed, () =>
+    await guardedKeys(context, filled, () =>
       context.send('keystrokes', 'pressed Enter', ({ keyboard }) => keyboard.press('Enter')),
     );
     context.observer.recorded?.({ verb: 'press', value: 'Enter' });
@@ -88,6 +94,21 @@ export async function typeInto(
   }
   const action = isSecret ? 'the secret text' : plural([...text].length, 'character');
   return `${kind === 'paste' ? 'Pasted' : 'Typed'} ${action} into ${description}${whole === text ? '' : ' and pressed Enter'}`;
+}
+
+/** A formatted number may give way to a plain field when it gets the focus. Any other error is thrown again. */
+async function replacementOf(context: WebActionContext, aimed: Aimed, error: unknown): Promise<Aimed> {
+  const { element: field, host } = aimed;
+  if (!hasCode(error, 'interrupted', 'not_actionable') || error.data.typed !== 0 || field.role === 'password field')
+    throw error;
+  const now = await context.read();
+  const next = focusedIn(now);
+  const isInItsPlace = !!next?.frame && !!field.frame && contains(next.frame, centre(field.frame));
+  const isGone = !now.elements.some(({ id }) => id === field.id);
+  if (!next || !isInItsPlace || !isGone || !['text field', 'spin button'].includes(next.role)) throw error;
+  if (context.hostOf(next).frame !== host.frame || (await aimAt(context, next.id, host, true)).status !== 'ready')
+    throw error;
+  return { ...aimed, element: next, id: next.id };
 }
 
 /** A page may mask a field only once it has the focus or holds text. */
@@ -116,6 +137,7 @@ async function enter(
       'not_actionable',
       `The ${title(field)} does not take ${way === 'keys' ? 'text' : 'the focus'}, so nothing was typed.`,
       'Click it, and see what it opens. A slider moves with the arrow keys.',
+      { typed: 0 },
     );
   }
   if (way === 'value') {
