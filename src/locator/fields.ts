@@ -1,4 +1,5 @@
 // Other ways in which people name a field, once no label has matched.
+import { mentionsSecret } from '../secrets/classifier.js';
 import { ancestors, type UiElement } from '../tree/element.js';
 import { categoryOf } from '../tree/roles.js';
 import { normalize, words } from '../tree/text.js';
@@ -29,6 +30,17 @@ export function onlyMentionsPassword({ role, name }: UiElement): boolean {
   const isOne = own.at(-1) === 'password' && !own.some((word) => ['and', 'or', 'for'].includes(word));
   return categoryOf(role) === 'edit' && role !== 'password field' && wordsOf(name).includes('password') && !isOne;
 }
+
+/** As "password field for Mail" and "field for the password" do, and "field near Reset password" does not. */
+export const asksForPassword = (description: string): boolean =>
+  /^(?:the )?password\b|\bfor (?:the |my |your )?password$/i.test(description.trim());
+
+/** The description asks for a secret's field, and this is an ordinary one that would show it. */
+export const showsSecret = ({ role, name, aliases }: UiElement, description: string): boolean =>
+  categoryOf(role) === 'edit' &&
+  role !== 'password field' &&
+  mentionsSecret(description) &&
+  ![name, ...aliases].some(mentionsSecret);
 
 /** By what is in it. */
 export const holdsText = ({ role, value }: UiElement, label: string): boolean =>

@@ -9,6 +9,13 @@ import { Labels } from './labels.js';
 
 const COPY = String.raw`^(?:copy|backup|duplicate) of |[ (-](?:copy|backup|duplicate|old)(?: \d+)?\)?(?:\.\w+)?$`;
 
+/** A heading like this one begins the next section or card, before the element. */
+function endsBefore({ elements }: Snapshot, title: UiElement, element: UiElement): boolean {
+  const isAlike = ({ role, frame }: UiElement): boolean => role === 'heading' && frame?.height === title.frame?.height;
+  const between = isAlike(title) ? elements.slice(elements.indexOf(title) + 1, elements.indexOf(element)) : [];
+  return between.some(isAlike) && inRegionOf(title, [element]).length === 0;
+}
+
 /** Whether a control deletes another record than the one that its description names. */
 export function deletesOtherRecord(snapshot: Snapshot, element: UiElement, { near, within }: Query): boolean {
   const label = (near ?? within)?.label;
@@ -22,6 +29,7 @@ export function deletesOtherRecord(snapshot: Snapshot, element: UiElement, { nea
   // Nor is "Budget" its copy.
   if (own && whole.length === 0 && has(wanted, own) && has(COPY, own) && !new RegExp(COPY, 'u').test(normalize(label)))
     return true;
+  if (whole.length > 0 && whole.every((title) => endsBefore(snapshot, title, element))) return true;
   if (!own || has(wanted, own) || ancestors(element).some((box) => has(wanted, box))) return false;
   const namesOtherRecord = (title: UiElement): boolean => {
     const row = rowOf(title);

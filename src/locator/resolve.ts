@@ -1,4 +1,5 @@
 import type { Snapshot, UiElement } from '../tree/element.js';
+import { asksForPassword, showsSecret } from './fields.js';
 import { parseDescription, wholeLabelsOnly } from './grammar.js';
 import { deletesOtherRecord } from './other-record.js';
 import { isGuess } from './partial.js';
@@ -34,8 +35,13 @@ export function match(snapshot: Snapshot, description: string, given: ResolveOpt
       if (!found) continue;
       const [only, other] = found;
       const isToolCall = !options.guesses && !options.wholeLabel;
-      if (only && !other && isToolCall && deletesOtherRecord(snapshot, only, query))
-        return { elements: [], isGuess: false };
+      const isUnsafe = (element: UiElement): boolean =>
+        deletesOtherRecord(snapshot, element, query) ||
+        (query.label === undefined &&
+          !!options.accept &&
+          asksForPassword(description) &&
+          showsSecret(element, description));
+      if (only && !other && isToolCall && isUnsafe(only)) return { elements: [], isGuess: false };
       // An assertion that asks for whole labels presses nothing.
       const isOpen = !!only && !other && query.label !== undefined && !options.wholeLabel;
       return { elements: found, isGuess: isOpen && isGuess(query.label ?? '', only) };

@@ -71,7 +71,7 @@ export const isShape = (term: string): boolean => ICONS.some(([shapes]) => shape
 
 /** Its markup names another picture, or its label a purpose that has another. */
 export function showsOtherShape({ markup, name }: UiElement, term: string): boolean {
-  const code = withArrows(codeTermsOf(`${markup?.words} ${name}`).filter((word) => word.length > 2));
+  const code = withArrows(codeTermsOf(`${markup?.words} ${name}`).filter((word) => word.length > 2 || word === 'x'));
   const [verb = ''] = contentOf(name);
   const shown = ICONS.filter(
     ([shapes, purposes]) => code.some((word) => shapes.includes(word)) || (isVerb(verb) && purposes.includes(verb)),

@@ -1,7 +1,9 @@
 // The last resort for a description that no stricter reading matches.
+
 import { inReadingOrder, isInside, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
 import { area } from '../../tree/geometry.js';
 import { categoryOf, isControl, ROLES } from '../../tree/roles.js';
+import { showsSecret } from '../fields.js';
 import { wholeLabelsOnly } from '../grammar.js';
 import { parseRecorded } from '../recorded-syntax.js';
 import { closedTwins, leadAlike } from '../twins.js';
@@ -23,10 +25,10 @@ export function matchLoosely(
   if (isLiteral(description)) return undefined;
   const snapshot = withoutOtherForms(page, description);
   const usable = snapshot.elements.filter(accept ?? isClickable);
-  return (
+  const found =
     exactFit(snapshot, description, usable, !accept) ??
-    bestFit(snapshot, { description, isClick: !accept, offering }, usable)
-  );
+    bestFit(snapshot, { description, isClick: !accept, offering }, usable);
+  return found && accept && showsSecret(found, description) ? undefined : found;
 }
 
 export function exactFit(

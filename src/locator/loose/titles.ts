@@ -68,6 +68,9 @@ export class Titles {
     });
     if (common === title) return fit(rowOf(title) === title);
     if (categoryOf(title.role) === 'container' && relation === 'in') return undefined;
+    // What is in the next card is neither under nor near this one.
+    const { kind } = title.region ?? {};
+    if (kind && path.slice(1, levels).some(({ region }) => region?.kind === kind)) return undefined;
     // A menu is called by its opener, in whose item it is.
     const isOpener = popupOf(element)?.parent === common && title.parent === common && common.children.length === 2;
     if (isOpener && relation !== 'near') return fit(false);

@@ -1,6 +1,6 @@
 // Descriptions with words that the page does not confirm. The page itself says what was hit.
 import { test } from 'vitest';
-import { button, field, link, refused, STAY } from '../../support/controls.js';
+import { button, field, icon, link, refused, STAY } from '../../support/controls.js';
 import { sharedServer } from '../../support/site.js';
 
 const open = sharedServer();
@@ -121,6 +121,33 @@ test('a password goes into no field that is only near the word, and a row is not
     ['password field', 'your password'],
   );
   await refused(tryClick, ['Edit button for Dan Smith', "Carol's edit button"]);
+  await received();
+});
+
+test('a place or a field that is not there is not taken for the one that is', async () => {
+  const card = (title, inside) =>
+    `<div style="border:1px solid;margin:9px"><h3>${title}</h3><p>About it</p>${inside}</div>`;
+  const { argus, tryClick, received } = await open(`${card('Ada Lovelace', '')}
+    ${card('Slack', button('Remove', 'remove') + button('Configure', 'configure'))}
+    ${card('Shipping', `${field('City', 'city')}<label>Country <select onchange="say(value)"><option>Peru<option>France</select></label>`)}
+    <table><tr><th>Item<th>Price<th>Qty<th><tr><td>Blue shirt<td>9<td><input oninput="say('qty')"><td>${icon('x', 'cross')}</table>`);
+  await refused(tryClick, [
+    'Configure button in the jira card',
+    'Remove button under Ada Lovelace',
+    'Remove icon in the message editor',
+    'download icon next to Blue shirt',
+  ]);
+  await refused(
+    (description) => argus.call('type_into', { description, text: 'x' }),
+    [
+      'city field in the billing address',
+      'Qty field for red shirt',
+      'price field for Blue shirt',
+      'passphrase field for Blue shirt',
+      'password field for Blue shirt',
+    ],
+  );
+  await refused((description) => argus.call('select_into', { description, value: 'France' }), ['nationality dropdown']);
   await received();
 });
 

@@ -103,7 +103,7 @@ function isStretchedOver(hit: Element, node: Node): boolean {
   const withinCard = ancestors.slice(0, ancestors.indexOf(card as HTMLElement));
   const fillsCard = area(rectOf(hit)) >= area(rectOf(card)) * 0.9;
   const isRowCover = fillsCard && !hit.textContent?.trim() && rectOf(card).height <= MAX_ROW_HEIGHT;
-  if (withinCard.some((own) => own.matches(CONTROLS) || (hasClickListener(own) && !isRowCover))) return false;
+  if (withinCard.some((own) => own.matches(CONTROLS) || hasClickListener(own))) return false;
   return isRowCover || (isLink && (fillsCard || !intersection(rectOf(hit), rectOf(node))));
 }
 

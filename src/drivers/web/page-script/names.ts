@@ -210,7 +210,9 @@ export function setName(node: PageNode, given: HTMLElement, shown: string[]): vo
         .map(attribute)
         .filter((text) => node.role !== 'dropdown' || tidy(text) !== shown.join(' ')),
       // A label's later lines explain its first.
-      ...labelsOf(element).map(firstLineOf),
+      ...labelsOf(element)
+        .filter((label) => category !== 'edit' || label.querySelector('br'))
+        .map(firstLineOf),
       ...(node.role === 'button' ? [] : [columnHeader(element), rowHeader(element)]),
     ];
     node.hint = (attribute('name') || attribute('id')).replace(/[_-]+/g, ' ').trim() || HINTS_BY_TYPE[type];

@@ -73,7 +73,7 @@ const COSTS = {
   wordOfCode: 0,
   wordOfValue: 1,
   wordAround: 1,
-  wordOfRow: 1.5,
+
   interfaceWord: 1.5,
   verb: 2,
   unknownWord: 2,

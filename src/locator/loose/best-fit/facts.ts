@@ -13,9 +13,9 @@ import { isAllowed, type Match } from './limits.js';
 import { Words } from './words.js';
 
 // Beyond this, the description is too vague to be worth the time.
-const MAX_CANDIDATES = 600;
+const MAX_CANDIDATES = 200;
 
-type Start = Omit<Match, 'beside' | 'facts'>;
+type Start = Omit<Match, 'beside' | 'stated' | 'facts'>;
 
 export interface Fit {
   element: UiElement;
@@ -80,7 +80,7 @@ export class Facts {
       terms: label?.terms ?? [],
       facts,
       cost: costOf(facts),
-      isRuledOut: !isAllowed({ ...start, beside, facts }),
+      isRuledOut: !isAllowed({ ...start, beside, stated, facts }),
       ordinal: head.ordinal,
       directions: [head.rest, ...reading.phrases.map(({ terms }) => terms)].flat().filter(isDirection),
     };

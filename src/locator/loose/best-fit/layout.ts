@@ -6,7 +6,7 @@ import { categoryOf, isControl } from '../../../tree/roles.js';
 import { isItem } from '../items.js';
 import { frameOf, popupOf } from '../places.js';
 import { type Relation, Titles } from '../titles.js';
-import { isCheckable, isField, isIcon, isSetting } from '../traits.js';
+import { columnOf, isCheckable, isField, isIcon, isSetting } from '../traits.js';
 import { type Fact, when } from './costs.js';
 
 // In pixels.
@@ -70,9 +70,14 @@ export class Layout {
     const isDrawnOver = isControl(text.role) && contains(box, centre(to)) && to.height <= from.height + ALIGNED;
     if (isDrawnOver && descendants(common).filter(hasWords).length <= MAX_PARTS) return ['inside'];
     if (relation !== 'near' && relation !== 'above' && headsColumn(text, element, common)) return ['inColumn'];
+    // The heading of another column, or a box that the element is not in.
+    const isHeader = [text, ...ancestors(text).slice(0, 2)].some((box) => box.isHeader);
+    if ((isHeader && columnOf(element) && !overlapInX(from, to)) || categoryOf(text.role) === 'container')
+      return undefined;
     if (wrapsTo(text, element)) return ['justAfter', 'sameBox'];
     const isTitle = !!this.titles.fit(text, element, relation === 'with' ? 'in' : relation);
     const isOnLine = onSameLine(from, to);
+    if (!isTitle && !isOnLine && gap(from, to) > MAX_CARD_HEIGHT) return undefined;
     if (!isTitle && (popupOf(text) !== popupOf(element) || this.belongsElsewhere(text, element, common)))
       return undefined;
     const where = isOnLine ? this.onLine(text, element, relation) : this.stacked(text, element, relation);

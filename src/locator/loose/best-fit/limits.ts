@@ -2,6 +2,7 @@
 import { ancestors, type UiElement } from '../../../tree/element.js';
 import { setOf } from '../../../tree/text.js';
 import { isObject } from '../../harmless.js';
+import { isCommand } from '../../partial.js';
 import { isItem } from '../items.js';
 import type { LabelFit } from '../label.js';
 import type { Reading } from '../reading.js';
@@ -19,7 +20,6 @@ const UNCONFIRMED: Fact[] = [
   'verb',
   'wordAround',
   'wordOfCode',
-  'wordOfRow',
   'wordOfValue',
 ];
 const PART_OF_TEXT: Fact[] = ['wordOfText', 'wordsOfText'];
@@ -37,6 +37,8 @@ export interface Match {
   head: Head;
   /** For the words of the head that are neither its label nor its kind. */
   beside: Fact[];
+  /** For each phrase. */
+  stated: Fact[][];
   facts: Fact[];
 }
 
@@ -48,9 +50,7 @@ export function isAllowed(match: Match): boolean {
   if (!fitsLead(match) || (has(facts, 'under') && !mayBeFarUnder(match))) return false;
   if (has(facts, 'plainText', 'textOfRow') && (head.rest.length > 0 || label?.extent !== 'whole')) return false;
   if (has(facts, 'clickOnField') && (label?.extent !== 'whole' || head.rest.length > 0)) return false;
-  // The unknown word may name a row that is not there.
-  const isOneOfMany = acts(element) && isInItem(element) && !has(facts, 'uniqueLabel', 'sameItem');
-  if (isOneOfMany && has(facts, 'unknownPlace')) return false;
+  if (!fitsPlace(match)) return false;
   // A row's later cells may name other records.
   if (acts(element) && has(facts, 'laterTextOfRow') && has(facts, ...PART_OF_TEXT)) return false;
   if (!label || !hasLabel(element) || label.extent === 'code') return fitsWithoutLabel(match);
@@ -67,6 +67,14 @@ function fitsLead({ element, reading: { lead }, label, head, facts }: Match): bo
   return head.rest.length === 0 && !!label?.terms.some((term) => !lead.includes(term));
 }
 
+/** A place that is not found may be another row or form. Only a link or tab that is alone with its label does without it. */
+function fitsPlace({ element, stated, facts }: Match): boolean {
+  const onlyLeads = (element.role === 'tab' || !isCommand(element)) && !isSetting(element) && !acts(element);
+  if (onlyLeads && has(facts, 'uniqueLabel')) return true;
+  if (has(facts, 'unknownPlace', 'statesOtherText', 'impliesOtherText')) return false;
+  return stated.every((own) => has(own, 'statedText', 'itemNumber') || !has(own, ...UNCONFIRMED));
+}
+
 /** Most of a page is somewhere under an earlier text. */
 function mayBeFarUnder({ reading, facts }: Match): boolean {
   const isAsked = reading.phrases.some(({ relation }) => relation === 'under' || relation === 'near');
@@ -78,7 +86,7 @@ function fitsWholeLabel({ element, reading, head, beside, facts }: Match, label:
   const beginsWithVerb = isVerb(contentOf(element.name)[0] ?? '');
   if (beginsWithVerb && has(beside, 'impliedText') && !has(facts, 'sameItem')) return false;
   if (!has(beside, ...UNCONFIRMED)) return true;
-  if (beginsWithVerb || has(beside, 'wordOfRow', 'wordAround') || has(facts, 'unknownShape')) return false;
+  if (beginsWithVerb || has(beside, 'wordAround') || has(facts, 'unknownShape')) return false;
   const end = reading.head.findLastIndex((term) => label.terms.includes(term));
   const [before] = head.rest.filter((term) => reading.head.indexOf(term) < end);
   if (isSetting(element)) return !before && head.rest.every((term) => FIELD_NOUNS.has(term));
@@ -108,18 +116,21 @@ const isWithText = (match: Match): boolean =>
 
 /** It has to be with a text that is named, or the only one that could be meant. */
 function fitsWithoutLabel(match: Match): boolean {
-  const { element, reading, label, beside, facts } = match;
+  const { element, label, beside, facts } = match;
   // A person with a cross is no avatar.
   if (label?.isGuess && !hasLabel(element) && !has(facts, 'statedText')) return false;
-  // A password must not go into a field that shows it.
-  if (reading.head.includes('password') && isField(element) && element.role !== 'password field') return false;
+
   if (label?.isPictured) return !has(beside, 'unknownWord', 'wordAround', 'verb');
-  if (has(facts, 'aloneHasOption')) return !has(facts, 'impliesOtherText', 'statesOtherText');
+  // "Price" does not mean the row's one field, which is the quantity.
+  const isOwnName =
+    has(beside, 'unknownWord', 'verb', 'wordAround') || (hasLabel(element) && has(beside, 'interfaceWord'));
+  const mayBeCalledAnything = !hasLabel(element) && (isCheckable(element) || has(facts, 'needsOption'));
+  if (isOwnName && !mayBeCalledAnything) return false;
+  if (has(facts, 'aloneHasOption') && !hasLabel(element)) return true;
   if (has(facts, 'otherLabel')) return fitsInSpiteOfLabel(match);
-  // A picture that nothing confirms needs a neighbour that is named in full, and no other word in doubt.
-  const isVague = has(facts, ...PART_OF_TEXT, 'unknownPlace') || has(beside, 'unknownWord');
-  if (isIcon(element) && (!has(facts, 'statedText', 'itemNumber') || isVague)) return false;
-  if (has(facts, 'iconWithOtherLabel')) return isNextToText(match) && !has(beside, 'verb');
+  // A picture that nothing confirms needs a neighbour that is named in full.
+  if (isIcon(element) && (!has(facts, 'statedText', 'itemNumber') || has(facts, ...PART_OF_TEXT))) return false;
+  if (has(facts, 'iconWithOtherLabel')) return isNextToText(match);
   if (!isSetting(element)) return has(facts, 'caption') || (isWithText(match) && !has(facts, 'impliedText'));
   const isHinted = !!label || has(facts, 'onlyOfItsKind', 'hasOption', 'wordOfValue', 'titled');
   if (isHinted && has(facts, 'needsOption')) return true;
@@ -143,7 +154,7 @@ export function mayPress(element: UiElement, facts: Fact[]): boolean {
   const isAlone = has(facts, 'uniqueLabel') && !has(facts, 'reworded', 'impliedText') && !isInItem(element);
   const isOwn = isTouching || isAlone || has(facts, 'sameItem', 'inside');
   const isInDoubt =
-    has(facts, 'unknownWord', 'unknownPlace', 'otherPlace', 'wordOfRow', 'wordOfValue', 'itemNumber') ||
+    has(facts, 'unknownWord', 'unknownPlace', 'otherPlace', 'wordOfValue', 'itemNumber') ||
     has(facts, ...PART_OF_TEXT) ||
     (has(facts, 'laterTextOfRow') && has(facts, 'sameItem'));
   return has(facts, 'wholeLabel', 'partOfLabel', 'pictured') && isOwn && !isInDoubt;

@@ -1,7 +1,7 @@
 // Accounts for the words of a description that are neither an element's label nor its kind.
-import { ancestors, descendants, type Snapshot, type UiElement } from '../../../tree/element.js';
+import { ancestors, type Snapshot, type UiElement } from '../../../tree/element.js';
 import { onSameLine } from '../../../tree/geometry.js';
-import { rowOf } from '../../../tree/neighbours.js';
+
 import { categoryOf } from '../../../tree/roles.js';
 import { setOf } from '../../../tree/text.js';
 import { hasNegation, hasRiskyVerb } from '../../destructive.js';
@@ -168,21 +168,15 @@ export class Words {
     if (hasNegation(term) || PARTICLES.has(term) || ordinalOf(term)) return undefined;
 
     if (hasTerm(codeTermsOf(`${markup?.words} ${href}`), term)) return 'wordOfCode';
-    if (isBesideLabel && isSetting(element) && hasTerm(OTHER_FIELDS, term)) return undefined;
+    if (isSetting(element) && hasTerm(OTHER_FIELDS, term)) return undefined;
     if (hasRiskyVerb(term) && hasLabel(element)) return undefined;
     if ((isVerb(term) || hasRiskyVerb(term)) && isBesideLabel)
       return acts(element) && hasLabel(element) ? undefined : 'verb';
     if (this.contexts.isAround(element, term)) return 'wordAround';
-    // "Dan Smith" is not Dan Brown, whose manager is a Smith.
-    if (!this.names.has(term) && this.isInOwnRow(element, term)) return 'wordOfRow';
+
     if (isPlace(term)) return 'otherPlace';
     if (ANY_PLACE.has(term) || INTERFACE_WORDS.has(term)) return 'interfaceWord';
     if (this.names.has(term)) return undefined;
     return isBesideLabel ? 'unknownWord' : 'unknownPlace';
-  }
-
-  private isInOwnRow(element: UiElement, term: string): boolean {
-    const row = rowOf(element);
-    return !!row && descendants(row).some(({ name }) => hasTerm(contentOf(name), term));
   }
 }
