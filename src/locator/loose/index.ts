@@ -1,21 +1,17 @@
 // The last resort for a description that no stricter reading matches.
-
-import { inReadingOrder, isInside, isReachable, type Snapshot, type UiElement } from '../../tree/element.js';
-import { area } from '../../tree/geometry.js';
+import type { Snapshot, UiElement } from '../../tree/element.js';
 import { categoryOf, isControl, ROLES } from '../../tree/roles.js';
 import { showsSecret } from '../fields.js';
 import { wholeLabelsOnly } from '../grammar.js';
 import { parseRecorded } from '../recorded-syntax.js';
-import { closedTwins, leadAlike } from '../twins.js';
+import { matchAllWords } from './all-words.js';
 import { bestFit } from './best-fit/index.js';
-import { type Candidate, Candidates } from './candidates.js';
-import { farthest, popupOf } from './places.js';
-import { readingsOf } from './reading.js';
 import { withoutOtherForms } from './spelling.js';
-import { isCloser } from './titles.js';
-import { isIcon, presses } from './traits.js';
 
-/** The one element that a description means, if there is no doubt. `accept` is absent for a click. */
+/**
+ * The one element that a description means, if there is no doubt. `accept` is absent for a click.
+ * `offering` is for a choice: the dropdowns that are known to have its option.
+ */
 export function matchLoosely(
   page: Snapshot,
   description: string,
@@ -26,26 +22,9 @@ export function matchLoosely(
   const snapshot = withoutOtherForms(page, description);
   const usable = snapshot.elements.filter(accept ?? isClickable);
   const found =
-    exactFit(snapshot, description, usable, !accept) ??
+    matchAllWords(snapshot, description, usable, !accept) ??
     bestFit(snapshot, { description, isClick: !accept, offering }, usable);
   return found && accept && showsSecret(found, description) ? undefined : found;
-}
-
-export function exactFit(
-  snapshot: Snapshot,
-  description: string,
-  usable: UiElement[],
-  isClick: boolean,
-): UiElement | undefined {
-  const candidates = new Candidates(snapshot, isClick);
-  const all = readingsOf(description).flatMap((reading) => candidates.among(usable, reading));
-  const best = bestOf(all.filter(({ element }) => isReachable(element)));
-  const [first] = best;
-  // A better match that is behind a dialog, or that may not be guessed, must not make another element win.
-  if (!first || all.some((other) => wordsOf(other) > wordsOf(first)) || best.some(({ isDoubtful }) => isDoubtful))
-    return undefined;
-  const [only, ...others] = narrowed(best, first, description);
-  return others.length === 0 ? only : undefined;
 }
 
 /** A recorded step, a line of an outline, or a label in quotes. */
@@ -56,53 +35,5 @@ function isLiteral(description: string): boolean {
   );
 }
 
-export const isClickable = ({ role, name }: UiElement): boolean =>
+const isClickable = ({ role, name }: UiElement): boolean =>
   isControl(role) || (categoryOf(role) === 'content' && name !== '');
-
-const wordsOf = ({ label }: Candidate): number => label?.terms.length ?? 0;
-
-/** Those whose label has the most of the words, and of those the most literal. */
-function bestOf(candidates: Candidate[]): Candidate[] {
-  const sorted = candidates.toSorted((a, b) => wordsOf(b) - wordsOf(a) || a.cost - b.cost);
-  const [first] = sorted;
-  return sorted.filter((one) => first && wordsOf(one) === wordsOf(first) && one.cost === first.cost);
-}
-
-function narrowed(
-  all: Candidate[],
-  { directions, ordinal, wantsLargest }: Candidate,
-  description: string,
-): UiElement[] {
-  const isBeaten = ({ title }: Candidate): boolean =>
-    all.some((other) => title && other.title && isCloser(other.title, title, !ordinal));
-  const close = [...new Set(all.filter((one) => !isBeaten(one)).map(({ element }) => element))];
-  const closed = closedTwins(close);
-  const shown = close.filter((element) => !closed.includes(element));
-  const inner = shown.filter((element) => !shown.some((other) => isInside(other, element)));
-  const placed = inReadingOrder(directions.length > 0 ? farthest(inner, directions) : inner);
-  if (ordinal) return placed.length > 1 ? placed.slice(ordinal > 0 ? ordinal - 1 : ordinal).slice(0, 1) : [];
-  const sizeOf = ({ frame }: UiElement): number => (frame ? area(frame) : 0);
-  const large = placed.filter((one) => !wantsLargest || placed.every((other) => sizeOf(other) < sizeOf(one) * 2));
-  // The page "Admin" and the user "admin".
-  const spelt = large.some(presses)
-    ? []
-    : large.filter(({ name }) => /\p{Lu}/u.test(name) && description.includes(name));
-  const buttons = /\bbutton\b/i.test(description) ? large.filter(({ role }) => role === 'button') : [];
-  const isLinkOrButton = large.every((one) => one.name === large[0]?.name && (one.href || buttons.includes(one)));
-  const left = spelt.length > 0 ? spelt : buttons.length > 0 && isLinkOrButton ? buttons : large;
-  // A dialog's cross may be called like its button.
-  const dismissesAlike = left.every(
-    (one) => /^(?:close|cancel)$/i.test(one.name) && popupOf(one) === popupOf(left[0] ?? one),
-  );
-  const worded = dismissesAlike && left.some(popupOf) ? left.filter(({ markup }) => !markup?.isIcon) : [];
-  if (worded.length === 1) return worded;
-  if (leadAlike(left)) return left.toSorted((a, b) => Number(isIcon(a)) - Number(isIcon(b))).slice(0, 1);
-  return submitAlike(left) ? left.slice(0, 1) : left;
-}
-
-/** A long form has its button at the top and at the bottom. */
-const submitAlike = (elements: UiElement[]): boolean =>
-  elements.every(
-    ({ markup, name }) =>
-      !!markup?.submission && markup.submission === elements[0]?.markup?.submission && name === elements[0]?.name,
-  );

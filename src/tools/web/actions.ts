@@ -17,7 +17,7 @@ const clickWhat = defineTool({
   name: 'click_what',
   title: 'Click',
   description:
-    'Clicks the one element that a description means, and returns what changed. Forms: "Save", "Save button", "Delete near Buy milk", "Cancel in the Confirm dialog", "second Delete", or a line of an observation. It scrolls, hovers and waits as needed. An ambiguous, disabled or covered target is refused.',
+    'Clicks the one element that a description means, and returns what changed. Forms: "Save", "Save button", "Delete near Buy milk", "Cancel in the Confirm dialog", "second Delete", or a line of an observation. Use the labels that observations show, for icons too: a guess from a screenshot may be refused. It scrolls, hovers and waits as needed. An ambiguous, disabled or covered target is refused.',
   input: z.object({ description, button, count, modifiers, ...dialog }),
   handler: performing(({ description: target, ...how }, supports) => actionFrom('click', { target, ...how }, supports)),
 });

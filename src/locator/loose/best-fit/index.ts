@@ -30,7 +30,7 @@ export function bestFit(snapshot: Snapshot, request: Request, usable: UiElement[
 }
 
 /** Every element in every reading, best first. */
-export function fitsOf(snapshot: Snapshot, request: Request, usable: UiElement[]): Fit[] {
+function fitsOf(snapshot: Snapshot, request: Request, usable: UiElement[]): Fit[] {
   const facts = new Facts(snapshot, request);
   return readingsOf(request.description)
     .flatMap((reading) => facts.among(usable, reading))
@@ -52,7 +52,7 @@ const isIconOf = (icon: UiElement, link: UiElement): boolean =>
   isIcon(icon) && !!icon.href && icon.href === link.href && rowOf(icon) === rowOf(link);
 
 /** A switch is often a hidden checkbox under its drawing, and a link may fill a tab. */
-export const isPartOf = (part: UiElement, whole: UiElement): boolean =>
+const isPartOf = (part: UiElement, whole: UiElement): boolean =>
   (isInside(whole, part) && !isControl(part.role)) ||
   (part.name === whole.name && (isInside(whole, part) || isInside(part, whole) || isIconOf(part, whole))) ||
   (!part.name && part.parent === whole.parent && !!intersection(frameOf(part), frameOf(whole)));

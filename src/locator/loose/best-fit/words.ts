@@ -19,14 +19,13 @@ import { Layout } from './layout.js';
 
 /** They name parts of any interface, and no record. */
 const INTERFACE_WORDS = setOf(
-  `
-  action arrow badge banner block breadcrumb button calendar card category cell chip control detail editor element entry
-  field filter form group header home icon input item label link list logo menu message mode name navigation node notice
-  notification number option page pager pagination palette panel picker preview record result row search selector setting
-  shortcut sort switch symbol tab tag text tile title toast toggle tool tooltip tree type value view widget
-  current existing inline inner outer single whole only empty blank visible shown just now its their there which showing`
-    .trim()
-    .replace(/\s+/g, ' '),
+  [
+    'action arrow badge banner block breadcrumb button calendar card category cell chip control detail editor element',
+    'entry field filter form group header home icon input item label link list logo menu message mode name navigation',
+    'node notice notification number option page pager pagination palette panel picker preview record result row search',
+    'selector setting shortcut sort switch symbol tab tag text tile title toast toggle tool tooltip tree type value view',
+    'widget current existing inline inner outer single whole only empty blank visible shown showing which',
+  ].join(' '),
 );
 // "Old password" is another field than "Password".
 const OTHER_FIELDS = ['confirm', 'old', 'current', 'new', 'other'];
@@ -121,14 +120,9 @@ export class Words {
     const isNumbered = group.terms[0] === 'row' && /^\d{1,3}$/.test(group.terms[1] ?? '');
     const [first = '', ...nouns] = isNumbered ? [`${group.terms[1]}th`, 'row'] : group.terms;
     const ordinal = ordinalOf(first);
-    if (
-      !ordinal ||
-      nouns.length === 0 ||
-      group.isBesideLabel ||
-      /^(?:name|login)$/.test(nouns[0] ?? '') ||
-      !isInItemNumber(element, ordinal)
-    )
-      return undefined;
+    // "Last login" is a label.
+    if (!ordinal || nouns.length === 0 || nouns[0] === 'login' || group.isBesideLabel) return undefined;
+    if (!isInItemNumber(element, ordinal)) return undefined;
     const rest = this.each(element, group, nouns.slice(0, -1));
     return rest && ['itemNumber', ...rest];
   }
@@ -166,7 +160,6 @@ export class Words {
     const form = isBesideLabel && isSetting(element) && hasLabel(element) ? VALUE_FORMS.get(term) : undefined;
     if (form) return form.test(value) ? 'wordOfValue' : undefined;
     if (hasNegation(term) || PARTICLES.has(term) || ordinalOf(term)) return undefined;
-
     if (hasTerm(codeTermsOf(`${markup?.words} ${href}`), term)) return 'wordOfCode';
     if (isSetting(element) && hasTerm(OTHER_FIELDS, term)) return undefined;
     if (hasRiskyVerb(term) && hasLabel(element)) return undefined;
