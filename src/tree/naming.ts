@@ -65,8 +65,8 @@ function boxCaptions(box: UiElement): UiElement[] {
 
 /** Best first. A prefix such as "$" names a field only if nothing else does. */
 function fieldCaptions(field: UiElement): UiElement[] {
-  const tagCaption = tagListCaption(field);
-  if (tagCaption) return [tagCaption];
+  const special = tagListCaption(field) ?? trailingCaption(field);
+  if (special) return [special];
   const over = categoryOf(field.role) === 'edit' ? overlaidText(field) : undefined;
   const direct = unlessOtherCaption(caption(field, 'before'), field);
   if (!over && direct && /[\p{L}\p{N}]/u.test(direct.name)) return [direct];
@@ -77,6 +77,19 @@ function fieldCaptions(field: UiElement): UiElement[] {
   // Text under a field that has a placeholder is a hint or an error.
   const below = found.length === 0 && field.aliases.length === 0 ? textBelow(field) : undefined;
   return below ? [below] : found;
+}
+
+/** In "[3] rows [4] columns", the line begins with a field, and each has its word after it. */
+function trailingCaption(field: UiElement): UiElement | undefined {
+  const all = field.parent && field.parent.children.length <= MAX_SIBLINGS ? field.parent.children : [];
+  const parts = all.filter(({ role }) => role !== 'button');
+  const isPaired = ({ role, name, frame }: UiElement, at: number): boolean =>
+    (at % 2 === 0 ? role === field.role : role === 'text' && /^\p{L}{3,}$/u.test(name)) &&
+    !!frame &&
+    !!field.frame &&
+    onSameLine(frame, field.frame);
+  const isLine = parts.length >= 4 && parts.length % 2 === 0 && parts.every(isPaired);
+  return isLine ? parts[parts.indexOf(field) + 1] : undefined;
 }
 
 /** A field that ends a list of the tags typed so far goes by the text before that list, and not by the last tag. */

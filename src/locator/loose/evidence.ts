@@ -55,6 +55,8 @@ export function weigh(evidence: Evidence): Weight | undefined {
       assumed +
       (label?.isReworded && label.extent === 'whole' ? REWORDED_COST : 0) +
       Number(hasLooseKind) +
+      // A word that shows beats the same word in an icon's markup.
+      Number(!!element.isNamedByCode && !isSetting(element) && words.kinds.length === 0) +
       (isLikely ? 0 : UNLIKELY_ROLE_COST),
     isDoubtful: !!label?.isGuess || isTooVagueToPress(evidence) || assumed > (isPinnedDown ? 2 : 1),
   };

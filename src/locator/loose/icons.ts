@@ -31,6 +31,7 @@ const ICONS = [
   ['calendar cal', 'date'],
   ['clock', 'time timeout'],
   ['avatar person', 'account profile user'],
+  ['people', 'user member'],
   ['moon sun', 'theme dark light'],
   ['checkmark tick ✓ ✔', 'done'],
   ['arrow chevron caret angle triangle expander ▼ ▾ ▲ ▸', ''],

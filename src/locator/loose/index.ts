@@ -6,7 +6,7 @@ import { wholeLabelsOnly } from '../grammar.js';
 import { parseRecorded } from '../recorded-syntax.js';
 import { matchAllWords } from './all-words.js';
 import { bestFit } from './best-fit/index.js';
-import { withoutOtherForms } from './spelling.js';
+import { withJoinedWords, withoutOtherForms } from './spelling.js';
 
 /**
  * The one element that a description means, if there is no doubt. `accept` is absent for a click.
@@ -14,11 +14,12 @@ import { withoutOtherForms } from './spelling.js';
  */
 export function matchLoosely(
   page: Snapshot,
-  description: string,
+  given: string,
   accept?: (element: UiElement) => boolean,
   offering?: UiElement[],
 ): UiElement | undefined {
-  if (isLiteral(description)) return undefined;
+  if (isLiteral(given)) return undefined;
+  const description = withJoinedWords(page, given);
   const snapshot = withoutOtherForms(page, description);
   const usable = snapshot.elements.filter(accept ?? isClickable);
   const found =

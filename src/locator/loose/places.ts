@@ -1,5 +1,5 @@
 // The parts of a page that people name without a title: "the toolbar", "the menu", "the top right".
-import { ancestors, descendants, type Snapshot, type UiElement, windowOf } from '../../tree/element.js';
+import { ancestors, descendants, isReachable, type Snapshot, type UiElement, windowOf } from '../../tree/element.js';
 import { bottom, centre, type Rect, right, union } from '../../tree/geometry.js';
 import { rowOf } from '../../tree/neighbours.js';
 import { isControl, type Role } from '../../tree/roles.js';
@@ -57,6 +57,12 @@ const isDialogText = ({ role, name }: UiElement): boolean =>
 
 const isMenuList = (box: UiElement | undefined): boolean => box?.role === 'popup menu' || box?.drawnAs === 'popup menu';
 
+/** A dialog's layer may fill the page, with the dialog in its middle. */
+const isInDialog: Test = (element) =>
+  popupOf(element)
+    ? !isMenuList(popupOf(element))
+    : around(element).some((box) => !!box.markup?.isFloating && isDialog(box) && !descendants(box).every(isReachable));
+
 export function isInMenu(element: UiElement): boolean {
   const popup = popupOf(element);
   return !!element.isInClosedMenu || (!!popup && !isDialog(popup) && !descendants(popup).some(isDialogText));
@@ -112,7 +118,7 @@ export const isInItem: Test = (element) =>
 
 const PLACES: [words: string, test: Test][] = [
   ['popup popover overlay', (element) => !!popupOf(element)],
-  ['dialog modal window', (element) => !!popupOf(element) && !isMenuList(popupOf(element))],
+  ['dialog modal window', isInDialog],
   ['contextmenu dropdown submenu', isInMenu],
   ['menu', (element) => isInMenu(element) || isInNavigation(element) || (isInSidebar(element) && isInItem(element))],
   ['toolbar', isInToolbar],

@@ -41,7 +41,11 @@ export interface Reading {
 }
 
 const endsLabel = (terms: string[], at: number): boolean =>
-  PARTICLES.has(terms[at] ?? '') && at > 0 && !isKind(terms[0] ?? '') && terms.slice(at + 1).every(isKind);
+  PARTICLES.has(terms[at] ?? '') &&
+  at > 0 &&
+  !isKind(terms[0] ?? '') &&
+  (at === terms.length - 1 || isKind(terms[at + 1] ?? '')) &&
+  !isKind(terms[at - 1] ?? '');
 
 /** A word such as "in" may also be part of a label, so each is tried both ways. */
 export function readingsOf(description: string): Reading[] {

@@ -1,14 +1,25 @@
-// "Charts" does not mean "Chart" on a page that has both.
+// How the page spells the words of a description.
 import { addTo, type Snapshot, type UiElement } from '../../tree/element.js';
 import { words } from '../../tree/text.js';
 import { contentOf } from './terms.js';
+
+const MAX_LABEL_LENGTH = 60;
 
 const spaced = (text: string): string =>
   ` ${words(text)
     .filter((word) => /[\p{L}\p{N}]/u.test(word))
     .join(' ')} `;
 
-/** The snapshot without the elements whose name is another form of one that the description spells out. */
+/** "Time zone" as "timezone", where the page has only that. */
+export function withJoinedWords({ elements }: Snapshot, description: string): string {
+  const names = elements.flatMap(({ name }) => (name && name.length <= MAX_LABEL_LENGTH ? spaced(name) : []));
+  const isOnPage = (text: string): boolean => names.some((name) => name.includes(spaced(text)));
+  return description.replace(/(?<!\S)(\p{L}{2,}) (?=(\p{L}{3,})(?!\S))/gu, (whole, first: string, second: string) =>
+    isOnPage(first + second) && !isOnPage(`${first} ${second}`) ? first : whole,
+  );
+}
+
+/** "Charts" does not mean "Chart" on a page that has both. This leaves out the elements that have the other form. */
 export function withoutOtherForms(snapshot: Snapshot, description: string): Snapshot {
   const [given, terms] = [spaced(description), contentOf(description)];
   const forms = new Map<string, UiElement[]>();

@@ -8,6 +8,7 @@ const COMPOUNDS: [RegExp, string][] = [
   [/\bsign[ -]up\b/g, 'signup'],
   [/\b(e|re|un|pre|strike)-(?=\p{L})/gu, '$1'],
   [/\bemail address\b/g, 'email'],
+  [/\bzip code\b/g, 'zip'],
   [/\bdrop (?:zone|area)\b/g, 'dropzone'],
   [/\b(?:account|user|profile) (?=menu|dropdown)/g, 'usermenu '],
   [/\b(user|file|first|last|nick|host)[ -]name\b/g, '$1name'],

@@ -76,6 +76,22 @@ test('a field that gives way to another on focus takes the text, and one that on
   expect(await outline()).not.toContain('«r4»');
 });
 
+test('a picker whose field takes no clicks, a checkbox under its question, and words after their fields', async () => {
+  const list = (name) => `<select onchange="say('${name} ' + value)"><option>3<option>5</select> ${name}`;
+  const { argus, click, type, outline, received } = await start(`
+    <div><div onclick="say('label')">Genre</div><div onclick="genres.hidden = false"><input readonly style="pointer-events:none"></div></div>
+    <ul id=genres hidden onclick="say(event.target.textContent); this.hidden = true"><li>Poetry<li>Crime</ul>
+    <div><div>In stock</div><button role=checkbox aria-checked=false onclick="say('stock')">Enabled</button></div>
+    <p>${list('rows')} ${list('columns')}<p><label>timezone <input oninput="say('zone')"></label>
+    <button onclick="say('more')"><i data-icon="more_vert" style="display:block;width:16px;height:16px"></i></button>`);
+  expect(await outline()).toContain('button "more vert"');
+  await argus.must('select_into', { description: 'Genre', value: 'Poetry' });
+  await click('In stock checkbox');
+  await argus.must('select_into', { description: 'rows dropdown', value: '5' });
+  await type('time zone', 'x');
+  await received('Poetry', 'stock', 'rows 5', 'zone');
+});
+
 test('an action waits for an app that is blank until its script starts', async () => {
   const { click, received } = await start(`<script>let ticks = 0;
     setInterval(() => ++ticks === 20 && (document.body.innerHTML = '<button onclick="say(1)">Start</button>'), 100)</script>`);

@@ -19,7 +19,7 @@ import { nodeOf } from './handles.js';
 import { documentVersion, hasClickListener } from './hooks.js';
 import { iframeSelector, locatorOf } from './locator.js';
 import { drawnValueOf, labelsOf } from './names.js';
-import { isShownValue } from './roles.js';
+import { isPickerFace, isShownValue } from './roles.js';
 import { frameOriginOf } from './walk.js';
 
 // Points to try, as fractions of the element's box, centre first.
@@ -56,6 +56,7 @@ export function hitsTarget(hit: Element, node: Node): boolean {
   // Text with `pointer-events: none` is clicked through its container.
   if (own && !isElement(node) && getComputedStyle(own).pointerEvents === 'none')
     return ancestorsOf(own).includes(hit as HTMLElement) || isShapeUnder(hit, own);
+  if (isPickerFace(node) && hit === node.parentElement) return true;
   const targets = isElement(node) ? clickTargetsOf(node) : [own];
   const depth = ancestors.findIndex((ancestor) => targets.includes(ancestor));
   if (depth < 0)
@@ -145,7 +146,7 @@ export function aim(id: string, alignment: Alignment, typing: boolean, recorded?
     const { x, y, width, height } = rectOf(target);
     const [middle] = samplePoints(target);
     const locator = locatorOf(id, recorded, target, at.x === middle?.x && at.y === middle.y ? undefined : at);
-    if (locator && isElement(node) && drawnValueOf(node)) locator.isUnderValue = true;
+    if (locator && isElement(node) && (drawnValueOf(node) || isPickerFace(node))) locator.isUnderValue = true;
     return {
       status: 'ready',
       at: onScreen(at),

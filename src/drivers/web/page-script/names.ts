@@ -22,7 +22,7 @@ const DEFAULT_CAPTIONS: Record<string, string> = { submit: 'Submit', reset: 'Res
 const DESCRIPTIVE_CLASS =
   /(?:^|\s)(?:(?:icon|fa|bi|mdi|glyphicon|lucide|octicon|anticon|ti|ri|ph|codicon)-(?!solid|regular|fw|lg|btn|button|only)([a-z-]{3,})|(?:[a-z-]+-(?=close))?(close|delete|destroy|remove|edit|search|menu|next|prev|previous))(?=\s|$)/;
 // `DeleteIcon`, `sprite.svg#icon-trash`
-const NAMED_ICON = /(?:^|#)(?:icon-)?([a-z-]{3,}?)(?:-?icon)?$/i;
+const NAMED_ICON = /(?:^|#)(?:icon-)?([a-z_-]{3,}?)(?:-?icon)?$/i;
 const GLYPH_BESIDE_WORDS = /^(?:[\p{So}\p{Co}]\ufe0f?)+ ?(?=\p{L}{2})|(?<=\p{L}{2}) ?(?:[\p{So}\p{Co}]\ufe0f?)+$/gu;
 
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
@@ -149,7 +149,7 @@ function hintOf(element: Element): string | undefined {
   const sources = ['data-icon', 'data-testid', 'href', 'xlink:href'].map((name) => part?.getAttribute(name));
   const named = NAMED_ICON.exec(sources.find((source) => typeof source === 'string') ?? '')?.[1];
   const cross = /^\s*[×✕✖]\s*$/.test(element.textContent ?? '') ? 'close' : undefined;
-  return (icon ?? verb ?? named ?? cross)?.replace(/-|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
+  return (icon ?? verb ?? named ?? cross)?.replace(/[-_]|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
 }
 
 /** Forms often tie a question to the first of its radio buttons, which has a label of its own. */

@@ -147,6 +147,13 @@ export function roleOf(element: HTMLElement): Role | undefined {
   return FEEDBACK_CLASS.test(element.getAttribute('class') ?? '') ? 'alert' : undefined;
 }
 
+/** A field that only shows a choice, and leaves its clicks to the box around it. */
+export const isPickerFace = (node: Node): boolean =>
+  node instanceof HTMLInputElement &&
+  node.readOnly &&
+  !node.disabled &&
+  getComputedStyle(node).pointerEvents === 'none';
+
 export function statesOf(element: HTMLElement, role: Role): State[] {
   const holder = role === 'dropdown' && focusHolderIn(element);
   if (holder) return statesOf(holder, role).filter((state) => state !== 'read-only');
@@ -157,6 +164,7 @@ export function statesOf(element: HTMLElement, role: Role): State[] {
   const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
   if (isField && element.matches(':user-invalid')) states.push('invalid');
   if (isField && element.readOnly && role !== 'dropdown') states.push('read-only');
+  if (isPickerFace(element) && !element.ariaExpanded && element.role !== 'combobox') states.push('collapsed');
   const aria = (name: string): string | null => element.getAttribute(`aria-${name}`);
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
     states.push(element.indeterminate ? 'mixed' : element.checked ? 'checked' : 'unchecked');

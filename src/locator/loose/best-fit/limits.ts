@@ -141,8 +141,10 @@ function fitsInSpiteOfLabel(match: Match): boolean {
   const { element, reading, beside, facts } = match;
   if (!has(facts, 'caption'))
     return isWithText(match) && has(facts, 'kind') && beside.every((fact) => fact === 'interfaceWord');
+  // A form may put its question over a checkbox that only says "Enabled".
+  if (isCheckable(element)) return element.role !== 'radio' && has(facts, 'sameBox') && has(facts, 'kind');
   const isWidget = WIDGETS.has(reading.head.at(-1) ?? '') || has(facts, 'needsOption');
-  return isWidget && !isField(element) && !isCheckable(element);
+  return isWidget && !isField(element);
 }
 
 /** A press that destroys or sends needs its verb or picture, and the whole name of its own row. */

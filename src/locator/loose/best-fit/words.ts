@@ -97,7 +97,10 @@ export class Words {
       others.filter((term) => !isKindOfText(term)),
     );
     if (!where || !rest) return undefined;
-    const isNext = where.includes('justAfter') || where.includes(isCheckable(element) ? 'justBefore' : 'justUnder');
+    const isNext =
+      where.includes('justAfter') ||
+      where.includes(isCheckable(element) ? 'justBefore' : 'justUnder') ||
+      (where.includes('justUnder') && where.includes('sameBox'));
     const isCaption = !!group.isBesideLabel && isNext && isWhole && (!isButton(title) || isSetting(element));
     return [
       group.isBesideLabel ? 'impliedText' : 'statedText',
