@@ -763,6 +763,23 @@ test('a sign-in keeps the click that sends it, and not the clicks on the form be
   ]);
 });
 
+test("a form that is sent to the sign-in's address is no sign-out", async () => {
+  const app = await appSession({
+    view: ({ path }, { isIn }) =>
+      !isIn
+        ? [control('password field', 'Password'), ...buttons('Enter')]
+        : ({ '/': ['Lists'], '/admin': buttons('Archive'), '/members': ['NaN members'] }[path] ?? []),
+    on: {
+      Enter: (_, data, { write }) => [write(), Object.assign(data, { isIn: true })],
+      Archive: (_, __, { write, go }) => [write(), go('/')],
+    },
+  });
+  await app.do(typed('Password', 'sesame'), 'Enter', '/members', '/admin', 'Archive', '/members');
+  expect((await app.claim(lacks('NaN'))).steps).toEqual([
+    ...['Open /', 'Type [secret] into Password', 'Click Enter', 'Open /members'],
+  ]);
+});
+
 test('what the first attempt wrote does not make the finding static', async () => {
   const app = await appSession({
     data: { mails: [] },

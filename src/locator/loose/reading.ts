@@ -15,7 +15,7 @@ const RELATIONS = new Map<string, Relation>([
 ]);
 
 // "The X that closes the notice" is the X of the notice.
-const PURPOSE_OF_CROSS = /\b(x|cross)(?: button| icon)? (?:that|which|to) (?:clear|close|dismiss|remove)(?:e?s)? /i;
+const PURPOSE_OF_CROSS = /\b(x|cross)(?: button| icon)? (?:that|which|to) (?:(close)|clear|dismiss|remove)(?:e?s)? /i;
 // In "Ada's switch", Ada is not the label.
 const OWNED_KIND = /^(?:the )?(.+)'s ((?:\S+ )?(?:switch|toggle|checkbox|icon|button|dropdown|menu))$/i;
 
@@ -52,7 +52,7 @@ export function readingsOf(description: string): Reading[] {
   const terms = termsOf(
     description
       .replace(OWNED_KIND, '$2 of $1')
-      .replace(PURPOSE_OF_CROSS, '$1 of ')
+      .replace(PURPOSE_OF_CROSS, '$1 $2 of ')
       .replace(/\b(?:to the |on the )?(left|right) of\b(?! the (?:page|screen))/gi, '$1of'),
   );
   const relationOf = (term = ''): Relation | undefined =>

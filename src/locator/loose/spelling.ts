@@ -1,7 +1,7 @@
 // How the page spells the words of a description.
 import { addTo, type Snapshot, type UiElement } from '../../tree/element.js';
 import { words } from '../../tree/text.js';
-import { contentOf } from './terms.js';
+import { contentOf, termsOf } from './terms.js';
 
 const MAX_LABEL_LENGTH = 60;
 
@@ -12,8 +12,10 @@ const spaced = (text: string): string =>
 
 /** "Time zone" as "timezone", where the page has only that. */
 export function withJoinedWords({ elements }: Snapshot, description: string): string {
-  const names = elements.flatMap(({ name }) => (name && name.length <= MAX_LABEL_LENGTH ? spaced(name) : []));
-  const isOnPage = (text: string): boolean => names.some((name) => name.includes(spaced(text)));
+  const names = elements.flatMap(({ name }) =>
+    name && name.length <= MAX_LABEL_LENGTH ? ` ${termsOf(name).join(' ')} ` : [],
+  );
+  const isOnPage = (text: string): boolean => names.some((name) => name.includes(` ${termsOf(text).join(' ')} `));
   return description.replace(/(?<!\S)(\p{L}{2,}) (?=(\p{L}{3,})(?!\S))/gu, (whole, first: string, second: string) =>
     isOnPage(first + second) && !isOnPage(`${first} ${second}`) ? first : whole,
   );

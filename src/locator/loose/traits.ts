@@ -40,7 +40,9 @@ export function isRisky(element: UiElement): boolean {
   const { name, aliases, role, markup, href } = element;
   const [first = '', ...rest] = termsOf(name);
   if (categoryOf(role) !== 'press' || (href && !markup?.isIcon && rest.length >= MAX_COMMAND_TERMS)) return false;
-  const labels = [name, ...(markup?.isIcon ? [...aliases, ...codeTermsOf(markup.words)] : [])];
+  // A class such as `corner-all` says nothing of what it does.
+  const code = codeTermsOf(markup?.words ?? '').filter((word) => word !== 'all');
+  const labels = [name, ...(markup?.isIcon ? [...aliases, ...code] : [])];
   // "Drop" and "Empty" are verbs on a control that runs code.
   const isLoneVerb = presses(element) && rest.length === 0 && first.length > 1 && isDestructiveLabel(first);
   return (

@@ -5,6 +5,11 @@ import { hasLabel, isCheckable, isIcon } from './traits.js';
 const PAGE_SIZE = /^(?:10|15|20|25|30|50|100|200|250|500)(?: ?\/ ?page| per page| rows| items)?$/i;
 const SORT_ORDER = /^sort\b|\b(?:a-z|z-a|ascending|descending|(?:newest|oldest) first)\b/i;
 
+const OPERATOR = /^(?:[=!<>]=?|is(?: not)?|equals|contains|like)$/i;
+
+const isAvatarMenu = (one: UiElement): boolean =>
+  one.role === 'button' && one.states.has('collapsed') && /^\p{Lu}{2}$/u.test(one.name) && isRound(one);
+const isRound = ({ frame }: UiElement): boolean => !!frame && frame.width === frame.height;
 const isList = ({ role, states }: UiElement): boolean => role === 'dropdown' || states.has('collapsed');
 const textOf = ({ name, value }: UiElement): string => value || name;
 const isInHeaderRow = (element: UiElement): boolean => ancestors(element).some(({ isHeader }) => isHeader);
@@ -22,14 +27,17 @@ const USUAL_NAMES: [names: string[], test: (element: UiElement) => boolean][] = 
   [
     ['select all', 'header checkbox'],
     (one) =>
-      one.role === 'checkbox' &&
-      (isInHeaderRow(one) || (!hasLabel(one) && /(?:^|[^a-z]|select|check)all/i.test(one.markup?.words ?? ''))),
+      one.role === 'checkbox'
+        ? isInHeaderRow(one) || (!hasLabel(one) && /(?:^|[^a-z]|select|check)all/i.test(codeOf(one)))
+        : isIcon(one) && isInHeaderRow(one) && /check-?(?:box|square)/i.test(codeOf(one)),
   ],
   [
     ['page size', 'rows per page', 'items per page', 'results per page', 'entries per page'],
     (one) => one.role === 'dropdown' && PAGE_SIZE.test(textOf(one)) && /limit|page|rows|^[^a-z]*$/i.test(one.name),
   ],
   [['sort', 'sort order', 'sort by'], (one) => isList(one) && SORT_ORDER.test(textOf(one))],
+  [['operator', 'filter operator'], (one) => one.role === 'dropdown' && OPERATOR.test(one.value ?? '')],
+  [['avatar', 'user avatar', 'user menu'], isAvatarMenu],
   [['language'], (one) => isList(one) && /^English\b/.test(textOf(one))],
   [
     ['remember me'],

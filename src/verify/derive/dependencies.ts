@@ -2,16 +2,20 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { withoutRecorded } from '../../actions/descriptions.js';
+import { isSignInPage, SIGN_IN } from '../../assertions/shared/warnings.js';
 import { isDestructiveLink } from '../../locator/destructive.js';
 import { contextLabels } from '../../locator/grammar.js';
 import { elementOf, hasMoved, targetOf } from '../../runner/effect.js';
 import { isCardCodeLabel } from '../../secrets/classifier.js';
 import { ancestors, hasModal, type Snapshot } from '../../tree/element.js';
+import { isControl } from '../../tree/roles.js';
 import { words } from '../../tree/text.js';
 import { occurrences, visibleLines } from '../../tree/visible-text.js';
 import { isSearch, overlaps } from './cause.js';
 import { type Goal, goalsOf, linesOf, pathTo, withoutNeedlessTabs } from './path.js';
 import { type Entry, isChange, isSamePage, labelOf, replacesView, type Timeline, targetsOf } from './timeline.js';
+
+const SIGN_OUT = /\b(?:log|sign)[ -]?(?:out|off)\b/i;
 
 /** The writes that a view's data or address came from. */
 export function dataFor(timeline: Timeline, { position, texts, url = timeline.urlAt(position) }: Goal): Entry[] {
@@ -153,7 +157,14 @@ const signsOut =
     entry.index > (first?.index ?? 0) &&
     hasMoved(entry) &&
     isSamePage(entry.to, first?.from) &&
-    isChange(entry);
+    isChange(entry) &&
+    // Some apps send every form to the address that has the sign-in.
+    (SIGN_OUT.test(labelOf(entry)) || asksForPassword(entry) || offersSignIn(entry.after));
+
+const offersSignIn = (snapshot: Snapshot | undefined): boolean =>
+  !snapshot ||
+  isSignInPage(snapshot) ||
+  snapshot.elements.some(({ role, name }) => isControl(role) && SIGN_IN.test(name));
 
 /** Writes whose text or row shows in a view. For a claim that no action is known to have caused. */
 export function shownIn(timeline: Timeline, { position, snapshot }: Goal): Entry[] {

@@ -151,6 +151,20 @@ test('a place or a field that is not there is not taken for the one that is', as
   await received();
 });
 
+test('common controls go by their usual names', async () => {
+  const list = (label, ...options) =>
+    `<select aria-label="${label}" onchange="say(value)">${options.map((option) => `<option>${option}`).join('')}</select>`;
+  const { argus, click, received } = await open(`<p>${list('Field', 'title', 'body')}${list('Test', 'is', 'contains')}
+    ${list('Limit', '10', '50')}${list('Order', 'Name (A-Z)', 'Name (Z-A)')}
+    <p>${button('TA', 'avatar', 'aria-expanded=false style="width:40px;height:40px"')}
+    ${button('<svg width=16 height=16></svg>', 'previous', 'title=Prev class="corner-all"')}
+    <p><input type=password aria-label=Password>${icon('eye', 'show')}`);
+  const choices = { 'operator dropdown': 'contains', 'page size': '50', 'sort order dropdown': 'Name (Z-A)' };
+  for (const [description, value] of Object.entries(choices)) await argus.must('select_into', { description, value });
+  for (const description of ['user avatar', 'previous month arrow', 'show password icon']) await click(description);
+  await received(...Object.values(choices), 'avatar', 'previous', 'show');
+});
+
 test("a radio button is not the one beside it whose group has the description's other word", async () => {
   const radio = (group, label) =>
     `<td><label><input type=radio name=${group} onchange="say('${label}')"> ${label}</label>`;

@@ -1,6 +1,7 @@
 // What rules an element out, however little its facts cost.
 import { ancestors, type UiElement } from '../../../tree/element.js';
 import { setOf } from '../../../tree/text.js';
+import { isDestructiveLabel } from '../../destructive.js';
 import { isObject } from '../../harmless.js';
 import { isCommand } from '../../partial.js';
 import { isItem } from '../items.js';
@@ -55,9 +56,10 @@ export function isAllowed(match: Match): boolean {
   if (acts(element) && has(facts, 'laterTextOfRow') && has(facts, ...PART_OF_TEXT)) return false;
   if (!label || !hasLabel(element) || label.extent === 'code') return fitsWithoutLabel(match);
   // A word that is found in some other label does not explain a word beside this one.
-  if (has(match.beside, ...PART_OF_TEXT, 'textIsOtherField')) return false;
+  if (has(match.beside, ...PART_OF_TEXT, 'textIsOtherField')) return isIcon(element) && has(match.beside, 'inside');
   // "User role option" is not the link "User roles".
-  if (has(facts, 'reworded') && !has(facts, 'kind', 'statedText', 'takesValue')) return false;
+  if (has(facts, 'reworded') && !has(facts, 'kind', 'pictured', 'unknownShape', 'statedText', 'takesValue'))
+    return false;
   return label.extent === 'whole' ? fitsWholeLabel(match, label) : fitsPartOfLabel(match, label);
 }
 
@@ -83,7 +85,7 @@ function mayBeFarUnder({ reading, facts }: Match): boolean {
 
 /** "Confirm password" is not "Password", and "Add user group" is not "Add user". */
 function fitsWholeLabel({ element, reading, head, beside, facts }: Match, label: LabelFit): boolean {
-  const beginsWithVerb = isVerb(contentOf(element.name)[0] ?? '');
+  const beginsWithVerb = [isVerb, isDestructiveLabel].some((is) => is(contentOf(element.name)[0] ?? ''));
   if (beginsWithVerb && has(beside, 'impliedText') && !has(facts, 'sameItem')) return false;
   if (!has(beside, ...UNCONFIRMED)) return true;
   if (beginsWithVerb || has(beside, 'wordAround') || has(facts, 'unknownShape')) return false;
@@ -150,8 +152,8 @@ function fitsInSpiteOfLabel(match: Match): boolean {
 /** A press that destroys or sends needs its verb or picture, and the whole name of its own row. */
 export function mayPress(element: UiElement, facts: Fact[]): boolean {
   // The cross in a search box clears only that.
-  const isInField = has(facts, 'inside') && has(facts, 'kindOfText');
-  if (!isRisky(element) || isCheckable(element) || isInField) return true;
+  const isInField = has(facts, 'inside') && has(facts, 'kindOfText', 'textIsOtherField');
+  if (!isRisky(element) || isSetting(element) || isInField) return true;
   const isTouching = has(facts, 'statedText') && has(facts, 'sameBox') && has(facts, 'justAfter', 'justBefore');
   const isAlone = has(facts, 'uniqueLabel') && !has(facts, 'reworded', 'impliedText') && !isInItem(element);
   const isOwn = isTouching || isAlone || has(facts, 'sameItem', 'inside');

@@ -86,8 +86,9 @@ export class Words {
     const isControlBefore = presses(title) && onSameLine(frameOf(title), frameOf(element)) && !isCheckable(element);
     if (group.isBesideLabel && isSetting(element) && (isControlBefore || title.role === 'dropdown')) return undefined;
     // In "delete Ada", the verb is no neighbour of the link "Ada".
-    if (group.isBesideLabel && !isSetting(element) && (acts(title) || isSetting(title))) return undefined;
+    if (group.isBesideLabel && !isSetting(element) && acts(title)) return undefined;
     const where = this.layout.between(title, element, group.relation);
+    if (group.isBesideLabel && !isSetting(element) && isSetting(title) && !where?.includes('inside')) return undefined;
     const others = group.terms.filter((term) => !terms.includes(term));
     // As the "box" of "in the search box" is.
     const isKindOfText = (term: string): boolean => !group.isBesideLabel && isKindWord(term) && !!kindFit(title, term);
@@ -161,7 +162,9 @@ export class Words {
       return 'wordOfValue';
     // A date and its time often have one label.
     const form = isBesideLabel && isSetting(element) && hasLabel(element) ? VALUE_FORMS.get(term) : undefined;
-    if (form) return form.test(value) ? 'wordOfValue' : undefined;
+    // An empty field that opens a picker is taken for the date.
+    const isEmptyPicker = term === 'date' && !value && element.states.has('collapsed');
+    if (form) return form.test(value) || isEmptyPicker ? 'wordOfValue' : undefined;
     if (hasNegation(term) || PARTICLES.has(term) || ordinalOf(term)) return undefined;
     if (hasTerm(codeTermsOf(`${markup?.words} ${href}`), term)) return 'wordOfCode';
     if (isSetting(element) && hasTerm(OTHER_FIELDS, term)) return undefined;
