@@ -1,7 +1,7 @@
 import { ancestors, descendants, isInside, type Snapshot, type UiElement } from './element.js';
 import { onSameLine } from './geometry.js';
 import { caption, overlaidText, rowOf, textBelow, wrapperOf } from './neighbours.js';
-import { categoryOf, type Role } from './roles.js';
+import { categoryOf, isControl, type Role } from './roles.js';
 
 const MAX_SIBLINGS = 200;
 const MAX_TAG_LIST_HEIGHT = 80;
@@ -34,6 +34,11 @@ function nameByTexts(elements: UiElement[]): void {
     const { role, name } = element;
     const side = role === 'checkbox' || role === 'radio' ? 'after' : 'before';
     if (name || !takesCaption(role)) continue;
+    const label = role === 'checkbox' ? labelOfRow(element) : undefined;
+    if (label) {
+      element.name = label.name;
+      continue;
+    }
     const [text, ...others] = side === 'after' ? boxCaptions(element) : fieldCaptions(element);
     element.aliases.push(...others.map((other) => other.name));
     // Long text above an editor is a banner, not a caption.
@@ -47,6 +52,14 @@ function nameByTexts(elements: UiElement[]): void {
     if (isCaption && side === 'after' && rowOf(element)) element.aliases.push(text.name);
     else element.name = isCaption ? text.name : (element.aliases.shift() ?? '');
   }
+}
+
+/** In a form that is laid out as a table, a cell that ends in a colon labels the row's one checkbox. */
+function labelOfRow(box: UiElement): UiElement | undefined {
+  const row = rowOf(box);
+  const [label, cell] = row?.role === 'row' && row.children.length <= 3 ? row.children : [];
+  const isOnlyControl = !!row && !!cell && descendants(row).every((part) => part === box || !isControl(part.role));
+  return label?.name.endsWith(':') && isOnlyControl && isInside(box, cell) ? label : undefined;
 }
 
 /** The ":" between two numbers, or the last row of a list above a field that has a placeholder. */

@@ -85,6 +85,9 @@ function isNamedEnough({ element, words, implied, title }: Evidence, label: Labe
     !acts(element) && !isSetting(element) && (element.role === 'option' || rowOf(element)?.role === 'row');
   const isExplained = isIcon ? !!implied?.title : isRecord && words.rest.length === 1 && !!words.followsLabel;
   if (label.extent !== 'whole' && hasLabel(element) && implied && !isExplained) return false;
+  // "Confirm Delete" is not the heading "Delete Confirmation", and the text "Due" is no date picker.
+  const isProse = !isControl(element.role) && !isIcon && !rowOf(element);
+  if (isProse && (label.hasSynonym || words.rest.includes('calendar'))) return false;
   // "Parties" alone is not "Party".
   const isBare = words.kinds.length === 0 && !title && !implied && !isSetting(element) && !isIcon;
   if (isBare && label.terms.length === 1 && label.isReworded && !label.hasSynonym) return false;

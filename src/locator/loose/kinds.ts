@@ -92,6 +92,7 @@ export const isEverydayKind = (term: string): boolean =>
   ['button', 'link', 'tab', 'icon', 'option', 'dropdown', 'menu', 'usermenu'].includes(term);
 
 export function kindFit(element: UiElement, term: string, acts = false): Fit {
+  if ((term === 'card' || term === 'tile') && ancestors(element).some(is('navigation'))) return undefined;
   if (RECORD_KINDS.has(term)) return !acts && isRecord(element) ? 'loosely' : undefined;
   const [exactly = never, loosely = never] = BY_WORD.get(term) ?? [];
   return exactly(element) ? 'exactly' : loosely(element) ? 'loosely' : undefined;

@@ -63,6 +63,7 @@ function shorterForms(element: UiElement, label: string): string[] {
     ...(role === 'link' && !acts(element) ? [label.replace(/ \[[^\]]*\]$/, '')] : []),
     // The two ends of a range.
     ...(isSetting(element) ? [label.replace(/\bfrom:?$/i, 'start'), label.replace(/^(?:to|until):?$/i, 'end')] : []),
+    ...(markup?.isIcon ? [label.replace(/^go to (?:the )?(?=next|previous)/i, '')] : []),
     ...(role === 'spin button' ? [`number of ${label}`] : []),
     ...(role === 'link' || role === 'tab' ? [label.replace(LEADING_COUNT, '')] : []),
     ...(DROP_ZONE.test(label) ? [label.replace(/,? or .*/, '')] : []),

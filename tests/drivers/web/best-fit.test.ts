@@ -157,12 +157,19 @@ test('common controls go by their usual names', async () => {
   const { argus, click, received } = await open(`<p>${list('Field', 'title', 'body')}${list('Test', 'is', 'contains')}
     ${list('Limit', '10', '50')}${list('Order', 'Name (A-Z)', 'Name (Z-A)')}
     <p>${button('TA', 'avatar', 'aria-expanded=false style="width:40px;height:40px"')}
-    ${button('<svg width=16 height=16></svg>', 'previous', 'title=Prev class="corner-all"')}
+    ${button('<svg width=16 height=16></svg>', 'previous', 'title=Prev class="corner-all"')}${drawing('next', 'Go to next month')}
     <p><input type=password aria-label=Password>${icon('eye', 'show')}`);
   const choices = { 'operator dropdown': 'contains', 'page size': '50', 'sort order dropdown': 'Name (Z-A)' };
   for (const [description, value] of Object.entries(choices)) await argus.must('select_into', { description, value });
-  for (const description of ['user avatar', 'previous month arrow', 'show password icon']) await click(description);
-  await received(...Object.values(choices), 'avatar', 'previous', 'show');
+  for (const description of ['user avatar', 'previous month arrow', 'next month arrow', 'show password icon'])
+    await click(description);
+  await received(...Object.values(choices), 'avatar', 'previous', 'next', 'show');
+});
+
+test('a heading is not its button, a label is not its picker, and a link of the menu is no card', async () => {
+  const { tryClick } = await open(`<nav>${link('Tags', 'tags')}</nav>
+    <div role=dialog style="position:absolute;left:30%;top:30%"><h2>Delete Confirmation</h2><p>Due</p>${button('Cancel', 'cancel')}</div>${STAY}`);
+  await refused(tryClick, ['confirm Delete', 'Due date picker', 'Tags card']);
 });
 
 test("a radio button is not the one beside it whose group has the description's other word", async () => {

@@ -69,11 +69,11 @@ test('a field that gives way to another on focus takes the text, and one that on
     await start(`<p><label>Price <input value="1.00" onfocus="this.hidden = true; raw.hidden = false; raw.focus()"></label><input
     id=raw type=number hidden oninput="say(value)" style="margin-left:-4px"></p>
     <p><label>Code <input onfocus="other.focus()"></label> <input id=other aria-label=Other oninput="say('other')">
-    <ul><li>Backups <input type=checkbox id="switch:«r4»:input"></ul>`);
+    <ul><li>Backups <input type=checkbox id="switch:«r4»:input"><li><input type=checkbox name=member1></ul>`);
   await type('Price', '4');
   expect((await argus.call('type_into', { description: 'Code', text: 'x' })).code).toBe('not_actionable');
   await received('4');
-  expect(await outline()).not.toContain('«r4»');
+  expect((await outline()).match(/«r4»|member1/g)).toEqual(['member1']);
 });
 
 test('a picker whose field takes no clicks, a checkbox under its question, and words after their fields', async () => {
@@ -90,6 +90,13 @@ test('a picker whose field takes no clicks, a checkbox under its question, and w
   await argus.must('select_into', { description: 'rows dropdown', value: '5' });
   await type('time zone', 'x');
   await received('Poetry', 'stock', 'rows 5', 'zone');
+});
+
+test("a checkbox is clicked by the label in the cell before it, and not by its record's name", async () => {
+  const row = (text) => `<tr><th>${text}<td><input type=checkbox onchange="say('${text}')">`;
+  const { click, received } = await start(`<table>${row('Active:')}${row('Ada')}${row('Administrator:')}</table>`);
+  for (const description of ['Active', 'Ada', 'Administrator']) await click(description);
+  await received('Active:', 'Administrator:');
 });
 
 test('an action waits for an app that is blank until its script starts', async () => {

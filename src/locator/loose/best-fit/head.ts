@@ -34,7 +34,7 @@ export function headOf(element: UiElement, { head }: Reading, label: LabelFit | 
       if (showsOtherShape(element, term) || /trash|bin/.test(term)) return undefined;
       result.facts.push('unknownShape');
     } else if (kind && mayBeKind) result.facts.push(kind === 'exactly' ? 'kind' : 'looseKind');
-    else if (isKindWord(term) && mayBeKind) return undefined;
+    else if ((isKindWord(term) || term === 'card') && mayBeKind) return undefined;
     else if (at === 0 && ordinalOf(term) && head[1] !== 'name') result.ordinal = ordinalOf(term);
     else if (!(LOOKS.has(term) || term === 'big') || at === last) result.rest.push(term);
   }

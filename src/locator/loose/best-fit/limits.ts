@@ -50,6 +50,7 @@ export function isAllowed(match: Match): boolean {
   const { element, label, head, facts } = match;
   if (!fitsLead(match) || (has(facts, 'under') && !mayBeFarUnder(match))) return false;
   if (has(facts, 'plainText', 'textOfRow') && (head.rest.length > 0 || label?.extent !== 'whole')) return false;
+  if (has(facts, 'plainText') && has(facts, 'reworded', 'unknownShape')) return false;
   if (has(facts, 'clickOnField') && (label?.extent !== 'whole' || head.rest.length > 0)) return false;
   if (!fitsPlace(match)) return false;
   // A row's later cells may name other records.
