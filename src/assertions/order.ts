@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { quoted } from '../actions/shared/fields.js';
 import { inReadingOrder, intoLines, type Snapshot, type UiElement } from '../tree/element.js';
-import { onSameLine, type Rect, right } from '../tree/geometry.js';
+import { onSameLine, overlapInX } from '../tree/geometry.js';
 import { categoryOf } from '../tree/roles.js';
 import { clip, fold, quote } from '../tree/text.js';
 import { phrasePattern, visibleLines } from '../tree/visible-text.js';
@@ -129,6 +129,5 @@ function sequencesIn(
 
 function isOneLineOrColumn(elements: UiElement[]): boolean {
   const [first, ...rest] = elements.flatMap(({ frame }) => frame ?? []);
-  const isBelow = (a: Rect, b: Rect): boolean => a.x < right(b) && b.x < right(a);
-  return !first || rest.every((frame) => onSameLine(first, frame)) || rest.every((frame) => isBelow(first, frame));
+  return !first || rest.every((frame) => onSameLine(first, frame)) || rest.every((frame) => overlapInX(first, frame));
 }

@@ -8,7 +8,7 @@ const LINKING_WORDS = ['by', 'of', 'the'];
 const MIN_STEM_LENGTH = 5;
 const MIN_MENTION_RATIO = 4;
 
-const wordsOf = (text: string): string[] => words(text).filter((word) => /[\p{L}\p{N}]/u.test(word));
+export const wordsOf = (text: string): string[] => words(text).filter((word) => /[\p{L}\p{N}]/u.test(word));
 
 const isSame = (word: string, other = ''): boolean =>
   word === other ||

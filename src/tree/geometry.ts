@@ -52,6 +52,9 @@ export function onSameLine(a: Rect, b: Rect): boolean {
   return shared > 0 && shared * 2 >= Math.min(a.height, b.height);
 }
 
+/** Whether one is above or below the other, at least in part. */
+export const overlapInX = (a: Rect, b: Rect): boolean => a.x < right(b) && b.x < right(a);
+
 /** The distance between the nearest edges; 0 if they touch or overlap. */
 export function gap(a: Rect, b: Rect): number {
   return Math.hypot(Math.max(0, a.x - right(b), b.x - right(a)), Math.max(0, a.y - bottom(b), b.y - bottom(a)));

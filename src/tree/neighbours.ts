@@ -1,5 +1,5 @@
 import { ancestors, descendants, isInside, type UiElement } from './element.js';
-import { bottom, centre, contains, gap, onSameLine, type Rect, right } from './geometry.js';
+import { bottom, centre, contains, gap, onSameLine, overlapInX, type Rect, right } from './geometry.js';
 import { categoryOf, isControl } from './roles.js';
 
 // The maximum gap between two stacked elements that have only their window in common.
@@ -51,8 +51,7 @@ export function nextAlong(anchor: UiElement, candidates: UiElement[], side: 'abo
   const isThere = ({ frame: other }: UiElement): boolean =>
     !!frame &&
     !!other &&
-    other.x < right(frame) &&
-    frame.x < right(other) &&
+    overlapInX(frame, other) &&
     gap(frame, other) <= MAX_STACKED_GAP &&
     (side === 'above' ? bottom(other) <= frame.y + 2 : other.y >= bottom(frame) - 2);
   const row = rowOf(anchor);

@@ -31,8 +31,8 @@ const isName = (term: string): boolean =>
   !isDirection(term) && !isPlace(term) && !ANY_PLACE.has(term) && term !== 'confirmation';
 
 export class Contexts {
-  private readonly titles: Titles;
-  private readonly mentions: Mentions;
+  readonly titles: Titles;
+  readonly mentions: Mentions;
 
   constructor(private readonly snapshot: Snapshot) {
     this.titles = new Titles(snapshot);

@@ -113,6 +113,8 @@ const isInFooter: Test = (element) =>
 const isInToolbar: Test = (element) =>
   isMarked(element, ['toolbar'], /^(?:toolbar|tool)$/) || (isInTopBar(element) && !isInSidebar(element));
 
+export const isInHeaderRow: Test = (element) => around(element).some(({ isHeader }) => isHeader);
+
 export const isInItem: Test = (element) =>
   !!rowOf(element) || [element, ...around(element)].some(({ markup }) => markup?.isRepeated);
 
@@ -122,7 +124,7 @@ const PLACES: [words: string, test: Test][] = [
   ['contextmenu dropdown submenu', isInMenu],
   ['menu', (element) => isInMenu(element) || isInNavigation(element) || (isInSidebar(element) && isInItem(element))],
   ['toolbar', isInToolbar],
-  ['headerrow', (element) => around(element).some(({ isHeader }) => isHeader)],
+  ['headerrow', isInHeaderRow],
   ['calendar', (element) => isMarked(element, [], /^(?:cal|calendar|datepicker|picker)$/) || !!popupOf(element)],
   ['header banner topbar', isInTopBar],
   ['bar', (element) => isInTopBar(element) || isInToolbar(element) || isInFooter(element)],

@@ -8,13 +8,13 @@ import { isItem } from './items.js';
 import { frameOf, popupOf } from './places.js';
 import { isField } from './traits.js';
 
-const ALIGNED = 6;
+export const ALIGNED = 6;
 const MAX_CAPTION_GAP = 40;
 const MAX_NEAR_GAP = 120;
 // A title is one of the first texts of its box.
 const MAX_TITLE_POSITION = 3;
-const MAX_LINE_HEIGHT = 100;
-const MAX_CARD_HEIGHT = 400;
+export const MAX_LINE_HEIGHT = 100;
+export const MAX_CARD_HEIGHT = 400;
 
 export type Relation = 'near' | 'in' | 'with' | 'under' | 'above' | 'left' | 'right';
 

@@ -1,5 +1,6 @@
 // What people call some common controls, whatever a page calls them.
-import { ancestors, type UiElement } from '../../tree/element.js';
+import type { UiElement } from '../../tree/element.js';
+import { isInHeaderRow } from './places.js';
 import { hasLabel, isCheckable, isIcon } from './traits.js';
 
 const PAGE_SIZE = /^(?:10|15|20|25|30|50|100|200|250|500)(?: ?\/ ?page| per page| rows| items)?$/i;
@@ -12,7 +13,6 @@ const isAvatarMenu = (one: UiElement): boolean =>
 const isRound = ({ frame }: UiElement): boolean => !!frame && frame.width === frame.height;
 const isList = ({ role, states }: UiElement): boolean => role === 'dropdown' || states.has('collapsed');
 const textOf = ({ name, value }: UiElement): string => value || name;
-const isInHeaderRow = (element: UiElement): boolean => ancestors(element).some(({ isHeader }) => isHeader);
 
 const codeOf = ({ markup }: UiElement): string => markup?.words ?? '';
 const isBesidePassword = ({ parent }: UiElement): boolean =>

@@ -63,7 +63,7 @@ function namesRecord(url = '', entries: Entry[]): boolean {
 
 /** It went to another page by a control that was there before the write, and that stays. */
 function usesSiteMenu(hop: Entry, write: Entry): boolean {
-  const control = hasMoved(hop) && !hop.writes ? elementOf(hop) : undefined;
+  const control = hop.writes ? undefined : elementOf(hop);
   const has = (snapshot: Snapshot | undefined): boolean =>
     !!snapshot?.elements.some(({ role, name }) => role === control?.role && name === control.name);
   const isInMenu =
@@ -98,7 +98,7 @@ export function prerequisitesOf(timeline: Timeline, position: number): Entry[] {
     const followsAtOnce = earlier.slice((last?.index ?? 0) + 1, entry?.index).every(({ kind }) => kind === 'view');
     if (isSamePage(entry?.from, groups[0]?.[0]?.from) || followsAtOnce) signIns.push(group);
   }
-  const accepted = signIns.filter((group, index) => !asksForPassword(group.at(-1)) || index === signIns.length - 1);
+  const accepted = signIns.filter((group, index) => !leavesPasswordField(group.at(-1)) || index === signIns.length - 1);
   const last = accepted.filter((group) => !accepted.some((other) => isLaterSignIn(other, group)));
   // Someone who has signed out since is meant to be signed out.
   const signOuts = last.flatMap((group) => earlier.findLast(signsOut(group)) ?? []);
@@ -107,21 +107,21 @@ export function prerequisitesOf(timeline: Timeline, position: number): Entry[] {
 
 const isSent = (entry: Entry): boolean => entry.writes || hasMoved(entry);
 
-const asksForPassword = (entry: Entry | undefined): boolean =>
+const leavesPasswordField = (entry: Entry | undefined): boolean =>
   !!entry?.after?.elements.some(({ role }) => role === 'password field');
 
 /** The command that took the form away, after other clicks on it, such as one that shows the password. */
 function acceptanceOf({ entries }: Timeline, entry: Entry): Entry | undefined {
   const last = entries
     .slice(entry.index + 1)
-    .find((next) => next.typedSecret || !asksForPassword(next) || replacesView(next));
-  return last?.kind === 'command' && last.writes && !last.typedSecret && !asksForPassword(last) ? last : undefined;
+    .find((next) => next.typedSecret || !leavesPasswordField(next) || replacesView(next));
+  return last?.kind === 'command' && last.writes && !last.typedSecret && !leavesPasswordField(last) ? last : undefined;
 }
 
 /** A form that the browser holds back for an empty field keeps its password, and is sent with it at the next try. */
 function submissionOf(timeline: Timeline, entry: Entry): Entry[] {
   const group = timeline.groupOf(entry);
-  const accepted = asksForPassword(group.at(-1)) ? acceptanceOf(timeline, entry) : undefined;
+  const accepted = leavesPasswordField(group.at(-1)) ? acceptanceOf(timeline, entry) : undefined;
   if (accepted) return [...timeline.sinceLoad(accepted.index).filter(({ kind }) => kind === 'edit'), accepted];
   const next = group.some(isSent) ? undefined : timeline.entries.slice(entry.index).find(isSent);
   const retry = next && isChange(next) && timeline.sinceLoad(next.index).includes(entry) ? timeline.groupOf(next) : [];
@@ -159,7 +159,7 @@ const signsOut =
     isSamePage(entry.to, first?.from) &&
     isChange(entry) &&
     // Some apps send every form to the address that has the sign-in.
-    (SIGN_OUT.test(labelOf(entry)) || asksForPassword(entry) || offersSignIn(entry.after));
+    (SIGN_OUT.test(labelOf(entry)) || leavesPasswordField(entry) || offersSignIn(entry.after));
 
 const offersSignIn = (snapshot: Snapshot | undefined): boolean =>
   !snapshot ||

@@ -2,7 +2,7 @@
 import { distance } from 'fastest-levenshtein';
 import type { Recognition, TextLine } from '../../../images/recognition.js';
 import { hasCode } from '../../../system/errors.js';
-import { bottom, centre, contains, onSameLine, type Rect, right } from '../../../tree/geometry.js';
+import { bottom, centre, contains, onSameLine, overlapInX, type Rect } from '../../../tree/geometry.js';
 import { fold, UNSPACED } from '../../../tree/text.js';
 import { occurrences } from '../../../tree/visible-text.js';
 import type { Part, Screen } from './screen.js';
@@ -88,7 +88,7 @@ export const allowedMistakes = (text: string): number =>
 function continuations(first: TextLine, lines: TextLine[]): Word[][] {
   const isRight = (a: Rect, b: Rect): boolean => onSameLine(a, b) && b.x > a.x;
   const isBelow = (a: Rect, b: Rect): boolean =>
-    centre(b).y > bottom(a) && b.y - bottom(a) < a.height * 1.5 && b.x < right(a) && a.x < right(b);
+    centre(b).y > bottom(a) && b.y - bottom(a) < a.height * 1.5 && overlapInX(a, b);
   return [isRight, isBelow].map((follows) => {
     const chain = [first];
     for (let last = first; chain.length < MAX_WRAPPED_LINES; chain.push(last)) {

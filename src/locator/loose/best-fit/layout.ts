@@ -1,27 +1,23 @@
 // How an element stands to a text, as a person sees it: beside it, under it, or in its row, card or section.
 import { ancestors, descendants, isInside, type Snapshot, type UiElement } from '../../../tree/element.js';
-import { bottom, centre, contains, gap, onSameLine, padded, type Rect, right } from '../../../tree/geometry.js';
+import { bottom, centre, contains, gap, onSameLine, overlapInX, padded, right } from '../../../tree/geometry.js';
 import { headingOf } from '../../../tree/regions.js';
 import { categoryOf, isControl } from '../../../tree/roles.js';
 import { isItem } from '../items.js';
 import { frameOf, popupOf } from '../places.js';
-import { type Relation, Titles } from '../titles.js';
+import { ALIGNED, MAX_CARD_HEIGHT, MAX_LINE_HEIGHT, type Relation, type Titles } from '../titles.js';
 import { columnOf, isCheckable, isField, isIcon, isSetting } from '../traits.js';
 import { type Fact, when } from './costs.js';
 
 // In pixels.
-const ALIGNED = 6;
 const TOUCHING = 30;
 const MAX_STACKED_GAP = 60;
 const MAX_INDENT = 100;
 const MAX_ICON_GAP = 60;
 const MAX_CAPTION_GAP = 400;
-const MAX_LINE_HEIGHT = 100;
-const MAX_CARD_HEIGHT = 400;
 // Of a box that holds little more than the two.
 const MAX_PARTS = 4;
 
-const overlapInX = (a: Rect, b: Rect): boolean => a.x < right(b) && b.x < right(a);
 const hasWords = (element: UiElement): boolean =>
   /[\p{L}\p{N}]{2}/u.test(element.name) &&
   !isIcon(element) &&
@@ -48,12 +44,13 @@ function wrapsTo(text: UiElement, field: UiElement): boolean {
 }
 
 export class Layout {
-  private readonly titles: Titles;
   private readonly texts: UiElement[];
   private readonly settings: UiElement[];
 
-  constructor(snapshot: Snapshot) {
-    this.titles = new Titles(snapshot);
+  constructor(
+    snapshot: Snapshot,
+    private readonly titles: Titles,
+  ) {
     this.texts = snapshot.elements.filter(hasWords);
     this.settings = snapshot.elements.filter(isSetting);
   }

@@ -9,7 +9,7 @@ import { ordinalOf } from '../../grammar.js';
 import { Contexts } from '../context.js';
 import { isInItemNumber, isInOtherRow, isItem, namesItsRow } from '../items.js';
 import { isKindWord, kindFit } from '../kinds.js';
-import { isButton, type Mention, Mentions } from '../mentions.js';
+import { isButton, type Mention, type Mentions } from '../mentions.js';
 import { ANY_PLACE, frameOf, isDirection, isInPlace, isOnSide, isPlace } from '../places.js';
 import { codeTermsOf, contentOf, hasTerm, PARTICLES, termsOf } from '../terms.js';
 import type { Relation } from '../titles.js';
@@ -55,11 +55,9 @@ export class Words {
     private readonly snapshot: Snapshot,
     description: string,
   ) {
-    [this.mentions, this.contexts, this.layout] = [
-      new Mentions(snapshot),
-      new Contexts(snapshot),
-      new Layout(snapshot),
-    ];
+    this.contexts = new Contexts(snapshot);
+    this.mentions = this.contexts.mentions;
+    this.layout = new Layout(snapshot, this.contexts.titles);
     const written = description.match(/"[^"]*"|\S*[\p{Lu}\p{N}_@=]\S*|\S+(?:'s|\.\w+)/gu) ?? [];
     this.names = new Set(written.flatMap(termsOf));
   }
