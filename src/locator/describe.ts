@@ -17,6 +17,11 @@ function resolveCached(snapshot: Snapshot, description: string): UiElement[] {
   return found;
 }
 
+const numberedLines = new WeakMap<Snapshot, Map<string, UiElement>>();
+
+/** The descriptions with a number that have been given for a snapshot. */
+export const numberedIn = (snapshot: Snapshot): Map<string, UiElement> => numberedLines.get(snapshot) ?? new Map();
+
 /** Role and name, which may match several elements. */
 export function title(element: UiElement): string {
   const name = isBlankCell(element) ? element.aliases[0] : printedName(element);
@@ -46,7 +51,8 @@ export function describe(snapshot: Snapshot, element: UiElement): string {
   // The twin in a closed menu is counted after those that show.
   const twins = resolveCached(snapshot, quoted);
   const numbered = `${quoted} #${twins.indexOf(element) + 1 || twins.length + 1}`;
-  if (element.name) return numbered;
-  const byKind = `${element.role} #${resolveCached(snapshot, element.role).indexOf(element) + 1}`;
-  return resolvesBack(byKind) ? byKind : numbered;
+  const byKind = element.name ? '' : `${element.role} #${resolveCached(snapshot, element.role).indexOf(element) + 1}`;
+  const description = byKind && resolvesBack(byKind) ? byKind : numbered;
+  numberedLines.set(snapshot, numberedIn(snapshot).set(description, element));
+  return description;
 }

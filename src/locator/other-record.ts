@@ -2,12 +2,19 @@
 import { ancestors, descendants, type Snapshot, type UiElement } from '../tree/element.js';
 import { isLabelText, rowOf, rowText } from '../tree/neighbours.js';
 import { inRegionOf, regionTitle } from '../tree/regions.js';
-import { escapeForPattern, normalize } from '../tree/text.js';
+import { escapeForPattern, normalize, words } from '../tree/text.js';
 import { isDeletingLabel } from './destructive.js';
 import type { Query } from './grammar.js';
 import { Labels } from './labels.js';
 
 const COPY = String.raw`^(?:copy|backup|duplicate) of |[ (-](?:copy|backup|duplicate|old)(?: \d+)?\)?(?:\.\w+)?$`;
+
+// Columns that hold the name of another record than their row's.
+const REFERS_TO_OTHER =
+  /\b(?:manager|supervisor|parent|owner|author|creator|assignee|reviewer|approver|(?:assigned|reports) to|by)$/;
+
+const isReference = (text: UiElement): boolean =>
+  [text, ...ancestors(text)].some(({ column = '' }) => REFERS_TO_OTHER.test(normalize(column)));
 
 /** A heading like this one begins the next section or card, before the element. */
 function endsBefore({ elements }: Snapshot, title: UiElement, element: UiElement): boolean {
@@ -16,10 +23,29 @@ function endsBefore({ elements }: Snapshot, title: UiElement, element: UiElement
   return between.some(isAlike) && inRegionOf(title, [element]).length === 0;
 }
 
+const isDeleting = ({ name, aliases }: UiElement): boolean => [name, ...aliases].some(isDeletingLabel);
+
+/** "Delete Report? It is used by Budget." The description has a name that is only in a sentence about something else. */
+export function deletesMentionedRecord(element: UiElement, description: string): boolean {
+  const dialog = isDeleting(element) && ancestors(element).find(({ role }) => role === 'dialog');
+  if (!dialog) return false;
+  const sentences = [dialog, ...descendants(dialog)].flatMap(({ name }) => name.split(/(?<=[.?!]) /));
+  const isAside = (sentence: string): boolean =>
+    /\S \S+ \S.*\.$/.test(sentence) &&
+    !/delet|remov|destroy|eras|trash/i.test(sentence) &&
+    !normalize(description).includes(normalize(sentence));
+  const own = sentences.filter((sentence) => !isAside(sentence)).flatMap((sentence) => words(sentence));
+  const names = sentences.filter(isAside).flatMap((sentence) => sentence.match(/(?<= )\S*[\p{Lu}\p{N}@]\S*/gu) ?? []);
+  const given = words(description);
+  return names
+    .flatMap((name) => words(name))
+    .some((word) => /\p{L}/u.test(word) && given.includes(word) && !own.includes(word));
+}
+
 /** Whether a control deletes another record than the one that its description names. */
 export function deletesOtherRecord(snapshot: Snapshot, element: UiElement, { near, within }: Query): boolean {
   const label = (near ?? within)?.label;
-  if (!label || ![element.name, ...element.aliases].some(isDeletingLabel)) return false;
+  if (!label || !isDeleting(element)) return false;
   const own = rowOf(element) ? rowText(element) : regionTitle(element);
   const wanted = escapeForPattern(normalize(label));
   const has = (pattern: string, { name }: UiElement): boolean => new RegExp(pattern, 'u').test(normalize(name));
@@ -37,5 +63,5 @@ export function deletesOtherRecord(snapshot: Snapshot, element: UiElement, { nea
     const first = row && descendants(row).find((part) => isLabelText(part) || part.role === 'link');
     return first === title && row !== rowOf(element) && row?.parent === rowOf(element)?.parent;
   };
-  return whole.some(namesOtherRecord);
+  return whole.some(namesOtherRecord) || (whole.length > 0 && whole.every(isReference));
 }

@@ -23,7 +23,9 @@ const isHeaderRow = ({ children }: UiElement): boolean =>
 
 export function pick(elements: UiElement[], { label, kind, quoted, ordinal, isOrdinalWord }: Query): UiElement[] {
   // A quoted label prefers the exact case, to distinguish a calculator's "e" from its "E".
-  const verbatim = quoted || label?.endsWith(':') ? elements.filter((element) => printedName(element) === label) : [];
+  // So does one with a number, because an outline counts each spelling by itself.
+  const isLiteral = quoted || label?.endsWith(':') || (ordinal !== undefined && !isOrdinalWord);
+  const verbatim = isLiteral ? elements.filter((element) => printedName(element) === label) : [];
   const all = verbatim.length > 0 ? verbatim : elements;
   const pool = all.length > 1 && label !== undefined ? withoutInnerTwins(all) : all;
   const closed = pool.length > 1 ? closedTwins(pool) : [];

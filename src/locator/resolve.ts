@@ -1,7 +1,7 @@
 import type { Snapshot, UiElement } from '../tree/element.js';
 import { asksForPassword, showsSecret } from './fields.js';
 import { parseDescription, wholeLabelsOnly } from './grammar.js';
-import { deletesOtherRecord } from './other-record.js';
+import { deletesMentionedRecord, deletesOtherRecord } from './other-record.js';
 import { isGuess } from './partial.js';
 import { findRecorded } from './recorded-match.js';
 import { parseRecorded } from './recorded-syntax.js';
@@ -37,6 +37,7 @@ export function match(snapshot: Snapshot, description: string, given: ResolveOpt
       const isToolCall = !options.guesses && !options.wholeLabel;
       const isUnsafe = (element: UiElement): boolean =>
         deletesOtherRecord(snapshot, element, query) ||
+        deletesMentionedRecord(element, description) ||
         (query.label === undefined &&
           !!options.accept &&
           asksForPassword(description) &&

@@ -8,7 +8,7 @@ import { boundedInput } from './input.js';
 import { listed } from './listing.js';
 
 const INSTRUCTIONS = {
-  web: 'For a web app, call start_session, which returns its outline. Act with click_what and type_into, naming elements by their labels in the outline.',
+  web: 'For a web app, call start_session, which returns its outline. Act with click_what and type_into, and name each element by copying its line of the outline.',
   screen:
     'For a desktop app, start it with screen_launch, then call start_screen_session, which returns its outline. Act by description with screen_click_what and screen_type_into.',
   always: `Each action reports what changed. Record defects with record_bug as you find them. end_session writes the report.

@@ -1,7 +1,8 @@
 import { describe } from '../locator/describe.js';
-import { ancestors, descendants, type Snapshot, STATES, type UiElement } from '../tree/element.js';
+import { ancestors, descendants, type Snapshot, STATES, type UiElement, windowOf } from '../tree/element.js';
+import { centre, contains, type Point } from '../tree/geometry.js';
 import { isListed } from '../tree/listed.js';
-import type { Role } from '../tree/roles.js';
+import { categoryOf, type Role } from '../tree/roles.js';
 import { clip, normalize, plural, quote } from '../tree/text.js';
 
 const MAX_VALUE_LENGTH = 200;
@@ -99,6 +100,8 @@ export function line(snapshot: Snapshot, element: UiElement): string {
   const notes: string[] = STATES.filter((state) => element.states.has(state));
   if (element.column) notes.push(`column ${quote(element.column)}`);
   if (element.remark) notes.push(element.remark);
+  const point = snapshot.url && pointOf(element);
+  if (point) notes.push(`at (${Math.round(point.x)}, ${Math.round(point.y)})`);
   if (element.attachments) notes.push(plural(element.attachments, 'attachment'));
   if (value && isValueClipped(element))
     notes.push(`${element.valueCut ? 'over ' : ''}${plural(value.length, 'character')}`);
@@ -109,6 +112,13 @@ export function line(snapshot: Snapshot, element: UiElement): string {
     value === undefined ? '' : ` = ${quote(clip(value, valueLimit(element)))}`,
     notes.length > 0 ? ` [${notes.join(', ')}]` : '',
   ].join('');
+}
+
+/** Where a control without a name is, so that it can be matched with a screenshot. Undefined if it is out of view. */
+function pointOf(element: UiElement): Point | undefined {
+  const { name, role, frame } = element;
+  const view = !name && categoryOf(role) === 'press' ? windowOf(element).frame : undefined;
+  return view && frame && contains(view, centre(frame)) ? centre(frame) : undefined;
 }
 
 const valueLimit = ({ role }: UiElement): number => (role === 'text area' ? MAX_AREA_VALUE_LENGTH : MAX_VALUE_LENGTH);

@@ -12,6 +12,7 @@ import type { Vault } from '../secrets/vault.js';
 import { Deadline } from '../system/deadline.js';
 import { ArgusError, hasCode, toArgusError } from '../system/errors.js';
 import { History } from './history.js';
+import { NumberedLines } from './numbered-lines.js';
 
 export const SCREENSHOT_TIMEOUT_MS = 3000;
 const MAX_CHECKPOINTS = 200;
@@ -32,6 +33,7 @@ export class Session<Kind extends Driver = Driver> {
   /** Actions as they were given, by call. They are kept in memory only. */
   readonly unredacted = new Map<StepKey, Action>();
   readonly history: History;
+  readonly numberedLines = new NumberedLines();
   /** The points from which a replay can begin, oldest first. */
   readonly checkpoints: SessionCheckpoint[] = [];
   actionsUsed: number;

@@ -212,7 +212,8 @@ export class Pipeline {
     const secretsBefore = session?.secretsTyped;
     let reply = '';
     try {
-      const answer = await this.guard(call, step);
+      const { listed, ...answer } = await this.guard(call, step);
+      if (listed) this.workspace.session?.numberedLines.note(listed);
       reply = [answer.message, ...(answer.listing ?? [])].filter(Boolean).join('\n');
       Object.assign(step, { status: 'completed', summary: step.summary ?? answer.message.split('\n')[0] });
       return answer;

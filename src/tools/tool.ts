@@ -4,6 +4,7 @@ import type { Step } from '../ledger/records.js';
 import type { Session } from '../session/session.js';
 import type { Workspace } from '../session/workspace.js';
 import type { Deadline } from '../system/deadline.js';
+import type { Snapshot } from '../tree/element.js';
 import { PROFILES, type Profile } from './profiles.js';
 
 export interface InlineImage {
@@ -16,6 +17,8 @@ export interface Answer {
   message: string;
   /** Lines that `data` must hold as well, as some hosts show only one of the two. */
   listing?: string[];
+  /** The snapshot whose elements those lines describe. */
+  listed?: Snapshot;
   data: Record<string, unknown>;
   image?: InlineImage;
   /** The whole observation after an action, for the response modes that carry it. */

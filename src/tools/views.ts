@@ -7,6 +7,7 @@ import type { Step } from '../ledger/records.js';
 import { title } from '../locator/describe.js';
 import { diff, diffLines } from '../outline/diff.js';
 import { type OutlineOptions, outline, withinBudget } from '../outline/outline.js';
+import { toArgusError } from '../system/errors.js';
 import { isReachable, type Snapshot } from '../tree/element.js';
 import { clip, plural, quote } from '../tree/text.js';
 import { LISTING_BUDGET } from './result.js';
@@ -44,6 +45,7 @@ export function observationView(
   return {
     message: '',
     listing: [...(url ? [`URL: ${url}`] : []), ...lines, ...follow_up],
+    listed: snapshot,
     data: { observation: { page, targets: lines, omitted, follow_up } },
   };
 }
@@ -53,11 +55,16 @@ export function performing<Args extends object>(
   toAction: (args: Args, supports: Capabilities) => Action,
 ): (args: Args, context: Context<'session'>) => Promise<Answer> {
   return async (args, { session, step, deadline }) => {
-    const acceptDialog = (args as { accept_dialog?: boolean }).accept_dialog;
-    return actionView(
-      await session.perform({ ...toAction(args, session.driver.supports), acceptDialog }, step, deadline),
-      step,
-    );
+    const { accept_dialog: acceptDialog, description } = args as { accept_dialog?: boolean; description?: string };
+    const { driver, numberedLines } = session;
+    const action = { ...toAction(args, driver.supports), acceptDialog };
+    try {
+      if (description) await numberedLines.requireSameElement(description, () => driver.snapshot(deadline));
+      return actionView(await session.perform(action, step, deadline), step);
+    } catch (error) {
+      numberedLines.forget((toArgusError(error).data.candidates as string[] | undefined) ?? []);
+      throw error;
+    }
   };
 }
 
@@ -100,6 +107,7 @@ export function changesView(
   return {
     message: '',
     listing: [heading, ...lines, ...rest],
+    listed: after,
     data: { changed: total > 0 || !!pixels?.hasChanged, changes: lines, omitted, visual_change: pixels?.what },
     observe: () => observationView(after).data.observation,
   };

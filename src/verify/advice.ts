@@ -112,6 +112,9 @@ export function adviceOn(
       : [];
   if (verdict === 'not_reproduced')
     return planner.hasOwnSteps ? where : [...where, ...seenElsewhere(planner, supports)];
+  const [, status] = /the page answered HTTP (5\d\d)/.exec(receipt.reason ?? '') ?? [];
+  if (verdict === 'inconclusive' && status)
+    return [...where, `If that answer is the bug, give expect_status: ${status} in place of should.`];
   if (!receipt.basis) return where;
   const leftOut = chosen
     ? timeline.entries.filter(

@@ -58,6 +58,14 @@ async function sessionAfter(script, actions = [], timeoutMs = undefined) {
 }
 const scripted = ({ check }) => check.steps.map((step) => step.action);
 
+test('a claim that ends on a server error says how to claim that error', async () => {
+  const { check } = await sessionAfter({ status: 500, shows: ['Oops'] });
+  expect(await check({ should: [{ text_visible: 'Total' }] })).toMatchObject({
+    verdict: 'inconclusive',
+    advice: [expect.stringContaining('expect_status: 500')],
+  });
+});
+
 describe('a load', () => {
   test('looks twice at the current page, and repeats no action', async () => {
     const { check, driver, stages, session } = await sessionAfter({ shows: ['NaN'] }, [ADD]);

@@ -763,6 +763,36 @@ test('a sign-in keeps the click that sends it, and not the clicks on the form be
   ]);
 });
 
+test('a sign-in that is answered late does not take in the next write', async () => {
+  const app = await appSession({
+    view: (page) => {
+      if (page.path === '/' && !(page.reads++ > 0)) return [control('password field', 'Password'), ...buttons('Enter')];
+      return page.path === '/posts' ? ['NaN posts'] : buttons('Create');
+    },
+    on: {
+      Enter: (page, _, { write }) => [write(), Object.assign(page, { reads: 0 })],
+      Create: (_, __, { write }) => write(),
+    },
+  });
+  await app.do(typed('Password', 'sesame'), 'Enter', 'Create', '/posts');
+  expect((await app.claim(lacks('NaN'))).steps).toEqual([
+    ...['Open /', 'Type [secret] into Password', 'Click Enter', 'Open /posts'],
+  ]);
+});
+
+test('choosing a record elsewhere is not where a page that showed it before has it from', async () => {
+  const app = await appSession({
+    view: ({ path, isSorted }) =>
+      path === '/'
+        ? [...(isSorted ? ['NaN'] : []), 'Ada Marsh', 'Ben Okoro', ...buttons('Sort')]
+        : [control('dropdown', 'To'), ...buttons('Grant')],
+    on: { Sort: (page) => Object.assign(page, { isSorted: true }), Grant: (_, __, { write }) => write() },
+  });
+  await app.do('/grants', { select: { in: 'To', value: 'Ben Okoro' } }, 'Grant', '/');
+  const claim = await app.claim({ steps: [{ text_visible: 'Ben Okoro' }, { click: 'Sort' }], ...lacks('NaN') });
+  expect(claim.steps).toEqual(['Open /', 'Check that Ben Okoro shows', 'Click Sort']);
+});
+
 test("a form that is sent to the sign-in's address is no sign-out", async () => {
   const app = await appSession({
     view: ({ path }, { isIn }) =>

@@ -3,6 +3,7 @@ import type { Snapshot, UiElement } from '../../tree/element.js';
 import { categoryOf, isControl, ROLES } from '../../tree/roles.js';
 import { showsSecret } from '../fields.js';
 import { wholeLabelsOnly } from '../grammar.js';
+import { deletesMentionedRecord } from '../other-record.js';
 import { parseRecorded } from '../recorded-syntax.js';
 import { matchAllWords } from './all-words.js';
 import { bestFit } from './best-fit/index.js';
@@ -25,7 +26,8 @@ export function matchLoosely(
   const found =
     matchAllWords(snapshot, description, usable, !accept) ??
     bestFit(snapshot, { description, isClick: !accept, offering }, usable);
-  return found && accept && showsSecret(found, description) ? undefined : found;
+  const isUnsafe = accept ? showsSecret : deletesMentionedRecord;
+  return found && isUnsafe(found, description) ? undefined : found;
 }
 
 /** A recorded step, a line of an outline, or a label in quotes. */

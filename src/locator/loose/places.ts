@@ -39,7 +39,10 @@ function fillsPage(box: UiElement): boolean {
 /** Drawn over other content, unlike the panes of an app that positions all its boxes. */
 function isPopup(box: UiElement): boolean {
   if (['dialog', 'popup menu', 'popover'].includes(box.role) || box.drawnAs === 'popup menu') return true;
-  if (!box.markup?.isFloating || fillsPage(box) || frameOf(box).height < MIN_POPUP_HEIGHT) return false;
+  // Two suggestions may be lower than a bar.
+  const isStack =
+    box.role === 'list' && box.children.length > 1 && box.children.every((item) => item.markup?.isRepeated);
+  if (!box.markup?.isFloating || fillsPage(box) || (frameOf(box).height < MIN_POPUP_HEIGHT && !isStack)) return false;
   const isOverlay = codeTermsOf(box.markup.boxWords).some((word) => /menu|drop|pop|dialog|modal|window/.test(word));
   const [own, page] = [frameOf(box), pageOf(box)];
   return isOverlay ? own.height < page.height * 0.98 : own.x > 2 && right(own) < page.width - 2;

@@ -17,7 +17,7 @@ const clickWhat = defineTool({
   name: 'click_what',
   title: 'Click',
   description:
-    'Clicks the one element that a description means, and returns what changed. Forms: "Save", "Save button", "Delete near Buy milk", "Cancel in the Confirm dialog", "second Delete", or a line of an observation. Use the labels that observations show, for icons too: a guess from a screenshot may be refused. It scrolls, hovers and waits as needed. An ambiguous, disabled or covered target is refused.',
+    'Clicks one element, and returns what changed. Copy the description from the outline or from the changes in a reply, such as `button "Save"`, `link "Delete" near "Buy milk"` or `button #3`. Your own words, such as `Cancel in the dialog`, are refused unless they leave no doubt, so observe rather than guess. It scrolls, hovers and waits as needed. An ambiguous, disabled or covered target is refused.',
   input: z.object({ description, button, count, modifiers, ...dialog }),
   handler: performing(({ description: target, ...how }, supports) => actionFrom('click', { target, ...how }, supports)),
 });

@@ -13,7 +13,16 @@ import { words } from '../../tree/text.js';
 import { occurrences, visibleLines } from '../../tree/visible-text.js';
 import { isSearch, overlaps } from './cause.js';
 import { type Goal, goalsOf, linesOf, pathTo, withoutNeedlessTabs } from './path.js';
-import { type Entry, isChange, isSamePage, labelOf, replacesView, type Timeline, targetsOf } from './timeline.js';
+import {
+  type Entry,
+  isChange,
+  isSamePage,
+  labelOf,
+  replacesView,
+  type TimedMoment,
+  type Timeline,
+  targetsOf,
+} from './timeline.js';
 
 const SIGN_OUT = /\b(?:log|sign)[ -]?(?:out|off)\b/i;
 
@@ -22,7 +31,7 @@ export function dataFor(timeline: Timeline, { position, texts, url = timeline.ur
   return timeline.entries.slice(0, position).filter((entry) => {
     if (!isChange(entry) || !timeline.lastsUntil(entry, position)) return false;
     if (
-      !choosesOwnRecord(timeline, entry) &&
+      !choosesKnownRecord(timeline, entry, url) &&
       entry.texts.some((typed) => texts.some((text) => overlaps(typed, text) && text.length >= typed.length))
     )
       return !isSearch(timeline.groupOf(entry));
@@ -32,10 +41,16 @@ export function dataFor(timeline: Timeline, { position, texts, url = timeline.ur
   });
 }
 
-/** It picks from a list what the session typed before, and so is not where that came from. */
-const choosesOwnRecord = ({ entries }: Timeline, { action, index }: Entry): boolean =>
-  action.kind === 'select' &&
-  entries.slice(0, index).some((other) => other.action.kind !== 'select' && other.texts.includes(action.value));
+/** It picks from a list what the session typed before or the page showed before, and so is not where that came from. */
+function choosesKnownRecord({ entries, moments }: Timeline, { action, index, from }: Entry, url?: string): boolean {
+  if (action.kind !== 'select') return false;
+  const showed = ({ position, snapshot }: TimedMoment): boolean =>
+    position <= index && isSamePage(snapshot.url, url) && occurrences(visibleLines(snapshot), action.value) > 0;
+  return (
+    entries.slice(0, index).some((other) => other.action.kind !== 'select' && other.texts.includes(action.value)) ||
+    (!isSamePage(from, url) && moments.some(showed))
+  );
+}
 
 /** The session went on from this write to the page, through pages that were all new, and had no link to it before. */
 function leadsTo(timeline: Timeline, entry: Entry, position: number, url: string | undefined): boolean {
@@ -107,15 +122,18 @@ export function prerequisitesOf(timeline: Timeline, position: number): Entry[] {
 
 const isSent = (entry: Entry): boolean => entry.writes || hasMoved(entry);
 
-const leavesPasswordField = (entry: Entry | undefined): boolean =>
-  !!entry?.after?.elements.some(({ role }) => role === 'password field');
+const hasPasswordField = (snapshot: Snapshot | undefined): boolean =>
+  !!snapshot?.elements.some(({ role }) => role === 'password field');
+const leavesPasswordField = (entry: Entry | undefined): boolean => hasPasswordField(entry?.after);
 
 /** The command that took the form away, after other clicks on it, such as one that shows the password. */
 function acceptanceOf({ entries }: Timeline, entry: Entry): Entry | undefined {
   const last = entries
     .slice(entry.index + 1)
     .find((next) => next.typedSecret || !leavesPasswordField(next) || replacesView(next));
-  return last?.kind === 'command' && last.writes && !last.typedSecret && !leavesPasswordField(last) ? last : undefined;
+  // A slow app takes the form away only after the reply to the click that sent it.
+  const isOnForm = hasPasswordField(last?.before) && !leavesPasswordField(last);
+  return last?.kind === 'command' && last.writes && !last.typedSecret && isOnForm ? last : undefined;
 }
 
 /** A form that the browser holds back for an empty field keeps its password, and is sent with it at the next try. */

@@ -139,6 +139,7 @@ test('nothing is deleted by part of a name, by another cell, or by a sentence th
     'Delete in the Dan Smith row',
     "remove Bob's manager",
     'Delete near Carol White',
+    'Delete for Alice Smith',
     'Carol White delete button',
     'delete Blue Shirt',
     'Delete for report.pdf',
@@ -149,6 +150,25 @@ test('nothing is deleted by part of a name, by another cell, or by a sentence th
   ]);
   await click('delete Bob Jones');
   await received('Bob Jones');
+});
+
+test("a dialog's Delete is not for a record that its text only mentions", async () => {
+  const { tryClick, click, received } = await open(`<div role="dialog" style="position:fixed;left:30%;top:30%">
+    <h2>Delete Report?</h2><p>It is used by <b>Budget</b>.</p>${button('Delete', 'report')}</div>`);
+  await refused(tryClick, [
+    'Delete for Budget',
+    'delete Budget',
+    'Delete in the Budget dialog',
+    'Budget delete button',
+  ]);
+  await click('Delete in the Report dialog');
+  await received('report');
+});
+
+test('a number counts each spelling by itself, as the outline does, with or without quotes', async () => {
+  const { click, received } = await open(button('change', 'small') + button('Change', 'one') + button('Change', 'two'));
+  for (const description of ['button Change #2', 'Change #1', 'second change']) await click(description);
+  await received('two', 'one', 'one');
 });
 
 test('a dialog is no menu and no other dialog, and an icon is not a part of its picture', async () => {
@@ -180,7 +200,7 @@ test("a page's own dropdown goes by its caption, a radio button by its own label
 test('a suggestion is not the link that has its plural, whether or not it shows', async () => {
   const { tryClick, click, received } =
     await open(`<nav>${link('User roles', 'page')}</nav>${button('Suggest', 'suggest', 'onmouseup="list.hidden = false"')}
-    <ul id="list" hidden style="position:absolute;left:200px" onclick="say(event.target.textContent)"><li>User role</li><li>Guest role</li></ul>${STAY}`);
+    <ul id="list" hidden style="position:absolute;left:200px;line-height:16px" onclick="say(event.target.textContent)"><li>User role</li><li>Guest role</li></ul>${STAY}`);
   await refused(tryClick, ['User role option']);
   await click('Suggest');
   await click('User role option');
