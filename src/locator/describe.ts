@@ -1,5 +1,5 @@
 import { ancestors, isBlankCell, type Snapshot, type UiElement } from '../tree/element.js';
-import { rowText } from '../tree/neighbours.js';
+import { rowOf, rowText } from '../tree/neighbours.js';
 import { regionTitle } from '../tree/regions.js';
 import { categoryOf, isControl } from '../tree/roles.js';
 import { quote } from '../tree/text.js';
@@ -43,7 +43,10 @@ export function describe(snapshot: Snapshot, element: UiElement): string {
   const text = categoryOf(element.role) === 'container' ? undefined : rowText(element);
   const container = ancestors(element).find(({ name, role }) => name !== '' || role === 'toolbar');
   const contexts = [text && `near ${quote(printedName(text))}`, container && `in ${title(container)}`];
-  const found = contexts.flatMap((context) => (context ? [`${title(element)} ${context}`] : [])).find(resolvesBack);
+  // An empty label tells a row's icon from its other buttons.
+  const found = [...new Set([title(element), ...(!element.name && rowOf(element) ? [quoted] : [])])]
+    .flatMap((head) => contexts.flatMap((context) => (context ? `${head} ${context}` : [])))
+    .find(resolvesBack);
   if (found) return found;
   const heading = isControl(element.role) && element.name ? regionTitle(element) : undefined;
   const byHeading = heading && `${title(element)} near ${quote(printedName(heading))}`;

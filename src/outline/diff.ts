@@ -86,7 +86,9 @@ export function diffLines(after: Snapshot, changes: Diff, budget: number): { lin
       (element) => element.role !== 'menu item' || element === element.parent?.children.find((item) => gone.has(item)),
     );
   const removal = (element: UiElement) => () =>
-    element.role === 'menu item' && element.parent ? `- the items of ${title(element.parent)}` : `- ${title(element)}`;
+    element.role === 'menu item' && element.parent?.children.some((item) => item !== element)
+      ? `- the items of ${title(element.parent)}`
+      : `- ${title(element)}`;
   const builders = [
     ...changes.changed.map(
       (pair) => () => `~ ${describe(after, pair.after)}: ${differences(pair.before, pair.after).join(', ')}`,
@@ -104,7 +106,11 @@ function orderLine(elements: UiElement[]): string {
   return `~ the order is now ${names.slice(0, MAX_REORDERED).join(', ')}${names.length > MAX_REORDERED ? ', …' : ''}`;
 }
 
-const identityKey = (element: UiElement): string => `${windowOf(element).id}\n${element.role}\n${element.name}`;
+/** A dialog's "Delete" is new, though the menu that has just closed had one too. */
+const identityKey = (element: UiElement): string =>
+  [windowOf(element).id, ancestors(element).some(({ role }) => role === 'dialog'), element.role, element.name].join(
+    '\n',
+  );
 
 function differences(before: UiElement, after: UiElement): string[] {
   const found: string[] = [];

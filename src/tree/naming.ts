@@ -62,9 +62,13 @@ function labelOfRow(box: UiElement): UiElement | undefined {
   return label?.name.endsWith(':') && isOnlyControl && isInside(box, cell) ? label : undefined;
 }
 
-/** The ":" between two numbers, or the last row of a list above a field that has a placeholder. */
+/** The ":" between two numbers. Also a count, such as "3 Items", or a list's last row, if there is another label. */
 const isPoorCaption = (text: UiElement, control: UiElement): boolean =>
   /^[:∶.,/\-–—×…|]+$/.test(text.name) ||
+  (/^\d[\d.,]*(?: \p{L}+){0,2}$/u.test(text.name) &&
+    control.aliases.length > 0 &&
+    categoryOf(control.role) !== 'press') ||
+  (control.role === 'switch' && text.role === 'cell' && /^[\d.,]+$/.test(text.name)) ||
   (text.role === 'cell' && rowOf(text) !== rowOf(control) && control.aliases.length > 0);
 
 /** A settings row has its text before its box. This applies only if all its children come in such pairs. */

@@ -780,6 +780,22 @@ test('a sign-in that is answered late does not take in the next write', async ()
   ]);
 });
 
+test.each([
+  ['/blocks', []],
+  ['/register', ['Open /register', 'Type [secret] into Password', 'Click Create']],
+])('a secret that is saved at %s after other writes is a sign-in only if it is for an account', async (path, steps) => {
+  const app = await appSession({
+    view: (page) =>
+      ({ '/': ['Home', ...buttons('Like')], [path]: [control('password field', 'Password'), ...buttons('Create')] })[
+        page.path
+      ] ?? ['NaN'],
+    on: { Like: (_, __, { write }) => write(), Create: (_, __, { write, go }) => [write(), go('/')] },
+  });
+  await app.do('Like', path, typed('Password', 'sesame'), 'Create', '/settings');
+  const claim = await app.claim(lacks('NaN'));
+  expect(claim.steps.filter((step) => step !== 'Open /')).toEqual([...steps, 'Open /settings']);
+});
+
 test('choosing a record elsewhere is not where a page that showed it before has it from', async () => {
   const app = await appSession({
     view: ({ path, isSorted }) =>

@@ -8,6 +8,7 @@ const MEANINGS = new Map([
   ['hamburger', 'menu'],
   ['cog', 'settings'],
   ['gear', 'settings'],
+  ['magnifier', 'search'],
   ['pencil', 'edit'],
 ]);
 

@@ -43,6 +43,7 @@ const USUAL_NAMES: [names: string[], test: (element: UiElement) => boolean][] = 
     ['remember me'],
     (one) => isCheckable(one) && /permanent log ?in|(?:keep me|stay) (?:logged|signed) in/i.test(one.name),
   ],
+  [['menu', 'actions menu'], (one) => isIcon(one) && !hasLabel(one) && one.aliases.includes('⋮')],
   [['dark mode', 'theme'], isThemeSwitch],
   [['show password'], (one) => isIcon(one) && /visib|eye/i.test(codeOf(one)) && isBesidePassword(one)],
   [

@@ -25,6 +25,7 @@ import {
 } from './timeline.js';
 
 const SIGN_OUT = /\b(?:log|sign)[ -]?(?:out|off)\b/i;
+const ACCOUNT = /(?:log|sign)[ _-]?(?:in|on|up)|regist|account|e-?mail|user|auth|token|session/i;
 
 /** The writes that a view's data or address came from. */
 export function dataFor(timeline: Timeline, { position, texts, url = timeline.urlAt(position) }: Goal): Entry[] {
@@ -105,7 +106,7 @@ export function prerequisitesOf(timeline: Timeline, position: number): Entry[] {
   const groups = earlier
     .filter(signsIn)
     .map((entry) => submissionOf(timeline, entry))
-    .filter((group) => group.some(isSent));
+    .filter((group) => group.some(isSent) && !storesSecret(group, first));
   // A secret that is entered later and elsewhere, such as a new password, is no sign-in. A second factor follows at once.
   const signIns: Entry[][] = [];
   for (const group of groups) {
@@ -118,6 +119,14 @@ export function prerequisitesOf(timeline: Timeline, position: number): Entry[] {
   // Someone who has signed out since is meant to be signed out.
   const signOuts = last.flatMap((group) => earlier.findLast(signsOut(group)) ?? []);
   return [...last.flat(), ...signOuts].filter(({ index }) => index < position);
+}
+
+/** A form for a record that has a secret, such as a connection, in an app that has taken writes without a sign-in. */
+function storesSecret(group: Entry[], firstWrite: Entry | undefined): boolean {
+  const submit = group.at(-1) as Entry;
+  const wording = [submit.from?.replace(/^\w+:\/\/[^/]*/, ''), ...group.map(labelOf)].join(' ');
+  const hasWritten = !!firstWrite && !isSamePage(firstWrite.from, submit.from) && !group.includes(firstWrite);
+  return hasWritten && /^(?:create|add|save|update)\b/i.test(labelOf(submit)) && !ACCOUNT.test(wording);
 }
 
 const isSent = (entry: Entry): boolean => entry.writes || hasMoved(entry);

@@ -15,6 +15,77 @@ test('a control without a name is listed with its place, and its line is a descr
   await received('b');
 });
 
+const drawn = (path, what, style = '') =>
+  button(
+    `<svg width="20" height="20" viewBox="0 0 24 24" fill="none" stroke="black" stroke-width="2" stroke-linecap="round" style="${style}"><path d="${path}"/></svg>`,
+    what,
+  );
+const DOTS = 'M12 5v.1M12 12v.1M12 19v.1';
+const BIN = 'M3 6h18M6 6l1 15h10l1-15M9 6V3h6v3';
+
+test('a simple icon that nothing else names goes by its drawing, as it is turned', async () => {
+  const shapes = {
+    x: 'M5 5l14 14M19 5L5 19',
+    plus: 'M12 4v16M4 12h16',
+    check: 'M4 13l5 5L20 7',
+    'chevron down': 'M5 9l7 7 7-7',
+    dots: DOTS,
+    bars: 'M4 6h16M4 12h16M4 18h16',
+    magnifier: 'M4 11a7 7 0 1 0 14 0a7 7 0 1 0-14 0M16 16l5 5',
+  };
+  const others = [BIN, 'M4 12h16', 'M4 12h16M13 5l7 7-7 7', 'M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M9 9l6 6M15 9l-6 6'];
+  const { outline, click, received } = await open(
+    [
+      ...Object.entries(shapes).map(([name, path]) => drawn(path, name)),
+      drawn(shapes['chevron down'], 'turned', 'rotate:90deg'),
+      ...others.map((path) => drawn(path, 'other')),
+    ].join(''),
+  );
+  const names = [...(await outline()).matchAll(/button(?: "(.+?)")?/g)].map(([, name]) => name);
+  expect(names).toEqual([...Object.keys(shapes), 'chevron left', ...others.map(() => undefined)]);
+  for (const description of ['magnifying glass button', 'close button', 'three dots menu']) await click(description);
+  await received('magnifier', 'x', 'dots');
+});
+
+test("a row's unnamed controls are listed by the row, and not by a number or a generated id", async () => {
+  const row = (name, id) =>
+    `<tr><td><input type="checkbox" id="297c454b-aa4e-4911-9ba1-e3e0b62b065${id}"><td>${name}<td>${button('Today', 'date')}
+    <td>${drawn(BIN, `bin-${name}`)}<td>${drawn(DOTS, `menu-${name}`)}`;
+  const { outline, click, received } = await open(`<table>${row('owner', 1)}${row('region', 2)}</table>`);
+  expect(await outline()).toMatch(/checkbox near "region".*button "" near "region".*button "dots" near "region"/s);
+  for (const description of ['button "" near "region"', 'menu button in the owner row']) await click(description);
+  await received('bin-region', 'menu-owner');
+});
+
+test("a wide button under a label that is tied to nothing is that label's dropdown, and a command is not", async () => {
+  const labelled = (label, control) =>
+    `<div><div><label for="none">${label}</label></div><div><div>${control}</div></div></div>`;
+  const wide = (text, what, align) => button(text, what, `style="width:400px;height:30px;text-align:${align}"`);
+  const { outline, click, received } = await open(`${labelled('Tags', wide('', 'tags', 'left'))}
+    ${labelled('Theme', wide('Dark', 'theme', 'left'))}${labelled('Photo', wide('Upload', 'upload', 'center'))}
+    <label><span>Policy</span><div role="button" style="height:30px" onclick="say('policy')"></div></label>`);
+  expect(await outline()).toMatch(/dropdown "Tags".*dropdown "Theme" = "Dark".*button "Upload".*dropdown "Policy"/s);
+  for (const description of ['Tags dropdown', 'Theme', 'Policy dropdown']) await click(description);
+  await received('tags', 'theme', 'policy');
+});
+
+test('a count is no label for a field, and a small dropdown is found by the text before it', async () => {
+  const { outline, argus, received } = await open(`<p><span>54 Blocks</span> <input placeholder="Search blocks"></p>
+    <div>Items per page ${button('10', 'open', 'style="width:36px;height:30px" onmouseup="sizes.hidden = false"')}</div>
+    <div id="sizes" hidden onclick="say(event.target.textContent)"><div role="option">10</div><div role="option">25</div></div>`);
+  expect(await outline()).toContain('text field "Search blocks"');
+  await argus.must('select_into', { description: 'Items per page', value: '25' });
+  await received('open', '25');
+});
+
+test("a control's second label is listed, and a dialog's button is new though a closed menu had its twin", async () => {
+  const { outline, click } = await open(`<p><input type="checkbox" id="box"><label for="box">Remove</label></p>
+    <p><label for="box">Cancel</label></p><button onclick="this.remove(); ask.hidden = false">Delete</button>
+    <div id="ask" role="dialog" hidden><button>Delete</button></div>`);
+  expect(await outline()).toMatch(/checkbox "Remove".*text "Cancel"/s);
+  expect((await click('Delete')).text).toContain('+ button "Delete"');
+});
+
 test('a number that has passed to another element is refused once', async () => {
   const { outline, click, tryClick, received } = await open(
     `${bare('a', 50, 'hidden')}${bare('b', 200)}${bare('c', 400)}<a href="#" onclick="a.hidden = false">Show</a>`,

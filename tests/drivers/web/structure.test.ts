@@ -105,6 +105,15 @@ test('test_action lists its requests, once each behind a service worker, and a m
   expect(text.match(/POST \S+\/swap → 409/g)).toHaveLength(1);
 });
 
+test('a hint for screen readers is no message that came and went', async () => {
+  const { click } = await open(`<p id="state">Closed</p>
+    <button onclick="state.textContent = 'Open'; hint.innerHTML = '<span>Use Up and Down</span>'">Choose</button>
+    <span id="hint" aria-live="polite" style="position:absolute;width:1px;height:1px;overflow:hidden;white-space:nowrap"></span>`);
+  const { text } = await click('Choose');
+  expect(text).toContain('"Open"');
+  expect(text).not.toContain('Use Up and Down');
+});
+
 test('a download that the first page begins is kept', async () => {
   const { text } = await open({
     '/': `<a href="/report.csv" download id="file">Report</a><script>file.click()</script>`,

@@ -49,7 +49,9 @@ function implicitDropdown({ now }: WebActionContext, target: string): UiElement 
   const next = around.slice(around.indexOf(element) + 1).find(({ role }) => categoryOf(role) !== 'container');
   // A help icon follows a label too.
   const isWide = !!next?.frame && next.frame.width > next.frame.height * 1.5;
-  return next && mayOpen(next) && isWide && caption(next, 'before') === element ? next : undefined;
+  return next && mayOpen(next) && (isWide || /^\d+$/.test(next.name)) && caption(next, 'before') === element
+    ? next
+    : undefined;
 }
 
 export async function select(context: WebActionContext, { target: given, value }: ActionOf<'select'>): Promise<string> {

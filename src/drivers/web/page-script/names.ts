@@ -3,7 +3,8 @@ import { tidy } from '../../../tree/text.js';
 import type { PageNode } from '../page-api.js';
 import { CONTROLS, childrenOf, hasMoreChildren, isElement, isText, rectOf } from './dom.js';
 import { documentVersion } from './hooks.js';
-import { focusHolderIn, isLigature } from './roles.js';
+import { shapeOf } from './icon-shapes.js';
+import { focusHolderIn, isLigature, labelOfPicker } from './roles.js';
 import { isOrdinary, isSecure } from './secrets.js';
 
 const MAX_VALUE_LENGTH = 100_000;
@@ -87,6 +88,10 @@ function nearbyLabel(field: Element): string {
   }
   return '';
 }
+
+/** A label's text, without the control that it wraps. */
+const textBeside = (label: Element, control: Element): string =>
+  [...label.childNodes].map((part) => (part.contains(control) ? '' : textOfNode(part))).join(' ');
 
 /** A dialog may show a copy of a hidden form. Its labels then belong to the hidden fields, which have the same ids. */
 function labelOfCopy(field: Element): string {
@@ -201,7 +206,8 @@ export function setName(node: PageNode, given: HTMLElement, shown: string[]): vo
     const own = replacedSelect(element) ?? element;
     names = [caption ?? '', ...labels, ...declared];
     if (!names.some((name) => name.trim())) {
-      names = [labelOfCopy(element) || nearbyLabel(element)];
+      const ofPicker = isField ? undefined : labelOfPicker(element);
+      names = [ofPicker ? textBeside(ofPicker, element) : labelOfCopy(element) || nearbyLabel(element)];
       node.keywords = `${own.getAttribute('name') ?? ''} ${own.id}`.replace(/[^\p{L}]+|(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
     }
     others = [
@@ -234,7 +240,8 @@ export function setName(node: PageNode, given: HTMLElement, shown: string[]): vo
     others = [attribute('title'), ...(shown.length > 1 || isGlyph ? shown : [])];
     if (category === 'press' && !hasWords(text)) {
       others.push(element.querySelector('[title]')?.getAttribute('title') ?? '', pseudoElementText(element));
-      node.hint = hintOf(element);
+      const isNamed = [...names, ...others].some(hasWords);
+      node.hint = hintOf(element) ?? (isNamed ? undefined : shapeOf(element));
     }
   }
   // Part of a switch's name would not act, so its explanation is left to an alias.

@@ -1,6 +1,6 @@
 // Notes the short texts that an action brings up, since a message may be gone by the time that the page is read.
 import { tidy } from '../../../tree/text.js';
-import { isElement } from './dom.js';
+import { ancestorsOf, isElement, isPageRoot } from './dom.js';
 import { onMutations } from './hooks.js';
 import { hasWords } from './names.js';
 
@@ -19,6 +19,12 @@ let texts = new Set<string>();
 let messages = new Set<string>();
 let looksLeft = 0;
 
+/** A text for screen readers overflows a box of one pixel. */
+function isClippedToDot(box: Element): boolean {
+  const { width, height } = box.getBoundingClientRect();
+  return width <= 1 && height <= 1 && getComputedStyle(box).overflow === 'hidden';
+}
+
 function note(node: Node): void {
   const element = isElement(node) ? node : node.parentElement;
   const { length = 0 } = element?.textContent ?? {};
@@ -34,6 +40,7 @@ function note(node: Node): void {
   const { width, height } = element.getBoundingClientRect();
   if (width <= 1 || height <= 1 || getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none')
     return;
+  if (isMessage && ancestorsOf(element).some((box) => !isPageRoot(box) && isClippedToDot(box))) return;
   // biome-ignore lint/performance/useDomNodeTextContent: only visible text may be quoted
   const text = tidy(element.innerText ?? '');
   if (hasWords(text)) texts.add(text);

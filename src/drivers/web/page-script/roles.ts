@@ -1,5 +1,6 @@
 import type { State } from '../../../tree/element.js';
 import { type Role, rolesByName } from '../../../tree/roles.js';
+import { ancestorsOf, CONTROLS, hasMoreChildren, rectOf } from './dom.js';
 import { isSecure } from './secrets.js';
 
 const BY_ARIA = rolesByName({
@@ -68,6 +69,8 @@ const BY_INPUT_TYPE = rolesByName({
 });
 // An older pattern for a dropdown, whose one option is the chosen one.
 const CLOSED_LIST = '[role=listbox][aria-haspopup=true]';
+const MIN_PICKER_WIDTH = 120;
+const MAX_PICKER_DEPTH = 6;
 const FEEDBACK_CLASS = /(?:^|[\s_-])(?:toast|snackbar|flash|alert)(?:$|\s)/i;
 
 /** A word that an icon font renders as an icon. */
@@ -107,6 +110,26 @@ const showsChoice = (button: Element): boolean =>
   !!button.id &&
   button.labels.length > 0;
 
+/** A label that is tied to no control, in the box that holds only it and this button. */
+export function labelOfPicker(button: Element): HTMLLabelElement | undefined {
+  const { width, height, left } = rectOf(button);
+  if (width < MIN_PICKER_WIDTH || width < height * 4) return undefined;
+  const boxes = ancestorsOf(button).slice(1, MAX_PICKER_DEPTH);
+  const box = boxes.find((one) => one.localName === 'label' || hasMoreChildren(one, 2) || one.querySelector('label'));
+  if (!box || hasMoreChildren(box, 3) || box.querySelectorAll(CONTROLS).length > 1) return undefined;
+  const [label, other] = box instanceof HTMLLabelElement ? [box] : box.querySelectorAll('label');
+  // A command's text is in its middle, and a value begins at the edge.
+  const text = document
+    .createTreeWalker(
+      button,
+      NodeFilter.SHOW_TEXT,
+      (node) => Number(/\S/.test(node.textContent ?? '')) || NodeFilter.FILTER_SKIP,
+    )
+    .nextNode();
+  const isAtEdge = !text || (rectOf(text).left - left < height && rectOf(text).width < width - height * 3);
+  return label && !other && !label.control && isAtEdge ? label : undefined;
+}
+
 /** A dropdown that takes no text may keep its role and label on an input that is shrunk to a dot, beside its value. */
 export function focusHolderIn(box: Element): HTMLInputElement | undefined {
   const input = box.lastElementChild;
@@ -136,7 +159,8 @@ export function roleOf(element: HTMLElement): Role | undefined {
   if (declared === 'group' && element.matches('header, footer, nav, aside')) return BY_TAG.get(element.localName);
   const role =
     declared ?? (element.localName === 'a' && element.hasAttribute('href') ? 'link' : BY_TAG.get(element.localName));
-  if (role === 'button' && (element.ariaHasPopup === 'listbox' || showsChoice(element))) return 'dropdown';
+  if (role === 'button' && (element.ariaHasPopup === 'listbox' || showsChoice(element) || labelOfPicker(element)))
+    return 'dropdown';
   if (role === 'button' && element.hasAttribute('aria-pressed')) return 'toggle button';
   // Inside an article, these are not page landmarks.
   if ((role === 'header' || role === 'footer') && !declared && element.closest('article, li')) return undefined;

@@ -378,10 +378,13 @@ function textsIn(nodes: PageNode[]): string[] {
   return (texts.length > 0 ? texts : named).map(({ name }) => name);
 }
 
-/** Drops a label's text, which is already the name of its control. */
+/** Drops a label's text, which is already the name of its control. A second label, such as "Cancel", stays. */
 function withoutOwnLabel(element: HTMLElement, children: PageNode[]): PageNode[] {
   const control = element instanceof HTMLLabelElement && !isGroupLabel(element) ? element.control : null;
-  return control && isListed(control) ? children.filter((child) => !isPlain(child)) : children;
+  const [first] = control
+    ? labelsOf(control).filter((label) => !isGroupLabel(label) && /\S/.test(label.textContent))
+    : [];
+  return control && first === element && isListed(control) ? children.filter((child) => !isPlain(child)) : children;
 }
 
 /** Some libraries hide a field, or shrink it to a dot, and draw their own. Only the label's text can name that one. */
