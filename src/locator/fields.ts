@@ -42,6 +42,9 @@ export const showsSecret = ({ role, name, aliases }: UiElement, description: str
   mentionsSecret(description) &&
   ![name, ...aliases].some(mentionsSecret);
 
+export const mentionsSearch = ({ name, aliases, isSearch }: UiElement): boolean =>
+  !!isSearch || [name, ...aliases].flatMap(words).some((word) => ['search', 'find', 'filter'].includes(word));
+
 /** By what is in it. */
 export const holdsText = ({ role, value }: UiElement, label: string): boolean =>
   categoryOf(role) === 'edit' && !!value && normalize(value) === normalize(label);

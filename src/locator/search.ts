@@ -3,7 +3,14 @@ import { mayBelongTo, nearest, nextAlong, rowOf } from '../tree/neighbours.js';
 import { headingOf, inRegionOf, keptToSection } from '../tree/regions.js';
 import { categoryOf, isControl, KINDS, type Role } from '../tree/roles.js';
 import { words } from '../tree/text.js';
-import { holdsText, isReworded, isUnlabelled, onlyMentionsPassword, withoutMentions } from './fields.js';
+import {
+  holdsText,
+  isReworded,
+  isUnlabelled,
+  mentionsSearch,
+  onlyMentionsPassword,
+  withoutMentions,
+} from './fields.js';
 import type { Query } from './grammar.js';
 import { ofKind } from './kinds.js';
 import { isSafeGuess, Labels } from './labels.js';
@@ -239,9 +246,6 @@ export class Search {
 
 const beginsWith = (element: UiElement | undefined, label: string): boolean =>
   words(element?.name ?? '')[0] === words(label)[0];
-
-const mentionsSearch = ({ name, aliases, isSearch }: UiElement): boolean =>
-  !!isSearch || [name, ...aliases].flatMap(words).some((word) => ['search', 'find', 'filter'].includes(word));
 
 /** OCR may have missed the item "Copy", so that word must not match "Copy with Headers". */
 const isOcrMenuItem = ({ states, parent }: UiElement): boolean =>

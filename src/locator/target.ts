@@ -1,10 +1,11 @@
 import { ArgusError } from '../system/errors.js';
 import { isReachable, type Snapshot, type UiElement } from '../tree/element.js';
 import { isListed } from '../tree/listed.js';
+import { nearest, rowOf } from '../tree/neighbours.js';
 import { isControl } from '../tree/roles.js';
 import { plural, quote } from '../tree/text.js';
 import { describe, title } from './describe.js';
-import { targetLabels } from './grammar.js';
+import { contextLabels, targetLabels } from './grammar.js';
 import { Labels } from './labels.js';
 import { parseRecorded } from './recorded-syntax.js';
 import { match, type ResolveOptions, resolve } from './resolve.js';
@@ -12,6 +13,7 @@ import { leadAlike } from './twins.js';
 
 const MAX_CANDIDATES = 8;
 const MAX_SUGGESTIONS = 4;
+const MAX_UNNAMED = 3;
 const MAX_AVAILABLE = 20;
 
 /** The one element that a description matches. Otherwise throws an error that suggests other descriptions. */
@@ -66,8 +68,11 @@ function noMatchError(snapshot: Snapshot, description: string, options: ResolveO
   const { elements, isGuess } = match(snapshot, description, { ...options, guesses: 'any' });
   if (isGuess && elements[0]) return partialLabelError(description, describe(snapshot, elements[0]));
   const usable = (element: UiElement): boolean => isListed(element) && (options.accept?.(element) ?? true);
-  const similar = Labels.of(snapshot).resembling(targetLabels(description)).filter(usable).slice(0, MAX_SUGGESTIONS);
   const controls = snapshot.elements.filter((element) => usable(element) && isControl(element.role));
+  const alike = Labels.of(snapshot).resembling(targetLabels(description));
+  const named = [...contextLabels(description).flatMap((label) => Labels.of(snapshot).named(label)), ...alike];
+  const beside = unnamedBeside(named.filter(isListed).slice(0, MAX_SUGGESTIONS), controls);
+  const similar = [...new Set([...alike.filter(usable).slice(0, MAX_SUGGESTIONS), ...beside])];
   // On a full page, the first few controls are its header's, and no likelier than any others.
   const candidates = similar.length > 0 ? similar : controls.length > MAX_AVAILABLE ? [] : controls;
   const heading = similar.length > 0 ? ' Similar:' : ' Available:';
@@ -77,6 +82,15 @@ function noMatchError(snapshot: Snapshot, description: string, options: ResolveO
   const cause = `No element that supports this action matches ${quote(description)}.${wrongKind}${gaps}${candidates.length > 0 ? heading : ''}`;
   const next = 'Observe, and use a description from the outline. Scroll first if it is out of view.';
   return listingError(snapshot, candidates, 'no_match', cause, next);
+}
+
+/** A control that no words can match may be the one in the row of a text that is named, or next to it. */
+function unnamedBeside(texts: UiElement[], controls: UiElement[]): UiElement[] {
+  const unnamed = controls.filter(({ name, isNamedByCode }) => isNamedByCode || !/\p{L}/u.test(name));
+  const found = texts.flatMap((text) =>
+    rowOf(text) ? unnamed.filter((control) => rowOf(control) === rowOf(text)) : nearest(text, unnamed),
+  );
+  return [...new Set(found)].slice(0, MAX_UNNAMED);
 }
 
 export function partialLabelError(given: string, full: string): ArgusError {

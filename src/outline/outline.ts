@@ -2,6 +2,7 @@ import { describe } from '../locator/describe.js';
 import { ancestors, descendants, type Snapshot, STATES, type UiElement, windowOf } from '../tree/element.js';
 import { centre, contains, type Point } from '../tree/geometry.js';
 import { isListed } from '../tree/listed.js';
+import { takesCaption } from '../tree/naming.js';
 import { categoryOf, type Role } from '../tree/roles.js';
 import { clip, normalize, plural, quote } from '../tree/text.js';
 
@@ -114,10 +115,10 @@ export function line(snapshot: Snapshot, element: UiElement): string {
   ].join('');
 }
 
-/** Where a control without a name is, so that it can be matched with a screenshot. Undefined if it is out of view. */
+/** Where a button or link without a name is, so that it can be matched with a screenshot. Undefined if it is out of view. */
 function pointOf(element: UiElement): Point | undefined {
   const { name, role, frame } = element;
-  const view = !name && categoryOf(role) === 'press' ? windowOf(element).frame : undefined;
+  const view = !name && categoryOf(role) === 'press' && !takesCaption(role) ? windowOf(element).frame : undefined;
   return view && frame && contains(view, centre(frame)) ? centre(frame) : undefined;
 }
 

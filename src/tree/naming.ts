@@ -1,9 +1,11 @@
 import { ancestors, descendants, isInside, type Snapshot, type UiElement } from './element.js';
 import { onSameLine } from './geometry.js';
-import { caption, overlaidText, rowOf, textBelow, wrapperOf } from './neighbours.js';
+import { caption, isHelpIcon, overlaidText, rowOf, textBelow, wrapperOf } from './neighbours.js';
 import { categoryOf, isControl, type Role } from './roles.js';
+import { tidy } from './text.js';
 
 const MAX_SIBLINGS = 200;
+const MAX_LABEL_LENGTH = 60;
 const MAX_TAG_LIST_HEIGHT = 80;
 
 /** Whether a line break is part of this field's text. */
@@ -43,6 +45,11 @@ function nameByTexts(elements: UiElement[]): void {
     element.aliases.push(...others.map((other) => other.name));
     // Long text above an editor is a banner, not a caption.
     const isCaption = text && (role !== 'text area' || text.name.length <= 40);
+    const cell = side === 'before' && (!text || isPoorCaption(text, element)) ? firstCellOf(element) : undefined;
+    if (cell) {
+      element.name = cell;
+      continue;
+    }
     if (isCaption && isPoorCaption(text, element)) {
       element.name = element.aliases.shift() ?? '';
       element.aliases.push(text.name);
@@ -62,9 +69,26 @@ function labelOfRow(box: UiElement): UiElement | undefined {
   return label?.name.endsWith(':') && isOnlyControl && isInside(box, cell) ? label : undefined;
 }
 
+/** In such a form, the text of a row's first cell, without its help link, for the field that begins the second. */
+function firstCellOf(field: UiElement): string | undefined {
+  const row = ancestors(field).find(({ role }) => role === 'row');
+  const [label, cell, ...more] = row?.children ?? [];
+  if (!label || !cell || more.length > 0 || cell.column !== undefined) return undefined;
+  const parts = [label, ...descendants(label)].filter((part) => !isHelpIcon(part));
+  const first = descendants(cell).find(({ role, name }) => name || isControl(role));
+  if (first !== field || field.aliases.length > 0 || parts.some(({ role }) => isControl(role))) return undefined;
+  const text = tidy(
+    parts
+      .map(({ name }) => name)
+      .join(' ')
+      .replace(/\(\s*\)/, ''),
+  );
+  return /\p{L}/u.test(text) && text.length <= MAX_LABEL_LENGTH ? text : undefined;
+}
+
 /** The ":" between two numbers. Also a count, such as "3 Items", or a list's last row, if there is another label. */
 const isPoorCaption = (text: UiElement, control: UiElement): boolean =>
-  /^[:∶.,/\-–—×…|]+$/.test(text.name) ||
+  /^[:∶.,/\-–—×…|)]+$/.test(text.name) ||
   (/^\d[\d.,]*(?: \p{L}+){0,2}$/u.test(text.name) &&
     control.aliases.length > 0 &&
     categoryOf(control.role) !== 'press') ||

@@ -132,7 +132,7 @@ export function caption(control: UiElement, side: 'before' | 'after'): UiElement
 }
 
 /** It stands between a label and its field, and is neither. */
-const isHelpIcon = ({ role, name, frame }: UiElement): boolean =>
+export const isHelpIcon = ({ role, name, frame }: UiElement): boolean =>
   ['clickable', 'image', 'link'].includes(role) &&
   /^[?iⓘ]?$/.test(name) &&
   !!frame &&

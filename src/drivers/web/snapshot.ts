@@ -21,7 +21,7 @@ const URL_TAIL_LENGTH = 49;
 const FRAME_TIMEOUT_MS = 2500;
 // A framework numbers these as it renders, so they say nothing and may differ on the next load.
 const GENERATED_ID =
-  /[«:]r[\da-z]+[»:]|^r [\da-z]+$|\b(?:ember|ext comp|mui|rc select|react select|ui id) ?\d|^\d+(?:\.\d+){2,}$|[\da-f]{8}(?: [\da-f]{4}){3} /;
+  /[«:]r[\da-z]+[»:]|^r [\da-z]+$|\b(?:downshift|ember|ext comp|mui|rc select|react select|ui id) ?\d|^\d+(?:\.\d+){2,}$|[\da-f]{8}(?: [\da-f]{4}){3} /;
 
 /** A frame, and the iframes that lead to it. */
 export interface Host {

@@ -5,6 +5,7 @@ import { closedTwins, leadAlike } from '../twins.js';
 import { type Candidate, Candidates } from './candidates.js';
 import { farthest, popupOf } from './places.js';
 import { readingsOf } from './reading.js';
+import { joinCompounds } from './terms.js';
 import { isCloser } from './titles.js';
 import { isIcon, presses } from './traits.js';
 
@@ -43,7 +44,13 @@ function narrowed(
     all.some((other) => title && other.title && isCloser(other.title, title, !ordinal));
   const close = [...new Set(all.filter((one) => !isBeaten(one)).map(({ element }) => element))];
   const closed = closedTwins(close);
-  const shown = close.filter((element) => !closed.includes(element));
+  // A calendar fills its weeks with disabled days of the months around.
+  const isOtherMonth = ({ name, states }: UiElement): boolean =>
+    /^\d\d?$/.test(name) &&
+    states.has('disabled') &&
+    close.length > 1 &&
+    /\bcalendar\b/.test(joinCompounds(description));
+  const shown = close.filter((element) => !closed.includes(element) && !isOtherMonth(element));
   const inner = shown.filter((element) => !shown.some((other) => isInside(other, element)));
   const placed = inReadingOrder(directions.length > 0 ? farthest(inner, directions) : inner);
   if (ordinal) return placed.length > 1 ? placed.slice(ordinal > 0 ? ordinal - 1 : ordinal).slice(0, 1) : [];

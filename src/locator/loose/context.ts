@@ -100,7 +100,8 @@ export class Contexts {
       const rest = terms.filter((term) => !own.includes(term));
       const isOwnRow = fit.isInSameItem || (fit.isBeside && !headingOf(title));
       const isRecordNoun = (term: string): boolean =>
-        isOwnRow && RECORD_NOUNS.has(term) && !this.mentions.namesRow(term);
+        isOwnRow &&
+        ((RECORD_NOUNS.has(term) && !this.mentions.namesRow(term)) || hasTerm(contentOf(title.column ?? ''), term));
       if (rest.includes('row') && !isOwnRow) return [];
       if (!rest.every((term) => isRecordNoun(term) || this.isTrue(element, term))) return [];
       const isExact = isWhole && namesItsRow(title) && rest.filter(isName).every((term) => this.isTopic(element, term));

@@ -81,7 +81,8 @@ export function showsOtherShape({ markup, name }: UiElement, term: string): bool
 }
 
 /** How a term names an icon: by what it shows, or, where no label says otherwise, by what that stands for. */
-export function iconMatch({ markup, name, aliases }: UiElement, term: string): 'shape' | 'purpose' | undefined {
+export function iconMatch(element: UiElement, term: string): 'shape' | 'purpose' | undefined {
+  const { markup, name, aliases, isNamedByCode } = element;
   if (!markup?.isIcon) return undefined;
   // A tree's expander may be called "+-".
   const labelled = [
@@ -93,7 +94,10 @@ export function iconMatch({ markup, name, aliases }: UiElement, term: string): '
   // A long tooltip mentions more than what the icon is for.
   const brief = [name, ...aliases].map(contentOf).filter((terms, at) => terms.length <= (at === 0 ? 3 : 1));
   const isFor = (purposes: string[]): boolean => [...brief.flat(), ...code].some((own) => isAmong(purposes, own));
-  if (ICONS.some(([shapes, purposes]) => shapes.includes(term) && (shows(shapes) || isFor(purposes)))) return 'shape';
+  // Three bars are no three dots, though both open a menu.
+  const isKnown = !!isNamedByCode && contentOf(name).some(isShape);
+  if (ICONS.some(([shapes, purposes]) => shapes.includes(term) && (shows(shapes) || (!isKnown && isFor(purposes)))))
+    return 'shape';
   const isMeant = ICONS.some(([shapes, purposes]) => isAmong(purposes, term) && shows(shapes));
   return isMeant || (term.length > 2 && isAmong(code, term)) ? 'purpose' : undefined;
 }

@@ -65,6 +65,7 @@ const TABLE: [words: string, exactly: Test, loosely: Test][] = [
   ['heading header title section panel accordion', isHeading, (one) => isRecord(one) || isList(one)],
   ['slider', is('slider'), never],
   ['name value number', never, isField],
+  ['count', (one) => one.role === 'link' && /^\d+$/.test(one.name), never],
   ['control action', (one) => isControl(one.role), never],
   ['text', (one) => isField(one) || one.role === 'text', never],
 ];

@@ -6,11 +6,12 @@ import { isObject } from '../harmless.js';
 import { wholeLabelsOf } from '../partial.js';
 import { isItem } from './items.js';
 import { codeTermsOf, withoutRemark } from './terms.js';
-import { acts, columnOf, isSetting } from './traits.js';
+import { acts, columnOf, isRisky, isSetting } from './traits.js';
 import { usualNamesOf } from './usual-names.js';
 
 const MAX_ITEM_PARTS = 60;
 const MIN_TITLE_LENGTH = 3;
+const MIN_CARD_HEIGHT = 100;
 // A placeholder says no more with these.
 const PROMPT = /^(?:add|enter|type|select|choose|pick|please)(?: (?:an?|the|your))? (?=\p{L})/iu;
 
@@ -18,7 +19,7 @@ const MAX_PLACEHOLDER_LENGTH = 60;
 const DROP_ZONE = /^(?:drag|drop)\b.*\b(?:files?|here)\b/i;
 const LEADING_COUNT = /^\d{1,3} (?=\p{L})/u;
 // A menu item's last part.
-const SHORTCUT = /^(?:del|delete|enter|esc|(?:ctrl|alt|shift|cmd)\b.*)$/i;
+const SHORTCUT = /^(?:[a-z]|del|delete|enter|esc|(?:ctrl|alt|shift|cmd)\b.*)$/i;
 
 export interface LabelForm {
   text: string;
@@ -72,8 +73,18 @@ function shorterForms(element: UiElement, label: string): string[] {
   ];
 }
 
-function otherLabels({ role, name, aliases, value, markup }: UiElement): string[] {
+/** A button as large as a card goes by its first line. */
+function cardLabels(element: UiElement): string[] {
+  const { role, name, aliases, frame } = element;
+  const title = aliases.find((alias) => name.startsWith(`${alias} `));
+  const isCard = role === 'button' && !!frame && frame.height >= MIN_CARD_HEIGHT && !isRisky(element);
+  return isCard && title ? ['card', 'tile', 'widget'].map((kind) => `${title} ${kind}`) : [];
+}
+
+function otherLabels(element: UiElement): string[] {
+  const { role, name, aliases, value, markup } = element;
   return [
+    ...cardLabels(element),
     ...aliases.filter((alias) => name.startsWith(`${alias} `) && SHORTCUT.test(name.slice(alias.length + 1))),
     ...(value && (role === 'dropdown' || role === 'cell') ? [value] : []),
     // An editor may draw its placeholder as its text.

@@ -36,6 +36,10 @@ const USUAL_NAMES: [names: string[], test: (element: UiElement) => boolean][] = 
     (one) => one.role === 'dropdown' && PAGE_SIZE.test(textOf(one)) && /limit|page|rows|^[^a-z]*$/i.test(one.name),
   ],
   [['sort', 'sort order', 'sort by'], (one) => isList(one) && SORT_ORDER.test(textOf(one))],
+  [
+    ['sort direction', 'sort order'],
+    (one) => one.role === 'dropdown' && /^(?:a|de)sc(?:ending)?$/i.test(one.value ?? ''),
+  ],
   [['operator', 'filter operator'], (one) => one.role === 'dropdown' && OPERATOR.test(one.value ?? '')],
   [['avatar', 'user avatar', 'user menu'], isAvatarMenu],
   [['language'], (one) => isList(one) && /^English\b/.test(textOf(one))],

@@ -171,6 +171,20 @@ test('a number counts each spelling by itself, as the outline does, with or with
   await received('two', 'one', 'one');
 });
 
+test("a count, a row by its column's word, a card, a key hint, a direction and a calendar's day", async () => {
+  const row = (point) => `<tr><td>${point}<td><input oninput="say('y-${point}')"><td>${link('7', `zones-${point}`)}`;
+  const { click, argus, received } = await open(`<table><tr><th>Point<th>Y<th>Zones${row(3)}${row(4)}</table>
+    ${button('<div>Cash Flow</div><div>January</div><div>1,250.00</div>', 'card', 'style="height:120px"')}
+    ${button('<div>Duplicate</div><div>U</div>', 'duplicate', 'style="display:inline-flex;gap:20px"')}
+    <select onchange="say(value)"><option>Asc<option>Desc</select><select><option>Name</select>
+    <table class="calendar" aria-label="May"><tr><td>${button('5', 'may')}<td>${button('5', 'june', 'disabled')}</table>${STAY}`);
+  await argus.must('type_into', { description: 'Y field of point 4', text: '1' });
+  for (const description of ['Zones count for point 3', 'Cash Flow card', 'Duplicate', '5 in the May calendar'])
+    await click(description);
+  await argus.must('select_into', { description: 'sort direction dropdown', value: 'Desc' });
+  await received('y-4', 'zones-3', 'card', 'duplicate', 'may', 'Desc');
+});
+
 test('a dialog is no menu and no other dialog, and an icon is not a part of its picture', async () => {
   const { tryClick, click, received } = await open(`${icon('person-x', 'remove')}
     <div role="dialog" style="position:fixed;left:30%;top:30%;background:white"><h2>Delete account</h2>${button('Delete', 'delete')}</div>`);

@@ -51,7 +51,10 @@ test("a row's unnamed controls are listed by the row, and not by a number or a g
   const row = (name, id) =>
     `<tr><td><input type="checkbox" id="297c454b-aa4e-4911-9ba1-e3e0b62b065${id}"><td>${name}<td>${button('Today', 'date')}
     <td>${drawn(BIN, `bin-${name}`)}<td>${drawn(DOTS, `menu-${name}`)}`;
-  const { outline, click, received } = await open(`<table>${row('owner', 1)}${row('region', 2)}</table>`);
+  const { outline, click, tryClick, received } = await open(`<table>${row('owner', 1)}${row('region', 2)}</table>`);
+  const { text } = await tryClick('trash icon in the region row');
+  expect(text).toContain('button "" near "region"');
+  expect(text).not.toContain('owner');
   expect(await outline()).toMatch(/checkbox near "region".*button "" near "region".*button "dots" near "region"/s);
   for (const description of ['button "" near "region"', 'menu button in the owner row']) await click(description);
   await received('bin-region', 'menu-owner');
@@ -84,6 +87,29 @@ test("a control's second label is listed, and a dialog's button is new though a 
     <div id="ask" role="dialog" hidden><button>Delete</button></div>`);
   expect(await outline()).toMatch(/checkbox "Remove".*text "Cancel"/s);
   expect((await click('Delete')).text).toContain('+ button "Delete"');
+});
+
+test('a field in a table of labels is named by its first cell, in spite of a help link or a hint', async () => {
+  const { outline } = await open(`<table>
+    <tr><td>Maximum rate (<a href="#help">?</a>)<td><input name="new[MaxRate]">
+    <tr><td>Function<td><select name="new[Function]"><option>None</select><div>No process is started.</div>
+    <tr><td><button>Reset</button><td><input name="spare"></table>`);
+  expect(await outline()).toMatch(/text field "Maximum rate" .*dropdown "Function".*text field "spare"/s);
+});
+
+test('a combo box whose role is on the box around its field is chosen in', async () => {
+  const { argus, received } =
+    await open(`<div role="combobox" aria-label="Payee" aria-expanded="false" style="display:flex">
+    <input aria-label="Payee" style="flex:1" onclick="payees.hidden = false"></div>
+    <div id="payees" role="listbox" hidden onclick="say(event.target.textContent)"><div role="option">Ada</div><div role="option">Ben</div></div>`);
+  await argus.must('select_into', { description: 'dropdown "Payee"', value: 'Ben' });
+  await received('Ben');
+});
+
+test('typing into a search field waits for its delayed results', async () => {
+  const { argus } = await open(`<input type="search" oninput="clearTimeout(this.timer);
+    this.timer = setTimeout(() => (results.textContent = 'No records'), 600)"><p id="results">Event 10</p>`);
+  expect((await argus.must('type_into', { description: 'search box', text: 'Cat' })).text).toContain('"No records"');
 });
 
 test('a number that has passed to another element is refused once', async () => {

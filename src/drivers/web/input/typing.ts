@@ -1,6 +1,7 @@
 import type { ActionOf } from '../../../actions/index.js';
 import { type Chord, isBackspace, PLAYWRIGHT_SPELLING, typedCharacter } from '../../../actions/shared/chords.js';
 import { describe, title } from '../../../locator/describe.js';
+import { mentionsSearch } from '../../../locator/fields.js';
 import { PLACEHOLDER } from '../../../secrets/redaction.js';
 import { ArgusError, hasCode } from '../../../system/errors.js';
 import { partsOf } from '../../../tree/date-parts.js';
@@ -21,6 +22,8 @@ import { setParts, setSlider } from './widgets.js';
 
 // Masks and autocompletion need each key. Past this length they are not what is being tested.
 const MAX_KEYED_TEXT_LENGTH = 300;
+// A search waits for a pause in the typing, and until then the old results show.
+const MAX_SEARCH_DELAY_MS = 1000;
 
 // A shorter line, such as a brace, would be hidden all over the page.
 const MIN_SECRET_LINE_LENGTH = 12;
@@ -73,7 +76,8 @@ export async function typeInto(
     filled = await replacementOf(context, aimed, error);
     return enter(context, filled, text, how);
   });
-  await (whole === text ? context.settle() : context.wait());
+  const settling = mentionsSearch(field) ? { maxTimerMs: MAX_SEARCH_DELAY_MS } : {};
+  await (whole === text ? context.settle(settling) : context.wait());
   if (!isSecret && (await hasBecomeMasked(context, filled, text))) {
     isSecret = true;
     context.observer.secret(text);

@@ -72,7 +72,11 @@ export function hitsTarget(hit: Element, node: Node): boolean {
     // An arrow for its submenu may follow.
     (inner.textContent?.trim() === node.textContent?.trim() ||
       (inner === node.querySelector(CONTROLS) && area(rectOf(inner)) * 2 > area(rectOf(node))));
-  const isOther = (one: HTMLElement): boolean => one !== node && one.matches(CONTROLS) && !isShownValue(one);
+  // An older pattern gives a combo box's role to the box around its field.
+  const isOwnField = (one: HTMLElement): boolean =>
+    isElement(node) && node.role === 'combobox' && one.matches('input:not([type]), [type=text], [type=search]');
+  const isOther = (one: HTMLElement): boolean =>
+    one !== node && one.matches(CONTROLS) && !isShownValue(one) && !isOwnField(one);
   return !ancestors.slice(0, depth).some((one) => isOther(one) && !isOwnLabel(one));
 }
 

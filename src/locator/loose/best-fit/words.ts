@@ -155,7 +155,9 @@ export class Words {
     if (isDirection(term)) return isOnSide(this.snapshot, element, term) ? 'side' : undefined;
     if (isPlace(term) && isInPlace(element, term)) return 'place';
     if (POPUPS.has(term) && !isBesideLabel) return undefined;
-    if (hasTerm([name, ...aliases].flatMap(contentOf), term)) return 'wordOfTooltip';
+    // A field's name in code may count its rows from 0.
+    const labels = isSetting(element) && /^\d+$/.test(term) ? [name] : [name, ...aliases];
+    if (hasTerm(labels.flatMap(contentOf), term)) return 'wordOfTooltip';
     if (hasTerm(contentOf(categoryOf(element.role) === 'edit' ? value : `${value} ${remark}`), term))
       return 'wordOfValue';
     // A date and its time often have one label.
