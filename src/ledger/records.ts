@@ -122,6 +122,8 @@ export interface Finding {
   check?: Check;
   /** Its exported tests, from the output folder. */
   tests?: string[];
+  /** Those of them whose last run ended in an error. */
+  errored_tests?: string[];
   /** The steps as the agent worded them, where `steps_to_reproduce` come from the check. */
   reported_steps?: string[];
   /** The number of the call that recorded it. */

@@ -24,5 +24,5 @@ export const findingText = (view: FindingView): string =>
     `Page: ${view.url}`,
     ...numbered(view.steps),
     ...checkLines(view),
-    ...view.tests.flatMap(({ path, isMissing }) => (isMissing ? [] : `Test: ${path}`)),
+    ...view.tests.flatMap(({ path, isMissing, warning }) => (isMissing ? [] : `Test: ${path}${warning}`)),
   ].join('\n');

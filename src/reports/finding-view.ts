@@ -50,7 +50,7 @@ export interface FindingView extends Pick<Finding, 'id' | 'title' | 'severity' |
   figures: Figure[];
   /** Empty, or at least two frames. */
   animation: AnimationFrame[];
-  tests: { path: string; name: string; isMissing: boolean }[];
+  tests: { path: string; name: string; isMissing: boolean; warning: string }[];
   /** How to get a test, if there is none. */
   testHint?: string;
 }
@@ -91,6 +91,7 @@ export function viewOf(finding: Finding, sources: FindingSources): FindingView {
     path,
     name: path.replace(/.*\//s, ''),
     isMissing: readTest(sources.folder, path) === undefined,
+    warning: finding.errored_tests?.includes(path) ? ' (its run ended in an error, so it may not show the bug)' : '',
   }));
   return {
     id,

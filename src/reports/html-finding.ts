@@ -93,10 +93,11 @@ function animation({ id, animation: frames }: FindingView, gallery: Gallery): Pa
 }
 
 /** A portable report carries the test inside it. */
-function testLink({ path, name, isMissing }: FindingView['tests'][number], folder: string, gallery: Gallery): Markup {
+function testLink(test: FindingView['tests'][number], folder: string, gallery: Gallery): Markup {
+  const { path, name, isMissing, warning } = test;
   if (isMissing) return html`<p class="soft">The test ${name} is missing.</p>`;
   const href = gallery.isPortable
     ? dataUrl('application/octet-stream', Buffer.from(readTest(folder, path) ?? ''))
     : hrefOf(path);
-  return html`<p>Test: <a href="${href}" download="${name}">${name}</a></p>`;
+  return html`<p>Test: <a href="${href}" download="${name}">${name}</a>${warning}</p>`;
 }

@@ -26,7 +26,9 @@ function findingIn(view: FindingView): string[] {
     numbered(steps.map(plain)).join('\n'),
     ...checkLines(view).map(plain),
     ...figures.map(({ screenshot }) => (isScreenshot(screenshot) ? `![Evidence](${hrefOf(screenshot.path)})` : '')),
-    ...tests.map(({ name, path, isMissing }) => (isMissing ? '' : `Test: [${plain(name)}](${hrefOf(path)})`)),
+    ...tests.map(({ name, path, isMissing, warning }) =>
+      isMissing ? '' : `Test: [${plain(name)}](${hrefOf(path)})${warning}`,
+    ),
   ];
 }
 

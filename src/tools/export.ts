@@ -125,7 +125,7 @@ export async function writeTest(
   finding: Finding,
   name: FormatName,
   commands?: object,
-): Promise<{ path: string; inputs: string[]; typed?: Record<string, string> }> {
+): Promise<{ file: string; path: string; inputs: string[]; typed?: Record<string, string> }> {
   const { id, title, check } = finding;
   const hidden = workspace.settings.hideTypedValues ? typedInRun(run, check as Check) : undefined;
   const { source, inputs } = await written(name, finding, check as Check, driver.supports, { commands, hidden });
@@ -136,8 +136,10 @@ export async function writeTest(
     makePrivateFolder(join(run.folder, 'tests'));
     writeOrRemove(path, source);
   });
-  run.put('finding', { ...finding, tests: [...new Set([...(finding.tests ?? []), file])] }, Number(id.slice(1)));
-  return { path, inputs, typed: hidden?.environment };
+  const tests = [...new Set([...(finding.tests ?? []), file])];
+  const errored_tests = finding.errored_tests?.filter((other) => other !== file);
+  run.put('finding', { ...finding, tests, errored_tests }, Number(id.slice(1)));
+  return { file, path, inputs, typed: hidden?.environment };
 }
 
 const exportTest = defineTool({
@@ -166,7 +168,7 @@ const exportTest = defineTool({
     const { supports } = session.driver;
     const name = given ?? ((!workspace.settings.hideTypedValues && supports.exportFormat) || 'scenario');
     const format = FORMATS[name];
-    const { path, inputs, typed } = await writeTest(context, finding, name);
+    const { file, path, inputs, typed } = await writeTest(context, finding, name);
     let result: TestRun | undefined;
     if (shouldRun) {
       enter('running the test');
@@ -183,6 +185,10 @@ const exportTest = defineTool({
         inputs.flatMap((name) => (known[name] === undefined ? [] : [[name, known[name]]])),
       );
       result = await workspace.panic.guard(deadline, () => format.run(path, env, context, check));
+    }
+    if (result?.outcome === 'errored') {
+      const stored = findingOf(run, id);
+      run.put('finding', { ...stored, errored_tests: [...(stored.errored_tests ?? []), file] }, Number(id.slice(1)));
     }
     const message = [
       `Wrote ${path}`,

@@ -108,6 +108,28 @@ test('each form fails on the broken app and passes on the fixed one', async () =
     expect.soft(results[index], name).toEqual({ outcome, detail: expect.stringContaining(detail) });
 });
 
+test.each([
+  [['errored'], true],
+  [['errored', 'fails_on_symptom'], false],
+])('after the runs %j, whether the report warns of the test is %s', async (outcomes, warns) => {
+  const page = '<h1>Cart</h1><button onclick="this.after(NaN)">Sum</button>';
+  const routes = { '/': page };
+  const { argus, home, claim } = await open(routes);
+  const { finding_id } = (await claim({ steps: [{ click: 'Sum' }], should: [{ text_absent: 'NaN' }] })).data;
+  for (const outcome of outcomes) {
+    routes['/'] = outcome === 'errored' ? '<h1>Cart</h1>' : page;
+    const { data } = await argus.must('export_test', { finding_id, format: 'scenario', run: true });
+    expect(data.run.outcome).toBe(outcome);
+  }
+  await argus.must('end_session');
+  const folder = join(home, 'argus-reports');
+  const report = readdirSync(folder)
+    .filter((name) => /^report_.*\.md$/.test(name))
+    .sort()
+    .at(-1);
+  expect(readFileSync(join(folder, report), 'utf8').includes('its run ended in an error')).toBe(warns);
+});
+
 test('what Playwright would read differently is refused, and runs as a scenario', async () => {
   const routes = { '/': '<h1>Cart</h1><button style="opacity:0">Pay</button>' };
   const { argus, home, claim, text } = await open(routes);
