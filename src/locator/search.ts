@@ -108,7 +108,8 @@ export class Search {
     const isPartial = target === 'partial' && !isExactElsewhere();
     const pools = target === 'exact' ? exact : isPartial ? [partial(label), this.controlsCalled(label)] : [];
     for (const pool of pools) {
-      const found = usable(ofKind(pool, kind));
+      const isInRegion = (element: UiElement): boolean => regions.some((region) => isInside(element, region));
+      const found = usable(ofKind(pool.some(isInRegion) ? pool.filter(isInRegion) : pool, kind));
       // A sentence may mention the label of a link that has it as its tooltip, or with a shortcut.
       const controls = !kind && target === 'exact' && this.mayYield(found) ? usable(this.controlsCalled(label)) : [];
       if (controls.length > 0) return pick(controls, query);
@@ -187,7 +188,17 @@ export class Search {
     const titles = this.titles(within);
     const texts = titles.filter((title) => !headingOf(title));
     const found = around(titles, inRegionOf);
-    return found.length > 0 ? found : around(texts, nearest);
+    const beside = found.length > 0 ? found : around(texts, nearest);
+    return beside.length > 0 ? beside : this.inSubmenu(within, elements);
+  }
+
+  /** The links in the list under an item of a navigation. */
+  private inSubmenu({ label, kind }: Query, elements: UiElement[]): UiElement[] {
+    const titles = label && (!kind || kind === 'menu') ? this.reachable(this.labels.named(label)) : [];
+    const items = titles.map(rowOf).filter((item): item is UiElement => item?.role === 'list item');
+    return elements.filter(
+      (link) => !!link.href && !isCommand(link) && items.some((item) => rowOf(link) !== item && isInside(link, item)),
+    );
   }
 
   /** The texts that may identify a row, card or section. */

@@ -27,7 +27,7 @@ const ICONS = [
   ['list', 'table'],
   ['grid', 'card tile'],
   ['chain', 'link'],
-  ['eye', 'show view preview'],
+  ['eye visibility', 'show view preview'],
   ['calendar cal', 'date'],
   ['clock', 'time timeout'],
   ['avatar person', 'account profile user'],

@@ -1,6 +1,6 @@
 // Lines of an outline, given back as descriptions.
 import { expect, test } from 'vitest';
-import { button } from '../../support/controls.js';
+import { button, icon, link, refused, STAY } from '../../support/controls.js';
 import { sharedServer } from '../../support/site.js';
 
 const open = sharedServer();
@@ -110,6 +110,58 @@ test('typing into a search field waits for its delayed results', async () => {
   const { argus } = await open(`<input type="search" oninput="clearTimeout(this.timer);
     this.timer = setTimeout(() => (results.textContent = 'No records'), 600)"><p id="results">Event 10</p>`);
   expect((await argus.must('type_into', { description: 'search box', text: 'Cat' })).text).toContain('"No records"');
+});
+
+test('a switch is named by the text beside it or by its second label, and not by the state that it draws', async () => {
+  const toggle = (what) =>
+    `<label class="switch"><input type="checkbox" onchange="say('${what}')"><span></span></label>`;
+  const { outline, click, received } = await open(`<style>.switch span::before { content: 'No' }</style>
+    <p>${toggle('pause')} <span>Pause</span></p><div><label>Keep logs</label><div>${toggle('logs')}</div></div>`);
+  expect(await outline()).toMatch(/checkbox "Pause".*checkbox "Keep logs"/s);
+  for (const description of ['Pause switch', 'Keep logs']) await click(description);
+  await received('pause', 'logs');
+});
+
+test('a blank input button goes by its tooltip, and takes the click for the icon under it', async () => {
+  const { outline, click, received } = await open(`<div style="position:relative;width:24px">
+    <input type="submit" value="" title="Edit user" onclick="say('edit')" style="position:absolute;inset:0">
+    <i class="material-icons" style="display:block;overflow:hidden">person</i></div>`);
+  expect(await outline()).toContain('button "Edit user"');
+  await click('image "person"');
+  await received('edit');
+});
+
+test('a read-only field for a hidden select, and a field as narrow as its caret, are dropdowns', async () => {
+  const list = (id) =>
+    `<ul id="${id}" hidden onclick="say(event.target.textContent); hidden = true"><li>one</li><li>two</li></ul>`;
+  const { outline, argus, received } =
+    await open(`<div><div><input readonly onclick="sizes.hidden = false">${list('sizes')}
+    <select id="size" hidden><option>one<option>two</select></div><label for="size">Size</label></div>
+    <div style="position:relative;width:300px" onclick="keys.hidden = false"><div style="position:absolute;width:90px">Choose</div>
+    <input aria-label="Keys" aria-autocomplete="list" style="width:2px;border:0;padding:0"></div>${list('keys')}`);
+  expect(await outline()).toMatch(/dropdown "Size".*text field "Keys" = "" \[collapsed\]/s);
+  await argus.must('select_into', { description: 'Size', value: 'two' });
+  await argus.must('select_into', { description: 'Keys dropdown', value: 'one' });
+  await received('two', 'one');
+});
+
+test("a card's line means that card, and a link is found under its item of a navigation", async () => {
+  const item = (name) =>
+    `<li><a href="#">${name}</a><ul><li>${link('Settings', name)}<li>${link(`${name} log`, 'log')}</ul>`;
+  const card = (name) =>
+    `<div style="border:1px solid;margin:9px" onclick="say('${name}')"><h3>${name}</h3><p>Manage them</p></div>`;
+  const { outline, click, received } = await open(`<ul><li>Users${item('Server')}${item('Security')}</ul>
+    <div>${card('Users')}${card('Groups')}</div>${STAY}`);
+  expect(await outline()).toContain('card "Users"');
+  for (const description of ['card "Users"', 'Settings under Security', 'Settings in the Server menu'])
+    await click(description);
+  await received('Users', 'Security', 'Server');
+});
+
+test('the field after a text is not the dropdown of that name', async () => {
+  const { tryClick } = await open(`<div style="display:flex"><div>Actions</div>${icon('filter', 'filter')}
+    <div><input placeholder="Search..."></div></div>`);
+  await refused(tryClick, ['Actions dropdown']);
 });
 
 test('a number that has passed to another element is refused once', async () => {

@@ -19,7 +19,7 @@ import { nodeOf } from './handles.js';
 import { documentVersion, hasClickListener } from './hooks.js';
 import { iframeSelector, locatorOf } from './locator.js';
 import { drawnValueOf, labelsOf } from './names.js';
-import { isPickerFace, isShownValue } from './roles.js';
+import { isPickerFace, isShownValue, isTypeAhead } from './roles.js';
 import { frameOriginOf } from './walk.js';
 
 // Points to try, as fractions of the element's box, centre first.
@@ -46,7 +46,9 @@ export function signatureOf(node: Node): string {
 /** The elements that a user clicks to operate this one. */
 function clickTargetsOf(element: HTMLElement): HTMLElement[] {
   const thumb = element.matches('[type=range]') && element.offsetWidth <= element.offsetHeight && element.parentElement;
-  return [editorAround(element) ?? element, ...labelsOf(element), ...(thumb ? [thumb] : [])];
+  const picker = isTypeAhead(element) && ancestorsOf(element).find((box) => box.offsetWidth > element.offsetHeight * 2);
+  const around = [thumb, picker].filter((box): box is HTMLElement => !!box && !isPageRoot(box));
+  return [editorAround(element) ?? element, ...labelsOf(element), ...around];
 }
 
 /** Whether a click on `hit` goes to the node and to no other control. */
@@ -61,7 +63,10 @@ export function hitsTarget(hit: Element, node: Node): boolean {
   const depth = ancestors.findIndex((ancestor) => targets.includes(ancestor));
   if (depth < 0)
     return (
-      isCustomBoxOf(hit, node) || (isElement(node) && !!drawnValueOf(node)?.contains(hit)) || isStretchedOver(hit, node)
+      isButtonOver(hit, node) ||
+      isCustomBoxOf(hit, node) ||
+      (isElement(node) && !!drawnValueOf(node)?.contains(hit)) ||
+      isStretchedOver(hit, node)
     );
   // A tab or menu item may be filled by a link that is only its label.
   const isOwnLabel = (inner: HTMLElement): boolean =>
@@ -96,6 +101,18 @@ function isCustomBoxOf(hit: Element, box: Node): boolean {
     !hit.matches(CONTROLS) &&
     !!box.nextElementSibling?.contains(hit) &&
     rectOf(hit).height <= MAX_CUSTOM_BOX_HEIGHT
+  );
+}
+
+/** An `input` button cannot contain its icon, so a blank one is laid over it. */
+function isButtonOver(hit: Element, icon: Node): boolean {
+  const isBlank = hit instanceof HTMLInputElement && /^(?:submit|button)$/.test(hit.type) && hit.value === '';
+  return (
+    isBlank &&
+    isElement(icon) &&
+    hit.parentNode === icon.parentNode &&
+    !icon.matches(CONTROLS) &&
+    hit.parentElement?.childElementCount === 2
   );
 }
 

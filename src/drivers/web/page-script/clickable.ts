@@ -3,6 +3,7 @@ import { tidy } from '../../../tree/text.js';
 import { CONTROLS, isPageRoot, rectOf } from './dom.js';
 import { hasClickListener } from './hooks.js';
 import { hasWords } from './names.js';
+import { isLigature } from './roles.js';
 
 const MAX_CLICKABLE_TEXT_LENGTH = 100;
 
@@ -16,10 +17,11 @@ export function isClickable(element: HTMLElement, hasOwnPointer: boolean): boole
   const inner = [...element.querySelectorAll('*')];
   return (
     text.length <= MAX_CLICKABLE_TEXT_LENGTH &&
-    inner.filter((part) => part.matches('img, svg')).length <= 1 &&
+    inner.filter((part) => part.matches('img, svg') || isLigature(part)).length <= 1 &&
     // A glyph next to the text is an icon, unless it has its own listener.
-    new Set(inner.filter((part) => hasWords(part.textContent ?? '')).map(lettersIn)).add(lettersIn(element)).size ===
-      1 &&
+    new Set(inner.filter((part) => !isLigature(part) && hasWords(part.textContent ?? '')).map(lettersIn)).add(
+      lettersIn(element),
+    ).size === 1 &&
     inner.every((part) => !hasClickListener(part) || ['', text].includes(tidy(part.textContent ?? '')))
   );
 }

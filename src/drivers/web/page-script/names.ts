@@ -4,7 +4,7 @@ import type { PageNode } from '../page-api.js';
 import { CONTROLS, childrenOf, hasMoreChildren, isElement, isText, rectOf } from './dom.js';
 import { documentVersion } from './hooks.js';
 import { shapeOf } from './icon-shapes.js';
-import { focusHolderIn, isLigature, labelOfPicker } from './roles.js';
+import { focusHolderIn, isLigature, labelOfPicker, selectBeside } from './roles.js';
 import { isOrdinary, isSecure } from './secrets.js';
 
 const MAX_VALUE_LENGTH = 100_000;
@@ -71,8 +71,10 @@ function labelledBy(element: Element): string {
 /** A label that is not associated with any field, in a container where this is the only field. */
 function nearbyLabel(field: Element): string {
   // Text next to a checkbox often belongs to the row, and does something else when clicked.
-  if (field.matches('[type=checkbox], [type=radio]')) return '';
-  let box = field.parentElement;
+  // A switch is drawn by an empty label of its own, and named by another.
+  const drawing = field.matches('label > [type=checkbox]') ? field.parentElement : undefined;
+  if (!drawing && field.matches('[type=checkbox], [type=radio]')) return '';
+  let box = (drawing ?? field).parentElement;
   // A slider's role is on its thumb, inside its track.
   for (
     let depth = field.role === 'slider' ? -2 : 0;
@@ -80,9 +82,12 @@ function nearbyLabel(field: Element): string {
     depth++, box = box.parentElement
   ) {
     if (hasMoreChildren(box, MAX_PARTS) || box.querySelectorAll(FIELDS).length > 1) break;
-    const [label, ...others] = box.querySelectorAll('label');
+    const [label, ...others] = [...box.querySelectorAll('label')].filter((one) => one !== drawing);
     if (label)
-      return others.length > 0 || label.control || !label.checkVisibility() || label.querySelector(CONTROLS)
+      return others.length > 0 ||
+        (label.control && label.control !== field) ||
+        !label.checkVisibility() ||
+        label.querySelector(CONTROLS)
         ? ''
         : textOfNode(label);
   }
@@ -154,7 +159,8 @@ function hintOf(element: Element): string | undefined {
   const sources = ['data-icon', 'data-testid', 'href', 'xlink:href'].map((name) => part?.getAttribute(name));
   const named = NAMED_ICON.exec(sources.find((source) => typeof source === 'string') ?? '')?.[1];
   const cross = /^\s*[×✕✖]\s*$/.test(element.textContent ?? '') ? 'close' : undefined;
-  return (icon ?? verb ?? named ?? cross)?.replace(/[-_]|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
+  const bars = /\b(?:navbar-toggler?|hamburger)\b/.test(classes) ? 'bars' : undefined;
+  return (icon ?? verb ?? named ?? cross ?? bars)?.replace(/[-_]|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
 }
 
 /** Forms often tie a question to the first of its radio buttons, which has a label of its own. */
@@ -167,7 +173,7 @@ export function isGroupLabel(label: HTMLLabelElement): boolean {
 
 /** The hidden `select` that a page's own dropdown stands in for. */
 export function replacedSelect(dropdown: Element): HTMLSelectElement | undefined {
-  const other = dropdown.role === 'combobox' ? dropdown.previousElementSibling : null;
+  const other = dropdown.role === 'combobox' ? dropdown.previousElementSibling : selectBeside(dropdown);
   return other instanceof HTMLSelectElement && other.offsetWidth <= 2 ? other : undefined;
 }
 
@@ -202,9 +208,12 @@ export function setName(node: PageNode, given: HTMLElement, shown: string[]): vo
   } else if (isField || node.role === 'dropdown' || node.role === 'slider') {
     const { type, value } = element as HTMLInputElement;
     const caption =
-      node.role === 'button' && type !== 'file' ? value || attribute('alt') || DEFAULT_CAPTIONS[type] : '';
+      node.role === 'button' && type !== 'file'
+        ? value || attribute('alt') || (element.hasAttribute('value') ? attribute('title') : DEFAULT_CAPTIONS[type])
+        : '';
     const own = replacedSelect(element) ?? element;
-    names = [caption ?? '', ...labels, ...declared];
+    const ofSelect = own === element ? [] : labelsOf(own).map((label) => textOfNode(label));
+    names = [caption ?? '', ...labels, ...declared, ...(element.role ? [] : ofSelect)];
     if (!names.some((name) => name.trim())) {
       const ofPicker = isField ? undefined : labelOfPicker(element);
       names = [ofPicker ? textBeside(ofPicker, element) : labelOfCopy(element) || nearbyLabel(element)];

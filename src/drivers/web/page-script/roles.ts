@@ -70,6 +70,7 @@ const BY_INPUT_TYPE = rolesByName({
 // An older pattern for a dropdown, whose one option is the chosen one.
 const CLOSED_LIST = '[role=listbox][aria-haspopup=true]';
 const MIN_PICKER_WIDTH = 120;
+const MAX_CARET_WIDTH = 4;
 const MAX_PICKER_DEPTH = 6;
 const FEEDBACK_CLASS = /(?:^|[\s_-])(?:toast|snackbar|flash|alert)(?:$|\s)/i;
 
@@ -137,6 +138,14 @@ export function focusHolderIn(box: Element): HTMLInputElement | undefined {
   return isHolder && input.getBoundingClientRect().width <= 1 ? input : undefined;
 }
 
+/** A read-only field may show the choice of a hidden `select` in the same box. */
+export function selectBeside(field: Element): HTMLSelectElement | undefined {
+  const box = field instanceof HTMLInputElement && field.readOnly ? field.parentElement : null;
+  const [first, second, ...more] = box?.querySelectorAll(':scope > input, :scope > select') ?? [];
+  const other = first === field ? second : first;
+  return other instanceof HTMLSelectElement && other.offsetWidth <= 2 && more.length === 0 ? other : undefined;
+}
+
 export function roleOf(element: HTMLElement): Role | undefined {
   if (focusHolderIn(element)) return 'dropdown';
   const declared = BY_ARIA.get(element.getAttribute('role')?.trim().split(' ')[0] ?? '');
@@ -144,7 +153,7 @@ export function roleOf(element: HTMLElement): Role | undefined {
     const native = BY_INPUT_TYPE.get(element.type);
     if ((!native || native === 'spin button') && isSecure(element)) return 'password field';
     if (native) return declared === 'switch' ? declared : native;
-    return declared === 'dropdown' && element.readOnly ? declared : 'text field';
+    return (declared === 'dropdown' && element.readOnly) || selectBeside(element) ? 'dropdown' : 'text field';
   }
   if (element.isContentEditable && !element.parentElement?.isContentEditable)
     return declared === 'spin button' ? declared : 'text area';
@@ -178,6 +187,10 @@ export const isPickerFace = (node: Node): boolean =>
   !node.disabled &&
   getComputedStyle(node).pointerEvents === 'none';
 
+/** The field of a picker, which is only as wide as what has been typed. */
+export const isTypeAhead = (element: Element): boolean =>
+  element instanceof HTMLInputElement && element.ariaAutoComplete === 'list' && element.offsetWidth <= MAX_CARET_WIDTH;
+
 export function statesOf(element: HTMLElement, role: Role): State[] {
   const holder = role === 'dropdown' && focusHolderIn(element);
   if (holder) return statesOf(holder, role).filter((state) => state !== 'read-only');
@@ -202,7 +215,7 @@ export function statesOf(element: HTMLElement, role: Role): State[] {
   if (aria('selected') === 'true' || isCurrent) states.push('selected');
   if (aria('expanded')) states.push(aria('expanded') === 'true' ? 'expanded' : 'collapsed');
   // A combo box is closed unless it says otherwise.
-  else if (isField && element.role === 'combobox') states.push('collapsed');
+  else if (isField && (element.role === 'combobox' || isTypeAhead(element))) states.push('collapsed');
   if (aria('invalid') === 'true') states.push('invalid');
   if (aria('readonly') === 'true') states.push('read-only');
   return states;

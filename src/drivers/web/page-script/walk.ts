@@ -17,7 +17,7 @@ import { documentVersion, hasClickListener } from './hooks.js';
 import { type Hiding, showsOnHover } from './hover.js';
 import { hasTransparentText, isBackface, isFormOnlyInput, isProxyInput, isTransparent } from './invisible.js';
 import { findBlocker } from './modal.js';
-import { isGroupLabel, labelsOf, setName, setValueOf, textOfNode } from './names.js';
+import { hasWords, isGroupLabel, labelsOf, setName, setValueOf, textOfNode } from './names.js';
 import { isUnder, overlayOf } from './overlay.js';
 import { drawnAs, isFloating, isLigature, looksDisabled, roleOf, statesOf } from './roles.js';
 
@@ -381,10 +381,11 @@ function textsIn(nodes: PageNode[]): string[] {
 /** Drops a label's text, which is already the name of its control. A second label, such as "Cancel", stays. */
 function withoutOwnLabel(element: HTMLElement, children: PageNode[]): PageNode[] {
   const control = element instanceof HTMLLabelElement && !isGroupLabel(element) ? element.control : null;
-  const [first] = control
-    ? labelsOf(control).filter((label) => !isGroupLabel(label) && /\S/.test(label.textContent))
+  const worded = control
+    ? labelsOf(control).filter((label) => !isGroupLabel(label) && hasWords(label.textContent))
     : [];
-  return control && first === element && isListed(control) ? children.filter((child) => !isPlain(child)) : children;
+  const isLater = worded.indexOf(element as HTMLLabelElement) > 0;
+  return control && !isLater && isListed(control) ? children.filter((child) => !isPlain(child)) : children;
 }
 
 /** Some libraries hide a field, or shrink it to a dot, and draw their own. Only the label's text can name that one. */

@@ -130,6 +130,8 @@ function fitsWithoutLabel(match: Match): boolean {
   const mayBeCalledAnything = !hasLabel(element) && (isCheckable(element) || has(facts, 'needsOption'));
   if (isOwnName && !mayBeCalledAnything) return false;
   if (has(facts, 'aloneHasOption') && !hasLabel(element)) return true;
+  // A field that takes any text, and says what for, is no dropdown of the text before it.
+  if (has(facts, 'otherCaption') && has(facts, 'looseKind') && isField(element)) return false;
   if (has(facts, 'otherLabel')) return fitsInSpiteOfLabel(match);
   // A picture that nothing confirms needs a neighbour that is named in full.
   if (isIcon(element) && (!has(facts, 'statedText', 'itemNumber') || has(facts, ...PART_OF_TEXT))) return false;
