@@ -1,4 +1,4 @@
-import { ancestors, isBlankCell, type Snapshot, type UiElement } from '../tree/element.js';
+import { ancestors, descendants, isBlankCell, type Snapshot, type UiElement } from '../tree/element.js';
 import { rowOf, rowText } from '../tree/neighbours.js';
 import { regionTitle } from '../tree/regions.js';
 import { categoryOf, isControl } from '../tree/roles.js';
@@ -28,6 +28,14 @@ export function title(element: UiElement): string {
   return name ? `${element.role} ${quote(name)}` : element.role;
 }
 
+/** For a row whose first text is not its own, such as a category or a date. */
+function linkOfRow(element: UiElement): UiElement | undefined {
+  const row = isControl(element.role) ? rowOf(element) : undefined;
+  const isTitle = (link: UiElement): boolean =>
+    link.role === 'link' && !link.isNamedByCode && link.name !== element.name;
+  return row?.role === 'row' ? descendants(row).find((link) => isTitle(link) && /\p{L}/u.test(link.name)) : undefined;
+}
+
 /** The simplest description that resolves to this element alone. */
 export function describe(snapshot: Snapshot, element: UiElement): string {
   const resolvesBack = (description: string): boolean => {
@@ -48,6 +56,9 @@ export function describe(snapshot: Snapshot, element: UiElement): string {
     .flatMap((head) => contexts.flatMap((context) => (context ? `${head} ${context}` : [])))
     .find(resolvesBack);
   if (found) return found;
+  const byLink = linkOfRow(element);
+  const nearLink = byLink && `${title(element)} near ${quote(printedName(byLink))}`;
+  if (nearLink && resolvesBack(nearLink)) return nearLink;
   const heading = isControl(element.role) && element.name ? regionTitle(element) : undefined;
   const byHeading = heading && `${title(element)} near ${quote(printedName(heading))}`;
   if (byHeading && resolvesBack(byHeading)) return byHeading;

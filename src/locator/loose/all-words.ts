@@ -7,7 +7,7 @@ import { farthest, popupOf } from './places.js';
 import { readingsOf } from './reading.js';
 import { joinCompounds } from './terms.js';
 import { isCloser } from './titles.js';
-import { isIcon, presses } from './traits.js';
+import { isCheckable, isIcon, presses } from './traits.js';
 
 export function matchAllWords(
   snapshot: Snapshot,
@@ -50,7 +50,12 @@ function narrowed(
     states.has('disabled') &&
     close.length > 1 &&
     /\bcalendar\b/.test(joinCompounds(description));
-  const shown = close.filter((element) => !closed.includes(element) && !isOtherMonth(element));
+  const isCaption = ({ role, name, parent }: UiElement): boolean =>
+    role === 'text' && close.some((box) => isCheckable(box) && box.name === name && box.parent === parent);
+  const isHidden = (element: UiElement): boolean =>
+    closed.includes(element) ||
+    (!!element.isInClosedMenu && close.some((other) => !other.isInClosedMenu && isIcon(other)));
+  const shown = close.filter((element) => ![isHidden, isOtherMonth, isCaption].some((is) => is(element)));
   const inner = shown.filter((element) => !shown.some((other) => isInside(other, element)));
   const placed = inReadingOrder(directions.length > 0 ? farthest(inner, directions) : inner);
   if (ordinal) return placed.length > 1 ? placed.slice(ordinal > 0 ? ordinal - 1 : ordinal).slice(0, 1) : [];

@@ -1,16 +1,17 @@
 // Checks the words that say where an element is: "in the Bob row", "under Tags", "in the toolbar".
 import { ancestors, type Snapshot, type UiElement, windowOf } from '../../tree/element.js';
+import { rowOf } from '../../tree/neighbours.js';
 import { headingOf } from '../../tree/regions.js';
 import { categoryOf, isControl } from '../../tree/roles.js';
 import { setOf } from '../../tree/text.js';
 import { ordinalOf } from '../grammar.js';
 import { isInItemNumber, isInOtherRow, isItem, namesItsRow } from './items.js';
 import { isButton, isFieldLabel, type Mention, Mentions } from './mentions.js';
-import { ANY_PLACE, isDirection, isInMenu, isInPlace, isOnSide, isPlace, popupOf } from './places.js';
+import { ANY_PLACE, frameOf, isDirection, isInMenu, isInPlace, isOnSide, isPlace, popupOf } from './places.js';
 import type { Phrase } from './reading.js';
 import { codeTermsOf, contentOf, hasTerm } from './terms.js';
 import { type TitleFit, Titles } from './titles.js';
-import { columnOf } from './traits.js';
+import { acts, columnOf, isSetting } from './traits.js';
 
 // What a row holds, which the page need not spell out.
 const RECORD_NOUNS = setOf(
@@ -30,6 +31,12 @@ export interface ContextFit {
 const isName = (term: string): boolean =>
   !isDirection(term) && !isPlace(term) && !ANY_PLACE.has(term) && term !== 'confirmation';
 
+const isLaterControl = (control: UiElement, element: UiElement): boolean =>
+  categoryOf(control.role) === 'press' &&
+  !!rowOf(control) &&
+  rowOf(control) === rowOf(element) &&
+  frameOf(control).x > frameOf(element).x;
+
 export class Contexts {
   readonly titles: Titles;
   readonly mentions: Mentions;
@@ -44,7 +51,9 @@ export class Contexts {
     const names = terms.filter((term) => !isPlace(term));
     const mayBeTitle = (mention: Mention): boolean => {
       const { title } = mention;
-      if (isButton(title) || this.mentions.isInEachRow(title)) return false;
+      // In "Restore Ada", the link "Restore" does not say which "Ada" is meant.
+      const isCommandFor = !acts(element) && !isSetting(element) && isLaterControl(title, element);
+      if (isButton(title) || isCommandFor || this.mentions.isInEachRow(title)) return false;
       // Beside a text, it is the control that is meant.
       return categoryOf(element.role) === 'edit'
         ? !isFieldLabel(mention)

@@ -47,7 +47,7 @@ const NO_PICTURE = setOf('btn button icon link image img svg item toolbar menu t
 const isAmong = (list: string[], term: string): boolean => list.some((other) => isSynonym(other, term));
 
 const STYLE = setOf(
-  'fill filled outline outlined solid alt o circle square lg sm horizontal vertical h v up down left right',
+  'fill filled outline outlined solid sign open alt o circle square lg sm horizontal vertical h v up down left right',
 );
 
 /** Whether the terms cover a name that comes from an icon's class. A person with a cross is no profile, and no "close". */

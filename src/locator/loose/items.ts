@@ -19,7 +19,13 @@ export function namesItsRow(title: UiElement): boolean {
     (!acts(part) || isRecordButton(part)) &&
     (part === title ||
       (/\p{L}{2}/u.test(part.value ?? part.name) && !part.isNamedByCode && !['checkbox', 'image'].includes(part.role)));
-  const first = [item, ...descendants(item)].find(isName);
+  // A text that other rows begin with too, such as a category, names none of them.
+  const isShared = ({ name, column }: UiElement): boolean =>
+    column !== undefined &&
+    !!item.parent?.children.some(
+      (row) => row !== item && row.children.some((cell) => cell.column === column && cell.name === name),
+    );
+  const first = [item, ...descendants(item)].find((part) => isName(part) && !(title.href && isShared(part)));
   return first === title || first?.name === title.name;
 }
 

@@ -47,6 +47,9 @@ const endsLabel = (terms: string[], at: number): boolean =>
   (at === terms.length - 1 || isKind(terms[at + 1] ?? '')) &&
   !isKind(terms[at - 1] ?? '');
 
+/** As in "On for Backups", where it is a label. */
+const isOn = (term: string, at: number): boolean => at === 0 && term === 'on';
+
 /** A word such as "in" may also be part of a label, so each is tried both ways. */
 export function readingsOf(description: string): Reading[] {
   const terms = termsOf(
@@ -67,7 +70,7 @@ export function readingsOf(description: string): Reading[] {
   const content = (from: number, to?: number): string[] =>
     terms
       .slice(from, to)
-      .filter((term, at, all) => !FILLERS.has(term) || (from === 0 && endsLabel(all, at)))
+      .filter((term, at, all) => !FILLERS.has(term) || (from === 0 && (endsLabel(all, at) || isOn(term, at))))
       .map((term) => term.replace(/^(left|right)of$/, '$1'));
   return choices
     .map((chosen) => ({

@@ -100,7 +100,8 @@ export const PARTICLES = setOf('as with to in on from by');
 
 export const contentOf = (text: string): string[] =>
   termsOf(text).filter(
-    (term, at, all) => !FILLERS.has(term) || (at > 0 && at === all.length - 1 && PARTICLES.has(term)),
+    (term, at, all) =>
+      !FILLERS.has(term) || ((at > 0 || term === 'on') && at === all.length - 1 && PARTICLES.has(term)),
   );
 
 /** Without a unit, a hint or a state in brackets. */

@@ -185,6 +185,31 @@ test("a count, a row by its column's word, a card, a key hint, a direction and a
   await received('y-4', 'zones-3', 'card', 'duplicate', 'may', 'Desc');
 });
 
+test("a verb before a row's name is that row's icon, and rows that begin alike go by their links", async () => {
+  const row = (name, more = '') =>
+    `<tr><td>office<td>${link(name, `show-${name}`)}<td>${icon('remove', `remove-${name}`)}${more}`;
+  const restore = link('<i style="display:inline-block;width:16px;height:16px" title="Restore"></i>', 'restore');
+  const { outline, click, received } = await open(
+    `<table><tr><th>Tag<th>Computer<th>${row('pc-8', restore)}${row('pc-9')}</table>${STAY}`,
+  );
+  expect(await outline()).toContain('button "remove" near "pc-9"');
+  for (const description of ['Restore pc-8', 'delete icon for pc-9']) await click(description);
+  await received('restore', 'remove-pc-9');
+  const single = await open(`<table><tr><th>Tag<th>Computer<th>${row('pc-8', restore)}</table>${STAY}`);
+  await single.click('Restore pc-8');
+  await single.received('restore');
+});
+
+test("a setting's first radio button goes by the text after it, and never stands for the setting's text", async () => {
+  const setting = (id, text) => `<div style="display:flex"><div><label for="${id}">${id}</label><p>${text}</p></div>
+    <div><input type="radio" id="${id}" name="${id}" onchange="say('${id} on')">ON<br><input type="radio" name="${id}" onchange="say('${id} off')">OFF</div></div>`;
+  const { outline, click, received } = await open(setting('cache', 'Keep tables') + setting('saas', 'List web apps'));
+  expect((await outline()).match(/radio "ON"/g)).toHaveLength(2);
+  await click('OFF next to List web apps');
+  await click('ON for Keep tables');
+  await received('saas off', 'cache on');
+});
+
 test('a dialog is no menu and no other dialog, and an icon is not a part of its picture', async () => {
   const { tryClick, click, received } = await open(`${icon('person-x', 'remove')}
     <div role="dialog" style="position:fixed;left:30%;top:30%;background:white"><h2>Delete account</h2>${button('Delete', 'delete')}</div>`);

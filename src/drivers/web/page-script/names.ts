@@ -168,7 +168,11 @@ export function isGroupLabel(label: HTMLLabelElement): boolean {
   const { control } = label;
   if (!control?.matches('[type=radio]') || label.contains(control)) return false;
   const all = labelsOf(control);
-  return all.length > 1 && all[0] === label;
+  // Its own label may be the bare text after it.
+  const { nextSibling: next, previousElementSibling: previous } = control;
+  const hasTextAfter =
+    !!next && isText(next) && hasWords(next.data) && label.parentNode !== control.parentNode && !previous;
+  return all[0] === label && (all.length > 1 || hasTextAfter);
 }
 
 /** The hidden `select` that a page's own dropdown stands in for. */
