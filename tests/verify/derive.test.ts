@@ -796,6 +796,25 @@ test.each([
   expect(claim.steps.filter((step) => step !== 'Open /')).toEqual([...steps, 'Open /settings']);
 });
 
+test("what was typed on a page under its other address is not that page's data", async () => {
+  const app = await appSession({
+    view: ({ isSummed }) => [
+      'office',
+      control('text field', 'Tag'),
+      ...buttons('Archive', 'Sum'),
+      ...(isSummed ? ['NaN'] : []),
+    ],
+    on: {
+      Tag: (_, __, { write }) => write(),
+      Archive: (_, __, { write }) => write(),
+      Sum: (page) => Object.assign(page, { isSummed: true }),
+    },
+  });
+  await app.do(typed('Tag', 'office'), 'Archive', '/index.php');
+  const claim = await app.claim({ steps: [{ click: 'Sum' }], ...lacks('NaN') });
+  expect(claim.steps).toEqual(['Open /index.php', 'Click Sum']);
+});
+
 test('choosing a record elsewhere is not where a page that showed it before has it from', async () => {
   const app = await appSession({
     view: ({ path, isSorted }) =>

@@ -196,7 +196,9 @@ const offersSignIn = (snapshot: Snapshot | undefined): boolean =>
 /** Writes whose text or row shows in a view. For a claim that no action is known to have caused. */
 export function shownIn(timeline: Timeline, { position, snapshot }: Goal): Entry[] {
   if (!snapshot) return [];
-  const earlier = timeline.moments.find((moment) => isSamePage(moment.snapshot.url, snapshot.url));
+  // One page may have two addresses, such as `/` and `/index.php`.
+  const addressOf = ({ url }: Snapshot): string | undefined => url?.replace(/\/index\.\w+(?=$|[?#])/, '/');
+  const earlier = timeline.moments.find((moment) => isSamePage(addressOf(moment.snapshot), addressOf(snapshot)));
   const lines = visibleLines(snapshot);
   return timeline.entries.slice(0, Math.min(position, earlier?.position ?? position)).filter((entry) => {
     const row = contextLabels(targetOf(entry.action) ?? '');
