@@ -66,8 +66,11 @@ test("a wide button under a label that is tied to nothing is that label's dropdo
   const wide = (text, what, align) => button(text, what, `style="width:400px;height:30px;text-align:${align}"`);
   const { outline, click, received } = await open(`${labelled('Tags', wide('', 'tags', 'left'))}
     ${labelled('Theme', wide('Dark', 'theme', 'left'))}${labelled('Photo', wide('Upload', 'upload', 'center'))}
+    ${labelled('Danger', wide('Delete account', 'delete', 'left'))}
     <label><span>Policy</span><div role="button" style="height:30px" onclick="say('policy')"></div></label>`);
-  expect(await outline()).toMatch(/dropdown "Tags".*dropdown "Theme" = "Dark".*button "Upload".*dropdown "Policy"/s);
+  expect(await outline()).toMatch(
+    /dropdown "Tags".*dropdown "Theme" = "Dark".*button "Upload".*button "Delete account".*dropdown "Policy"/s,
+  );
   for (const description of ['Tags dropdown', 'Theme', 'Policy dropdown']) await click(description);
   await received('tags', 'theme', 'policy');
 });
@@ -162,6 +165,26 @@ test('the field after a text is not the dropdown of that name', async () => {
   const { tryClick } = await open(`<div style="display:flex"><div>Actions</div>${icon('filter', 'filter')}
     <div><input placeholder="Search..."></div></div>`);
   await refused(tryClick, ['Actions dropdown']);
+});
+
+test.each([
+  ['after', (input, label) => input + label],
+  ['before', (input, label) => label + input],
+  ['in a line with', (input, label) => `<p>${label}${input}</p>`],
+])('radio buttons that share an id go by the label %s each', async (_, pair) => {
+  const radio = (text) =>
+    pair(
+      `<input type="radio" name="duplex" id="duplex" onchange="say('${text}')">`,
+      `<label for="duplex">${text}</label>`,
+    );
+  const { outline, click, received } = await open(radio('Not Installed') + radio('Installed') + radio('Optional'));
+  expect((await outline()).match(/radio ".*"/g)).toEqual([
+    'radio "Not Installed"',
+    'radio "Installed"',
+    'radio "Optional"',
+  ]);
+  for (const description of ['Installed radio', 'Optional', 'Not Installed radio']) await click(description);
+  await received('Installed', 'Optional', 'Not Installed');
 });
 
 test('a number that has passed to another element is refused once', async () => {

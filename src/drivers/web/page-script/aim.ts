@@ -17,9 +17,11 @@ import {
 } from './dom.js';
 import { nodeOf } from './handles.js';
 import { documentVersion, hasClickListener } from './hooks.js';
+import { labelsOf } from './labels.js';
 import { iframeSelector, locatorOf } from './locator.js';
-import { drawnValueOf, labelsOf } from './names.js';
-import { isPickerFace, isShownValue, isTypeAhead } from './roles.js';
+import { drawnValueOf } from './names.js';
+import { isPickerFace, isTypeAhead } from './pickers.js';
+import { isShownValue } from './roles.js';
 import { frameOriginOf } from './walk.js';
 
 // Points to try, as fractions of the element's box, centre first.

@@ -2,7 +2,7 @@
 import { tidy } from '../../../tree/text.js';
 import { CONTROLS, isPageRoot, rectOf } from './dom.js';
 import { hasClickListener } from './hooks.js';
-import { hasWords } from './names.js';
+import { hasWords } from './node-text.js';
 import { isLigature } from './roles.js';
 
 const MAX_CLICKABLE_TEXT_LENGTH = 100;

@@ -1,7 +1,7 @@
 import { type Rect, union } from '../../../tree/geometry.js';
 import { tidy } from '../../../tree/text.js';
 import type { PageNode } from '../page-api.js';
-import { hasWords } from './names.js';
+import { hasWords } from './node-text.js';
 
 export const boxOf = ({ x, y, width, height }: Rect): PageNode['box'] => [
   Math.round(x),

@@ -6,7 +6,8 @@ import { contains, type Point } from '../../../tree/geometry.js';
 import { normalize, tidy } from '../../../tree/text.js';
 import { ancestorsOf, isPageRoot, ROWS } from './dom.js';
 import { nodeOf } from './handles.js';
-import { hasWords, labelsOf, textOfNode } from './names.js';
+import { labelsOf } from './labels.js';
+import { hasWords, textOfNode } from './node-text.js';
 import { rowAround } from './row-locator.js';
 
 const MAX_TEXT_LENGTH = 80;

@@ -5,7 +5,8 @@ import type { PageNode } from '../page-api.js';
 import { ancestorsOf, isPageRoot, rectOf } from './dom.js';
 import { elementOf } from './handles.js';
 import { hasClickListener } from './hooks.js';
-import { hasWords, replacedSelect } from './names.js';
+import { replacedSelect } from './names.js';
+import { hasWords } from './node-text.js';
 import { isFloating, isLigature } from './roles.js';
 
 const MAX_ICON_PARTS = 6;

@@ -1,17 +1,27 @@
 import { categoryOf } from '../../../tree/roles.js';
 import { tidy } from '../../../tree/text.js';
 import type { PageNode } from '../page-api.js';
-import { CONTROLS, childrenOf, hasMoreChildren, isElement, isText, rectOf } from './dom.js';
-import { documentVersion } from './hooks.js';
+import { CONTROLS } from './dom.js';
 import { shapeOf } from './icon-shapes.js';
-import { focusHolderIn, isLigature, labelOfPicker, selectBeside } from './roles.js';
+import {
+  columnHeader,
+  firstLineOf,
+  isGroupLabel,
+  labelledBy,
+  labelOfCopy,
+  labelOfTwin,
+  labelsOf,
+  nearbyLabel,
+  rowHeader,
+  textBeside,
+} from './labels.js';
+import { hasWords, textOfNode } from './node-text.js';
+import { focusHolderIn, labelOfPicker, selectBeside } from './pickers.js';
+import { isLigature } from './roles.js';
 import { isOrdinary, isSecure } from './secrets.js';
 
 const MAX_VALUE_LENGTH = 100_000;
 const MAX_OPTIONS = 13;
-const MAX_WRAPPING_DEPTH = 4;
-const MAX_PARTS = 8;
-const FIELDS = 'input:not([type=hidden]), select, textarea, [role=combobox], [contenteditable=true]';
 const HINTS_BY_TYPE: Record<string, string> = {
   file: 'Choose file',
   search: 'search',
@@ -25,117 +35,6 @@ const DESCRIPTIVE_CLASS =
 // `DeleteIcon`, `sprite.svg#icon-trash`
 const NAMED_ICON = /(?:^|#)(?:icon-)?([a-z_-]{3,}?)(?:-?icon)?$/i;
 const GLYPH_BESIDE_WORDS = /^(?:[\p{So}\p{Co}]\ufe0f?)+ ?(?=\p{L}{2})|(?<=\p{L}{2}) ?(?:[\p{So}\p{Co}]\ufe0f?)+$/gu;
-
-export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
-
-const labelIndex = new WeakMap<Node, { version: number; labels: Map<Element | null, HTMLLabelElement[]> }>();
-
-/** Indexed, because the native `labels` property searches the whole document on each access. */
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  if (!('labels' in element)) return [];
-  const [root, version] = [element.getRootNode() as ParentNode, documentVersion()];
-  let index = labelIndex.get(root);
-  if (index?.version !== version) {
-    index = { version, labels: new Map() };
-    for (const label of root.querySelectorAll('label'))
-      index.labels.set(label.control, [...(index.labels.get(label.control) ?? []), label]);
-    labelIndex.set(root, index);
-  }
-  return index.labels.get(element) ?? [];
-}
-
-/** An element's text, excluding fields inside it. */
-export function textOfNode(node: Node, { hidden = false } = {}): string {
-  if (isText(node)) return node.data;
-  if (!isElement(node) || node.matches('select, textarea, script, style')) return '';
-  const { display, visibility } = getComputedStyle(node);
-  if (!hidden && (display === 'none' || visibility === 'hidden')) return '';
-  if (node instanceof HTMLImageElement) return ` ${node.alt} `;
-  const inner = [...childrenOf(node)].map((child) => textOfNode(child)).join('');
-  return display === 'inline' && node.localName !== 'br' ? inner : ` ${inner} `;
-}
-
-function labelledBy(element: Element): string {
-  const root = element.getRootNode() as Document;
-  const labels = (element.getAttribute('aria-labelledby') ?? '')
-    .split(' ')
-    .flatMap((id) => (id && root.getElementById(id)) || []);
-  // A dropdown lists itself or its option, for its value.
-  const isValue = (label: Element): boolean =>
-    label === element ||
-    label.role === 'option' ||
-    (element.contains(label) && (labels.length > 1 || element.role === 'combobox'));
-  return labels.map((label) => (isValue(label) ? '' : textOfNode(label, { hidden: true }))).join(' ');
-}
-
-/** A label that is not associated with any field, in a container where this is the only field. */
-function nearbyLabel(field: Element): string {
-  // Text next to a checkbox often belongs to the row, and does something else when clicked.
-  // A switch is drawn by an empty label of its own, and named by another.
-  const drawing = field.matches('label > [type=checkbox]') ? field.parentElement : undefined;
-  if (!drawing && field.matches('[type=checkbox], [type=radio]')) return '';
-  let box = (drawing ?? field).parentElement;
-  // A slider's role is on its thumb, inside its track.
-  for (
-    let depth = field.role === 'slider' ? -2 : 0;
-    box && box !== document.body && depth < MAX_WRAPPING_DEPTH;
-    depth++, box = box.parentElement
-  ) {
-    if (hasMoreChildren(box, MAX_PARTS) || box.querySelectorAll(FIELDS).length > 1) break;
-    const [label, ...others] = [...box.querySelectorAll('label')].filter((one) => one !== drawing);
-    if (label)
-      return others.length > 0 ||
-        (label.control && label.control !== field) ||
-        !label.checkVisibility() ||
-        label.querySelector(CONTROLS)
-        ? ''
-        : textOfNode(label);
-  }
-  return '';
-}
-
-/** A label's text, without the control that it wraps. */
-const textBeside = (label: Element, control: Element): string =>
-  [...label.childNodes].map((part) => (part.contains(control) ? '' : textOfNode(part))).join(' ');
-
-/** A dialog may show a copy of a hidden form. Its labels then belong to the hidden fields, which have the same ids. */
-function labelOfCopy(field: Element): string {
-  const original = field.id ? (field.getRootNode() as Document).getElementById(field.id) : field;
-  if (!original || original === field || original.checkVisibility()) return '';
-  const [label, ...others] = labelsOf(original).filter((one) => one.checkVisibility());
-  return label && others.length === 0 ? textOfNode(label) : '';
-}
-
-/** Empty for a label of one line. */
-function firstLineOf(label: Element): string {
-  const parts = [...label.childNodes].filter((part) => !isText(part) || /\S/.test(part.data));
-  const [first] = parts.filter((part) => hasWords(part.textContent ?? ''));
-  const isBreak = (part: Node): boolean =>
-    isElement(part) &&
-    (part.localName === 'br' ||
-      (!!first && hasWords(part.textContent ?? '') && rectOf(part).top >= rectOf(first).bottom - 1));
-  const end = parts.length > 1 ? parts.findIndex(isBreak) : -1;
-  return parts
-    .slice(0, Math.max(0, end))
-    .map((part) => textOfNode(part))
-    .join(' ');
-}
-
-function columnHeader(field: Element): string {
-  const cell = field.closest('td');
-  const headers = cell?.closest('table')?.querySelector('tr')?.cells;
-  const isAligned = headers?.length === cell?.parentElement?.childElementCount;
-  const header = cell && isAligned ? headers?.[cell.cellIndex] : undefined;
-  return header?.localName === 'th' ? textOfNode(header) : '';
-}
-
-function rowHeader(field: Element): string {
-  const row = field.closest('td')?.parentElement;
-  // A click on the row's name must not tick a box or press a button.
-  if (!row || field.matches('[type=checkbox], [type=radio]')) return '';
-  const [header, ...others] = row.querySelectorAll(':scope > th');
-  return header && others.length === 0 && !header.querySelector(CONTROLS) ? textOfNode(header) : '';
-}
 
 function pseudoElementText(element: Element): string {
   const pieces = ['::before', '::after'].map(
@@ -161,18 +60,6 @@ function hintOf(element: Element): string | undefined {
   const cross = /^\s*[×✕✖]\s*$/.test(element.textContent ?? '') ? 'close' : undefined;
   const bars = /\b(?:navbar-toggler?|hamburger)\b/.test(classes) ? 'bars' : undefined;
   return (icon ?? verb ?? named ?? cross ?? bars)?.replace(/[-_]|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
-}
-
-/** Forms often tie a question to the first of its radio buttons, which has a label of its own. */
-export function isGroupLabel(label: HTMLLabelElement): boolean {
-  const { control } = label;
-  if (!control?.matches('[type=radio]') || label.contains(control)) return false;
-  const all = labelsOf(control);
-  // Its own label may be the bare text after it.
-  const { nextSibling: next, previousElementSibling: previous } = control;
-  const hasTextAfter =
-    !!next && isText(next) && hasWords(next.data) && label.parentNode !== control.parentNode && !previous;
-  return all[0] === label && (all.length > 1 || hasTextAfter);
 }
 
 /** The hidden `select` that a page's own dropdown stands in for. */
@@ -220,7 +107,9 @@ export function setName(node: PageNode, given: HTMLElement, shown: string[]): vo
     names = [caption ?? '', ...labels, ...declared, ...(element.role ? [] : ofSelect)];
     if (!names.some((name) => name.trim())) {
       const ofPicker = isField ? undefined : labelOfPicker(element);
-      names = [ofPicker ? textBeside(ofPicker, element) : labelOfCopy(element) || nearbyLabel(element)];
+      names = [
+        ofPicker ? textBeside(ofPicker, element) : labelOfTwin(element) || labelOfCopy(element) || nearbyLabel(element),
+      ];
       node.keywords = `${own.getAttribute('name') ?? ''} ${own.id}`.replace(/[^\p{L}]+|(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
     }
     others = [

@@ -2,7 +2,7 @@
 import { tidy } from '../../../tree/text.js';
 import { ancestorsOf, isElement, isPageRoot } from './dom.js';
 import { onMutations } from './hooks.js';
-import { hasWords } from './names.js';
+import { hasWords } from './node-text.js';
 
 const MAX_LENGTH = 200;
 // Each look forces a layout, so a page that redraws much is given up on.

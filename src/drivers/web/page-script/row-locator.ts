@@ -4,7 +4,7 @@ import type { RecordedText } from '../../../locator/recorded-syntax.js';
 import { patternFor } from '../../../locator/volatile.js';
 import { normalize, tidy } from '../../../tree/text.js';
 import { isText } from './dom.js';
-import { hasWords } from './names.js';
+import { hasWords } from './node-text.js';
 
 const MAX_TEXT_LENGTH = 200;
 const MAX_TEXTS = 3;

@@ -16,8 +16,10 @@ import { clearHandles, generatedIdOf, idOf, textIdOf } from './handles.js';
 import { documentVersion, hasClickListener } from './hooks.js';
 import { type Hiding, showsOnHover } from './hover.js';
 import { hasTransparentText, isBackface, isFormOnlyInput, isProxyInput, isTransparent } from './invisible.js';
+import { isGroupLabel, labelsOf } from './labels.js';
 import { findBlocker } from './modal.js';
-import { hasWords, isGroupLabel, labelsOf, setName, setValueOf, textOfNode } from './names.js';
+import { setName, setValueOf } from './names.js';
+import { hasWords, textOfNode } from './node-text.js';
 import { isUnder, overlayOf } from './overlay.js';
 import { drawnAs, isFloating, isLigature, looksDisabled, roleOf, statesOf } from './roles.js';
 
