@@ -1,10 +1,12 @@
 // Recognizes the dropdowns that pages build from buttons and fields.
-import { isDestructiveLabel } from '../../../locator/destructive.js';
+
 import { ancestorsOf, CONTROLS, hasMoreChildren, rectOf } from './dom.js';
 
 const MIN_PICKER_WIDTH = 120;
 const MAX_CARET_WIDTH = 4;
 const MAX_PICKER_DEPTH = 6;
+// A choice begins with a click on the dropdown, so such a button must never be taken for one.
+const DESTRUCTIVE = /\b(?:delete|remove|destroy|erase|reset|clear|revoke|deactivate)\b/i;
 
 /** A button that has a label as a field does, and its list beside it. */
 export const showsChoice = (button: Element): boolean =>
@@ -21,7 +23,7 @@ export function labelOfPicker(button: Element): HTMLLabelElement | undefined {
   const box = boxes.find((one) => one.localName === 'label' || hasMoreChildren(one, 2) || one.querySelector('label'));
   if (!box || hasMoreChildren(box, 3) || box.querySelectorAll(CONTROLS).length > 1) return undefined;
   const [label, other] = box instanceof HTMLLabelElement ? [box] : box.querySelectorAll('label');
-  if (!label || other || label.control || isDestructiveLabel(button.textContent)) return undefined;
+  if (!label || other || label.control || DESTRUCTIVE.test(button.textContent)) return undefined;
   const walker = document.createTreeWalker(button, NodeFilter.SHOW_TEXT);
   let text = walker.nextNode();
   while (text && !text.textContent?.trim()) text = walker.nextNode();
