@@ -13,7 +13,7 @@ const COPY = String.raw`^(?:copy|backup|duplicate) of |[ (-](?:copy|backup|dupli
 const REFERS_TO_OTHER =
   /\b(?:manager|supervisor|parent|owner|author|creator|assignee|reviewer|approver|(?:assigned|reports) to|by)$/;
 
-const isReference = (text: UiElement): boolean =>
+export const isReference = (text: UiElement): boolean =>
   [text, ...ancestors(text)].some(({ column = '' }) => REFERS_TO_OTHER.test(normalize(column)));
 
 /** A heading like this one begins the next section or card, before the element. */

@@ -3,6 +3,7 @@ import { ancestors, descendants, type UiElement } from '../../tree/element.js';
 import { rowOf } from '../../tree/neighbours.js';
 import { headingOf } from '../../tree/regions.js';
 import { categoryOf, isControl } from '../../tree/roles.js';
+import { isReference } from '../other-record.js';
 import { acts, isField, isRecordButton } from './traits.js';
 
 export const isItem = ({ role, markup }: UiElement): boolean =>
@@ -25,7 +26,8 @@ export function namesItsRow(title: UiElement): boolean {
     !!item.parent?.children.some(
       (row) => row !== item && row.children.some((cell) => cell.column === column && cell.name === name),
     );
-  const first = [item, ...descendants(item)].find((part) => isName(part) && !(title.href && isShared(part)));
+  const mayBeTitle = !!title.href && !isReference(title);
+  const first = [item, ...descendants(item)].find((part) => isName(part) && !(mayBeTitle && isShared(part)));
   return first === title || first?.name === title.name;
 }
 

@@ -200,6 +200,25 @@ test("a verb before a row's name is that row's icon, and rows that begin alike g
   await single.received('restore');
 });
 
+test("rows that begin alike do not go by a link to another record, such as their manager's", async () => {
+  const row = (manager) => `<tr><td>Dan Brown<td>${link(manager, 'show')}<td>${icon('trash', 'delete')}`;
+  const { tryClick } = await open(
+    `<table><tr><th>Name<th>Manager<th>${row('Alice Smith')}${row('Carol White')}</table>`,
+  );
+  await refused(tryClick, ['delete Alice Smith', 'delete icon for Alice Smith']);
+});
+
+test("icons by their sets' other names, and a gear that shows before the settings in a closed menu", async () => {
+  const { click, received } =
+    await open(`<style>.menu ul { display: none; position: absolute } .menu:hover ul { display: block }</style>
+    ${icon('plus-sign', 'plus')}${icon('cog', 'gear')}${button('', 'bars', 'class="navbar-toggler" style="width:30px;height:30px"')}
+    <p><input type="password" aria-label="Key"> <i class="material-icons" onclick="say('eye')">visibility</i></p>
+    <div class="menu">More<ul><li>${link('General configuration', 'general')}</ul></div>`);
+  for (const description of ['plus icon', 'gear icon', 'hamburger menu icon', 'eye icon next to Key'])
+    await click(description);
+  await received('plus', 'gear', 'bars', 'eye');
+});
+
 test("a setting's first radio button goes by the text after it, and never stands for the setting's text", async () => {
   const setting = (id, text) => `<div style="display:flex"><div><label for="${id}">${id}</label><p>${text}</p></div>
     <div><input type="radio" id="${id}" name="${id}" onchange="say('${id} on')">ON<br><input type="radio" name="${id}" onchange="say('${id} off')">OFF</div></div>`;
