@@ -36,6 +36,9 @@ function linkOfRow(element: UiElement): UiElement | undefined {
   return row?.role === 'row' ? descendants(row).find((link) => isTitle(link) && /\p{L}/u.test(link.name)) : undefined;
 }
 
+const titleOfSection = (element: UiElement): UiElement | undefined =>
+  isControl(element.role) && element.name ? regionTitle(element) : undefined;
+
 /** The simplest description that resolves to this element alone. */
 export function describe(snapshot: Snapshot, element: UiElement): string {
   const resolvesBack = (description: string): boolean => {
@@ -56,12 +59,11 @@ export function describe(snapshot: Snapshot, element: UiElement): string {
     .flatMap((head) => contexts.flatMap((context) => (context ? `${head} ${context}` : [])))
     .find(resolvesBack);
   if (found) return found;
-  const byLink = linkOfRow(element);
-  const nearLink = byLink && `${title(element)} near ${quote(printedName(byLink))}`;
-  if (nearLink && resolvesBack(nearLink)) return nearLink;
-  const heading = isControl(element.role) && element.name ? regionTitle(element) : undefined;
-  const byHeading = heading && `${title(element)} near ${quote(printedName(heading))}`;
-  if (byHeading && resolvesBack(byHeading)) return byHeading;
+  for (const find of [linkOfRow, titleOfSection]) {
+    const neighbour = find(element);
+    const near = neighbour && `${title(element)} near ${quote(printedName(neighbour))}`;
+    if (near && resolvesBack(near)) return near;
+  }
   // The twin in a closed menu is counted after those that show.
   const twins = resolveCached(snapshot, quoted);
   const numbered = `${quoted} #${twins.indexOf(element) + 1 || twins.length + 1}`;

@@ -107,8 +107,8 @@ export class Search {
       this.options.guesses === 'any' || (isSafeGuess(label, element) && !isOcrMenuItem(element));
     const isPartial = target === 'partial' && !isExactElsewhere();
     const pools = target === 'exact' ? exact : isPartial ? [partial(label), this.controlsCalled(label)] : [];
+    const isInRegion = (element: UiElement): boolean => regions.some((region) => isInside(element, region));
     for (const pool of pools) {
-      const isInRegion = (element: UiElement): boolean => regions.some((region) => isInside(element, region));
       const found = usable(ofKind(pool.some(isInRegion) ? pool.filter(isInRegion) : pool, kind));
       // A sentence may mention the label of a link that has it as its tooltip, or with a shortcut.
       const controls = !kind && target === 'exact' && this.mayYield(found) ? usable(this.controlsCalled(label)) : [];

@@ -69,8 +69,9 @@ function noMatchError(snapshot: Snapshot, description: string, options: ResolveO
   if (isGuess && elements[0]) return partialLabelError(description, describe(snapshot, elements[0]));
   const usable = (element: UiElement): boolean => isListed(element) && (options.accept?.(element) ?? true);
   const controls = snapshot.elements.filter((element) => usable(element) && isControl(element.role));
-  const alike = Labels.of(snapshot).resembling(targetLabels(description));
-  const named = [...contextLabels(description).flatMap((label) => Labels.of(snapshot).named(label)), ...alike];
+  const labels = Labels.of(snapshot);
+  const alike = labels.resembling(targetLabels(description));
+  const named = [...contextLabels(description).flatMap((label) => labels.named(label)), ...alike];
   const beside = unnamedBeside(named.filter(isListed).slice(0, MAX_SUGGESTIONS), controls);
   const similar = [...new Set([...alike.filter(usable).slice(0, MAX_SUGGESTIONS), ...beside])];
   // On a full page, the first few controls are its header's, and no likelier than any others.

@@ -45,12 +45,13 @@ function nameByTexts(elements: UiElement[]): void {
     element.aliases.push(...others.map((other) => other.name));
     // Long text above an editor is a banner, not a caption.
     const isCaption = text && (role !== 'text area' || text.name.length <= 40);
-    const cell = side === 'before' && (!text || isPoorCaption(text, element)) ? firstCellOf(element) : undefined;
+    const isPoor = !text || isPoorCaption(text, element);
+    const cell = side === 'before' && isPoor ? firstCellOf(element) : undefined;
     if (cell) {
       element.name = cell;
       continue;
     }
-    if (isCaption && isPoorCaption(text, element)) {
+    if (isCaption && isPoor) {
       element.name = element.aliases.shift() ?? '';
       element.aliases.push(text.name);
       continue;

@@ -24,6 +24,12 @@ const routesOf = (cases, isFixed) =>
     ),
   );
 
+function lastReport(home, extension) {
+  const folder = join(home, 'argus-reports');
+  const names = readdirSync(folder).filter((name) => name.startsWith('report_') && name.endsWith(`.${extension}`));
+  return readFileSync(join(folder, names.sort().at(-1)), 'utf8');
+}
+
 /** Runs all in one process, each against its own site. */
 async function runAll(folder, runs) {
   mkdirSync(folder);
@@ -122,12 +128,7 @@ test.each([
     expect(data.run.outcome).toBe(outcome);
   }
   await argus.must('end_session');
-  const folder = join(home, 'argus-reports');
-  const report = readdirSync(folder)
-    .filter((name) => /^report_.*\.md$/.test(name))
-    .sort()
-    .at(-1);
-  expect(readFileSync(join(folder, report), 'utf8').includes('its run ended in an error')).toBe(warns);
+  expect(lastReport(home, 'md').includes('its run ended in an error')).toBe(warns);
 });
 
 test('what Playwright would read differently is refused, and runs as a scenario', async () => {
@@ -142,10 +143,5 @@ test('what Playwright would read differently is refused, and runs as a scenario'
   const { path, run: fixed } = await run();
   expect(fixed.outcome).toBe('passes');
   await argus.must('end_session');
-  const folder = join(home, 'argus-reports');
-  const report = readdirSync(folder)
-    .filter((name) => /^report_.*\.json$/.test(name))
-    .sort()
-    .at(-1);
-  expect(JSON.parse(readFileSync(join(folder, report), 'utf8')).findings[0].tests).toEqual([relative(folder, path)]);
+  expect(JSON.parse(lastReport(home, 'json')).findings[0].tests).toEqual([relative(join(home, 'argus-reports'), path)]);
 });

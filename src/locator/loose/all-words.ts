@@ -35,6 +35,21 @@ function bestOf(candidates: Candidate[]): Candidate[] {
   return sorted.filter((one) => first && wordsOf(one) === wordsOf(first) && one.cost === first.cost);
 }
 
+/** Leaves out the matches that a person would not think of beside the others. */
+function withoutUnlikely(matches: UiElement[], description: string): UiElement[] {
+  const closed = closedTwins(matches);
+  const hasVisibleIcon = matches.some((element) => !element.isInClosedMenu && isIcon(element));
+  const isHidden = (element: UiElement): boolean =>
+    closed.includes(element) || (!!element.isInClosedMenu && hasVisibleIcon);
+  // A calendar fills its weeks with disabled days of the months around.
+  const isCalendar = matches.length > 1 && /\bcalendar\b/.test(joinCompounds(description));
+  const isOtherMonth = ({ name, states }: UiElement): boolean =>
+    isCalendar && /^\d\d?$/.test(name) && states.has('disabled');
+  const isCaption = ({ role, name, parent }: UiElement): boolean =>
+    role === 'text' && matches.some((box) => isCheckable(box) && box.name === name && box.parent === parent);
+  return matches.filter((element) => !isHidden(element) && !isOtherMonth(element) && !isCaption(element));
+}
+
 function narrowed(
   all: Candidate[],
   { directions, ordinal, wantsLargest }: Candidate,
@@ -43,19 +58,7 @@ function narrowed(
   const isBeaten = ({ title }: Candidate): boolean =>
     all.some((other) => title && other.title && isCloser(other.title, title, !ordinal));
   const close = [...new Set(all.filter((one) => !isBeaten(one)).map(({ element }) => element))];
-  const closed = closedTwins(close);
-  // A calendar fills its weeks with disabled days of the months around.
-  const isOtherMonth = ({ name, states }: UiElement): boolean =>
-    /^\d\d?$/.test(name) &&
-    states.has('disabled') &&
-    close.length > 1 &&
-    /\bcalendar\b/.test(joinCompounds(description));
-  const isCaption = ({ role, name, parent }: UiElement): boolean =>
-    role === 'text' && close.some((box) => isCheckable(box) && box.name === name && box.parent === parent);
-  const isHidden = (element: UiElement): boolean =>
-    closed.includes(element) ||
-    (!!element.isInClosedMenu && close.some((other) => !other.isInClosedMenu && isIcon(other)));
-  const shown = close.filter((element) => ![isHidden, isOtherMonth, isCaption].some((is) => is(element)));
+  const shown = withoutUnlikely(close, description);
   const inner = shown.filter((element) => !shown.some((other) => isInside(other, element)));
   const placed = inReadingOrder(directions.length > 0 ? farthest(inner, directions) : inner);
   if (ordinal) return placed.length > 1 ? placed.slice(ordinal > 0 ? ordinal - 1 : ordinal).slice(0, 1) : [];

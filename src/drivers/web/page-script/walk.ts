@@ -383,11 +383,9 @@ function textsIn(nodes: PageNode[]): string[] {
 /** Drops a label's text, which is already the name of its control. A second label, such as "Cancel", stays. */
 function withoutOwnLabel(element: HTMLElement, children: PageNode[]): PageNode[] {
   const control = element instanceof HTMLLabelElement && !isGroupLabel(element) ? element.control : null;
-  const worded = control
-    ? labelsOf(control).filter((label) => !isGroupLabel(label) && hasWords(label.textContent))
-    : [];
-  const isLater = worded.indexOf(element as HTMLLabelElement) > 0;
-  return control && !isLater && isListed(control) ? children.filter((child) => !isPlain(child)) : children;
+  if (!control || !isListed(control)) return children;
+  const worded = labelsOf(control).filter((label) => !isGroupLabel(label) && hasWords(label.textContent));
+  return worded.indexOf(element as HTMLLabelElement) > 0 ? children : children.filter((child) => !isPlain(child));
 }
 
 /** Some libraries hide a field, or shrink it to a dot, and draw their own. Only the label's text can name that one. */
