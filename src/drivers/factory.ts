@@ -45,7 +45,7 @@ export class DriverFactory {
     settings: DriverSettings,
     private readonly redact: (text: string) => string,
     /** Is told of secrets that an app's fields or an address hold. */
-    onSecret?: (text: string) => void,
+    onSecret?: (...texts: string[]) => void,
   ) {
     this.browsers = new Browsers(settings, onSecret);
     this.desktop = new Desktop(settings);

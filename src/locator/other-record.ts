@@ -7,7 +7,7 @@ import { isDeletingLabel } from './destructive.js';
 import type { Query } from './grammar.js';
 import { Labels } from './labels.js';
 
-const COPY = String.raw`^(?:copy|backup|duplicate) of |[ (-](?:copy|backup|duplicate|old)(?: \d+)?\)?(?:\.\w+)?$`;
+const COPY = String.raw`^(?:(?:copy|backup|duplicate) of|(?:re|fwd?):) |[ (-](?:copy|backup|duplicate|old)(?: \d+)?\)?(?:\.\w+)?$`;
 
 // Columns that hold the name of another record than their row's.
 const REFERS_TO_OTHER =
@@ -52,7 +52,7 @@ export function deletesOtherRecord(snapshot: Snapshot, element: UiElement, { nea
   const whole = Labels.of(snapshot).named(label);
   // "report.pdf" is not "report.pdf.bak".
   if (own && whole.length === 0 && /[._-]/.test(label) && has(`${wanted}[._-][\\p{L}\\p{N}]`, own)) return true;
-  // Nor is "Budget" its copy.
+  // Nor is "Budget" its copy, or a reply to it.
   if (own && whole.length === 0 && has(wanted, own) && has(COPY, own) && !new RegExp(COPY, 'u').test(normalize(label)))
     return true;
   if (whole.length > 0 && whole.every((title) => endsBefore(snapshot, title, element))) return true;

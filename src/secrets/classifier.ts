@@ -76,6 +76,11 @@ export const isSecretPair = (name: string, value: string): boolean =>
 export const isSecretVariable = (name: string): boolean =>
   name !== 'PWD' && (isSecretName(name) || /(?:^|_)key(?:_|$)/i.test(name));
 
+/** Long, with letters and digits and no separator, as a generated token is and a word, slug or UUID is not. */
+export const looksGenerated = (text: string): boolean =>
+  (text.match(/[a-z\d]{16,}/gi) ?? []).some((run) => /\d/.test(run) && /[a-z]/i.test(run)) ||
+  (/^[\w+/=:%.-]{16,}$/.test(text) && (text.match(/[a-z][A-Z]/g) ?? []).length > 2 && /\d/.test(text));
+
 /** One long word with letters and digits. */
 export const looksLikePassword = (text: string): boolean =>
   /^\S{8,}$/.test(text) && /\p{L}/u.test(text) && /\d/.test(text);

@@ -1,5 +1,5 @@
 // Redacts secrets that were not typed, by the name of their parameter, header or key.
-import { isSecretName, isSecretPair } from './classifier.js';
+import { isSecretName, isSecretPair, looksGenerated } from './classifier.js';
 
 export const PLACEHOLDER = '[secret]';
 /** Replaces a value that was not a string, so that a replay can ask for it as JSON. */
@@ -44,11 +44,6 @@ export function withoutHeaderCredentials(headers: Record<string, string>): Recor
     Object.entries(headers).map(([name, value]) => [name, hidden(name, value) ? PLACEHOLDER : value]),
   );
 }
-
-/** Long, with letters and digits and no separator, as a generated token is and a word, slug or UUID is not. */
-const looksGenerated = (text: string): boolean =>
-  (text.match(/[a-z\d]{16,}/gi) ?? []).some((run) => /\d/.test(run) && /[a-z]/i.test(run)) ||
-  (/^[\w+/=:%.-]{16,}$/.test(text) && (text.match(/[a-z][A-Z]/g) ?? []).length > 2 && /\d/.test(text));
 
 /** For an address that is only displayed. A token in its query may have any name. */
 export const withoutQueryTokens = (url: string): string =>

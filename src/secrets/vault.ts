@@ -24,11 +24,12 @@ export class Vault {
   /** `onNew` lets what was stored earlier be redacted again. */
   constructor(private readonly onNew?: () => void) {}
 
-  /** Returns whether the secret is new. */
-  add(secret: string): boolean {
-    if (!this.matcher.add(secret)) return false;
+  /** Returns whether any is new. What was stored is redacted once for all of them, as a page may list hundreds. */
+  add(...secrets: string[]): boolean {
+    const added = secrets.filter((secret) => this.matcher.add(secret));
+    if (added.length === 0) return false;
     // A browser leaves a percent sign as it is, so decoding a URL also decodes what only looks like an escape.
-    for (const { text } of decodings(secret).slice(1)) this.matcher.add(text);
+    for (const { text } of added.flatMap((secret) => decodings(secret).slice(1))) this.matcher.add(text);
     this.onNew?.();
     return true;
   }

@@ -48,7 +48,7 @@ export class Workspace {
     for (const [name, value] of Object.entries(process.env))
       if (name.startsWith('ARGUS_INPUT_') && value) this.vault.add(value);
     this.panic = new PanicStop(settings.abortFile);
-    this.drivers = new DriverFactory(settings, this.vault.redact, (text) => this.vault.add(text));
+    this.drivers = new DriverFactory(settings, this.vault.redact, (...texts) => this.vault.add(...texts));
   }
 
   /** The open session's run, or the one that ended last. */

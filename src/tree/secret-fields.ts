@@ -3,6 +3,7 @@ import { isSecretLabel, looksLikePassword, mentionsSecret } from '../secrets/cla
 import { type Snapshot, type UiElement, windowOf } from './element.js';
 import { area, intersection } from './geometry.js';
 import type { Role } from './roles.js';
+import { shownSecrets } from './shown-secrets.js';
 
 const FIELDS: Role[] = ['text field', 'text area', 'spin button', 'password field'];
 const MAX_REMEMBERED = 200;
@@ -31,7 +32,7 @@ export class SecretFields {
   private readonly added = new Set<string>();
 
   /** `onSecret` is told of secrets that were not typed as such: generated, filled in by the app, or edited. */
-  constructor(private readonly onSecret: (text: string) => void = () => {}) {}
+  constructor(private readonly onSecret: (...texts: string[]) => void = () => {}) {}
 
   /** For an ordinary field into which a secret has strayed. */
   add(id: string): void {
@@ -41,6 +42,8 @@ export class SecretFields {
   /** Makes each secret field a password field without a value. `page` names the view, where a window's title does not. */
   mark({ elements }: Snapshot, page?: string): void {
     this.learnRevealedTexts(elements);
+    const keys = shownSecrets(elements);
+    if (keys.length > 0) this.onSecret(...keys);
     const fields = elements.filter(({ role }) => FIELDS.includes(role));
     const viewOf = (field: UiElement): string => page ?? windowOf(field).name;
     const present = new Set(fields.map(({ id }) => id));

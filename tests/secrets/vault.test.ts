@@ -109,3 +109,10 @@ test('a key of many lines is hidden', () => {
   const key = Array.from({ length: 300 }, (_, line) => btoa(`line ${line} of a long key`.repeat(2))).join('\n');
   expect(vaultWith(key).redact(`(${quote(key)})`)).toBe('("[secret]")');
 });
+
+test('what was stored is redacted once for many new secrets, and not again for known ones', () => {
+  let redactions = 0;
+  const vault = new Vault(() => redactions++);
+  expect([vault.add('first-key-1', 'second-key-2'), vault.add('second-key-2', 'first-key-1')]).toEqual([true, false]);
+  expect([redactions, vault.redact('first-key-1, second-key-2')]).toEqual([1, '[secret], [secret]']);
+});

@@ -23,7 +23,7 @@ export class AppClient {
   constructor(
     readonly helper: Helper,
     public app: KnownApp,
-    private readonly onSecret?: (text: string) => void,
+    private readonly onSecret?: (...texts: string[]) => void,
   ) {}
 
   call<M extends AppMethod>(method: M, params: Omit<Params<M>, 'app'>, deadline: Deadline): Promise<Result<M>> {

@@ -133,7 +133,8 @@ test('nothing is deleted by part of a name, by another cell, or by a sentence th
     `<div class="card" style="border:1px solid"><h2>${title}</h2><p>${text}</p>${more}</div>`;
   const { click, tryClick, received } = await open(`<h1>Users</h1><table><tr><th>Name<th>Manager<th>
     ${row('Dan Brown', 'Alice Smith')}${row('Bob Jones', 'Carol White')}${row('Carol White', '', false)}
-    ${row('Red Shirt', '')}${row('report.pdf.bak', '')}${row('Copy of Budget 2024', '')}</table>
+    ${row('Red Shirt', '')}${row('report.pdf.bak', '')}${row('Copy of Budget 2024', '')}
+    ${row('Re: Quarterly report', '')}${row('Fwd: Lunch', '')}</table>
     ${card('Production', 'Live', '')}${card('Staging', 'Cloned from Production. A reset removes its comments.', button('Reset', 'reset'))}`);
   await refused(tryClick, [
     'Delete in the Dan Smith row',
@@ -144,6 +145,8 @@ test('nothing is deleted by part of a name, by another cell, or by a sentence th
     'delete Blue Shirt',
     'Delete for report.pdf',
     'Delete near Budget 2024',
+    'delete button for Quarterly report',
+    'Delete near Lunch',
     'delete Budget 2024',
     'reset Production',
     'reset the comments',

@@ -56,6 +56,27 @@ test('a typed secret is in no reply and no output file, in any encoding', async 
   expect(wanted.filter((form) => all.includes(form))).toEqual([]);
 });
 
+test('a key that a page shows as text is hidden, and an id beside it is not', async () => {
+  const key = (at) => `Zq7${at}f3a9c41be07d5528`;
+  const id = (at) => `${at}0b6d2e94ac7713ff`;
+  const uuid = '7c1d9e52-3b44-4f0a-9d17-5e8a6b20c3f1';
+  const { argus, home } = await open({
+    '/': `<h1>Integration</h1><button onclick="shown.hidden = false">Create</button><div id=shown hidden>
+    <p>Your API key is <code>${key(1)}</code>.</p>
+    <div><div>Admin API key</div><button>Copy</button><div>${key(2)}:${key(3)}</div></div>
+    <dl><dt>Client ID<dd>${id(1)}<dt>Client secret<dd>${key(4)}<dt>Token ID<dd>${id(2)}<dt>Access token<dd>${uuid}</dl>
+    <p>Copy your token now. You won't be able to see it again.</p><pre>pat_${key(5)}</pre>
+    <table><tr><th>Name<th>Token<th>Build<tr><td>Deploy token<td>${key(6)}<td>${id(3)}</table>
+    <ul><li>Fix the token<li>${id(4)}</ul><p>Password changed in ${id(5)}</p></div>`,
+  });
+  const replies = [];
+  for (const [tool, args] of [['click_what', { description: 'Create' }], ['observe'], ['end_session']])
+    replies.push((await argus.must(tool, args)).raw);
+  const all = JSON.stringify(replies) + storedIn(home);
+  expect(all.match(/.{0,30}(?:Zq7|7c1d9e52).{0,30}/g)).toBeNull();
+  expect([1, 2, 3, 4, 5].map(id).filter((one) => !JSON.stringify(replies[1]).includes(one))).toEqual([]);
+});
+
 test('a field is secret by what it does, whatever its label', async () => {
   const fields = {
     Um: '<input style="-webkit-text-security:disc">',

@@ -31,7 +31,7 @@ export class Apps {
   constructor(
     readonly helper: Helper,
     private readonly allowHostApp: boolean,
-    readonly onSecret?: (text: string) => void,
+    readonly onSecret?: (...texts: string[]) => void,
   ) {
     this.environments = new Environments(onSecret);
   }

@@ -17,7 +17,7 @@ export class Browsers {
 
   constructor(
     readonly settings: WebSettings,
-    readonly onSecret?: (text: string) => void,
+    readonly onSecret?: (...texts: string[]) => void,
   ) {}
 
   async get(headless: boolean): Promise<Browser> {
