@@ -1,5 +1,7 @@
-import { inReadingOrder, intoLines, type UiElement } from '../tree/element.js';
+import { descendants, inReadingOrder, intoLines, type UiElement } from '../tree/element.js';
+import { rowOf } from '../tree/neighbours.js';
 import { categoryOf, isControl } from '../tree/roles.js';
+import { normalize } from '../tree/text.js';
 import type { Query } from './grammar.js';
 import { printedName } from './labels.js';
 import { closedTwins, withoutInnerTwins } from './twins.js';
@@ -11,6 +13,17 @@ export function preferControls(elements: UiElement[]): UiElement[] {
   if (controls.length > 0) return controls;
   const content = elements.filter(({ role }) => categoryOf(role) === 'content');
   return content.length > 0 ? content : elements;
+}
+
+export const selectsRow = ({ role, name }: UiElement): boolean =>
+  role === 'checkbox' && /\bselect(?:ion)?\b/i.test(name);
+
+/** "Checkbox for Ada" may mean the one that selects her row, though her star is closer to the name. */
+export function withSelectingBox(found: UiElement[], { near }: Query): UiElement[] {
+  const [box, other] = found;
+  const row = box && !other && box.role === 'checkbox' && !box.isNamedByCode ? rowOf(box) : undefined;
+  const isOwnName = !!box && (!box.name || normalize(box.name).includes(normalize(near?.label ?? '')));
+  return row && !isOwnName ? [...new Set([...descendants(row).filter(selectsRow), ...found])] : found;
 }
 
 /** Reverses each line of right-to-left text. */

@@ -15,7 +15,7 @@ import type { Query } from './grammar.js';
 import { ofKind } from './kinds.js';
 import { isSafeGuess, Labels } from './labels.js';
 import { isCommand } from './partial.js';
-import { pick, preferControls } from './pick.js';
+import { pick, preferControls, withSelectingBox } from './pick.js';
 
 export interface ResolveOptions {
   /** Which elements the caller can use at all, such as fields for typing. */
@@ -85,7 +85,7 @@ export class Search {
     if (label === undefined) {
       const all = usable(ofKind(this.snapshot.elements, kind));
       // "Search box" is no name for whichever field there is.
-      const found = kind?.startsWith('search ') ? all.filter(mentionsSearch) : all;
+      const found = kind?.startsWith('search ') ? all.filter(mentionsSearch) : withSelectingBox(all, query);
       if (found.length === 0) return undefined;
       // "Select" names a kind, but may also mean the button "Select all".
       const isLoneWord = query.cost === 1 && kind !== undefined && !this.options.wholeLabel;
@@ -121,7 +121,10 @@ export class Search {
         query,
       );
       // "First issue" counts issues, and a lone link "New issue" is none of them.
-      if (isPartial && query.isOrdinalWord && !kind && found.length === 1 && !beginsWith(found[0], label)) continue;
+      const isCounted = isPartial && query.isOrdinalWord && !kind;
+      if (isCounted && found.length === 1 && !beginsWith(found[0], label)) continue;
+      // Nor are "Run Name" and "Pin run" two runs.
+      if (isCounted && found.some(({ role }) => role !== found[0]?.role)) continue;
       // A match that may not be guessed still makes the others ambiguous, or the guard itself would choose among them.
       if (target === 'exact' ? found.length > 0 : picked.some(isAllowed)) return picked;
     }

@@ -71,9 +71,13 @@ function noMatchError(snapshot: Snapshot, description: string, options: ResolveO
   const controls = snapshot.elements.filter((element) => usable(element) && isControl(element.role));
   const labels = Labels.of(snapshot);
   const alike = labels.resembling(targetLabels(description));
-  const named = [...contextLabels(description).flatMap((label) => labels.named(label)), ...alike];
+  const contexts = contextLabels(description).flatMap((label) => labels.named(label));
+  const named = [...contexts, ...alike];
+  const isInNamedRow = (element: UiElement): boolean =>
+    !!rowOf(element) && named.slice(0, contexts.length + 1).some((text) => rowOf(text) === rowOf(element));
+  const likeliest = [...alike.filter(isInNamedRow), ...alike.filter((element) => !isInNamedRow(element))];
   const beside = unnamedBeside(named.filter(isListed).slice(0, MAX_SUGGESTIONS), controls);
-  const similar = [...new Set([...alike.filter(usable).slice(0, MAX_SUGGESTIONS), ...beside])];
+  const similar = [...new Set([...likeliest.filter(usable).slice(0, MAX_SUGGESTIONS), ...beside])];
   // On a full page, the first few controls are its header's, and no likelier than any others.
   const candidates = similar.length > 0 ? similar : controls.length > MAX_AVAILABLE ? [] : controls;
   const heading = similar.length > 0 ? ' Similar:' : ' Available:';

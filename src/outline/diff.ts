@@ -2,6 +2,7 @@ import { describe, title } from '../locator/describe.js';
 import {
   addTo,
   ancestors,
+  descendants,
   isReachable,
   type Snapshot,
   STATES,
@@ -10,6 +11,7 @@ import {
   windowOf,
 } from '../tree/element.js';
 import { isInformative, isListed } from '../tree/listed.js';
+import { rowOf } from '../tree/neighbours.js';
 import { clip, quote } from '../tree/text.js';
 import { line, withinBudget } from './outline.js';
 
@@ -33,10 +35,12 @@ export function diff(before: Snapshot, after: Snapshot): Diff {
   // Toolkits rebuild elements that look identical, which is no change to the user.
   const rebuilt = new Map<string, UiElement[]>();
   for (const element of before.elements) if (!laterIds.has(element.id)) addTo(rebuilt, identityKey(element), element);
+  const added = after.elements.filter(({ id }) => !earlier.has(id));
+  const inSameRow = takeFromSameRow(added, rebuilt);
   const result: Diff = { appeared: [], gone: [], changed: [], reordered: [] };
   const kept = new Map<UiElement, UiElement>();
   for (const element of after.elements) {
-    const old = earlier.get(element.id) ?? rebuilt.get(identityKey(element))?.shift();
+    const old = earlier.get(element.id) ?? inSameRow.get(element) ?? rebuilt.get(identityKey(element))?.shift();
     if (!isListed(element)) continue;
     if (old && element.name && element.parent) kept.set(old, element);
     if (!old) result.appeared.push(element);
@@ -50,6 +54,33 @@ export function diff(before: Snapshot, after: Snapshot): Diff {
   result.gone = [...rebuilt.values()].flat().filter((element) => isListed(element) || wasBlocked(element));
   if (result.appeared.length + result.gone.length === 0) result.reordered = reordered(before, kept);
   return result;
+}
+
+/** Pairs these first. Otherwise a row that is inserted above takes an old row's "Delete", and the old one is called new. */
+function takeFromSameRow(added: UiElement[], rebuilt: Map<string, UiElement[]>): Map<UiElement, UiElement> {
+  const rowNames = new Map<UiElement, string>();
+  const keyOf = (element: UiElement): string | undefined => {
+    const row = rowOf(element);
+    if (!row) return undefined;
+    const name = rowNames.get(row) ?? [row, ...descendants(row)].map(({ name }) => name).join('\n');
+    rowNames.set(row, name);
+    return `${identityKey(element)}\n${name}`;
+  };
+  const byRow = new Map<string, UiElement[]>();
+  for (const old of [...rebuilt.values()].flat()) addTo(byRow, keyOf(old) ?? '', old);
+  const pairs = new Map<UiElement, UiElement>();
+  for (const element of rebuilt.size > 0 ? added : []) {
+    const key = keyOf(element);
+    const old = key && byRow.get(key)?.shift();
+    if (old) pairs.set(element, old);
+  }
+  const taken = new Set(pairs.values());
+  for (const [key, all] of rebuilt)
+    rebuilt.set(
+      key,
+      all.filter((old) => !taken.has(old)),
+    );
+  return pairs;
 }
 
 /** Windows are compared one by one, as raising one reorders nothing. */

@@ -21,6 +21,8 @@ export interface HiddenParts {
   sections: { id: string; text?: string }[];
   /** All text that is not displayed, and tooltips. */
   text: string;
+  /** Texts with a word that the markup has whole and that the layout draws with a gap, as "ali ce". */
+  splitText?: string;
   /** The elements that the markup marks as leading to another page of a list. */
   pagerIds: string[];
   /** The view asked for its data a page at a time. */

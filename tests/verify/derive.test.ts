@@ -982,3 +982,24 @@ describe('given steps', () => {
     });
   });
 });
+
+test("a claim's own steps on a list with another query take none of the session's writes in that list", async () => {
+  const app = await appSession({
+    data: { runs: ['baseline', 'tuned', 'wide-net'] },
+    view: (page, { runs }) => [
+      ...['Runs', 'Churn model', page.isSorted ? 'By name' : 'By date', ...runs],
+      control('text field', 'New name', { value: page['New name'] }),
+      ...buttons('Sort', 'Clear'),
+    ],
+    on: {
+      'New name': (page, { runs }, { write }) => [write(), runs.splice(1, 1, page['New name'])],
+      Sort: (page) => Object.assign(page, { isSorted: true }),
+      Clear: (page) => Object.assign(page, { isSorted: false }),
+    },
+  });
+  await app.do('/runs', typed('New name', 'final'));
+  const steps = [{ click: 'Sort' }, { text_visible: 'By name' }, { click: 'Clear' }];
+  const claimed = await app.claim({ at_url: '/runs?order=date', steps, ...shows('By name') });
+  expect(claimed.verdict).toBe('verified');
+  expect(claimed.steps.join('\n')).not.toContain('final');
+});

@@ -57,6 +57,9 @@ export async function whyUnseen(
 
   const hidden = await driver.hiddenParts?.(deadline);
   const has = (text = ''): boolean => labels.some((label) => occurrences([text], label) > 0);
+  // In a container, the same text may simply be elsewhere.
+  if (has(hidden?.splitText) && !visibleLines(snapshot).some(has))
+    return 'it shows with a gap inside a word, which only the layout makes. Look at a screenshot';
   const sections = sectionsOf(inside, hidden);
   const holder = sections.find(({ text }) => has(text));
   if (holder) return `it is inside the collapsed ${title(holder.element)}. Open that in the steps`;

@@ -11,6 +11,7 @@ export async function hiddenPartsOf(browsing: Browsing, deadline: Deadline): Pro
   return {
     sections: frames.flatMap(({ sections }) => sections),
     text: frames.map(({ text }) => text).join(' '),
+    splitText: frames.map(({ splitText }) => splitText).join(' '),
     pagerIds: frames.flatMap(({ pagerIds }) => pagerIds),
     hasPagedRequest: entries.some(({ url }) => PAGING_PARAMETER.test(url)),
   };

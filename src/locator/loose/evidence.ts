@@ -49,6 +49,8 @@ export function weigh(evidence: Evidence): Weight | undefined {
       ? isControl(element.role) || !!element.markup?.isIcon
       : isControl(element.role) && !(isClick && isSetting(element));
   const hasLooseKind = words.kinds.some(({ isExact }) => !isExact);
+  // "First run" counts records, and not the labels that mention one.
+  const countsMentions = !!words.ordinal && label?.extent === 'part' && words.kinds.length === 0 && isClick;
   return {
     cost:
       EXTENT_COSTS[label?.extent ?? 'none'] +
@@ -58,7 +60,7 @@ export function weigh(evidence: Evidence): Weight | undefined {
       // A word that shows beats the same word in an icon's markup.
       Number(!!element.isNamedByCode && !isSetting(element) && words.kinds.length === 0) +
       (isLikely ? 0 : UNLIKELY_ROLE_COST),
-    isDoubtful: !!label?.isGuess || isTooVagueToPress(evidence) || assumed > (isPinnedDown ? 2 : 1),
+    isDoubtful: !!label?.isGuess || countsMentions || isTooVagueToPress(evidence) || assumed > (isPinnedDown ? 2 : 1),
   };
 }
 

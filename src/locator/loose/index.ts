@@ -7,7 +7,11 @@ import { deletesMentionedRecord } from '../other-record.js';
 import { parseRecorded } from '../recorded-syntax.js';
 import { matchAllWords } from './all-words.js';
 import { bestFit } from './best-fit/index.js';
+import { rowCheckbox } from './row-checkbox.js';
 import { withJoinedWords, withoutOtherForms } from './spelling.js';
+
+// In "select the Ada checkbox", the verb is the click itself.
+const TICKING = /^(?:select|tick|check|choose) (?=the .* (?:check ?box|radio(?: button)?)$)/i;
 
 /**
  * The one element that a description means, if there is no doubt. `accept` is absent for a click.
@@ -20,10 +24,11 @@ export function matchLoosely(
   offering?: UiElement[],
 ): UiElement | undefined {
   if (isLiteral(given)) return undefined;
-  const description = withJoinedWords(page, given);
+  const description = withJoinedWords(page, given.replace(TICKING, ''));
   const snapshot = withoutOtherForms(page, description);
   const usable = snapshot.elements.filter(accept ?? isClickable);
   const found =
+    (accept ? undefined : rowCheckbox(snapshot, description)) ??
     matchAllWords(snapshot, description, usable, !accept) ??
     bestFit(snapshot, { description, isClick: !accept, offering }, usable);
   const isUnsafe = accept ? showsSecret : deletesMentionedRecord;

@@ -17,6 +17,8 @@ const PROMPT = /^(?:add|enter|type|select|choose|pick|please)(?: (?:an?|the|your
 
 const MAX_PLACEHOLDER_LENGTH = 60;
 const DROP_ZONE = /^(?:drag|drop)\b.*\b(?:files?|here)\b/i;
+// Such a checkbox is hidden under its picture.
+const DRAWN_CHECKBOX = /^(?:pin|star|flag|bookmark|favou?rite)\b/i;
 const LEADING_COUNT = /^\d{1,3} (?=\p{L})/u;
 // A menu item's last part.
 const SHORTCUT = /^(?:[a-z]|del|delete|enter|esc|(?:ctrl|alt|shift|cmd)\b.*)$/i;
@@ -91,6 +93,7 @@ function otherLabels(element: UiElement): string[] {
     ...(role === 'text area' && !name && value && value.length <= MAX_PLACEHOLDER_LENGTH ? [value] : []),
     ...(role === 'text field' && /^log ?in\W*$/i.test(name) ? ['username'] : []),
     ...(DROP_ZONE.test(name) ? ['dropzone', 'file dropzone', 'attachment dropzone', 'upload dropzone'] : []),
+    ...(role === 'checkbox' && DRAWN_CHECKBOX.test(name) ? [`${name.split(' ')[0]} icon`] : []),
     ...(markup?.isFileInput ? ['choose file', 'browse', 'upload file', 'file'] : []),
   ];
 }

@@ -38,9 +38,10 @@ const rankOf = ({ terms, extent, isGuess, isVerbatim }: LabelFit): number =>
 export function labelFit(element: UiElement, reading: Reading): LabelFit | undefined {
   const fits = labelFormsOf(element).flatMap((form) => textFit(element, form, reading) ?? []);
   const [best] = fits.sort((a, b) => rankOf(b) - rankOf(a));
-  // A word for its kind is no reason to prefer it to others of that kind.
+  // A word for its kind is no reason to prefer it to others of that kind. But "value" tells a field from its key.
   const rest = reading.head.filter(
-    (term) => !best?.terms.includes(term) && (term === 'arrow' || !kindFit(element, term, true)),
+    (term) =>
+      !best?.terms.includes(term) && (/^(?:arrow|name|value|number)$/.test(term) || !kindFit(element, term, true)),
   );
   // Code may add to a label, but not stand in for words that the label has.
   const isPartOfCaptioned = !best && element.keywords !== undefined && reading.phrases.length > 0;

@@ -98,7 +98,7 @@ export class Mentions {
   }
 }
 
-function textsOf({ name, aliases, value = '', role, region, isNamedByCode, parent }: UiElement): string[][] {
+function textsOf({ name, aliases, value = '', role, region, isNamedByCode, isSearch, parent }: UiElement): string[][] {
   const isText = categoryOf(role) === 'content' || role === 'link';
   // A label such as "Size (kB):" is given without its remark. A record's name is not.
   const label = name.endsWith(':') ? withoutRemark(name) : name;
@@ -107,6 +107,7 @@ function textsOf({ name, aliases, value = '', role, region, isNamedByCode, paren
     isNamedByCode ? '' : label,
     uncounted === name ? '' : uncounted,
     region?.title ?? '',
+    isSearch ? 'search' : '',
     ...(isText ? aliases : []),
     role === 'text area' ? '' : value,
   ]

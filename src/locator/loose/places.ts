@@ -129,7 +129,8 @@ const PLACES: [words: string, test: Test][] = [
   ['toolbar', isInToolbar],
   ['headerrow', isInHeaderRow],
   ['calendar', (element) => isMarked(element, [], /^(?:cal|calendar|datepicker|picker)$/) || !!popupOf(element)],
-  ['header banner topbar', isInTopBar],
+  ['header topbar', isInTopBar],
+  ['banner', (element) => isInTopBar(element) || isMarked(element, [], /^(?:alert|banner|notice)$/)],
   ['bar', (element) => isInTopBar(element) || isInToolbar(element) || isInFooter(element)],
   [
     'menubar navbar nav navigation',

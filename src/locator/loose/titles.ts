@@ -6,7 +6,7 @@ import { headingOf } from '../../tree/regions.js';
 import { categoryOf, isControl } from '../../tree/roles.js';
 import { isItem } from './items.js';
 import { frameOf, popupOf } from './places.js';
-import { isField } from './traits.js';
+import { isField, isIcon, presses } from './traits.js';
 
 export const ALIGNED = 6;
 const MAX_CAPTION_GAP = 40;
@@ -57,6 +57,7 @@ export class Titles {
     const common = path[levels];
     if (!common || common === element) return undefined;
     const [from, to] = [frameOf(title), frameOf(element)];
+    if (relation === 'near' && this.hasCloserIcon(title, element)) return undefined;
     const isOneItem = common !== title && isItem(common) && frameOf(common).height <= MAX_CARD_HEIGHT;
     const fit = (isBeside: boolean): TitleFit => ({
       element: title,
@@ -111,6 +112,22 @@ export class Titles {
     );
     const isClose = gap(from, to) <= MAX_NEAR_GAP && !isInRecord && (relation !== 'in' || start < end);
     return leads || isOneItem || isClose ? fit(isOneItem && !isHeading) : undefined;
+  }
+
+  /** An icon on another line is not "next to" a text that has one right beside it. */
+  hasCloserIcon(title: UiElement, element: UiElement): boolean {
+    const from = frameOf(title);
+    const isBeside = (other: UiElement): boolean =>
+      isIcon(other) &&
+      presses(other) &&
+      onSameLine(from, frameOf(other)) &&
+      gap(from, frameOf(other)) <= MAX_CAPTION_GAP;
+    return (
+      isIcon(element) &&
+      !onSameLine(from, frameOf(element)) &&
+      !headingOf(title) &&
+      this.snapshot.elements.some((other) => other !== title && other.role === element.role && isBeside(other))
+    );
   }
 
   private positionOf(element: UiElement): number {

@@ -1,11 +1,13 @@
 // What people call some common controls, whatever a page calls them.
-import type { UiElement } from '../../tree/element.js';
-import { isInHeaderRow } from './places.js';
+import { descendants, type UiElement, windowOf } from '../../tree/element.js';
+import { gap, onSameLine } from '../../tree/geometry.js';
+import { frameOf, isInHeaderRow } from './places.js';
 import { hasLabel, isCheckable, isIcon } from './traits.js';
 
 const PAGE_SIZE = /^(?:10|15|20|25|30|50|100|200|250|500)(?: ?\/ ?page| per page| rows| items)?$/i;
 const SORT_ORDER = /^sort\b|\b(?:a-z|z-a|ascending|descending|(?:newest|oldest) first)\b/i;
 
+const MAX_CROSS_GAP = 12;
 const OPERATOR = /^(?:[=!<>]=?|is(?: not)?|equals|contains|like)$/i;
 
 const isAvatarMenu = (one: UiElement): boolean =>
@@ -22,6 +24,19 @@ const isThemeSwitch = (one: UiElement): boolean =>
   (hasLabel(one)
     ? /^(?:toggle|switch)\b.*\b(?:theme|dark|light)\b/i.test(one.name)
     : /(?:night|dark|theme)\w*[_-](?:toggle|switch)/i.test(codeOf(one)));
+
+/** The first of a form's two password fields, where the second repeats it. */
+function isPasswordToConfirm(one: UiElement): boolean {
+  if (one.role !== 'password field' || !/^password\W*$/i.test(one.name)) return false;
+  const [first, second, third] = descendants(windowOf(one)).filter(({ role }) => role === 'password field');
+  return first === one && !third && /confirm|again|repeat|retype/i.test(second?.name ?? '');
+}
+
+function isCrossOfSearch(one: UiElement): boolean {
+  const isAround = (field: UiElement): boolean =>
+    !!field.isSearch && onSameLine(frameOf(field), frameOf(one)) && gap(frameOf(field), frameOf(one)) <= MAX_CROSS_GAP;
+  return isIcon(one) && /^(?:x|clear|close|[×✕])$/i.test(one.name) && descendants(windowOf(one)).some(isAround);
+}
 
 const USUAL_NAMES: [names: string[], test: (element: UiElement) => boolean][] = [
   [
@@ -48,6 +63,14 @@ const USUAL_NAMES: [names: string[], test: (element: UiElement) => boolean][] = 
     (one) => isCheckable(one) && /permanent log ?in|(?:keep me|stay) (?:logged|signed) in/i.test(one.name),
   ],
   [['menu', 'actions menu'], (one) => isIcon(one) && !hasLabel(one) && one.aliases.includes('⋮')],
+  [['search'], (one) => !!one.isSearch],
+  [
+    ['close', 'dismiss'],
+    (one) =>
+      isIcon(one) && /^(?:close|dismiss) (?:this )?(?:alert|banner|message|notice|notification|toast)$/i.test(one.name),
+  ],
+  [['clear search'], isCrossOfSearch],
+  [['new password'], isPasswordToConfirm],
   [['dark mode', 'theme'], isThemeSwitch],
   [['show password'], (one) => isIcon(one) && /visib|eye/i.test(codeOf(one)) && isBesidePassword(one)],
   [

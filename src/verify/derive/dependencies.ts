@@ -25,6 +25,7 @@ import {
 } from './timeline.js';
 
 const SIGN_OUT = /\b(?:log|sign)[ -]?(?:out|off)\b/i;
+const SAME_VIEW_SHARE = 0.75;
 const ACCOUNT = /(?:log|sign)[ _-]?(?:in|on|up)|regist|account|e-?mail|user|auth|token|session/i;
 
 /** The writes that a view's data or address came from. */
@@ -193,12 +194,22 @@ const offersSignIn = (snapshot: Snapshot | undefined): boolean =>
   isSignInPage(snapshot) ||
   snapshot.elements.some(({ role, name }) => isControl(role) && SIGN_IN.test(name));
 
+function hasMostLines(one: Snapshot, other: Snapshot): boolean {
+  const [own, wanted] = [linesOf(one), [...linesOf(other)]];
+  return wanted.filter((line) => own.has(line)).length >= wanted.length * SAME_VIEW_SHARE;
+}
+
 /** Writes whose text or row shows in a view. For a claim that no action is known to have caused. */
 export function shownIn(timeline: Timeline, { position, snapshot }: Goal): Entry[] {
   if (!snapshot) return [];
   // One page may have two addresses, such as `/` and `/index.php`.
   const addressOf = ({ url }: Snapshot): string | undefined => url?.replace(/\/index\.\w+(?=$|[?#])/, '/');
-  const earlier = timeline.moments.find((moment) => isSamePage(addressOf(moment.snapshot), addressOf(snapshot)));
+  // A list may keep its order and filters in its query.
+  const pathOf = (view: Snapshot): string | undefined => addressOf(view)?.replace(/\?[^#]*/g, '');
+  const isSameView = (other: Snapshot): boolean =>
+    isSamePage(addressOf(other), addressOf(snapshot)) ||
+    (pathOf(other) === pathOf(snapshot) && hasMostLines(other, snapshot));
+  const earlier = timeline.moments.find((moment) => isSameView(moment.snapshot));
   const lines = visibleLines(snapshot);
   return timeline.entries.slice(0, Math.min(position, earlier?.position ?? position)).filter((entry) => {
     const row = contextLabels(targetOf(entry.action) ?? '');

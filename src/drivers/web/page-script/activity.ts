@@ -6,6 +6,7 @@ import { channelState, isSending, workerState } from './channels.js';
 import { dataVersion } from './data-version.js';
 import { isElement } from './dom.js';
 import { animations, documentVersion, hiddenLoadingImages, wrap } from './hooks.js';
+import { isMovedByScript, watchScriptedMotion } from './scripted-motion.js';
 import { slicesSince, watchSlices } from './slices.js';
 
 interface Work {
@@ -30,6 +31,10 @@ const MAX_TIMER_MS = 60_000;
 // A framework sets its timer a moment after the input, and such a timer looks like one that repeats.
 const DEBOUNCE_START_MS = 500;
 const LONG_POLL_MS = 5000;
+// After a write, a page reads its data again with the same request that it polls with.
+const REFETCH_MS = 100;
+// A person causes these too, though they are no `UIEvent`.
+const FORM_EVENTS = ['submit', 'change'];
 const LAYOUT_PROPERTIES =
   /opacity|visibility|transform|translate|scale|height|width|top|left|right|bottom|inset|margin|grid|display/;
 
@@ -49,6 +54,7 @@ let startedCount = 0;
 let actionStart = 0;
 let firstInputAt = Infinity;
 let lastInputAt = 0;
+let lastWriteAt = -Infinity;
 let isInBackground = false;
 
 export function markAction(): void {
@@ -57,10 +63,12 @@ export function markAction(): void {
 }
 
 function begin(kind: Work['kind'], signature: string, delay = 0, inherited = false): Work {
-  const isDirect = window.event?.isTrusted === true && window.event instanceof UIEvent;
+  const { event } = window;
+  const isDirect = event?.isTrusted === true && (event instanceof UIEvent || FORM_EVENTS.includes(event.type));
   if (recurring.size > MAX_SIGNATURES) recurring.clear();
   if (!isDirect && ended.has(signature)) recurring.add(signature);
-  const isBackground = !isDirect && (inherited || isInBackground || recurring.has(signature));
+  const isRefetch = kind === 'request' && performance.now() - lastWriteAt < REFETCH_MS;
+  const isBackground = !isDirect && (inherited || isInBackground || (recurring.has(signature) && !isRefetch));
   const work = { kind, signature, delay, isBackground, startedAt: performance.now() };
   if (!isBackground) running.add(work);
   startedCount++;
@@ -71,6 +79,7 @@ function begin(kind: Work['kind'], signature: string, delay = 0, inherited = fal
 function end(work: Work): void {
   running.delete(work);
   if (work.kind === 'request') openRequests--;
+  if (work.isWrite && !work.isBackground) lastWriteAt = performance.now();
   if (work.path && !work.isWrite && performance.now() - work.startedAt > LONG_POLL_MS) longPolls.add(work.path);
   if (ended.size > MAX_SIGNATURES) ended.clear();
   if (work.signature) ended.add(work.signature);
@@ -113,6 +122,7 @@ export function watchActivity(): void {
   watchTimers();
   watchRequests();
   watchSlices();
+  watchScriptedMotion();
 }
 
 function noteInput(): void {
@@ -284,6 +294,7 @@ export async function settle(timeoutMs: number, maxTimerMs: number): Promise<Pen
     };
     if (performance.now() >= stopAt) return remaining;
     if (wasWorking || remaining.requests > 0 || remaining.timers > 0 || remaining.busy || isAnimating()) continue;
+    if (isMovedByScript(actionStart, MAX_ANIMATION_MS)) continue;
     if (version === documentVersion() && slices < slicesSince(actionStart)) continue;
     if (version === documentVersion()) return { ...remaining, wasIdle: frames === 1 };
     if (++busyFrames >= MAX_BUSY_FRAMES) return remaining;

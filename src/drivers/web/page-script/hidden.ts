@@ -3,6 +3,7 @@ import { clip, tidy } from '../../../tree/text.js';
 import type { HiddenParts } from '../../../tree/view-state.js';
 import { allElements, CONTROLS, isText } from './dom.js';
 import { idOf } from './handles.js';
+import { splitWordsAt } from './spacing.js';
 
 const MAX_TEXT_LENGTH = 2_000_000;
 const MAX_PAGER_TEXT_LENGTH = 200;
@@ -68,6 +69,7 @@ export function hiddenParts(): HiddenParts {
   return {
     sections: all.flatMap(sectionOf),
     text: clip([...hidden.map(ownTextOf), ...all.map(({ title }) => title)].join(' '), MAX_TEXT_LENGTH),
+    splitText: clip(all.flatMap(splitWordsAt).join(' '), MAX_TEXT_LENGTH),
     pagerIds: controls.filter((control) => !inactive(control)).map((control) => idOf(control)),
   };
 }

@@ -19,7 +19,7 @@ const ROLE_SELECTORS: Record<string, string> = {
 };
 // Generated names change between builds, and state names change at run time.
 const UNSTABLE =
-  /\d{3}|^(?:css|sc|jsx|ng|svelte)-|[^\w-]|^\d|active|selected|focus|hover|open|dirty|valid|editing|completed|checked/i;
+  /\d{3}|^(?:css|sc|jsx|ng|svelte)-|[^\w-]|^\d|active|selected|focus|hover|open|dirty|valid|editing|completed|checked|(?:^|-)(?:even|odd|first|last)(?:-|$)/i;
 
 type Candidate = Pick<Locator, 'by' | 'value' | 'name'> & { selector: string; filter?: (element: Element) => boolean };
 

@@ -5,6 +5,7 @@ import type { PageNode } from '../page-api.js';
 import { ancestorsOf, isPageRoot, rectOf } from './dom.js';
 import { elementOf } from './handles.js';
 import { hasClickListener } from './hooks.js';
+import { shapeOf } from './icon-shapes.js';
 import { replacedSelect } from './names.js';
 import { hasWords } from './node-text.js';
 import { isFloating, isLigature } from './roles.js';
@@ -76,8 +77,12 @@ function markupOf(node: PageNode, element: Element, outer: Element | undefined):
   const isIcon = mayBeIcon && !isWide && !showsWords(element);
   const parts = mayBeIcon ? [element, ...element.querySelectorAll('*')].slice(0, MAX_ICON_PARTS) : [];
   const field = element.matches('input, select, textarea') ? element : replacedSelect(element);
+  const choice = element instanceof HTMLInputElement && element.type === 'radio' ? element.getAttribute('value') : '';
+  const words = field
+    ? [field.getAttribute('name'), field.id, choice]
+    : [...parts.map(pictureOf), isIcon ? shapeOf(element) : ''];
   return {
-    words: field ? `${field.getAttribute('name') ?? ''} ${field.id}` : parts.map(pictureOf).join(' '),
+    words: words.filter(Boolean).join(' '),
     boxWords: boxes.map(codeOf).join(' '),
     look: [element.localName, fontSize, fontWeight, element.localName === 'a' ? '' : color].join(),
     isBold: Number(fontWeight) >= BOLD,

@@ -12,6 +12,7 @@ import { dataVersion } from './data-version.js';
 import { activeElement, CONTROLS, childrenOf, isElement, isText, rectOf, viewport } from './dom.js';
 import { boxOf, Flow } from './flow.js';
 import { GeneratedText, type Side } from './generated-text.js';
+import { arrangeRows, hasRowName } from './grid-rows.js';
 import { clearHandles, generatedIdOf, idOf, textIdOf } from './handles.js';
 import { documentVersion, hasClickListener } from './hooks.js';
 import { type Hiding, showsOnHover } from './hover.js';
@@ -22,6 +23,7 @@ import { setName, setValueOf } from './names.js';
 import { hasWords, textOfNode } from './node-text.js';
 import { isUnder, overlayOf } from './overlay.js';
 import { drawnAs, isFloating, isLigature, looksDisabled, roleOf, statesOf } from './roles.js';
+import { isInlineText, separatorAround, separatorOf } from './spacing.js';
 
 const MAX_DEPTH = 600;
 const NEVER_RENDERED = new Set(['head', 'script', 'style', 'noscript', 'template', 'defs', 'title', 'desc']);
@@ -146,10 +148,8 @@ class Walk {
       role === 'image' && element.localName === 'svg' && !element.ariaLabel && !element.querySelector('title');
     const hasOwnPointer = context.hasPointerCursor && !parent.hasPointerCursor;
     if ((!role || isBareIcon) && isShown && !isBlocker && isClickable(element, hasOwnPointer)) role = 'clickable';
-    const isInline =
-      (display === 'inline' && element.localName !== 'text') || display === 'contents' || display === 'ruby';
-    const separator =
-      isInline && element.localName !== 'br' ? (hasSideSpacing(style) ? ' ' : '') : separatorOf(display);
+    const isInline = isInlineText(element, display);
+    const separator = separatorAround(element, style);
     this.text += separator;
     if (isInline && !role && !isBlocker && element.localName !== 'label') {
       if (separator) flow.addSpace();
@@ -225,7 +225,7 @@ class Walk {
     const { text, style } = generated;
     const [isPlaced, rect] = [/absolute|fixed/.test(style.position), element.getBoundingClientRect()];
     if (!isVisibleIn(isPlaced ? padded(rect, 1) : rect, context.clips.flow)) return;
-    const separator = style.display === 'inline' ? (hasSideSpacing(style) ? ' ' : '') : separatorOf(style.display);
+    const separator = separatorOf(style, style.display === 'inline');
     if (!context.isBlocked) this.text += separator + text + separator;
     // Arrows, bullets and the tooltip under the pointer are no part of a label.
     if (!/[\p{L}\p{N}\p{Sc}%]/u.test(text) || (isPlaced && element.matches(':hover'))) return;
@@ -245,10 +245,11 @@ class Walk {
       (NAMED_BY_TEXT.includes(role) && (role === 'heading' || children.length === 1) && children.every(isPlain));
     const shown = takesText ? textsIn(children) : [];
     if (takesText && !isControl(role) && children.length === 1) node.parts = children[0]?.parts;
-    if (role !== 'row' || element.hasAttribute('aria-label')) setName(node, element, shown);
+    if (role !== 'row' || hasRowName(element)) setName(node, element, shown);
     setValueOf(node, element, shown);
     const kept = takesText ? children.flatMap(controlsIn) : children;
     if (kept.length > 0) node.children = kept;
+    if (role === 'table' && element.querySelector('[aria-rowindex]')) arrangeRows(node);
     if (context.isRtl) node.rtl = true;
     if (element.localName === 'summary') node.isSummary = true;
     if (role === 'link' || role === 'list') node.drawnAs = drawnAs(element, role);
@@ -346,14 +347,6 @@ const isBoxed = (style: CSSStyleDeclaration): boolean =>
   style.boxShadow !== 'none' ||
   !/^rgba\(.*, 0\)$/.test(style.backgroundColor) ||
   (style.borderLeftWidth !== '0px' && style.borderTopWidth !== '0px');
-
-const separatorOf = (display: string): string =>
-  display.startsWith('inline') || display === 'table-cell' ? ' ' : '\n';
-
-const hasSideSpacing = (style: CSSStyleDeclaration): boolean =>
-  [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some(
-    (length) => Number.parseFloat(length) > 1,
-  );
 
 const isPlain = (node: PageNode): boolean =>
   node.role === 'text' || (node.role === 'group' && !!node.children?.every(isPlain));

@@ -53,6 +53,7 @@ export function isAllowed(match: Match): boolean {
   if (has(facts, 'plainText') && has(facts, 'reworded', 'unknownShape')) return false;
   if (has(facts, 'clickOnField') && (label?.extent !== 'whole' || head.rest.length > 0)) return false;
   if (!fitsPlace(match)) return false;
+  if (head.ordinal && label?.extent === 'part' && !has(facts, 'kind', 'looseKind', 'takesValue')) return false;
   // A row's later cells may name other records.
   if (acts(element) && has(facts, 'laterTextOfRow') && has(facts, ...PART_OF_TEXT)) return false;
   if (!label || !hasLabel(element) || label.extent === 'code') return fitsWithoutLabel(match);

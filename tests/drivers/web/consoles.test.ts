@@ -1,0 +1,159 @@
+// Kinds of page that the consoles of message brokers and of experiment trackers are made of.
+import { expect, test } from 'vitest';
+import { sharedServer } from '../../support/site.js';
+
+const open = sharedServer();
+const PADDED = '<style>td span, mark { display: inline-block; padding: 2px 4px }</style>';
+
+test('a highlighted match does not split its word, and a badge stays a word of its own', async () => {
+  const { click, claim, outline, received } = await open(`${PADDED}<h1>Users</h1><table>
+    <tr><td><a href="#a" onclick="say('alice')"><span class="filter-highlight">ali</span>ce</a>
+    <tr><td>Nat<mark>ali</mark>e<tr><td>Inbox<span class="badge">3</span></table>`);
+  expect(await outline()).toMatch(/link "alice".*"Natalie".*"Inbox"\n.*"3"/s);
+  await click('alice');
+  await received('alice');
+  const { data } = await claim({ expect: 'absent', target_text: 'Natalie', anchor_text: 'Users' });
+  expect(data.verdict).toBe('not_reproduced');
+});
+
+test('a word that only the layout splits is not proved to be missing', async () => {
+  const { claim } = await open(`${PADDED}<h1>Users</h1><table><tr><td><span class="x">ali</span>ce</table>`);
+  const verdictOn = async (target_text) => (await claim({ expect: 'absent', target_text, anchor_text: 'Users' })).data;
+  expect(await verdictOn('alice')).toMatchObject({
+    verdict: 'inconclusive',
+    receipt: { reason: expect.stringContaining('a gap inside a word') },
+  });
+  expect((await verdictOn('bob')).verdict).toBe('verified');
+});
+
+const later = (text) => (response) => setTimeout(() => response.end(text()), 150);
+
+test.each([
+  ['a form that is sent at once', `<form onsubmit="say('add'); load(); return false"><button>Add</button></form>`],
+  ['a write', `<button onclick="fetch('/event', { method: 'POST', body: 'add' }).then(load)">Add</button>`],
+])('the reply waits for the data that %s reads again, in a page that polls for it', async (_, control) => {
+  let count = 0;
+  const site = await open({
+    '/': `${control}<p id="out"></p><script>
+      const load = () => fetch('/count').then((r) => r.text()).then((text) => (out.textContent = text));
+      load().then(load).then(load).then(() => (document.title = out.textContent = 'Ready'));</script>`,
+    '/count': later(() => `${count} queues`),
+  });
+  await site.argus.must('wait_for_text', { text: 'Ready' });
+  count = 1;
+  expect((await site.click('Add')).text).toContain('1 queues');
+});
+
+test('the reply waits for a section that a script slides open', async () => {
+  const { click } = await open(`<button onclick="slide(0)">Add a user</button>
+    <div id="box" style="height:0;overflow:hidden"><p style="height:200px">Name</p><button>Save user</button></div>
+    <script>function slide(step) { box.style.height = step * 25 + 'px'; if (step < 11) requestAnimationFrame(() => slide(step + 1)) }</script>`);
+  expect((await click('Add a user')).text).toContain('+ button "Save user"');
+});
+
+test('a row that is inserted into a redrawn table is the new one', async () => {
+  const { click } = await open(`<table id="list"></table><button onclick="draw('prod', 'staging')">Add</button><script>
+    const draw = (...names) => (list.innerHTML = names.map((name) => '<tr><td>' + name + '<td><button>Clear</button>').join(''));
+    draw('staging')</script>`);
+  const { text } = await click('Add');
+  expect(text).toContain('+ button "Clear" near "prod"');
+  expect(text).not.toContain('staging');
+});
+
+const pair = (row) =>
+  `<tr><td><input name="arguments_${row}_mfkey" oninput="say(name)"><td> = <td><input name="arguments_${row}_mfvalue" oninput="say(name)">`;
+
+test('the value of a pair is not its key', async () => {
+  const { type, received } = await open(
+    `<table><tr><th><label>Arguments:</label><td><table>${pair(1)}${pair(2)}</table></table>`,
+  );
+  for (const description of ['first argument value field', 'second argument key field', 'second argument value'])
+    await type(description, '5');
+  await received('arguments_1_mfvalue', 'arguments_2_mfkey', 'arguments_2_mfvalue');
+});
+
+test('a new password is the one that the next field confirms', async () => {
+  const { type, received } = await open(
+    `<p><input type=password name=password oninput="say(name)"><p><input type=password name=password_confirm> (confirm)`,
+  );
+  await type('new password field', 'x');
+  await received('password');
+});
+
+// As AG Grid draws it: pinned columns are rows of their own, and rows and cells stay in the markup where they were first put.
+const RUNS = { tuned: 3, 'wide-net': 2, baseline: 4 };
+const gridRows = (left, width, cells) =>
+  `<div role=rowgroup style="position:absolute;left:${left}px;width:${width}px;height:130px">${Object.entries(RUNS)
+    .map(
+      ([name, index]) =>
+        `<div role=row aria-rowindex=${index} aria-label="Press SPACE to select this row." style="position:absolute;display:flex;width:100%;height:30px;top:${index * 30 - 30}px">${cells(name)}</div>`,
+    )
+    .join('')}</div>`;
+const GRID = `<div role=grid style="position:relative;height:140px">
+  <div role=row aria-rowindex=1 style="position:absolute"><div role=columnheader><span style="cursor:pointer" onclick="say('sort')">Run Name</span></div></div>
+  ${gridRows(
+    0,
+    200,
+    (name) => `<div role=gridcell aria-colindex=2 style="order:2"><a href="#${name}">${name}</a></div>
+      <div role=gridcell aria-colindex=1><input type=checkbox aria-label="Press Space to toggle row selection" onclick="say('select ${name}')">
+      <input type=checkbox aria-label="Pin run" onclick="say('pin ${name}')"></div>`,
+  )}
+  ${gridRows(200, 400, (name) => `<div role=gridcell aria-colindex=3><button onclick="say('edit ${name}')">Edit</button></div>`)}</div>`;
+
+test('a grid with pinned columns has one row for each record, in the order that shows', async () => {
+  const { click, outline, received } = await open(GRID);
+  const names = (await outline()).match(/(?:checkbox "Press|link|button)[^\n]*/g).map((line) => line.split(' [')[0]);
+  expect(names).toEqual(
+    ['wide-net', 'tuned', 'baseline'].flatMap((name) => [
+      `checkbox "Press Space to toggle row selection" near "${name}"`,
+      `link "${name}"`,
+      `button "Edit" near "${name}"`,
+    ]),
+  );
+  for (const description of [
+    'Edit in the tuned row',
+    'checkbox for baseline',
+    'select the wide-net row checkbox',
+    'pin icon for tuned',
+  ])
+    await click(description);
+  await received('edit tuned', 'select baseline', 'select wide-net', 'pin tuned');
+});
+
+test('the first record is not the first label that mentions one', async () => {
+  const { tryClick, events } = await open(GRID);
+  expect((await tryClick('first run in the table')).code).toBe('no_match');
+  expect(events).toEqual([]);
+});
+
+const icon = (label, drawing) =>
+  `<button aria-label="${label}" onclick="say('${label}')"><svg width=16 height=16 viewBox="0 0 16 16">${drawing}</svg></button>`;
+const DOTS = [2, 8, 14].map((y) => `<circle cx=8 cy=${y} r=1.7 />`).join('');
+
+const toolbars = (first) => `<div>${first}<button>Share</button></div>
+  <div style="margin-top:20px">${icon('More options', DOTS)}<button>New run</button></div>`;
+
+test('an icon with a label is also found by its drawing', async () => {
+  const { click, received } = await open(toolbars(icon('Open header menu', DOTS)));
+  await click('three dots menu next to Share');
+  await received('Open header menu');
+});
+
+test('an icon on another line is not next to a button that has one beside it', async () => {
+  const { tryClick, events } = await open(toolbars(icon('Edit', '')));
+  expect((await tryClick('three dots next to Share')).code).toBe('no_match');
+  expect(events).toEqual([]);
+});
+
+test('a search field with an example, a banner’s cross and a radio button’s value have their usual names', async () => {
+  const radio = (value) =>
+    `<label><input type=radio name=view-mode value=${value} onclick="say(value)"><svg width=9 height=9></svg></label>`;
+  const { click, type, received } = await open(`<h1>Runs</h1>
+    <div role=alert class=alert><b>About telemetry</b>${icon('Close alert', '')}</div><p>${radio('TABLE')}${radio('CHART')}
+    <p><input type=search placeholder="rmse < 1" oninput="say(value)"><button onclick="say('cleared')">×</button><p><input aria-label="Note">`);
+  await click('close the telemetry banner');
+  await click('chart view button');
+  await type('search runs box', 'x');
+  await click('clear search button');
+  await received('Close alert', 'CHART', 'x', 'cleared');
+});
