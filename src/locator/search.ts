@@ -169,7 +169,7 @@ export class Search {
     return this.options.includeBlocked ? elements : elements.filter(isReachable);
   }
 
-  private inContext({ near, within, side, isUnderHeading }: Query, elements: UiElement[]): UiElement[] {
+  private inContext({ label, near, within, side, isUnderHeading }: Query, elements: UiElement[]): UiElement[] {
     if (elements.length === 0) return elements;
     const around = (anchors: UiElement[], ...strategies: (typeof nearest)[]): UiElement[] => {
       for (const strategy of strategies) {
@@ -180,6 +180,9 @@ export class Search {
       }
       return [];
     };
+    // "Checkbox for news" is the checkbox "Send news", and not the one beside it.
+    const namesOneOfThem = near && label === undefined && this.pass.context === 'partial';
+    if (namesOneOfThem && this.context(near).some((anchor) => elements.includes(anchor))) return [];
     if (near && side) return around(this.context(near), (anchor, all) => nextAlong(anchor, all, side));
     if (near)
       return around(this.context(near), (anchor, all) => keptToSection(anchor, nearest(anchor, all), all), inRegionOf);

@@ -58,11 +58,12 @@ export function findGoal({ goals }: Coverage, given: string): Goal {
 const isWithin = ({ windows }: Goal, call = 0): boolean =>
   windows.some(({ from, to = Number.POSITIVE_INFINITY }) => call > from && call <= to);
 
-/** The goals that a finding names, or else those that were in progress when it was recorded. */
-const belongsTo = (finding: Finding, goal: Goal): boolean =>
-  finding.goals.length > 0
-    ? finding.goals.some((name) => normalize(name) === normalize(goal.goal))
-    : isWithin(goal, finding.call);
+/** The goals that a finding names, or else those that were in progress when it was recorded. Of those, one that failed takes it. */
+function belongsTo(finding: Finding, goal: Goal, all: Goal[]): boolean {
+  if (finding.goals.length > 0) return finding.goals.some((name) => normalize(name) === normalize(goal.goal));
+  const takes = (other: Goal): boolean => other.status === 'fail' && isWithin(other, finding.call);
+  return isWithin(goal, finding.call) && (takes(goal) || !all.some(takes));
+}
 
 /** Applies all of the updates or none. */
 export function updateCoverage(run: Run, updates: GoalUpdate[], discovered: string[]): void {
@@ -72,6 +73,7 @@ export function updateCoverage(run: Run, updates: GoalUpdate[], discovered: stri
     0,
     ...coverage.goals.filter((goal) => !isUnfinished(goal)).map(({ windows }) => windows.at(-1)?.to ?? 0),
   );
+  const passed: Goal[] = [];
   for (const { goal: names, status, evidence } of updates) {
     const goals = names.map((name) => findGoal(coverage, name));
     if (!isUnfinished({ status }) && !evidence)
@@ -90,21 +92,22 @@ export function updateCoverage(run: Run, updates: GoalUpdate[], discovered: stri
       else if (goal.windows.length === 0 || (!isUnfinished(goal) && goal.windows.at(-1)?.to !== call))
         goal.windows.push({ from: lastFinished, to: call });
       Object.assign(goal, { status, evidence: status === 'untested' ? undefined : evidence || goal.evidence });
-      if (status === 'pass') requirePassable(run, goal);
+      if (status === 'pass') passed.push(goal);
     }
   }
+  for (const goal of passed) requirePassable(run, goal, coverage.goals);
   run.put('coverage', coverage, 1);
 }
 
-function requirePassable(run: Run, goal: Goal): void {
-  const [bug] = verifiedBugs(run, goal);
+function requirePassable(run: Run, goal: Goal, all: Goal[]): void {
+  const [bug] = verifiedBugs(run, goal, all);
   if (bug)
     throw new ArgusError(
       'not_actionable',
       `${quote(goal.goal)} cannot pass: the verified bug ${quote(bug.title)} of this build belongs to it.`,
-      'Mark it fail. Once the bug is fixed, regression_check lifts this.',
+      'Mark it fail, or first the goal that the bug is about. Once the bug is fixed, regression_check lifts this.',
     );
-  const { urls: _, findings: __, omitted: ___, ...proof } = referencesOf(run, goal);
+  const { urls: _, findings: __, omitted: ___, ...proof } = referencesOf(run, goal, all);
   if (Object.values(proof).flat().length === 0) {
     throw new ArgusError(
       'not_actionable',
@@ -115,7 +118,7 @@ function requirePassable(run: Run, goal: Goal): void {
 }
 
 /** Earlier runs count only if they name the same build: without a name, nobody knows that it is the same. */
-function verifiedBugs(run: Run, goal: Goal): Finding[] {
+function verifiedBugs(run: Run, goal: Goal, all: Goal[]): Finding[] {
   const { build, app } = run.contract;
   const others = build
     ? allRuns(run.ledger).filter(
@@ -129,20 +132,15 @@ function verifiedBugs(run: Run, goal: Goal): Finding[] {
     return latest.size > 0 && [...latest.values()].every((result) => result === 'NO-LONGER-REPRODUCES');
   };
   return [run, ...others].flatMap((each) => {
-    const own =
-      each === run
-        ? goal
-        : (coverageOf(each).goals.find((other) => normalize(other.goal) === normalize(goal.goal)) ?? {
-            ...goal,
-            windows: [],
-          });
+    const goals = each === run ? all : coverageOf(each).goals;
+    const own = goals.find((other) => normalize(other.goal) === normalize(goal.goal)) ?? { ...goal, windows: [] };
     return each
       .all('finding')
-      .filter((finding) => finding.verdict === 'verified' && belongsTo(finding, own) && !isFixed(finding.title));
+      .filter((finding) => finding.verdict === 'verified' && belongsTo(finding, own, goals) && !isFixed(finding.title));
   });
 }
 
-function referencesOf(run: Run, goal: Goal): References {
+function referencesOf(run: Run, goal: Goal, goals: Goal[]): References {
   const steps = run.all('step').filter((step, index) => isWithin(goal, index + 1) && hadEffect(step));
   const all = {
     urls: [...new Set(steps.flatMap(({ url }) => url ?? []))],
@@ -157,7 +155,7 @@ function referencesOf(run: Run, goal: Goal): References {
       .map(({ summary }) => summary),
     findings: run
       .all('finding')
-      .filter((finding) => belongsTo(finding, goal))
+      .filter((finding) => belongsTo(finding, goal, goals))
       .map(({ id }) => id),
     attachments: run
       .all('attachment')
@@ -175,12 +173,16 @@ export function coverageView(run: Run, until = new Date()): CoverageView {
   const views = goals.map((goal): GoalView => {
     const { windows: _, ...view } = goal;
     // A bug that was verified after the goal had passed takes the pass away.
-    const [bug] = goal.status === 'pass' ? verifiedBugs(run, goal) : [];
+    const [bug] = goal.status === 'pass' ? verifiedBugs(run, goal, goals) : [];
     const overruled = bug && {
       status: 'fail' as const,
       evidence: `Marked pass, but ${quote(bug.title)} was then verified.`,
     };
-    return { ...view, ...overruled, evidence_refs: goal.status === 'untested' ? undefined : referencesOf(run, goal) };
+    return {
+      ...view,
+      ...overruled,
+      evidence_refs: goal.status === 'untested' ? undefined : referencesOf(run, goal, goals),
+    };
   });
   const summary: Record<string, number> = {
     total: goals.length,

@@ -131,3 +131,21 @@ test('the protocol is told once, and offered as a prompt and a resource', async 
   expect((await argus.must('start_external_session', { target: 'A' })).text).toContain(protocol);
   expect((await argus.must('start_external_session', { target: 'B' })).text).not.toContain('Hypothesize');
 });
+
+test('a bug that names no goal belongs to the one that failed, of several that end together', async () => {
+  const { argus, click, claim, text } = await open(SHOP, { goals });
+  await click('Search');
+  expect((await claim({ expect: 'present', target_text: 'Prise list' })).data.verdict).toBe('verified');
+  const ending = (status) => ({
+    coverage_updates: [
+      { goal: 'Search', status: 'pass', evidence: 'It found them' },
+      { goal: 'Checkout', status, evidence: 'See F1' },
+    ],
+  });
+  expect(await text('end_session', ending('exercised'))).toMatch(/^\[not_actionable\].*belongs to it/);
+  expect((await reportOf(argus, ending('fail'))).coverage.goals).toMatchObject([
+    { status: 'pass', evidence_refs: { findings: [] } },
+    { status: 'fail', evidence_refs: { findings: ['F1'] } },
+    { status: 'untested' },
+  ]);
+});

@@ -453,8 +453,11 @@ export class WebDriver implements Api.Driver {
         context.notes.push(...this.loadProblems());
       const passedMessages = goneFrom(context.now, context.now.messages ?? []);
       // Where nothing else has changed, the comparison of the look reports them.
+      // One that showed before is an earlier action's, and has only gone.
       if (!context.pixels)
-        context.notes.push(...passedMessages.map((text) => `A message came and went: ${quote(text)}`));
+        context.notes.push(
+          ...goneFrom(before, passedMessages).map((text) => `A message came and went: ${quote(text)}`),
+        );
       return { ...context.result(summary), passedMessages };
     } catch (error) {
       throw await context.explain(error);

@@ -61,6 +61,9 @@ export class Contexts {
     };
     const mentions = this.mentions.of(terms, names).filter(mayBeTitle);
     const fit = this.byTitle(element, { relation: 'in', terms }, mentions);
+    // "Main task group" is the link "main", and not the title over it.
+    const namesControl = ({ title, isWhole }: Mention): boolean => isWhole && isControl(title.role);
+    if (!fit && !isControl(element.role) && this.mentions.of(terms, terms).some(namesControl)) return undefined;
     if (fit || mentions.some(({ title, count }) => count === names.length && isInOtherRow(title, element))) return fit;
     const isTrue = (term: string): boolean => (isPlace(term) ? isInPlace(element, term) : this.isAround(element, term));
     return terms.every(isTrue) ? withoutTitle(terms, names.length > 0) : undefined;

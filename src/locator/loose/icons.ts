@@ -89,7 +89,9 @@ export function iconMatch(element: UiElement, term: string): 'shape' | 'purpose'
     ...[name, ...aliases].flatMap(contentOf),
     ...(/^\W{2,3}$/.test(name) ? (name.match(/\+/) ?? []) : []),
   ];
-  const code = withArrows(codeTermsOf(markup.words).filter((word) => !NO_PICTURE.has(word)));
+  // Several icon fonts call their cross "cancel".
+  const words = codeTermsOf(markup.words.replace(/\bicon-cancel\b/, '$& x'));
+  const code = withArrows(words.filter((word) => !NO_PICTURE.has(word)));
   const shows = (shapes: string[]): boolean => shapes.some((shape) => labelled.includes(shape) || code.includes(shape));
   // A long tooltip mentions more than what the icon is for.
   const brief = [name, ...aliases].map(contentOf).filter((terms, at) => terms.length <= (at === 0 ? 3 : 1));

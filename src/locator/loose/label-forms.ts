@@ -6,7 +6,7 @@ import { isObject } from '../harmless.js';
 import { wholeLabelsOf } from '../partial.js';
 import { isItem } from './items.js';
 import { codeTermsOf, withoutRemark } from './terms.js';
-import { acts, columnOf, isRisky, isSetting } from './traits.js';
+import { acts, columnOf, isRisky, isSetting, opens } from './traits.js';
 import { usualNamesOf } from './usual-names.js';
 
 const MAX_ITEM_PARTS = 60;
@@ -60,8 +60,12 @@ function isForPeople(element: UiElement, label: string): boolean {
 function shorterForms(element: UiElement, label: string): string[] {
   const { role, markup } = element;
   return [
-    ...(isSetting(element) || markup?.isIcon ? [withoutRemark(label)] : []),
+    ...(isSetting(element) || markup?.isIcon || opens(element) ? [withoutRemark(label)] : []),
     ...(categoryOf(role) === 'edit' ? [label.replace(PROMPT, '')] : []),
+    // The link "Operators" may have the tooltip "Edit role Operators".
+    ...(element.href && !markup?.isIcon && label.endsWith(` ${element.name}`)
+      ? [label.replace(/^(?:edit|show|view|open) /i, '')]
+      : []),
     ...(markup?.isIcon && /^\w+\/\w+$/.test(label) ? label.split('/') : []),
     ...(role === 'link' && !acts(element) ? [label.replace(/ \[[^\]]*\]$/, '')] : []),
     // The two ends of a range.

@@ -131,6 +131,7 @@ const PLACES: [words: string, test: Test][] = [
   ['calendar', (element) => isMarked(element, [], /^(?:cal|calendar|datepicker|picker)$/) || !!popupOf(element)],
   ['header topbar', isInTopBar],
   ['banner', (element) => isInTopBar(element) || isMarked(element, [], /^(?:alert|banner|notice)$/)],
+  ['notification toast', (element) => isMarked(element, ['alert'], /^(?:notification|toast|snackbar)$/)],
   ['bar', (element) => isInTopBar(element) || isInToolbar(element) || isInFooter(element)],
   [
     'menubar navbar nav navigation',

@@ -6,7 +6,7 @@ import { headingOf } from '../../tree/regions.js';
 import { categoryOf, isControl } from '../../tree/roles.js';
 import { isItem } from './items.js';
 import { frameOf, popupOf } from './places.js';
-import { isField, isIcon, presses } from './traits.js';
+import { isCheckable, isField, isIcon, presses } from './traits.js';
 
 export const ALIGNED = 6;
 const MAX_CAPTION_GAP = 40;
@@ -57,7 +57,7 @@ export class Titles {
     const common = path[levels];
     if (!common || common === element) return undefined;
     const [from, to] = [frameOf(title), frameOf(element)];
-    if (relation === 'near' && this.hasCloserIcon(title, element)) return undefined;
+    if (this.isOtherMeant(title, element, relation)) return undefined;
     const isOneItem = common !== title && isItem(common) && frameOf(common).height <= MAX_CARD_HEIGHT;
     const fit = (isBeside: boolean): TitleFit => ({
       element: title,
@@ -114,8 +114,15 @@ export class Titles {
     return leads || isOneItem || isClose ? fit(isOneItem && !isHeading) : undefined;
   }
 
+  /** The switch "for" a label is the one that has the label. */
+  isOtherMeant(title: UiElement, element: UiElement, relation: Relation): boolean {
+    if (relation === 'in')
+      return isCheckable(title) && title.role === element.role && onSameLine(frameOf(title), frameOf(element));
+    return relation === 'near' && this.hasCloserIcon(title, element);
+  }
+
   /** An icon on another line is not "next to" a text that has one right beside it. */
-  hasCloserIcon(title: UiElement, element: UiElement): boolean {
+  private hasCloserIcon(title: UiElement, element: UiElement): boolean {
     const from = frameOf(title);
     const isBeside = (other: UiElement): boolean =>
       isIcon(other) &&

@@ -1,6 +1,7 @@
 // What people call some common controls, whatever a page calls them.
-import { descendants, type UiElement, windowOf } from '../../tree/element.js';
+import { descendants, isReachable, type UiElement, windowOf } from '../../tree/element.js';
 import { gap, onSameLine } from '../../tree/geometry.js';
+import { isSubmitLabel } from '../harmless.js';
 import { frameOf, isInHeaderRow } from './places.js';
 import { hasLabel, isCheckable, isIcon } from './traits.js';
 
@@ -38,6 +39,13 @@ function isCrossOfSearch(one: UiElement): boolean {
   return isIcon(one) && /^(?:x|clear|close|[×✕])$/i.test(one.name) && descendants(windowOf(one)).some(isAround);
 }
 
+function isOnlySubmit(one: UiElement): boolean {
+  const submits = ({ role, name }: UiElement): boolean =>
+    role === 'button' && isSubmitLabel(name) && !/^search/i.test(name);
+  const isRival = (other: UiElement): boolean => other !== one && isReachable(other) && submits(other);
+  return !!one.markup?.submission && submits(one) && !descendants(windowOf(one)).some(isRival);
+}
+
 const USUAL_NAMES: [names: string[], test: (element: UiElement) => boolean][] = [
   [
     ['select all', 'header checkbox'],
@@ -67,9 +75,16 @@ const USUAL_NAMES: [names: string[], test: (element: UiElement) => boolean][] = 
   [
     ['close', 'dismiss'],
     (one) =>
-      isIcon(one) && /^(?:close|dismiss) (?:this )?(?:alert|banner|message|notice|notification|toast)$/i.test(one.name),
+      isIcon(one) &&
+      /^(?:dismiss|(?:close|dismiss) (?:this )?(?:alert|banner|message|notice|notification|toast))$/i.test(one.name),
   ],
   [['clear search'], isCrossOfSearch],
+  [['logo'], (one) => isIcon(one) && !!one.href && /\blogo\b/i.test(codeOf(one))],
+  [
+    ['user menu'],
+    (one) => one.role === 'button' && one.states.has('collapsed') && /icon-(?:user|account)\b|avatar/.test(codeOf(one)),
+  ],
+  [['submit'], isOnlySubmit],
   [['new password'], isPasswordToConfirm],
   [['dark mode', 'theme'], isThemeSwitch],
   [['show password'], (one) => isIcon(one) && /visib|eye/i.test(codeOf(one)) && isBesidePassword(one)],

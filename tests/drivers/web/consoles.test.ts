@@ -1,4 +1,5 @@
-// Kinds of page that the consoles of message brokers and of experiment trackers are made of.
+// Kinds of page that the consoles of servers and clusters are made of.
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sharedServer } from '../../support/site.js';
 
@@ -156,4 +157,81 @@ test('a search field with an example, a banner’s cross and a radio button’s 
   await type('search runs box', 'x');
   await click('clear search button');
   await received('Close alert', 'CHART', 'x', 'cleared');
+});
+
+test('the switch for a label is not the one beside it', async () => {
+  const row = (
+    label,
+    name,
+  ) => `<p><label for=${name}>${label}</label> <input type=checkbox id=${name} onclick="say(id)">
+    <input type=checkbox name=no${name} onclick="say(name)">`;
+  const { click, tryClick, events } = await open(row('config /&#8203; general', 'general') + row('Send news', 'news'));
+  for (const description of ['toggle for config/general', 'checkbox for news']) await click(description);
+  await tryClick('grant toggle for config/general');
+  expect(events.slice(0, 2)).toEqual(['general', 'news']);
+  expect(events).not.toContain('nogeneral');
+});
+
+test('a form’s only submit button, a date field, a cross and a link with a tooltip have their usual names', async () => {
+  const row = (name) => `<tr><td><a href="#${name}" title="Edit role ${name}" onclick="say('${name}')">${name}</a>
+    <td><a href="#x" title="Remove role ${name}" onclick="say('x ${name}')"><i class=icon-cancel style="padding:8px"></i></a>`;
+  const { click, type, received } = await open(`<table>${row('Operators')}${row('Night Operators')}</table>
+    <form onsubmit="say(end.value); return false"><label>End * <input type=datetime-local id=end></label><input type=submit value=Add></form>`);
+  await click('Operators role');
+  await click('X next to Night Operators');
+  expect((await type('end date', '2027-01-09T08:00:00')).text).toContain('it holds exactly that');
+  await click('submit button');
+  await received('Operators', 'x Night Operators', '2027-01-09T08:00');
+});
+
+test('an earlier message that goes during an action did not come with it', async () => {
+  const { click } = await open(`<div role=status id=toast>User created</div><p id=out></p>
+    <button onclick="toast.append(' '); toast.firstChild.data = 'User created'; setTimeout(() => (toast.remove(), (out.textContent = 'Opened')), 50)">Open</button>`);
+  const { text } = await click('Open');
+  expect(text).toContain('Opened');
+  expect(text).not.toContain('came and went');
+});
+
+test.each([
+  ['index', 'verified'],
+  ['page', 'inconclusive'],
+])('a text that is missing while a second request with "%s" stays open is %s', async (parameter, verdict) => {
+  const { claim } = await open({
+    '/': `<h1>Jobs</h1><p id=out></p><script>fetch('/jobs').then((r) => r.text()).then((text) => {
+      out.textContent = text; fetch('/jobs?${parameter}=2') })</script>`,
+    '/jobs': (response, { url }) => url.includes('?') || response.end('web-api'),
+  });
+  expect((await claim({ expect: 'absent', target_text: 'billing', anchor_text: 'web-api' })).data.verdict).toBe(
+    verdict,
+  );
+});
+
+test('a record is not the title over it, and a logo, a user menu and a toast’s cross have their usual names', async () => {
+  const svg = (name) => `<svg class="${name}" width=16 height=16></svg>`;
+  const { click, tryClick, events } = await open(`<title>Jobs - Acme</title>
+    <a href="#home" aria-label=Home onclick="say('home')">${svg('acme-logo')}</a>
+    <button aria-expanded=false onclick="say('user')">${svg('icon-user-circle')} First token</button>
+    <button aria-expanded=false onclick="say('namespace')">Namespace (*)</button>
+    <div class=main><div>Task Groups</div><table><tr><td><a href="#main">main</a></table></div>
+    <div role=alert><b>Namespace Saved</b>${icon('Dismiss', '')}</div>`);
+  for (const name of [
+    'Acme logo',
+    'user menu',
+    'Namespace dropdown',
+    'close button on the Namespace Saved notification',
+  ])
+    await click(name);
+  expect(events).toEqual(['home', 'user', 'namespace', 'Dismiss']);
+  expect((await tryClick('main task group')).text).not.toContain('Clicked text');
+});
+
+test('an exported test finds an input button by its caption, and not by its generated id', async () => {
+  const { argus, claim } = await open(
+    `<h1>Shop</h1><input type=submit id=pay-mzqskphvjywt value=Pay onclick="out.textContent = 'NaN due'"><p id=out></p>`,
+  );
+  await claim({ steps: [{ click: 'Pay' }], should: [{ text_absent: 'NaN due' }] });
+  const { data } = await argus.must('export_test', { finding_id: 'F1', format: 'playwright' });
+  const spec = readFileSync(data.path, 'utf8');
+  expect(spec).toMatch(/getByRole\(.button., \{ name: .Pay./);
+  expect(spec).not.toContain('mzqskphvjywt');
 });

@@ -221,7 +221,9 @@ async function confirmTyping(
   expected: string,
 ): Promise<void> {
   const held = await fieldStateOf(context, id, host);
-  const { note, isAsExpected } = readBack(element, text, expected, held);
+  // The browser leaves out a time's seconds if they are zero.
+  const isSameTime = /^[\d-]+T\d\d:\d\d:00$/.test(text) && `${held?.value}:00` === text;
+  const { note, isAsExpected } = readBack(element, text, expected, isSameTime ? { value: text } : held);
   if (!isAsExpected || !context.isInForm) context.notes.push(note);
   if (held?.problem && element.role !== 'password field' && !context.isInForm)
     context.notes.push(`The browser objects: ${quote(held.problem)}`);

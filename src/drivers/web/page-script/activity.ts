@@ -31,6 +31,9 @@ const MAX_TIMER_MS = 60_000;
 // A framework sets its timer a moment after the input, and such a timer looks like one that repeats.
 const DEBOUNCE_START_MS = 500;
 const LONG_POLL_MS = 5000;
+// With these, a page that has its data asks to be told of the next change, and the server holds the request until then.
+const WATCH_PARAMETER = /[?&](?:(?:wait_?)?index=|wait=|watch=|feed=longpoll)/i;
+const WATCH_MS = 1000;
 // After a write, a page reads its data again with the same request that it polls with.
 const REFETCH_MS = 100;
 // A person causes these too, though they are no `UIEvent`.
@@ -49,6 +52,8 @@ const recurring = new Set<string>();
 const intervals = new Map<unknown, { delay: number; startedAt: number; hasRun?: boolean }>();
 /** The paths of requests that have stayed open as long polls do. */
 const longPolls = new Set<string>();
+/** The paths that have answered since the last input. */
+const answered = new Set<string>();
 let openRequests = 0;
 let startedCount = 0;
 let actionStart = 0;
@@ -81,6 +86,8 @@ function end(work: Work): void {
   if (work.kind === 'request') openRequests--;
   if (work.isWrite && !work.isBackground) lastWriteAt = performance.now();
   if (work.path && !work.isWrite && performance.now() - work.startedAt > LONG_POLL_MS) longPolls.add(work.path);
+  if (answered.size > MAX_SIGNATURES) answered.clear();
+  if (work.path) answered.add(work.path);
   if (ended.size > MAX_SIGNATURES) ended.clear();
   if (work.signature) ended.add(work.signature);
 }
@@ -104,6 +111,8 @@ const requestSignature = (url: unknown, body: unknown): string =>
 function beginRequest(url: unknown, method: unknown, body: unknown): Work {
   const path = requestSignature(url, '').replace(/[? ].*/s, '');
   const work = begin('request', requestSignature(url, body), 0, longPolls.has(path) && !isWrite(method));
+  if (answered.has(path) && WATCH_PARAMETER.test(requestSignature(url, '')))
+    nativeTimeout(() => running.delete(work), WATCH_MS);
   return Object.assign(work, { path, isWrite: isWrite(method) });
 }
 
@@ -126,6 +135,7 @@ export function watchActivity(): void {
 }
 
 function noteInput(): void {
+  answered.clear();
   lastInputAt = performance.now();
   firstInputAt = Math.min(firstInputAt, lastInputAt);
 }

@@ -42,7 +42,7 @@ function candidatesFor(element: HTMLElement): Candidate[] {
       ? [{ by, value: by === 'css' ? selector : value, selector }]
       : [];
   };
-  const text = textOf(element);
+  const text = element.matches(INPUT_BUTTONS) ? tidy(attribute('value')) : textOf(element);
   const hasText =
     hasWords(text) &&
     text.length <= MAX_TEXT_LENGTH &&

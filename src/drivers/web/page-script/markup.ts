@@ -77,9 +77,10 @@ function markupOf(node: PageNode, element: Element, outer: Element | undefined):
   const isIcon = mayBeIcon && !isWide && !showsWords(element);
   const parts = mayBeIcon ? [element, ...element.querySelectorAll('*')].slice(0, MAX_ICON_PARTS) : [];
   const field = element.matches('input, select, textarea') ? element : replacedSelect(element);
-  const choice = element instanceof HTMLInputElement && element.type === 'radio' ? element.getAttribute('value') : '';
+  const { type = '', defaultValue } = element as Partial<HTMLInputElement>;
+  const purposes = type === 'radio' ? [defaultValue] : (type.match(/date|time/g) ?? []);
   const words = field
-    ? [field.getAttribute('name'), field.id, choice]
+    ? [field.getAttribute('name'), field.id, ...purposes]
     : [...parts.map(pictureOf), isIcon ? shapeOf(element) : ''];
   return {
     words: words.filter(Boolean).join(' '),

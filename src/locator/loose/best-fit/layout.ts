@@ -71,7 +71,7 @@ export class Layout {
     const isHeader = [text, ...ancestors(text).slice(0, 2)].some((box) => box.isHeader);
     if ((isHeader && columnOf(element) && !overlapInX(from, to)) || categoryOf(text.role) === 'container')
       return undefined;
-    if (relation === 'near' && this.titles.hasCloserIcon(text, element)) return undefined;
+    if (this.titles.isOtherMeant(text, element, relation)) return undefined;
     if (wrapsTo(text, element)) return ['justAfter', 'sameBox'];
     const isTitle = !!this.titles.fit(text, element, relation === 'with' ? 'in' : relation);
     const isOnLine = onSameLine(from, to);
