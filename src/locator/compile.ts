@@ -116,6 +116,9 @@ export function headsOf(scope: Call[], query: Query, roles: Role[]): Call[][] {
 /** The forms worth trying for what follows "in" or "near": the element itself, its row, its card or its section. */
 export function scopesOf(query: Query, role?: Role, outer: Call[] = []): Call[][] {
   const own = headsOf(outer, query, role ? [role] : []);
+  // `row near "Ada"`, as an outline lists it, is Ada's row.
+  if (query.label === undefined && query.near?.label && (role === 'row' || role === 'list item'))
+    return distinct([...own, ...textsOf(outer, query.near.label).map((text) => [...text, ROW])]);
   if (query.label === undefined) return own;
   const texts = textsOf(outer, query.label).map((calls) => withOrdinal(calls, query));
   const around = [ROW, ...Array.from({ length: MAX_ANCESTORS }, (_, index) => ancestor(index + 1))];

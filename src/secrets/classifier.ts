@@ -29,7 +29,7 @@ const NEXT_WORD = new RegExp(`^(?:\\s+|[-_]|'s )?(?!(?:${STILL_SECRET})(?![a-zа
 const SECOND_WORD = /^[\s_-]+(?:key|code)(?![a-z])/i;
 // "Name of the token", "Indice du mot de passe", "Forgot password?"
 const ABOUT_IT =
-  /(?:\b(?:forgot(?:ten)?|lost|search|filter|find|about|without|describe|rename|name (?:your|this|the)|e\.g\.)(?: \S+){0,2}|\S (?:of|for|d[eou]|del|des|für|zum)(?: (?:the|this|your|an?|new|la|votre|das))*|忘记|忘記) ?$/iu;
+  /(?:\b(?:forgot(?:ten)?|lost|search|filter|find|about|without|describe|rename|(?:name|identify) (?:your|this|the)|e\.g\.)(?: \S+){0,2}|\S (?:of|for|d[eou]|del|des|für|zum)(?: (?:the|this|your|an?|new|la|votre|das))*|忘记|忘記) ?$/iu;
 const REPEATS_IT = /confirm|value|valeur|valor|repe|répé/i;
 // `token_name`, `passwordHint`
 const ATTRIBUTE = /[ .[-](?:name|label|hint|title|description|type|count|length)\]?$/i;

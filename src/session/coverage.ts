@@ -3,7 +3,7 @@
 import { type Coverage, type Finding, type Goal, hadEffect } from '../ledger/records.js';
 import { allRuns, type Run } from '../ledger/run.js';
 import { ArgusError } from '../system/errors.js';
-import { normalize, quote } from '../tree/text.js';
+import { normalize, quote, words } from '../tree/text.js';
 
 export interface GoalUpdate {
   goal: string[];
@@ -58,11 +58,13 @@ export function findGoal({ goals }: Coverage, given: string): Goal {
 const isWithin = ({ windows }: Goal, call = 0): boolean =>
   windows.some(({ from, to = Number.POSITIVE_INFINITY }) => call > from && call <= to);
 
-/** The goals that a finding names, or else those that were in progress when it was recorded. Of those, one that failed takes it. */
+/** The goals that a finding names, or else those that were in progress when it was recorded. A failed goal that was among them, or whose evidence names the finding, takes it. */
 function belongsTo(finding: Finding, goal: Goal, all: Goal[]): boolean {
   if (finding.goals.length > 0) return finding.goals.some((name) => normalize(name) === normalize(goal.goal));
-  const takes = (other: Goal): boolean => other.status === 'fail' && isWithin(other, finding.call);
-  return isWithin(goal, finding.call) && (takes(goal) || !all.some(takes));
+  const takes = (other: Goal): boolean =>
+    other.status === 'fail' &&
+    (isWithin(other, finding.call) || words(other.evidence ?? '').includes(normalize(finding.id)));
+  return all.some(takes) ? takes(goal) : isWithin(goal, finding.call);
 }
 
 /** Applies all of the updates or none. */
@@ -105,7 +107,7 @@ function requirePassable(run: Run, goal: Goal, all: Goal[]): void {
     throw new ArgusError(
       'not_actionable',
       `${quote(goal.goal)} cannot pass: the verified bug ${quote(bug.title)} of this build belongs to it.`,
-      'Mark it fail, or first the goal that the bug is about. Once the bug is fixed, regression_check lifts this.',
+      `Mark it fail${bug.goals.length === 0 ? `, or fail the goal that the bug is about with ${bug.id} in its evidence` : ''}. Once the bug is fixed, regression_check lifts this.`,
     );
   const { urls: _, findings: __, omitted: ___, ...proof } = referencesOf(run, goal, all);
   if (Object.values(proof).flat().length === 0) {

@@ -243,7 +243,10 @@ export class Planner {
       derived.done.includes(entry) && !derived.cause.editsOtherDocument(entry, checked);
     const caused = onlyLooks ? derived.cause.entries.filter(isNeeded) : [];
     const view = { position, url, texts, snapshot: ran?.before.find(Boolean)?.snapshot };
-    const data = [...dataFor(timeline, view), ...shownIn(timeline, view)].filter((entry) => !isOwn(entry));
+    // Steps that enter something need the records that show, and not each change to them.
+    const data = [...dataFor(timeline, view), ...shownIn(timeline, view, { byRow: onlyLooks })].filter(
+      (entry) => !isOwn(entry),
+    );
     const groups = [caused.some(isOwn) ? [] : caused, ...data.map((entry) => timeline.groupOf(entry))];
     const needed = this.route.steps.length > 0 ? groups.flat() : [];
     const own = withDependencies(timeline, [...needed, ...saveAfter(timeline, needed)], []);

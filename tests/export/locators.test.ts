@@ -33,6 +33,7 @@ const ASSERTIONS = [
   { text_visible: { text: '1', in: 'Main navigation' } },
   { text_visible: { text: 'Paid', in: 'Ada row' } },
   { text_visible: { text: 'Paid', in: 'Ada' } },
+  { text_visible: { text: 'Paid', in: 'row near "Ada"' } },
   { text_visible: { text: 'Rug', in: 'Wishes' } },
   { text_visible: { text: 'Reply', in: 'Chat' } },
   { text_visible: { text: 'Buy', in: 'Lamp card' } },

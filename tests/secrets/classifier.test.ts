@@ -46,7 +46,7 @@ test.each([
 
 test('a label that only mentions a secret asks for something else', () => {
   const labels =
-    'Token name, Secret key name, Name your token, token_name, tokenName, Token-Name, Password hint, Secret Santa, Secret question, Forgot password?, Forgot your password? Enter your email, Name of the token, Name for this API key, API key description, Token expiry (days), Password length, Search by token, Pin message, Email for password reset, Passwort-Hinweis, Indice du mot de passe, Nombre del token, 密码提示, パスワードのヒント';
+    'Token name, Secret key name, Name your token, note to identify your new token, token_name, tokenName, Token-Name, Password hint, Secret Santa, Secret question, Forgot password?, Forgot your password? Enter your email, Name of the token, Name for this API key, API key description, Token expiry (days), Password length, Search by token, Pin message, Email for password reset, Passwort-Hinweis, Indice du mot de passe, Nombre del token, 密码提示, パスワードのヒント';
   for (const label of labels.split(', '))
     expect([isSecretLabel(label), isSecretPrompt(`${label}:`)], label).toEqual([false, false]);
   for (const name of ['token_name', 'passwordHint', 'token[name]']) expect(isSecretName(name), name).toBe(false);

@@ -149,3 +149,17 @@ test('a bug that names no goal belongs to the one that failed, of several that e
     { status: 'untested' },
   ]);
 });
+
+test('a failed goal takes a bug that its evidence names from the goal that was in progress', async () => {
+  const { argus, click, claim, text } = await open(SHOP, { goals });
+  await argus.must('coverage_update', { goal: 'Checkout', status: 'in_progress' });
+  await click('Pay');
+  await argus.must('coverage_update', { goal: 'Search', status: 'in_progress' });
+  await click('Search');
+  await claim({ expect: 'present', target_text: 'Prise list' });
+  const pass = { goal: 'Search', status: 'pass', evidence: 'It found them' };
+  await argus.must('coverage_update', { goal: 'Checkout', status: 'fail', evidence: 'See F12' });
+  expect(await text('coverage_update', pass)).toContain('with F1 in its evidence');
+  await argus.must('coverage_update', { goal: 'Checkout', status: 'fail', evidence: 'See F1.' });
+  expect(await text('coverage_update', pass)).toContain('pass: "Search works"');
+});

@@ -112,7 +112,7 @@ function inSameTab(driver: WebDriver, acts = false): FreshStarts {
       if (driver.url !== url || mocks.length > 0 || acts || driver.hasScrolled) await driver.restart(deadline, { url });
       const note =
         driver.url === url
-          ? 'The page was reloaded, so anything unsaved on it is gone.'
+          ? `The page was reloaded, so anything unsaved on it is gone. The session is at ${url} again.`
           : `The session is not back where it was: the page redirected to ${driver.url}`;
       return { note, isFresh: true };
     },

@@ -170,8 +170,8 @@ export interface PageApi {
   /** Until `verdict` is called, blocks input except to the target of the last `aim`. Parent frames block all input. */
   guard(input: 'pointer' | 'keys'): void;
   guardResult(): GuardResult;
-  /** Focuses an element and sets the selection for typing. `rich` means contenteditable. */
-  focus(id: string, selection: 'all' | 'end' | 'keep'): 'keys' | 'rich' | 'editor' | 'value' | 'unfocused';
+  /** Focuses an element and sets the selection for typing. `rich` means contenteditable, and `code` such an element for plain text. */
+  focus(id: string, selection: 'all' | 'end' | 'keep'): 'keys' | 'rich' | 'code' | 'editor' | 'value' | 'unfocused';
 
   /** For dates and sliders, which cannot be typed into. Returns the expected format if the value is rejected. */
   setValue(id: string, value: string): string | undefined;

@@ -47,7 +47,12 @@ function withoutUnlikely(matches: UiElement[], description: string): UiElement[]
     isCalendar && /^\d\d?$/.test(name) && states.has('disabled');
   const isCaption = ({ role, name, parent }: UiElement): boolean =>
     role === 'text' && matches.some((box) => isCheckable(box) && box.name === name && box.parent === parent);
-  return matches.filter((element) => !isHidden(element) && !isOtherMonth(element) && !isCaption(element));
+  // A dialog's title may take the pointer to be dragged, and have the words of its button.
+  const isTitle = (one: UiElement): boolean =>
+    one.role === 'clickable' &&
+    !!popupOf(one)?.name.startsWith(one.name) &&
+    matches.some((other) => other.role === 'button' && other.name === one.name && popupOf(other) === popupOf(one));
+  return matches.filter((element) => ![isHidden, isOtherMonth, isCaption, isTitle].some((is) => is(element)));
 }
 
 function narrowed(

@@ -37,8 +37,14 @@ export function dataFor(timeline: Timeline, { position, texts, url = timeline.ur
       entry.texts.some((typed) => texts.some((text) => overlaps(typed, text) && text.length >= typed.length))
     )
       return !isSearch(timeline.groupOf(entry));
+    const isRefusedSignIn =
+      hasPasswordField(entry.before) && leavesPasswordField(entry) && isSignInPage(entry.after as Snapshot);
     return (
-      entry.writes && hasMoved(entry) && !isDestructiveLink(labelOf(entry)) && leadsTo(timeline, entry, position, url)
+      entry.writes &&
+      hasMoved(entry) &&
+      !isRefusedSignIn &&
+      !isDestructiveLink(labelOf(entry)) &&
+      leadsTo(timeline, entry, position, url)
     );
   });
 }
@@ -146,9 +152,25 @@ function acceptanceOf({ entries }: Timeline, entry: Entry): Entry | undefined {
   return last?.kind === 'command' && last.writes && !last.typedSecret && isOnForm ? last : undefined;
 }
 
+/** After a wrong password, the form still has the user's name from the first try. */
+function withKeptFields({ entries }: Timeline, group: Entry[]): Entry[] {
+  const [first] = group;
+  if (!first) return group;
+  const { index, before, from } = first;
+  const typedAgain = group.map(labelOf);
+  const kept = (before?.elements ?? []).flatMap(({ role, name, value }) => {
+    const isOwn = (edit: Entry): boolean =>
+      edit.kind === 'edit' && labelOf(edit) === name && edit.texts[0] === value && hasPasswordField(edit.before);
+    const isKept = role === 'text field' && !!value && !typedAgain.includes(name);
+    return (isKept && entries.slice(0, index).findLast(isOwn)) || [];
+  });
+  // As if typed in this try, or a replay would load the page again after it.
+  return [...kept.map((edit) => ({ ...edit, index, before, from, to: from })), ...group];
+}
+
 /** A form that the browser holds back for an empty field keeps its password, and is sent with it at the next try. */
 function submissionOf(timeline: Timeline, entry: Entry): Entry[] {
-  const group = timeline.groupOf(entry);
+  const group = withKeptFields(timeline, timeline.groupOf(entry));
   const accepted = leavesPasswordField(group.at(-1)) ? acceptanceOf(timeline, entry) : undefined;
   if (accepted) return [...timeline.sinceLoad(accepted.index).filter(({ kind }) => kind === 'edit'), accepted];
   const next = group.some(isSent) ? undefined : timeline.entries.slice(entry.index).find(isSent);
@@ -200,7 +222,7 @@ function hasMostLines(one: Snapshot, other: Snapshot): boolean {
 }
 
 /** Writes whose text or row shows in a view. For a claim that no action is known to have caused. */
-export function shownIn(timeline: Timeline, { position, snapshot }: Goal): Entry[] {
+export function shownIn(timeline: Timeline, { position, snapshot }: Goal, { byRow = true } = {}): Entry[] {
   if (!snapshot) return [];
   // One page may have two addresses, such as `/` and `/index.php`.
   const addressOf = ({ url }: Snapshot): string | undefined => url?.replace(/\/index\.\w+(?=$|[?#])/, '/');
@@ -212,7 +234,7 @@ export function shownIn(timeline: Timeline, { position, snapshot }: Goal): Entry
   const earlier = timeline.moments.find((moment) => isSameView(moment.snapshot));
   const lines = visibleLines(snapshot);
   return timeline.entries.slice(0, Math.min(position, earlier?.position ?? position)).filter((entry) => {
-    const row = contextLabels(targetOf(entry.action) ?? '');
+    const row = byRow ? contextLabels(targetOf(entry.action) ?? '') : [];
     const isShown = [...entry.texts, ...row].some((text) => text.length > 2 && occurrences(lines, text) > 0);
     return entry.writes && isShown && !isDestructiveLink(labelOf(entry));
   });

@@ -235,3 +235,78 @@ test('an exported test finds an input button by its caption, and not by its gene
   expect(spec).toMatch(/getByRole\(.button., \{ name: .Pay./);
   expect(spec).not.toContain('mzqskphvjywt');
 });
+
+test('several lines go into a code editor without the keys that would run them', async () => {
+  const { type, click, received } = await open(`<button onclick="say(code.innerText)">Save</button>
+    <div id=code contenteditable role=textbox aria-multiline=true aria-label=Cell style="font-family:monospace;white-space:pre"
+      onkeydown="if (event.key === 'Enter') { say('ran'); return false }">old</div>`);
+  expect((await type('Cell', 'a = 10\nb = 4')).text).toContain('it holds exactly that');
+  await click('Save');
+  await received('a = 10\nb = 4');
+});
+
+test('a tab’s cross, a calendar’s arrow and an icon in a titled link are listed by their tooltips', async () => {
+  const glyph = (attributes) => `<span ${attributes} style="display:inline-block;width:16px;height:16px"></span>`;
+  const { click, received } = await open(`<body onclick="say(event.target.closest('[title]')?.title)">
+    <ul role=tablist><li role=tab style="display:flex;width:150px"><div>notes.txt</div>${glyph('title="Close notes.txt"')}</ul>
+    <table><tr><th>January<th style="cursor:pointer">${glyph('title="Next Month"')}</table>
+    <a title="Go to today">${glyph('class=glyphicon-screenshot onclick=0')}</a>`);
+  for (const name of ['close button on the notes.txt tab', 'Next Month', 'Go to today', 'notes.txt tab'])
+    await click(name);
+  await received('Close notes.txt', 'Next Month', 'Go to today', 'undefined');
+});
+
+test('a dialog’s button beats its title, which can be dragged', async () => {
+  const { click, received } = await open(`<dialog id=box aria-label="Delete draft.txt?">
+    <div onmousedown="say('title')" style="cursor:pointer">Delete</div><p>It cannot be undone.</p>
+    <button onclick="say('deleted')">Delete</button></dialog><script>box.showModal()</script>`);
+  await click('Delete in the dialog');
+  await received('deleted');
+});
+
+test('an exported test finds a row by its name, and not by a cell that has part of it', async () => {
+  const row = (name, note) =>
+    `<tr><td>${name}<td>${note}<td><button onclick="out.textContent = 'NaN due'">Renew</button>`;
+  const { argus, claim, url } = await open(
+    `<h1>Domains</h1><table>${row('alpha.example.org', 'Alpha')}${row('beta.example.org', 'Beta')}</table><p id=out></p>`,
+  );
+  const { text } = await claim({
+    steps: [{ click: 'Renew near beta.example.org' }],
+    should: [{ text_absent: 'NaN due' }],
+  });
+  expect(text).toContain(`The session is at ${url}/ again.`);
+  const spec = readFileSync(
+    (await argus.must('export_test', { finding_id: 'F1', format: 'playwright' })).data.path,
+    'utf8',
+  );
+  expect(spec).toMatch(/getByText\(.beta.example.org/);
+  expect(spec).not.toMatch(/getByText\(.Beta/);
+});
+
+test.each(['/', '/?failed'])(
+  'a sign-in after a wrong password at %s has the name that the form kept',
+  async (retry) => {
+    const form = (
+      name,
+    ) => `<h1>Sign in</h1><form method=post action=/login><label>Name <input name=name value="${name}"></label>
+    <label>Password <input type=password name=word></label><button>Enter</button></form>`;
+    let name = '';
+    const { type, click, claim, url } = await open({
+      '/': (response) => response.setHeader('content-type', 'text/html').end(form(name)),
+      '/login': (response, _, body) => {
+        name = new URLSearchParams(body).get('name');
+        response.writeHead(303, { location: body.includes('sesame') ? '/inbox' : retry }).end();
+      },
+      '/inbox': '<h1>Inbox</h1><p>NaN letters',
+    });
+    await type('Name', 'ada');
+    for (const password of ['mistake', 'sesame']) {
+      await type('Password', password);
+      await click('Enter');
+    }
+    const { text } = await claim({ steps: [], should: [{ text_absent: 'NaN' }] });
+    expect(/Steps: (.*)/.exec(text)[1].replaceAll(url, '')).toBe(
+      `1. Open "${retry}" 2. Type "ada" into "Name" 3. Type "[secret]" into "Password" 4. Click "Enter" 5. Open "/inbox"`,
+    );
+  },
+);

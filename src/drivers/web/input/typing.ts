@@ -132,7 +132,7 @@ async function enter(
   context: WebActionContext,
   aimed: Aimed,
   text: string,
-  { isAppending = false, isPaste = false },
+  { isAppending = false, isPaste: asksToPaste = false },
 ): Promise<'keys' | 'field' | 'page' | 'editor'> {
   const { element: field, id, host } = aimed;
   const way = await context.ask(host, 'focus', id, isAppending ? 'end' : 'all');
@@ -156,10 +156,13 @@ async function enter(
     await enterInEditor(context, aimed, text, isAppending);
     return 'editor';
   }
+  // In a code editor, Enter indents and Shift+Enter may run the code.
+  const isPaste = asksToPaste || (way === 'code' && text.includes('\n'));
   const words = isPaste ? 'pasted the text' : 'typed the text';
   if (isPaste && !(await context.ask(host, 'paste', id, text))) {
     context.methods.add('paste event');
     context.done.push(words);
+    if (!asksToPaste) return 'field';
     context.notes.push('The page handled the paste itself.');
     return 'page';
   }

@@ -1,6 +1,7 @@
 import type { RecordedElement } from '../../../locator/recorded-syntax.js';
 import { area, centre, contains, intersection, type Point } from '../../../tree/geometry.js';
 import type { Alignment, HitTestResult } from '../page-api.js';
+import { isTitledIcon } from './clickable.js';
 import { editorAround } from './code-editor.js';
 import {
   ancestorsOf,
@@ -137,7 +138,7 @@ function isIntercepted(hit: Element, node: Node): boolean {
   if (isElement(node) && !node.matches(CONTROLS) && !hasClickListener(node) && !node.textContent?.trim()) return false;
   const ancestors = ancestorsOf(hit);
   const depth = ancestors.findIndex((ancestor) => ancestor === node || ancestor.localName === 'label');
-  return ancestors.slice(0, Math.max(0, depth)).some(hasClickListener);
+  return ancestors.slice(0, Math.max(0, depth)).some((part) => hasClickListener(part) || isTitledIcon(part, false));
 }
 
 function onScreen({ x, y }: Point): Point {

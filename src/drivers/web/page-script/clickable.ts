@@ -26,6 +26,14 @@ export function isClickable(element: HTMLElement, hasOwnPointer: boolean): boole
   );
 }
 
+/** A tab's cross, or a calendar's arrow in a cell that has the pointer cursor. A listener further out takes its clicks. */
+export function isTitledIcon(element: HTMLElement, hasPointer: boolean): boolean {
+  const { title, parentElement: parent } = element;
+  if (!title || hasWords(element.textContent ?? '') || element.querySelector(CONTROLS)) return false;
+  if (/^close\b/i.test(title)) return parent?.role === 'tab';
+  return hasPointer && !!parent?.matches('th, td') && !hasWords(parent.textContent ?? '');
+}
+
 /** An icon that floats out of the wrapper that takes its clicks, and leaves it no size. */
 function fillsEmptyHandler({ parentElement: wrapper, firstChild }: Element): boolean {
   if (firstChild || !wrapper || wrapper.firstChild !== wrapper.lastChild) return false;

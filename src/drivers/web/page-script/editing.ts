@@ -33,7 +33,8 @@ export function focus(id: string, selection: 'all' | 'end' | 'keep'): ReturnType
   if (active instanceof HTMLInputElement || active instanceof HTMLTextAreaElement) active.select();
   else getSelection()?.selectAllChildren(active);
   if (selection === 'end') getSelection()?.modify('move', 'forward', 'documentboundary');
-  return active.isContentEditable ? 'rich' : 'keys';
+  if (!active.isContentEditable) return 'keys';
+  return /\bmonospace\b/.test(getComputedStyle(active).fontFamily) ? 'code' : 'rich';
 }
 
 export function setValue(id: string, value: string): string | undefined {

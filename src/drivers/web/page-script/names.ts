@@ -141,7 +141,9 @@ export function setName(node: PageNode, given: HTMLElement, shown: string[]): vo
       : [...declared, ...labels, ...hiddenNames.filter(hasWords), text, ...hiddenNames];
     others = [attribute('title'), ...(shown.length > 1 || isGlyph ? shown : [])];
     if (category === 'press' && !hasWords(text)) {
-      others.push(element.querySelector('[title]')?.getAttribute('title') ?? '', pseudoElementText(element));
+      const wrapper = element.matches('a:not([href]) > :only-child') ? element.parentElement : undefined;
+      const titled = element.querySelector('[title]') ?? wrapper;
+      others.push(titled?.getAttribute('title') ?? '', pseudoElementText(element));
       const isNamed = [...names, ...others].some(hasWords);
       node.hint = hintOf(element) ?? (isNamed ? undefined : shapeOf(element));
     }

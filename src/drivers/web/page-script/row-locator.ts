@@ -41,7 +41,12 @@ function textsFor(element: HTMLElement, ancestor: HTMLElement, rows: Element[], 
     pattern: patternFor(own.text, hintFor(own)?.tolerance, !own.isNode),
   });
   // A time alone fits every row.
-  const wanted = all.filter((own) => hintFor(own) && /\p{L}/u.test(own.text)).slice(0, MAX_TEXTS);
+  const worded = all.filter((own) => hintFor(own) && /\p{L}/u.test(own.text));
+  // The cell "Beta" is no part of the name "beta.example.org", where another cell has all of that.
+  const isWhole = (own: OwnText): boolean => normalize(hintFor(own)?.text ?? '') === normalize(own.text);
+  const isPart = (own: OwnText): boolean =>
+    !isWhole(own) && worded.some((other) => isWhole(other) && hintFor(other) === hintFor(own));
+  const wanted = worded.filter((own) => !isPart(own)).slice(0, MAX_TEXTS);
   const chosen = (wanted.length > 0 ? wanted : all.filter(hintFor).slice(0, 1)).map(tolerant);
   let others = rows.filter((row) => row !== ancestor && chosen.every((text) => holds(row, text)));
   const rest = all.toSorted((a, b) => Number(/\p{L}/u.test(b.text)) - Number(/\p{L}/u.test(a.text)));

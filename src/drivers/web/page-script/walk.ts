@@ -5,7 +5,7 @@ import { categoryOf, isControl, type Role } from '../../../tree/roles.js';
 import { tidy } from '../../../tree/text.js';
 import type { PageNode, PageTree } from '../page-api.js';
 import { markAction } from './activity.js';
-import { isClickable } from './clickable.js';
+import { isClickable, isTitledIcon } from './clickable.js';
 import { type Clips, clipOf, clipsInside, isScroller, isVisibleIn, pageClips } from './clipping.js';
 import { editorAround } from './code-editor.js';
 import { dataVersion } from './data-version.js';
@@ -148,6 +148,7 @@ class Walk {
       role === 'image' && element.localName === 'svg' && !element.ariaLabel && !element.querySelector('title');
     const hasOwnPointer = context.hasPointerCursor && !parent.hasPointerCursor;
     if ((!role || isBareIcon) && isShown && !isBlocker && isClickable(element, hasOwnPointer)) role = 'clickable';
+    if (!role && isShown && isTitledIcon(element, context.hasPointerCursor)) role = 'button';
     const isInline = isInlineText(element, display);
     const separator = separatorAround(element, style);
     this.text += separator;
