@@ -1,9 +1,10 @@
 // What people call some common controls, whatever a page calls them.
 import { descendants, isReachable, type UiElement, windowOf } from '../../tree/element.js';
 import { gap, onSameLine } from '../../tree/geometry.js';
+import { mentionsSearch } from '../fields.js';
 import { isSubmitLabel } from '../harmless.js';
 import { frameOf, isInHeaderRow } from './places.js';
-import { hasLabel, isCheckable, isIcon } from './traits.js';
+import { hasLabel, isCheckable, isField, isIcon } from './traits.js';
 
 const PAGE_SIZE = /^(?:10|15|20|25|30|50|100|200|250|500)(?: ?\/ ?page| per page| rows| items)?$/i;
 const SORT_ORDER = /^sort\b|\b(?:a-z|z-a|ascending|descending|(?:newest|oldest) first)\b/i;
@@ -35,8 +36,13 @@ function isPasswordToConfirm(one: UiElement): boolean {
 
 function isCrossOfSearch(one: UiElement): boolean {
   const isAround = (field: UiElement): boolean =>
-    !!field.isSearch && onSameLine(frameOf(field), frameOf(one)) && gap(frameOf(field), frameOf(one)) <= MAX_CROSS_GAP;
-  return isIcon(one) && /^(?:x|clear|close|[×✕])$/i.test(one.name) && descendants(windowOf(one)).some(isAround);
+    isField(field) &&
+    mentionsSearch(field) &&
+    onSameLine(frameOf(field), frameOf(one)) &&
+    gap(frameOf(field), frameOf(one)) <= MAX_CROSS_GAP;
+  return (
+    isIcon(one) && /^(?:x|clear|close|[×✕])(?: circle)?$/i.test(one.name) && descendants(windowOf(one)).some(isAround)
+  );
 }
 
 function isOnlySubmit(one: UiElement): boolean {

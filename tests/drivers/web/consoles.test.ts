@@ -310,3 +310,43 @@ test.each(['/', '/?failed'])(
     );
   },
 );
+
+test('the number of an unnamed button that is gone does not pass to a named one', async () => {
+  const { click, tryClick, outline, events } =
+    await open(`<button onclick="box.innerHTML = next.innerHTML">Reload</button>
+    <div id=box><button style="padding:9px"></button><button style="padding:9px"></button></div>
+    <template id=next><button onclick="say('hour')">Last hour</button><button onclick="say('day')">Last day</button></template>`);
+  expect(await outline()).toContain('button #3');
+  await click('Reload');
+  expect((await tryClick('button #3')).text).toContain('is gone, and the button "Last day" has its number');
+  expect(events).toEqual([]);
+});
+
+test('an exported test ticks a checkbox whose label has its text only for screen readers', async () => {
+  const dot = 'position:absolute;width:1px;height:1px;margin:-1px;overflow:hidden;clip:rect(0,0,0,0)';
+  const { argus, claim } = await open(`<h1>Orders</h1><p id=out></p><label style="display:inline-flex">
+    <span style="${dot}">Select order</span><input type=checkbox style="${dot}" onchange="out.textContent = 'NaN chosen'">
+    <span style="width:16px;height:16px;border:1px solid"></span></label>`);
+  await claim({ steps: [{ click: 'Select order' }], should: [{ text_absent: 'NaN chosen' }] });
+  const { text } = await argus.must('export_test', { finding_id: 'F1', format: 'playwright', run: true });
+  expect(text).toContain('Run: fails_on_symptom');
+});
+
+test('a tab that opens only for a download does not take the session', async () => {
+  const { argus, click, outline, received } = await open({
+    '/': `<a href=/data target=_blank>data.csv</a><button onclick="say('next')">Next</button>`,
+    '/data': (response) => response.setHeader('content-type', 'text/csv').end('a,b\n'),
+  });
+  await click('data.csv');
+  await expect.poll(async () => (await argus.call('get_downloads')).text).toMatch(/data\.csv.*4 bytes/s);
+  expect(await outline()).toContain('button "Next"');
+  await click('Next');
+  await received('next');
+});
+
+test('an empty text inside a word does not split it', async () => {
+  const { outline } = await open(
+    `<button id=mark></button><script>mark.append('Mark ', '', 'un', '', 'read')</script>`,
+  );
+  expect(await outline()).toContain('button "Mark unread"');
+});

@@ -112,7 +112,11 @@ export class Browsing {
     this.network.watch(context);
     this.interferences.watch(context);
     context.on('dialog', (dialog) => this.interferences.answered(dialog, this.dialogs.answer(dialog)));
-    context.on('page', (page) => void (context === this.current && this.adopt(page).catch(() => {})));
+    context.on('page', (page) => {
+      // A tab that opened for a download has no address and never answers. Its opener gets the download.
+      if (page.url() === '') void page.close().catch(() => {});
+      else if (context === this.current) void this.adopt(page).catch(() => {});
+    });
     if (this.options.permissions?.includes('notifications')) await context.addInitScript(NOTIFICATIONS_SCRIPT);
     await context.addInitScript({ content: PAGE_SCRIPT() });
     await this.settings.requestGuard?.watch(context);

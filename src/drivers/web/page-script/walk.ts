@@ -204,7 +204,8 @@ class Walk {
     for (const child of childrenOf(element)) {
       if (isCollapsed && (child as Element).localName !== 'summary') continue;
       if (isElement(child)) this.element(child, context, flow);
-      if (!isText(child)) continue;
+      // Frameworks mark places with empty texts, also inside a word.
+      if (!isText(child) || child.length === 0) continue;
       if (!/\S/.test(child.data)) {
         flow.addSpace();
         this.text += ' ';
