@@ -3,8 +3,9 @@ import { namedBy } from '../assertions/index.js';
 import { type Check, type CheckStep, isActionStep } from '../ledger/receipts.js';
 import type { Session } from '../session/session.js';
 import type { Snapshot } from '../tree/element.js';
-import { prerequisitesOf, withDependencies } from './derive/dependencies.js';
+import { withDependencies } from './derive/dependencies.js';
 import { routeOf } from './derive/route.js';
+import { prerequisitesOf } from './derive/sign-ins.js';
 import { isChange, Timeline } from './derive/timeline.js';
 import { setupIn } from './script.js';
 

@@ -15,9 +15,10 @@ import type { Snapshot, UiElement } from '../tree/element.js';
 import { categoryOf } from '../tree/roles.js';
 import type { Attempt } from './attempt.js';
 import { overlaps } from './derive/cause.js';
-import { dataFor, prerequisitesOf, saveAfter, shownIn, withDependencies } from './derive/dependencies.js';
+import { dataFor, saveAfter, shownIn, withDependencies } from './derive/dependencies.js';
 import { type Derived, derive } from './derive/index.js';
 import { joined, type Route, routeOf, startAt } from './derive/route.js';
+import { prerequisitesOf } from './derive/sign-ins.js';
 import {
   type Entry,
   isChange,

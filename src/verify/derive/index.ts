@@ -5,8 +5,9 @@ import { showsOutsideMessages } from '../../assertions/shared/view-history.js';
 import type { Basis } from '../../ledger/receipts.js';
 import type { Snapshot } from '../../tree/element.js';
 import { Cause, type Focus } from './cause.js';
-import { prerequisitesOf, saveAfter, shownIn, withDependencies } from './dependencies.js';
+import { saveAfter, shownIn, withDependencies } from './dependencies.js';
 import type { Goal } from './path.js';
+import { prerequisitesOf } from './sign-ins.js';
 import { type Entry, isSamePage, replacesView, type Timeline } from './timeline.js';
 
 export interface Claimed extends Focus {

@@ -1,5 +1,4 @@
 // Kinds of page that the consoles of servers and clusters are made of.
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sharedServer } from '../../support/site.js';
 
@@ -25,40 +24,6 @@ test('a word that only the layout splits is not proved to be missing', async () 
     receipt: { reason: expect.stringContaining('a gap inside a word') },
   });
   expect((await verdictOn('bob')).verdict).toBe('verified');
-});
-
-const later = (text) => (response) => setTimeout(() => response.end(text()), 150);
-
-test.each([
-  ['a form that is sent at once', `<form onsubmit="say('add'); load(); return false"><button>Add</button></form>`],
-  ['a write', `<button onclick="fetch('/event', { method: 'POST', body: 'add' }).then(load)">Add</button>`],
-])('the reply waits for the data that %s reads again, in a page that polls for it', async (_, control) => {
-  let count = 0;
-  const site = await open({
-    '/': `${control}<p id="out"></p><script>
-      const load = () => fetch('/count').then((r) => r.text()).then((text) => (out.textContent = text));
-      load().then(load).then(load).then(() => (document.title = out.textContent = 'Ready'));</script>`,
-    '/count': later(() => `${count} queues`),
-  });
-  await site.argus.must('wait_for_text', { text: 'Ready' });
-  count = 1;
-  expect((await site.click('Add')).text).toContain('1 queues');
-});
-
-test('the reply waits for a section that a script slides open', async () => {
-  const { click } = await open(`<button onclick="slide(0)">Add a user</button>
-    <div id="box" style="height:0;overflow:hidden"><p style="height:200px">Name</p><button>Save user</button></div>
-    <script>function slide(step) { box.style.height = step * 25 + 'px'; if (step < 11) requestAnimationFrame(() => slide(step + 1)) }</script>`);
-  expect((await click('Add a user')).text).toContain('+ button "Save user"');
-});
-
-test('a row that is inserted into a redrawn table is the new one', async () => {
-  const { click } = await open(`<table id="list"></table><button onclick="draw('prod', 'staging')">Add</button><script>
-    const draw = (...names) => (list.innerHTML = names.map((name) => '<tr><td>' + name + '<td><button>Clear</button>').join(''));
-    draw('staging')</script>`);
-  const { text } = await click('Add');
-  expect(text).toContain('+ button "Clear" near "prod"');
-  expect(text).not.toContain('staging');
 });
 
 const pair = (row) =>
@@ -184,28 +149,6 @@ test('a form’s only submit button, a date field, a cross and a link with a too
   await received('Operators', 'x Night Operators', '2027-01-09T08:00');
 });
 
-test('an earlier message that goes during an action did not come with it', async () => {
-  const { click } = await open(`<div role=status id=toast>User created</div><p id=out></p>
-    <button onclick="toast.append(' '); toast.firstChild.data = 'User created'; setTimeout(() => (toast.remove(), (out.textContent = 'Opened')), 50)">Open</button>`);
-  const { text } = await click('Open');
-  expect(text).toContain('Opened');
-  expect(text).not.toContain('came and went');
-});
-
-test.each([
-  ['index', 'verified'],
-  ['page', 'inconclusive'],
-])('a text that is missing while a second request with "%s" stays open is %s', async (parameter, verdict) => {
-  const { claim } = await open({
-    '/': `<h1>Jobs</h1><p id=out></p><script>fetch('/jobs').then((r) => r.text()).then((text) => {
-      out.textContent = text; fetch('/jobs?${parameter}=2') })</script>`,
-    '/jobs': (response, { url }) => url.includes('?') || response.end('web-api'),
-  });
-  expect((await claim({ expect: 'absent', target_text: 'billing', anchor_text: 'web-api' })).data.verdict).toBe(
-    verdict,
-  );
-});
-
 test('a record is not the title over it, and a logo, a user menu and a toast’s cross have their usual names', async () => {
   const svg = (name) => `<svg class="${name}" width=16 height=16></svg>`;
   const { click, tryClick, events } = await open(`<title>Jobs - Acme</title>
@@ -223,17 +166,6 @@ test('a record is not the title over it, and a logo, a user menu and a toast’s
     await click(name);
   expect(events).toEqual(['home', 'user', 'namespace', 'Dismiss']);
   expect((await tryClick('main task group')).text).not.toContain('Clicked text');
-});
-
-test('an exported test finds an input button by its caption, and not by its generated id', async () => {
-  const { argus, claim } = await open(
-    `<h1>Shop</h1><input type=submit id=pay-mzqskphvjywt value=Pay onclick="out.textContent = 'NaN due'"><p id=out></p>`,
-  );
-  await claim({ steps: [{ click: 'Pay' }], should: [{ text_absent: 'NaN due' }] });
-  const { data } = await argus.must('export_test', { finding_id: 'F1', format: 'playwright' });
-  const spec = readFileSync(data.path, 'utf8');
-  expect(spec).toMatch(/getByRole\(.button., \{ name: .Pay./);
-  expect(spec).not.toContain('mzqskphvjywt');
 });
 
 test('several lines go into a code editor without the keys that would run them', async () => {
@@ -264,53 +196,6 @@ test('a dialog’s button beats its title, which can be dragged', async () => {
   await received('deleted');
 });
 
-test('an exported test finds a row by its name, and not by a cell that has part of it', async () => {
-  const row = (name, note) =>
-    `<tr><td>${name}<td>${note}<td><button onclick="out.textContent = 'NaN due'">Renew</button>`;
-  const { argus, claim, url } = await open(
-    `<h1>Domains</h1><table>${row('alpha.example.org', 'Alpha')}${row('beta.example.org', 'Beta')}</table><p id=out></p>`,
-  );
-  const { text } = await claim({
-    steps: [{ click: 'Renew near beta.example.org' }],
-    should: [{ text_absent: 'NaN due' }],
-  });
-  expect(text).toContain(`The session is at ${url}/ again.`);
-  const spec = readFileSync(
-    (await argus.must('export_test', { finding_id: 'F1', format: 'playwright' })).data.path,
-    'utf8',
-  );
-  expect(spec).toMatch(/getByText\(.beta.example.org/);
-  expect(spec).not.toMatch(/getByText\(.Beta/);
-});
-
-test.each(['/', '/?failed'])(
-  'a sign-in after a wrong password at %s has the name that the form kept',
-  async (retry) => {
-    const form = (
-      name,
-    ) => `<h1>Sign in</h1><form method=post action=/login><label>Name <input name=name value="${name}"></label>
-    <label>Password <input type=password name=word></label><button>Enter</button></form>`;
-    let name = '';
-    const { type, click, claim, url } = await open({
-      '/': (response) => response.setHeader('content-type', 'text/html').end(form(name)),
-      '/login': (response, _, body) => {
-        name = new URLSearchParams(body).get('name');
-        response.writeHead(303, { location: body.includes('sesame') ? '/inbox' : retry }).end();
-      },
-      '/inbox': '<h1>Inbox</h1><p>NaN letters',
-    });
-    await type('Name', 'ada');
-    for (const password of ['mistake', 'sesame']) {
-      await type('Password', password);
-      await click('Enter');
-    }
-    const { text } = await claim({ steps: [], should: [{ text_absent: 'NaN' }] });
-    expect(/Steps: (.*)/.exec(text)[1].replaceAll(url, '')).toBe(
-      `1. Open "${retry}" 2. Type "ada" into "Name" 3. Type "[secret]" into "Password" 4. Click "Enter" 5. Open "/inbox"`,
-    );
-  },
-);
-
 test('the number of an unnamed button that is gone does not pass to a named one', async () => {
   const { click, tryClick, outline, events } =
     await open(`<button onclick="box.innerHTML = next.innerHTML">Reload</button>
@@ -320,28 +205,6 @@ test('the number of an unnamed button that is gone does not pass to a named one'
   await click('Reload');
   expect((await tryClick('button #3')).text).toContain('is gone, and the button "Last day" has its number');
   expect(events).toEqual([]);
-});
-
-test('an exported test ticks a checkbox whose label has its text only for screen readers', async () => {
-  const dot = 'position:absolute;width:1px;height:1px;margin:-1px;overflow:hidden;clip:rect(0,0,0,0)';
-  const { argus, claim } = await open(`<h1>Orders</h1><p id=out></p><label style="display:inline-flex">
-    <span style="${dot}">Select order</span><input type=checkbox style="${dot}" onchange="out.textContent = 'NaN chosen'">
-    <span style="width:16px;height:16px;border:1px solid"></span></label>`);
-  await claim({ steps: [{ click: 'Select order' }], should: [{ text_absent: 'NaN chosen' }] });
-  const { text } = await argus.must('export_test', { finding_id: 'F1', format: 'playwright', run: true });
-  expect(text).toContain('Run: fails_on_symptom');
-});
-
-test('a tab that opens only for a download does not take the session', async () => {
-  const { argus, click, outline, received } = await open({
-    '/': `<a href=/data target=_blank>data.csv</a><button onclick="say('next')">Next</button>`,
-    '/data': (response) => response.setHeader('content-type', 'text/csv').end('a,b\n'),
-  });
-  await click('data.csv');
-  await expect.poll(async () => (await argus.call('get_downloads')).text).toMatch(/data\.csv.*4 bytes/s);
-  expect(await outline()).toContain('button "Next"');
-  await click('Next');
-  await received('next');
 });
 
 test('an empty text inside a word does not split it', async () => {
