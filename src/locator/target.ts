@@ -73,8 +73,9 @@ function noMatchError(snapshot: Snapshot, description: string, options: ResolveO
   const alike = labels.resembling(targetLabels(description));
   const contexts = contextLabels(description).flatMap((label) => labels.named(label));
   const named = [...contexts, ...alike];
-  const isInNamedRow = (element: UiElement): boolean =>
-    !!rowOf(element) && named.slice(0, contexts.length + 1).some((text) => rowOf(text) === rowOf(element));
+  // The best match may itself be the name of the row that is meant.
+  const rows = [...contexts, ...alike.slice(0, 1)].flatMap((text) => rowOf(text) ?? []);
+  const isInNamedRow = (element: UiElement): boolean => rows.some((row) => row === rowOf(element));
   const likeliest = [...alike.filter(isInNamedRow), ...alike.filter((element) => !isInNamedRow(element))];
   const beside = unnamedBeside(named.filter(isListed).slice(0, MAX_SUGGESTIONS), controls);
   const similar = [...new Set([...likeliest.filter(usable).slice(0, MAX_SUGGESTIONS), ...beside])];

@@ -35,7 +35,7 @@ export function diff(before: Snapshot, after: Snapshot): Diff {
   // Toolkits rebuild elements that look identical, which is no change to the user.
   const rebuilt = new Map<string, UiElement[]>();
   for (const element of before.elements) if (!laterIds.has(element.id)) addTo(rebuilt, identityKey(element), element);
-  const added = after.elements.filter(({ id }) => !earlier.has(id));
+  const added = rebuilt.size > 0 ? after.elements.filter(({ id }) => !earlier.has(id)) : [];
   const inSameRow = takeFromSameRow(added, rebuilt);
   const result: Diff = { appeared: [], gone: [], changed: [], reordered: [] };
   const kept = new Map<UiElement, UiElement>();
@@ -69,7 +69,7 @@ function takeFromSameRow(added: UiElement[], rebuilt: Map<string, UiElement[]>):
   const byRow = new Map<string, UiElement[]>();
   for (const old of [...rebuilt.values()].flat()) addTo(byRow, keyOf(old) ?? '', old);
   const pairs = new Map<UiElement, UiElement>();
-  for (const element of rebuilt.size > 0 ? added : []) {
+  for (const element of added) {
     const key = keyOf(element);
     const old = key && byRow.get(key)?.shift();
     if (old) pairs.set(element, old);

@@ -58,7 +58,10 @@ export function findGoal({ goals }: Coverage, given: string): Goal {
 const isWithin = ({ windows }: Goal, call = 0): boolean =>
   windows.some(({ from, to = Number.POSITIVE_INFINITY }) => call > from && call <= to);
 
-/** The goals that a finding names, or else those that were in progress when it was recorded. A failed goal that was among them, or whose evidence names the finding, takes it. */
+/**
+ * The goals that a finding names, or else those that were in progress when it was recorded.
+ * A failed goal that was among them, or whose evidence names the finding, takes it.
+ */
 function belongsTo(finding: Finding, goal: Goal, all: Goal[]): boolean {
   if (finding.goals.length > 0) return finding.goals.some((name) => normalize(name) === normalize(goal.goal));
   const takes = (other: Goal): boolean =>

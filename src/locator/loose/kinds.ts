@@ -88,6 +88,9 @@ export const isKind = (term: string): boolean => KINDS_ONLY.has(term);
 export const isKindWord = (term: string): boolean =>
   isKind(term) || /^(?:box|toggle|switch|select|selector|picker|chooser|tab|slider)$/.test(term);
 
+/** It may follow a field's label, and may as well be a word of one. */
+export const isFieldNoun = (term: string): boolean => ['name', 'value', 'number'].includes(term);
+
 /** People call whatever can be pressed by any of these. */
 export const isEverydayKind = (term: string): boolean =>
   ['button', 'link', 'tab', 'icon', 'option', 'dropdown', 'menu', 'usermenu'].includes(term);

@@ -6,7 +6,7 @@ import { withoutDecoration } from '../decoration.js';
 import { hasDrasticWord, hasRiskyVerb } from '../destructive.js';
 import { onlyMentionsPassword } from '../fields.js';
 import { coversPicture, iconMatch } from './icons.js';
-import { kindFit } from './kinds.js';
+import { isFieldNoun, kindFit } from './kinds.js';
 import { type LabelForm, labelFormsOf } from './label-forms.js';
 import { isDirection } from './places.js';
 import type { Reading } from './reading.js';
@@ -40,8 +40,7 @@ export function labelFit(element: UiElement, reading: Reading): LabelFit | undef
   const [best] = fits.sort((a, b) => rankOf(b) - rankOf(a));
   // A word for its kind is no reason to prefer it to others of that kind. But "value" tells a field from its key.
   const rest = reading.head.filter(
-    (term) =>
-      !best?.terms.includes(term) && (/^(?:arrow|name|value|number)$/.test(term) || !kindFit(element, term, true)),
+    (term) => !best?.terms.includes(term) && (term === 'arrow' || isFieldNoun(term) || !kindFit(element, term, true)),
   );
   // Code may add to a label, but not stand in for words that the label has.
   const isPartOfCaptioned = !best && element.keywords !== undefined && reading.phrases.length > 0;

@@ -4,7 +4,7 @@ import { categoryOf } from '../../tree/roles.js';
 import { setOf } from '../../tree/text.js';
 import { hasNegation, hasRiskyVerb } from '../destructive.js';
 import { ordinalOf } from '../grammar.js';
-import { fitsIntent, isKind, kindFit } from './kinds.js';
+import { fitsIntent, isFieldNoun, isKind, kindFit } from './kinds.js';
 import type { LabelFit } from './label.js';
 import { isDirection } from './places.js';
 import type { Reading } from './reading.js';
@@ -78,8 +78,7 @@ export function otherWordsOf(
     if (isSaid(term, at)) continue;
     // "Name" and "value" may follow a field's label, but are no kind by themselves.
     const isTrailing = label?.extent === 'whole' && at > start;
-    const kind =
-      /^(?:name|value|number)$/.test(term) && !isTrailing ? undefined : kindFit(element, term, acts(element));
+    const kind = isFieldNoun(term) && !isTrailing ? undefined : kindFit(element, term, acts(element));
     if (at === 0 && head.length > 1 && fitsIntent(element, term)) words.hasIntent = true;
     else if (at === 0 && beginsWithVerb) return undefined;
     else if (kind) words.kinds.push({ term, isExact: kind === 'exactly' });

@@ -7,7 +7,7 @@ import { ancestors, hasModal, type Snapshot } from '../../tree/element.js';
 import { words } from '../../tree/text.js';
 import { occurrences, visibleLines } from '../../tree/visible-text.js';
 import { isSearch, overlaps } from './cause.js';
-import { type Goal, goalsOf, linesOf, pathTo, withoutNeedlessTabs } from './path.js';
+import { type Goal, goalsOf, linesOf, pathTo, showsShareOf, withoutNeedlessTabs } from './path.js';
 import { isRefusedSignIn } from './sign-ins.js';
 import {
   type Entry,
@@ -95,11 +95,6 @@ function linkToOwnRecord(timeline: Timeline, { position, entry }: Goal): Entry[]
     : [];
 }
 
-function hasMostLines(one: Snapshot, other: Snapshot): boolean {
-  const [own, wanted] = [linesOf(one), [...linesOf(other)]];
-  return wanted.filter((line) => own.has(line)).length >= wanted.length * SAME_VIEW_SHARE;
-}
-
 /** Writes whose text or row shows in a view. For a claim that no action is known to have caused. */
 export function shownIn(timeline: Timeline, { position, snapshot }: Goal, { byRow = true } = {}): Entry[] {
   if (!snapshot) return [];
@@ -107,9 +102,10 @@ export function shownIn(timeline: Timeline, { position, snapshot }: Goal, { byRo
   const addressOf = ({ url }: Snapshot): string | undefined => url?.replace(/\/index\.\w+(?=$|[?#])/, '/');
   // A list may keep its order and filters in its query.
   const pathOf = (view: Snapshot): string | undefined => addressOf(view)?.replace(/\?[^#]*/g, '');
+  const shown = linesOf(snapshot);
   const isSameView = (other: Snapshot): boolean =>
     isSamePage(addressOf(other), addressOf(snapshot)) ||
-    (pathOf(other) === pathOf(snapshot) && hasMostLines(other, snapshot));
+    (pathOf(other) === pathOf(snapshot) && showsShareOf(other, shown, SAME_VIEW_SHARE));
   const earlier = timeline.moments.find((moment) => isSameView(moment.snapshot));
   const lines = visibleLines(snapshot);
   return timeline.entries.slice(0, Math.min(position, earlier?.position ?? position)).filter((entry) => {

@@ -42,6 +42,12 @@ function goalOf(entry: Entry, target: string): Goal {
 export const linesOf = (snapshot: Snapshot | undefined): Set<string> =>
   new Set(snapshot ? visibleLines(snapshot, { values: true }).map(withoutNumbers) : []);
 
+/** Whether the snapshot has at least this share of the lines. */
+export function showsShareOf(snapshot: Snapshot, lines: Set<string>, share: number): boolean {
+  const own = linesOf(snapshot);
+  return [...lines].filter((line) => own.has(line)).length >= lines.size * share;
+}
+
 const selectedIn = (snapshot: Snapshot | undefined): UiElement[] =>
   snapshot?.elements.filter(({ states, role }) => states.has('selected') && role !== 'menu item') ?? [];
 

@@ -8,7 +8,7 @@ import { hasMoved } from '../../runner/effect.js';
 import { isCardCodeLabel } from '../../secrets/classifier.js';
 import type { Snapshot } from '../../tree/element.js';
 import { isControl } from '../../tree/roles.js';
-import { linesOf } from './path.js';
+import { linesOf, showsShareOf } from './path.js';
 import { type Entry, isChange, isSamePage, labelOf, replacesView, type Timeline, targetsOf } from './timeline.js';
 
 const SIGN_OUT = /\b(?:log|sign)[ -]?(?:out|off)\b/i;
@@ -91,11 +91,8 @@ function submissionOf(timeline: Timeline, entry: Entry): Entry[] {
 
 /** It replaced the first view for good, as signing in without a password does. */
 function opensApp(timeline: Timeline, entry: Entry): boolean {
-  const lines = [...linesOf(entry.before)];
-  const showsAgain = ({ snapshot }: { snapshot: Snapshot }): boolean => {
-    const later = linesOf(snapshot);
-    return lines.filter((line) => later.has(line)).length * 2 >= lines.length;
-  };
+  const lines = linesOf(entry.before);
+  const showsAgain = ({ snapshot }: { snapshot: Snapshot }): boolean => showsShareOf(snapshot, lines, 0.5);
   const isFirstView =
     isSamePage(entry.from, timeline.moments[0]?.snapshot.url) && !!entry.hasWritten && !hasMoved(entry);
   const later = timeline.moments.filter(({ position }) => position > entry.index);

@@ -109,10 +109,10 @@ const requestSignature = (url: unknown, body: unknown): string =>
   );
 
 function beginRequest(url: unknown, method: unknown, body: unknown): Work {
-  const path = requestSignature(url, '').replace(/[? ].*/s, '');
+  const address = requestSignature(url, '');
+  const path = address.replace(/[? ].*/s, '');
   const work = begin('request', requestSignature(url, body), 0, longPolls.has(path) && !isWrite(method));
-  if (answered.has(path) && WATCH_PARAMETER.test(requestSignature(url, '')))
-    nativeTimeout(() => running.delete(work), WATCH_MS);
+  if (answered.has(path) && WATCH_PARAMETER.test(address)) nativeTimeout(() => running.delete(work), WATCH_MS);
   return Object.assign(work, { path, isWrite: isWrite(method) });
 }
 

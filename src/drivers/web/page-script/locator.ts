@@ -73,10 +73,9 @@ function candidatesFor(element: HTMLElement): Candidate[] {
     candidates.push({ by: 'role', value: role, name: text, selector, filter: sameName });
   }
   // Playwright would click the innermost element with the text, which may be a dot for screen readers.
-  const isForScreenReaders = [...element.querySelectorAll('*')].some(
-    (part) => sameText(part) && part.getBoundingClientRect().width <= 1,
-  );
-  if (hasText && !isForScreenReaders && !element.matches('[role=combobox]')) {
+  const isForScreenReaders = (): boolean =>
+    [...element.querySelectorAll('*')].some((part) => sameText(part) && part.getBoundingClientRect().width <= 1);
+  if (hasText && !isForScreenReaders() && !element.matches('[role=combobox]')) {
     // Playwright reads the caption of an input button as its text.
     const filter = (other: Element): boolean =>
       other.matches(INPUT_BUTTONS) ? sameName(other) : sameText(other) && ![...other.children].some(sameText);

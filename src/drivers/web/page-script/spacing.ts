@@ -28,8 +28,12 @@ export function separatorOf(style: CSSStyleDeclaration, isInline: boolean): stri
   return style.display.startsWith('inline') || style.display === 'table-cell' ? ' ' : '\n';
 }
 
-export function separatorAround(element: Element, style: CSSStyleDeclaration): string {
-  const separator = separatorOf(style, element.localName !== 'br' && isInlineText(element, style.display));
+export function separatorAround(
+  element: Element,
+  style: CSSStyleDeclaration,
+  isInline = isInlineText(element, style.display),
+): string {
+  const separator = separatorOf(style, isInline && element.localName !== 'br');
   return separator && isHighlight(element, style.display) ? '' : separator;
 }
 

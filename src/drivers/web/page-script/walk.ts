@@ -150,7 +150,7 @@ class Walk {
     if ((!role || isBareIcon) && isShown && !isBlocker && isClickable(element, hasOwnPointer)) role = 'clickable';
     if (!role && isShown && isTitledIcon(element, context.hasPointerCursor)) role = 'button';
     const isInline = isInlineText(element, display);
-    const separator = separatorAround(element, style);
+    const separator = separatorAround(element, style, isInline);
     this.text += separator;
     if (isInline && !role && !isBlocker && element.localName !== 'label') {
       if (separator) flow.addSpace();

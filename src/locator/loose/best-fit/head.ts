@@ -2,7 +2,7 @@
 import type { UiElement } from '../../../tree/element.js';
 import { ordinalOf } from '../../grammar.js';
 import { isShape, showsOtherShape } from '../icons.js';
-import { fitsIntent, isKindWord, kindFit } from '../kinds.js';
+import { fitsIntent, isFieldNoun, isKindWord, kindFit } from '../kinds.js';
 import type { LabelFit } from '../label.js';
 import { LOOKS } from '../other-words.js';
 import { isDirection } from '../places.js';
@@ -24,7 +24,7 @@ export function headOf(element: UiElement, { head }: Reading, label: LabelFit | 
   for (const [at, term] of head.entries()) {
     if (label?.terms.includes(term)) continue;
     // "Name" and "value" may follow a field's label, and "New name" is not "New separator".
-    const isNoun = /^(?:name|value|number)$/.test(term) && !!(label ? label.extent === 'part' : at > 0);
+    const isNoun = isFieldNoun(term) && !!(label ? label.extent === 'part' : at > 0);
     const kind = isNoun ? undefined : kindFit(element, term, acts(element));
     // The "link" of "Add link icon" is what is added.
     const mayBeKind = at === last || (isKindWord(term) && label?.extent !== 'part');
