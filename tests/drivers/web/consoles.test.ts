@@ -213,3 +213,10 @@ test('an empty text inside a word does not split it', async () => {
   );
   expect(await outline()).toContain('button "Mark unread"');
 });
+
+test('a form with a field called "type" does not break a loose description', async () => {
+  const { click, received } = await open(`<form aria-label=Queue onsubmit="say('sent'); return false">
+    <label>Type <input name=type></label><input type=submit value=Add></form>`);
+  await click('submit button');
+  await received('sent');
+});

@@ -65,6 +65,12 @@ function submissionOf(element: Element): string | undefined {
   return JSON.stringify([[...document.forms].indexOf(form), name, value, formAction, formMethod]);
 }
 
+/** A radio button's value, or that the field is for a date or a time. */
+function purposesOf(field: Element): string[] {
+  if (!(field instanceof HTMLInputElement)) return [];
+  return field.type === 'radio' ? [field.defaultValue] : (field.type.match(/date|time/g) ?? []);
+}
+
 function markupOf(node: PageNode, element: Element, outer: Element | undefined): Markup {
   const chain = ancestorsOf(element);
   const end = chain.findIndex((one) => one === outer || isPageRoot(one));
@@ -77,10 +83,9 @@ function markupOf(node: PageNode, element: Element, outer: Element | undefined):
   const isIcon = mayBeIcon && !isWide && !showsWords(element);
   const parts = mayBeIcon ? [element, ...element.querySelectorAll('*')].slice(0, MAX_ICON_PARTS) : [];
   const field = element.matches('input, select, textarea') ? element : replacedSelect(element);
-  const { type = '', defaultValue } = element as Partial<HTMLInputElement>;
-  const purposes = type === 'radio' ? [defaultValue] : (type.match(/date|time/g) ?? []);
+
   const words = field
-    ? [field.getAttribute('name'), field.id, ...purposes]
+    ? [field.getAttribute('name'), field.id, ...purposesOf(field)]
     : [...parts.map(pictureOf), isIcon ? shapeOf(element) : ''];
   return {
     words: words.filter(Boolean).join(' '),
